@@ -1,0 +1,86 @@
+"""Fixtures for the tests of every page."""
+
+import os
+import shutil
+
+import pytest
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
+PHONE = 390
+
+
+@pytest.fixture
+def hostile_names():
+    """Names that would be markup, a formula or a path, if they were not kept as text."""
+    return ["</script><b>", "=SUM(A1)", "$x^$", "[bold]", "../up", "Ärzte 夜勤", '_{task} & "co"']
+
+
+def _without_browser(reason):
+    if os.environ.get("CROWDSIM_REQUIRE_BROWSER"):
+        pytest.fail(f"{reason}, and CROWDSIM_REQUIRE_BROWSER is set", pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium from PATH. It lasts a module, as Playwright's event loop would disturb later tests of Dask."""
+    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if executable is None:
+        _without_browser("no Chromium on PATH")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        _without_browser("Playwright is not installed")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=executable)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """`open_page(html)` gives the Playwright page, at a phone's width unless told, once it has passed what all must:
+
+    no console error, no request for anything but itself, no sideways scroll, and every image drawn and described.
+    """
+    opened = []
+
+    def open_page(html, width=PHONE, javascript=True):
+        file = tmp_path / f"page-{len(opened)}.html"
+        file.write_text(html, encoding="utf-8")
+        page = browser.new_page(viewport={"width": width, "height": 844}, java_script_enabled=javascript, offline=True)
+        faults = []
+        opened.append((page, faults))
+
+        def allow_only_itself(request):
+            if request.url != file.as_uri() and not request.url.startswith("data:"):
+                faults.append(f"requested {request.url}")
+
+        page.on("request", allow_only_itself)
+        page.on("console", lambda message: faults.append(message.text) if message.type == "error" else None)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.goto(file.as_uri())
+        found = faults + page.evaluate(_LAYOUT_FAULTS)
+        faults.clear()
+        assert not found, found
+        return page
+
+    yield open_page
+    for page, _ in opened:
+        page.close()
+    assert not [fault for _, faults in opened for fault in faults]
+
+
+_LAYOUT_FAULTS = """() => {
+  const all = selector => [...document.querySelectorAll(selector)];
+  const folded = all('details:not([open])');
+  folded.forEach(details => details.open = true);
+  const faults = [
+    ...all('html, .table').filter(box => box.scrollWidth > box.clientWidth)
+      .map(box => 'scrolls sideways: ' + box.innerText.slice(0, 60)),
+    ...all('img').filter(image => !image.naturalWidth).map(image => 'not drawn: ' + image.alt),
+    ...all('img').filter(image => !image.alt.trim()).map(() => 'an image has no alt text'),
+  ];
+  folded.forEach(details => details.open = false);
+  return faults;
+}"""
