@@ -1,0 +1,97 @@
+"""The exact error of uniform allocation (Manino et al. 2019, Eq 10, 11 and 47), as a natural logarithm.
+
+A task's log-odds is a sum of steps, so its law is a convolution. A plain FFT would lose small errors in round-off.
+Tilting the steps first centres the law on zero, which makes the precision relative however small the error is.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from math import exp, floor, isqrt, log, log1p, sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.fft import irfft, rfft
+
+from crowdsim.theory.constants import Panel, best_tilt, drift, log_moment, tilted_chances
+from crowdsim.theory.population import Population
+
+FINE_CELLS, COARSE_CELLS = 2**19, 2**14
+
+
+def uni_log_error(population: Population, labels_per_task: float, cells: int = FINE_CELLS) -> float:
+    """For tasks that each get `labels_per_task` labels, from workers drawn independently from `population`."""
+    return between_quotas(lambda quota: panel_log_error([(population, quota)], cells), labels_per_task)
+
+
+def between_quotas(log_value: Callable[[int], float], labels_per_task: float) -> float:
+    """At a fractional R some tasks get floor(R) labels and the rest one more, so errors and bounds mix linearly."""
+    quota = floor(labels_per_task)
+    extra = labels_per_task - quota
+    if not extra:
+        return log_value(quota)
+    return float(np.logaddexp(log1p(-extra) + log_value(quota), log(extra) + log_value(quota + 1)))
+
+
+def panel_log_error(panel: Panel, cells: int = FINE_CELLS) -> float:
+    """For a task that gets a set number of labels from each of several populations, or from fixed workers."""
+    panel = [(group, labels) for group, labels in panel if labels and group.share @ np.abs(group.weights) > 0]
+    if not panel:
+        return log(0.5)
+    if sum(labels * drift(group) for group, labels in panel) < 0:
+        return log1p(-exp(_convolve([(group.mirrored(), labels) for group, labels in panel], cells)))
+    return _convolve(panel, cells)
+
+
+def _convolve(panel: Panel, cells: int) -> float:
+    tilt = best_tilt(panel)
+    tilted = [tilted_chances(group, tilt) for group, _ in panel]
+    variance = largest = reach = 0.0
+    for (group, labels), chances in zip(panel, tilted, strict=True):
+        step = float(np.abs(group.steps[chances > 1e-15]).max())
+        variance += labels * float(chances @ group.steps**2)
+        largest, reach = max(largest, step), reach + labels * step
+    width = 2.1 * min(reach, 9 * sqrt(variance) + 4 * largest) / cells
+    if not width:  # the steps that matter are all zero
+        return log(0.5)
+    # With true weights a tie is a coin toss whichever way rounding breaks it. With wrong ones it need not be.
+    keep_ties = not all(group.calibrated for group, _ in panel)
+
+    spectrum = np.ones(cells // 2 + 1, complex)
+    for (group, labels), chances in zip(panel, tilted, strict=True):
+        moves = _round_weights(group, width, keep_ties)
+        spectrum *= rfft(np.bincount(np.concatenate([moves, -moves]) % cells, chances, cells)) ** labels
+    law = irfft(spectrum, cells)
+    below = np.arange(-(cells // 2), 0)
+    tail = float(law[below] @ np.exp(tilt * width * below) + law[0] / 2)
+    return sum(labels * log_moment(group, tilt) for group, labels in panel) + log(tail)
+
+
+def _round_weights(population: Population, width: float, keep_ties: bool) -> NDArray[np.int64]:
+    """Each weight in whole cells. Rounding the logarithms of primes keeps sums such as log 2 + log 3 = log 6 exact."""
+    moves = np.rint(population.weights / width)
+    if keep_ties:
+        for kind, factors in _rational_odds(population).items():
+            moves[kind] = sum(power * round(log(prime) / width) for prime, power in factors)
+    # However slight a weight is, it decides a task whose other labels cancel.
+    lost = moves * population.weights <= 0
+    return np.where(lost, np.sign(population.weights), moves).astype(np.int64)
+
+
+@lru_cache(maxsize=16)
+def _rational_odds(population: Population) -> dict[int, list[tuple[int, int]]]:
+    """The primes and powers in q / (1 - q), for each kind of worker whose believed accuracy q is a simple fraction."""
+    found = {}
+    for kind, believed in enumerate(population.believed.tolist()):
+        odds = Fraction(believed).limit_denominator(10_000)
+        if 0 < odds < 1 and abs(odds - believed) < 1e-12:
+            right, wrong = odds.numerator, odds.denominator - odds.numerator
+            found[kind] = [(prime, 1) for prime in _primes_in(right)] + [(prime, -1) for prime in _primes_in(wrong)]
+    return found
+
+
+def _primes_in(number: int) -> list[int]:
+    for prime in range(2, isqrt(number) + 1):
+        if number % prime == 0:
+            return [prime, *_primes_in(number // prime)]
+    return [number] if number > 1 else []
