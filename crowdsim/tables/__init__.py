@@ -1,0 +1,22 @@
+"""CSV, TSV and Excel files as people save them, read into columns of text with their line numbers."""
+
+from crowdsim.tables.dates import DateOrder, Timestamps, timestamps
+from crowdsim.tables.files import MAX_ROWS, read_bytes, too_many_rows
+from crowdsim.tables.numbers import numbers
+from crowdsim.tables.reading import read_table
+from crowdsim.tables.table import Column, Table, listed, plain_name
+
+__all__ = [
+    "MAX_ROWS",
+    "Column",
+    "DateOrder",
+    "Table",
+    "Timestamps",
+    "listed",
+    "numbers",
+    "plain_name",
+    "read_bytes",
+    "read_table",
+    "timestamps",
+    "too_many_rows",
+]

@@ -1,0 +1,24 @@
+"""From a file of any supported kind to a table."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from crowdsim.scenario.text import decode
+from crowdsim.tables.delimited import read_delimited
+from crowdsim.tables.files import read_bytes
+from crowdsim.tables.table import Table
+from crowdsim.tables.workbook import is_workbook, read_workbook
+
+
+def read_table(path: str | Path, expected: Collection[str] = (), sheet: str | None = None) -> Table:
+    """Read a CSV, TSV or Excel file, going by its contents and not by its name.
+
+    `expected` are column names that the caller hopes for. They help to tell the header from a title, and the table
+    from a workbook's other sheets. None of them has to be there.
+    """
+    data = read_bytes(Path(path))
+    if is_workbook(data):
+        return read_workbook(data, str(path), expected, sheet)
+    text = decode(data, str(path))
+    del data
+    return read_delimited(text, str(path), expected)

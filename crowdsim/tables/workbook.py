@@ -1,0 +1,133 @@
+"""Excel workbooks, with each cell turned into the text that a CSV file would hold."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.tables.files import check_size
+from crowdsim.tables.header import SAMPLE_ROWS, find_header, is_blank, names_found
+from crowdsim.tables.table import Row, Table, build_table, listed
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MAX_CELLS = 30_000_000
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_workbook(data: bytes, file: str, expected: Collection[str], sheet: str | None) -> Table:
+    try:
+        if data.startswith(_ZIP):
+            _check_unzipped(data, file)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        name = _named_sheet(book, file, sheet) if sheet else _only_table(book, file, expected)
+        cells = book.get_sheet_by_name(name)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
+        raise InputError(
+            Problem(
+                "This is not a workbook that can be opened: it is damaged, has a password or is some other archive.",
+                "Open it in your spreadsheet program and save it again as .xlsx or CSV.",
+                file=file,
+            )
+        ) from None
+    rows = _rows(cells)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    if not sample:
+        raise InputError(Problem(f'The sheet "{name}" is empty.', "Check that this is the one you meant.", file=file))
+    place = find_header(sample, expected)
+    return build_table(file, sample[place], islice(_rows(cells), place + 1, None), None, name)
+
+
+def _check_unzipped(data: bytes, file: str) -> None:
+    """Refuse what would exhaust memory. The reader allots every cell up to the farthest that holds something."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_size(file, sum(part.file_size for part in archive.infolist()), "Unzipped, the file is")
+        for name in archive.namelist():
+            if "worksheets/" not in name:
+                continue
+            last_row, last_column = 0, b"A"
+            with archive.open(name) as part:
+                while block := part.read(1 << 22) + part.readline(200):
+                    if places := _FILLED_CELL.findall(block):
+                        last_row = max(last_row, int(places[-1][1]))
+                        last_column = max({last_column, *(column for column, _ in places)}, key=_column_number)
+            if last_row * _column_number(last_column) > _MAX_CELLS:
+                raise InputError(
+                    Problem(
+                        f"A sheet reaches to cell {last_column.decode()}{last_row}, beyond {_MAX_CELLS:,} cells.",
+                        "Delete any stray cells far from the table, or save the table as CSV.",
+                        file=file,
+                    )
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _named_sheet(book: CalamineWorkbook, file: str, sheet: str) -> str:
+    for name in book.sheet_names:
+        if name.strip().casefold() == sheet.strip().casefold():
+            return name
+    raise InputError(Problem(f'There is no sheet "{sheet}".', f"Use one of {listed(book.sheet_names)}.", file=file))
+
+
+def _only_table(book: CalamineWorkbook, file: str, expected: Collection[str]) -> str:
+    """The one sheet that looks most like the table wanted. Sheets of notes have a single column."""
+    ranks = {}
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+            sample = [cells for _, cells in islice(_rows(book.get_sheet_by_name(about.name)), SAMPLE_ROWS)]
+            if sample:
+                is_table = sum(sum(map(bool, cells)) > 1 for cells in sample) > 1
+                ranks[about.name] = (min(2, max(names_found(cells, expected) for cells in sample)), is_table)
+    if not ranks:
+        raise InputError(Problem("The workbook is empty.", "Check that this is the file you meant.", file=file))
+    best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
+    if len(best) > 1:
+        raise InputError(
+            Problem(
+                f"The sheets {listed(best)} each hold a table.",
+                "Save the one that you mean as a file of its own. For a label file, --sheet NAME also picks it.",
+                file=file,
+            )
+        )
+    return best[0]
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    """The rows that are not blank. A cell merged downwards counts for each row that it spans."""
+    if sheet.start is None:
+        return
+    merged = {
+        (row, left - sheet.start[1])
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or []
+        for row in range(top + 1, min(bottom, sheet.start[0] + sheet.height) + 1)
+    }
+    above: list[str] = []
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = list(map(_text, values))
+        if merged and above:
+            cells = [above[place] if (row, place) in merged else cell for place, cell in enumerate(cells)]
+        above = cells
+        if not is_blank(cells):
+            yield row + 1, cells
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    return str(value)
