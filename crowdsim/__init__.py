@@ -1,0 +1,1 @@
+"""Simulate people who label tasks, and the dispatcher who hands them out."""

@@ -1,0 +1,13 @@
+"""How large an input may be. docs/scenarios.md states these figures."""
+
+FILE_BYTES = 1_000_000
+NODES = 100_000
+NESTING = 20
+MIXTURE_DEPTH = 5
+
+# `--no-limits` lifts the rest. All but the last are per replication.
+TASKS = 1_000_000
+RECURRING_PEOPLE = 1_000_000
+LABELS = 10_000_000
+VISITS = 10_000_000
+REPLICATIONS = 10_000

@@ -1,0 +1,85 @@
+"""Find a file, read it, apply overrides and check it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from crowdsim.scenario import limits
+from crowdsim.scenario.conflicts import conflicts
+from crowdsim.scenario.document import Document, plain
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.problems import InputError, Problem, nearest
+from crowdsim.scenario.syntax import parse_document
+from crowdsim.scenario.text import decode
+from crowdsim.scenario.validation import validate
+
+Source = str | Path | Mapping[str, Any]
+Overrides = Mapping[str, object] | None
+
+
+def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
+    """Read a scenario from a file, the name of a shipped one, a dict of its keys, or another scenario.
+
+    `overrides` maps dotted keys to new values, as `--set` does. Raises InputError with every problem found.
+    """
+    if isinstance(source, Scenario):
+        if not overrides:
+            return source
+        document = read_document(source.model_dump(mode="json", exclude_unset=True), overrides)
+        document.file = source.file
+    else:
+        document = read_document(source, overrides)
+        if document.file and document.values.get("name") is None:
+            document.values["name"] = Path(document.file).stem
+    if "suppliers" in document.values and "predictors" not in document.values:
+        raise InputError(document.problem((), "This is a market file, not a scenario.", "Use it with: crowdsim buy"))
+    scenario = validate(document, Scenario, conflicts)
+    scenario._file = document.file
+    return scenario
+
+
+def read_document(source: Source, overrides: Overrides = None) -> Document:
+    if isinstance(source, Mapping):
+        document = Document(None, plain(source))
+    else:
+        document = parse_document(_read(locate(source), str(source)), str(source))
+    for key, value in (overrides or {}).items():
+        document.override(key, value)
+    return document
+
+
+def shipped() -> dict[str, Path]:
+    """The example files, by name."""
+    here = Path(__file__).parent
+    folder = here / "shipped" if (here / "shipped").is_dir() else here.parents[1] / "scenarios"
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def locate(source: str | Path) -> Path:
+    """A file of the user's own comes before a shipped one of the same name."""
+    path, examples = Path(source), shipped()
+    try:
+        if path.exists() and not path.is_dir():
+            return path
+        if str(source).lower() in examples:
+            return examples[str(source).lower()]
+        cause = "This is a folder, not a file." if path.is_dir() else "There is no such file."
+        beside = {file.name.lower(): str(file) for file in path.parent.glob("*.y*ml")}
+    except (OSError, ValueError):
+        cause, beside = "This is not a usable file name.", {}
+    candidates = {name: name for name in examples} | beside
+    match = nearest(path.name, candidates)
+    remedy = f"Did you mean {candidates[match]}?" if match else f"Name a file, or one of: {', '.join(examples)}."
+    raise InputError(Problem(cause, remedy, file=str(source)))
+
+
+def _read(path: Path, file: str) -> str:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(Problem(f"It cannot be read ({error.strerror}).", "Check its permissions.", file)) from None
+    if len(data) > limits.FILE_BYTES:
+        cause = f"The file is over the limit of {limits.FILE_BYTES / 1e6:g} MB."
+        raise InputError(Problem(cause, "Shorten its lists; a sample of an `empirical` one will do.", file))
+    return decode(data, file)

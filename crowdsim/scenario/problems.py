@@ -1,0 +1,60 @@
+"""What is wrong with a user's input: where, why, and what to do about it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: str
+    remedy: str
+    file: str | None = None
+    line: int | None = None
+    key: str | None = None
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.file, f"line {self.line}" if self.line else None) if part)
+        return ": ".join(part for part in (place, self.key, f"{self.cause} {self.remedy}".strip()) if part)
+
+
+class InputError(ValueError):
+    """Input that cannot be used. `problems` lists everything that was found wrong with it."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class BadValue(ValueError):
+    """A value that cannot be read, raised by a parser that does not know where the value stands."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause, self.remedy = cause, remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}"
+
+
+def shown(value: object) -> str:
+    """A user's value, short enough to quote in a message."""
+    if value is None:
+        return "an empty value"
+    text = f'"{value}"' if isinstance(value, str) else str(value).lower() if isinstance(value, bool) else str(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    matches = get_close_matches(word.strip().lower().replace("-", "_").replace(" ", "_"), list(choices), n=1)
+    return matches[0] if matches else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for a word that is not among the choices."""
+    known = list(choices)
+    match = nearest(word, known)
+    return f"Did you mean `{match}`?" if match else f"Use one of: {', '.join(known)}."

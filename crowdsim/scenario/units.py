@@ -1,0 +1,159 @@
+"""Numbers, shares, durations, clock times and weekdays, as people type them. Times are held in seconds."""
+
+import math
+import re
+from decimal import Decimal
+
+from crowdsim.scenario.problems import BadValue, shown
+
+MINUTE, HOUR, DAY, WEEK, YEAR = 60, 3600, 86_400, 604_800, 31_536_000
+LONGEST = 100 * YEAR
+LARGEST = 1e15
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_UNITS = {
+    name: Decimal(str(seconds))
+    for names, seconds in (
+        ("ms millisecond milliseconds", 0.001),
+        ("s sec secs second seconds", 1),
+        ("m min mins minute minutes", MINUTE),
+        ("h hr hrs hour hours", HOUR),
+        ("d day days", DAY),
+        ("w wk wks week weeks", WEEK),
+        ("y yr yrs year years", YEAR),
+    )
+    for name in names.split()
+}
+_NUMBER = re.compile(r"[+-]?(\d{1,30}[.,]?\d{0,30}|[.,]\d{1,30})(e[+-]?\d{1,3})?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
+_DURATION_PART = re.compile(r"\s*([\d.,]{1,40}(?:e[+-]?\d+)?)\s*([a-z]+)[\s,]*(?:and\b)?", re.ASCII)
+_CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::(\d\d))?)?\s*(?:([ap])\.?m\.?)?", re.ASCII)
+
+
+def typed(value: str) -> str:
+    """Text without what a word processor adds: curly quotes, odd spaces, capitals, a typographic minus."""
+    return " ".join(value.split()).strip("“”„‘’ ").replace("−", "-").lower()
+
+
+def parse_number(value: object) -> float:
+    if isinstance(value, str):
+        value = float(_decimal(typed(value), value))
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise BadValue(f"Expected a number, but found {shown(value)}.", "Write a number such as 2.5.")
+    if not abs(value) <= LARGEST:
+        raise BadValue(f"{shown(value)} is not a usable number.", f"Write a number below {LARGEST:g}.")
+    return float(value)
+
+
+def _decimal(text: str, value: object) -> Decimal:
+    if _THOUSANDS.fullmatch(text):
+        raise BadValue(
+            f"The comma in {shown(value)} could mark thousands or decimals.",
+            f"Write {text.replace(',', '')} or {text.replace(',', '.')}.",
+        )
+    if not _NUMBER.fullmatch(text):
+        raise BadValue(
+            f"Expected a number, but found {shown(value)}.", "Write digits alone, such as 1200 or 2.5, with no symbol."
+        )
+    return Decimal(text.replace(",", "."))
+
+
+def parse_whole(value: object) -> int:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", value.strip()):
+        raise BadValue(f"The point in {shown(value)} could mark thousands or decimals.", "Write digits alone.")
+    number = parse_number(value)
+    if not number.is_integer():
+        raise BadValue(f"Expected a whole number, but found {shown(value)}.", f"Write {round(number)}, say.")
+    return int(number)
+
+
+def parse_share(value: object) -> float:
+    if isinstance(value, str) and (text := typed(value)).endswith("%"):
+        share = float(_decimal(text[:-1].strip(), value) / 100)
+    else:
+        share = parse_number(value)
+        if 1 < share <= 100:
+            raise BadValue(f"A share lies between 0 and 1, not at {share:g}.", f"Write {share:g}% or {share / 100:g}.")
+    if not 0 <= share <= 1:
+        raise BadValue(f"{shown(value)} is not between 0% and 100%.", "Write a share such as 0.95 or 95%.")
+    return share
+
+
+def parse_duration(value: object) -> float:
+    """Seconds."""
+    text = typed(str(value))
+    if _NUMBER.fullmatch(text):
+        if float(text.replace(",", ".")) == 0:
+            return 0.0
+        if not text.startswith("-"):
+            raise BadValue(f"The duration {text} has no unit.", f"Write {text}s, {text}min, {text}h or {text}d.")
+    seconds, at, units = Decimal(0), 0, []
+    while (part := _DURATION_PART.match(text, at)) and part[2] in _UNITS:
+        seconds += _decimal(part[1], part[1]) * _UNITS[part[2]]
+        units.append(_UNITS[part[2]])
+        at = part.end()
+    # Units must shrink, or "1h 2h" and "5m 2d" (months?) would pass.
+    if not units or at < len(text) or units != sorted(set(units), reverse=True):
+        raise BadValue(f"{shown(value)} is not a duration.", "Write one such as 45s, 10min, 1h 30min, 28d or 2w.")
+    if seconds > LONGEST:
+        raise BadValue(f"{shown(value)} is over 100 years.", "Write a shorter duration.")
+    return float(seconds)
+
+
+def format_duration(seconds: float) -> str:
+    """The shortest text that `parse_duration` reads back exactly."""
+    for unit, size in (("d", DAY), ("h", HOUR), ("min", MINUTE)):
+        if seconds >= size and seconds % size == 0:
+            return f"{int(seconds // size)}{unit}"
+    return f"{repr(float(seconds)).removesuffix('.0')}s"
+
+
+def parse_clock(value: object) -> int:
+    """Seconds from midnight; 24:00 is a whole day."""
+    text = typed(value) if isinstance(value, str) else ""
+    match = _CLOCK.fullmatch({"noon": "12:00", "midnight": "00:00"}.get(text, text))
+    if match and (match[2] or match[4]):
+        hour, minute, second = (int(part or 0) for part in match.groups()[:3])
+        on_dial = not match[4] or 1 <= hour <= 12
+        if match[4]:
+            hour = hour % 12 + (12 if match[4] == "p" else 0)
+        seconds = hour * HOUR + minute * MINUTE + second
+        if on_dial and minute < 60 and second < 60 and seconds <= DAY:
+            return seconds
+    raise BadValue(f"{shown(value)} is not a clock time.", "Write hours and minutes, such as 07:00 or 22:30.")
+
+
+def format_clock(seconds: int) -> str:
+    text = f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}"
+    return f"{text}:{seconds % MINUTE:02}" if seconds % MINUTE else text
+
+
+def parse_weekday(value: object) -> int:
+    """0 for Monday."""
+    text = typed(value).rstrip(".,") if isinstance(value, str) else ""
+    for number, name in enumerate(_DAY_NAMES):
+        if len(text) >= 2 and name.startswith(text):
+            return number
+    raise BadValue(f"{shown(value)} is not a weekday.", f"Use one of: {', '.join(WEEKDAYS)}.")
+
+
+def parse_week_time(value: object) -> int:
+    """Seconds from Monday 00:00. The weekday or the clock time may be left out."""
+    text = typed(value) if isinstance(value, str) else ""
+    day, _, clock = text.partition(" ") if text[:1].isalpha() else ("mon", "", text or "?")
+    try:
+        return (parse_weekday(day) * DAY + (parse_clock(clock) if clock else 0)) % WEEK
+    except BadValue:
+        raise BadValue(f"{shown(value)} is not a weekday and a time.", "Write one such as mon 08:00.") from None
+
+
+def format_week_time(seconds: int) -> str:
+    return f"{WEEKDAYS[seconds // DAY]} {format_clock(seconds % DAY)}"
+
+
+def milliseconds(seconds: float) -> int:
+    """The simulation's clock counts whole milliseconds."""
+    return math.floor(seconds * 1000 + 0.5)
