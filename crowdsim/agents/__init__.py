@@ -1,0 +1,1 @@
+"""The model of record: SimPy processes for the predictors and the dispatcher."""

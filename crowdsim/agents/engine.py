@@ -1,0 +1,116 @@
+"""One run on SimPy: the processes that bring tasks, deadlines and visits, and the end."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import simpy
+
+from crowdsim.agents.dispatcher import Dispatcher, Process
+from crowdsim.agents.line import RankedLine
+from crowdsim.agents.logbook import Logbook
+from crowdsim.agents.moments import Moment
+from crowdsim.agents.own_line import OwnLine
+from crowdsim.agents.person import Person
+from crowdsim.agents.policy import Policy
+from crowdsim.agents.predictor import Predictor
+from crowdsim.agents.sources import DrawnLabels, LabelSource
+from crowdsim.agents.task import Task
+from crowdsim.core import rules
+from crowdsim.core.clock import DEADLINES, NEVER, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN
+from crowdsim.core.records import ASSIGNMENT, DUTY, OUTCOME, Records
+from crowdsim.core.tasks import by_deadline
+from crowdsim.core.terms import terms_for
+from crowdsim.core.world import World
+
+ROWS_AT_ONCE = 4096
+
+
+def simulate(world: World, policy: str | Policy, source: LabelSource | None = None) -> Records:
+    """`source` stands in for drawn labels, as in a replay."""
+    return Run(world, policy, source or DrawnLabels(world.scenario.tasks.correlation)).records()
+
+
+class Run:
+    def __init__(self, world: World, policy: str | Policy, source: LabelSource) -> None:
+        self.world, self.source = world, source
+        self.policy = policy if isinstance(policy, str) else policy.name
+        self.terms = terms = terms_for(world, self.policy)
+        self.env, self.log = simpy.Environment(), Logbook(world)
+        priors = np.array(terms.priors)[world.tasks["urgency"]]
+        columns = zip(terms.quotas.tolist(), priors.tolist(), _rows(world.tasks), strict=True)
+        self.tasks = [Task(number, quota, prior, *row) for number, (quota, prior, row) in enumerate(columns)]
+        line = RankedLine(terms, source) if isinstance(policy, str) else OwnLine(policy, world.scenario, source)
+        self.dispatcher = Dispatcher(self.env, terms, line, len(self.tasks))
+        self.recurring: dict[int, Predictor] = {}
+
+    def records(self) -> Records:
+        for process in (self.bring_tasks, self.enforce_deadlines, self.bring_visitors, self.dispatcher.work):
+            self.env.process(process())
+        self.env.run(self.env.process(self.last()))
+        self.dispatcher.close_all(rules.UNFINISHED)
+        self.world.count_labels(len(self.log.assignments))
+        assignments = np.array(self.log.assignments, ASSIGNMENT)
+        assignments["used"][self.log.used] = True
+        return Records(
+            self.world,
+            self.policy,
+            end=int(self.env.now),
+            quotas=self.terms.quotas,
+            outcomes=np.array([task.outcome() for task in self.tasks], OUTCOME),
+            assignments=assignments,
+            duties=np.array(self.log.duties, DUTY),
+            left=np.array(self.log.left, np.int64),
+        )
+
+    def last(self) -> Process:
+        """The run lasts as long as this process."""
+        yield Moment(self.env).at(self.terms.earliest_end, RUN_ENDS)
+        if self.dispatcher.unclosed:
+            yield self.dispatcher.all_closed | Moment(self.env).at(self.terms.latest_end, RUN_ENDS)
+
+    def bring_tasks(self) -> Process:
+        time = -1
+        for task in self.tasks:
+            if task.arrived > time:
+                time = task.arrived
+                yield Moment(self.env).at(time, TASKS_ARRIVE)
+            self.dispatcher.admit(task)
+
+    def enforce_deadlines(self) -> Process:
+        for number in by_deadline(self.world.tasks).tolist():
+            task = self.tasks[number]
+            if task.reason == rules.OPEN:
+                yield Moment(self.env).at(task.due, DEADLINES)
+                if task.reason == rules.OPEN:
+                    self.dispatcher.close(task, rules.DEADLINE)
+
+    def bring_visitors(self) -> Process:
+        roster = self.world.roster
+        while True:
+            visits = roster.visits[len(self.log.left) :][:ROWS_AT_ONCE]
+            people = roster.people.take(visits["person"])
+            for (start, shift_start, number, capacity, walk_in), row in zip(_rows(visits), _rows(people), strict=True):
+                yield Moment(self.env).at(start, VISITS_BEGIN)
+                predictor = self.recurring.get(number) or self.meet(number, Person._make(row))
+                predictor.arrive(start, shift_start, capacity, walk_in)
+            if len(self.log.left) == len(roster.visits):
+                if roster.until == NEVER:
+                    return
+                yield Moment(self.env).at(roster.until, VISITS_BEGIN)
+                self.world.draw_more_visits()
+
+    def meet(self, number: int, person: Person) -> Predictor:
+        """A first arrival, and with it the gold test."""
+        predictor = Predictor(number, person, self.dispatcher, self.source, self.log)
+        if predictor.team.recurring:
+            self.recurring[number] = predictor
+            self.dispatcher.supply.bands[number] = predictor.bands
+            if not person.passed:
+                self.dispatcher.retire(number)
+        return predictor
+
+
+def _rows(table: np.ndarray) -> Iterator[tuple[Any, ...]]:
+    """As Python's own numbers, which are several times faster to work with than NumPy's."""
+    return zip(*(table[name].tolist() for name in table.dtype.names or ()), strict=True)

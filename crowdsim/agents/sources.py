@@ -1,0 +1,28 @@
+"""Where labels come from."""
+
+from typing import Protocol
+
+from crowdsim.agents.person import Person
+from crowdsim.agents.task import Task
+from crowdsim.core import rules
+
+
+class LabelSource(Protocol):
+    def may_label(self, predictor: int, task: Task) -> bool:
+        """Whether this predictor has a label to give for this task. The answer must never change."""
+
+    def answer(self, predictor: int, person: Person, task: Task, key: int) -> int:
+        """Their label, 0 or 1."""
+
+
+class DrawnLabels:
+    def __init__(self, correlation: float) -> None:
+        self.correlation = correlation
+
+    def may_label(self, predictor: int, task: Task) -> bool:
+        return True
+
+    def answer(self, predictor: int, person: Person, task: Task, key: int) -> int:
+        if task.truth:
+            return rules.is_right(key, person.sensitivity, person.sensitivity_probit, task.hardness, self.correlation)
+        return not rules.is_right(key, person.specificity, person.specificity_probit, task.hardness, self.correlation)

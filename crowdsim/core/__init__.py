@@ -1,0 +1,1 @@
+"""What both engines share: the world, the rules and the records."""
