@@ -1,0 +1,128 @@
+"""Markets in which no order could honestly be placed, each with its reason and a way out."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from crowdsim.market import vcg
+from crowdsim.market.auction import Auction
+from crowdsim.market.beliefs import support
+from crowdsim.market.guarantee import BOUNDS, Floats, Guarantee
+from crowdsim.market.terms import auction_in, in_house, offers_in
+from crowdsim.scenario import limits
+from crowdsim.scenario.market import Market
+from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.scenario.units import LARGEST
+
+
+class Infeasible(InputError):
+    """The suppliers together cannot deliver enough labels for the goal."""
+
+
+def check(market: Market, guarantee: Guarantee) -> None:
+    """Each stage may assume that those before it passed."""
+    offers = offers_in(market)
+    if market.mechanism == "auction":
+        auction = auction_in(market, guarantee)
+        _refuse(_bad_bids(market, auction))
+        noisiest = np.array([support(prior)[1] for prior in auction.priors])
+        _refuse(_out_of_range(market, guarantee, noisiest, "prior"))
+        _refuse(_irregular(market, auction))
+        _check_capacity(market, guarantee, noisiest, offers.capacity)
+        check_size(market, np.minimum(offers.capacity, guarantee.labels_for(noisiest)).max())
+        return
+    _refuse(_out_of_range(market, guarantee, offers.noise, "noise"))
+    _check_capacity(market, guarantee, offers.noise, offers.capacity)
+    if market.mechanism == "vcg":
+        names = list(market.suppliers)
+        _refuse(
+            market.problem(
+                ("suppliers", names[bidder]),
+                "The goal cannot be met without this supplier, so under `vcg` it could name any price.",
+                "Add suppliers, or a source of your own at a fixed price, with `in_house: true` and no `capacity`.",
+            )
+            for bidder in vcg.indispensable(guarantee, offers, in_house(market))
+        )
+
+
+def check_size(market: Market, labels: float) -> None:
+    if labels > limits.LABELS:
+        cause = f"This goal could take {labels:,.0f} labels, and the limit is {limits.LABELS:,}."
+        raise InputError(market.problem(("goal",), cause, "Allow more `error`, or leave out the noisiest suppliers."))
+
+
+def _refuse(problems: Iterable[Problem]) -> None:
+    if found := list(problems):
+        raise InputError(*found)
+
+
+def _out_of_range(market: Market, guarantee: Guarantee, noise: Floats, key: str) -> Iterator[Problem]:
+    limit = BOUNDS[guarantee.bound].noise_limit
+    check_size(market, guarantee.fewest_labels)
+    for name, rate in zip(market.suppliers, noise, strict=True):
+        if rate >= limit or guarantee.labels_for(rate) > LARGEST:
+            cause = f"The `{guarantee.bound}` bound needs noise below {_percent(limit)}, not {_percent(rate)}."
+            if limit < 1 / 2 and rate < 1 / 2:
+                remedy = "Use `bound: chernoff`, which holds up to 50%, or leave this supplier out."
+            else:
+                remedy = "Noise is the share of labels that are wrong, and 50% is guessing. Mend it, or leave them out."
+            yield market.problem(("suppliers", name, key), cause, remedy)
+
+
+def _bad_bids(market: Market, auction: Auction) -> Iterator[Problem]:
+    for (name, supplier), prior, bid in zip(market.suppliers.items(), auction.priors, auction.bids, strict=True):
+        low, high = support(prior)
+        dearest, cheapest = auction.cost.at(np.array([low, high]))
+        allowed = f"its prior, {_percent(low)} to {_percent(high)}"
+        remedy = "Ask for a bid within that range. Changing the prior after seeing a bid would reward lying."
+        if cheapest < -1e-12 * auction.cost.flawless:
+            cause = f"At noise {_percent(high)} the `cost` of a label would be negative ({cheapest:.4g})."
+            yield market.problem(("suppliers", name, "prior"), cause, "Narrow the prior, or let the cost fall less.")
+        elif not low <= bid <= high and supplier.noise is None:
+            cause = (
+                f"The price {supplier.price:g} is outside {cheapest:.4g} to {dearest:.4g}, the costs over {allowed}."
+            )
+            yield market.problem(("suppliers", name, "price"), cause, remedy)
+        elif not low <= bid <= high:
+            yield market.problem(("suppliers", name, "noise"), f"The bid {_percent(bid)} is outside {allowed}.", remedy)
+
+
+def _irregular(market: Market, auction: Auction) -> Iterator[Problem]:
+    for supplier, name in enumerate(market.suppliers):
+        if (noise := auction.irregular_at(supplier)) is not None:
+            yield market.problem(
+                ("suppliers", name, "prior"),
+                f"The market is irregular: from noise {_percent(noise)}, a noisier supplier is worse value, so this "
+                "one could gain by claiming to be better than it is.",
+                "Use VCG: measure each `noise` on items with known answers, ask each `price`, and set `mechanism: vcg`.",
+            )
+
+
+def _check_capacity(market: Market, guarantee: Guarantee, noise: Floats, capacity: Floats) -> None:
+    if guarantee.is_met(noise, capacity):
+        return
+    reached = math.floor(100 * guarantee.evidence(noise, capacity) / guarantee.required)
+    cause = f"Too little capacity: all {capacity.sum():,.0f} labels on offer give {reached}% of what the goal needs"
+    cause += ", at the top of each prior, which an auction must allow for." if market.mechanism == "auction" else "."
+    error, risk = _rounded_up(guarantee.best_error(noise, capacity)), _rounded_up(guarantee.best_risk(noise, capacity))
+    goals = [
+        f"error {_percent(best_error)} at risk {_percent(best_risk)}"
+        for best_error, best_risk in ((error, guarantee.risk), (guarantee.error, risk))
+        if best_error and best_risk
+    ]
+    remedy = f"The best goal within reach is {', or '.join(goals)}. Ask for that, or add" if goals else "Add"
+    raise Infeasible(market.problem(("suppliers",), cause, f"{remedy} capacity."))
+
+
+def _rounded_up(share: float | None) -> float | None:
+    """To three digits, so that the goal as printed can be bought. None if that promises nothing."""
+    if share is None:
+        return None
+    step = 10 ** (math.floor(math.log10(share)) - 2)
+    rounded = math.ceil(share / step) * step
+    return rounded if rounded < 1 else None
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.4g}%"
