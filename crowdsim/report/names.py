@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 
 from crowdsim.report.wording import Unit, capital, duration, money, number, share
+from crowdsim.scenario.units import DAY, format_clock
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,14 @@ NOUNS = {
     "patrol": Nouns("site", "sites", "a site", "patrol", "patrols", "a patrol", "check", "checks", "a check"),
     "crowd": Nouns("item", "items", "an item", "worker", "workers", "a worker", "label", "labels", "a label"),
 }
+
+DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def week_time(seconds: int) -> str:
+    """'Monday 20:00', from the seconds since a Monday 00:00."""
+    return f"{DAYS[seconds // DAY % 7]} {format_clock(seconds % DAY)}"
+
 
 _POLICIES = {
     "uni": ("Fixed quota", "Every {task} gets the same number of {labels}, in order of arrival."),

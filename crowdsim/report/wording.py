@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
+
+from crowdsim.scenario.printable import printable as printable
 
 if TYPE_CHECKING:
     from crowdsim.analysis.estimates import Estimate
@@ -17,8 +18,6 @@ UNDEFINED = "n/a"
 MINUS = "\N{MINUS SIGN}"
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-# Control characters steer a terminal and are illegal in XML; the bidirectional overrides reorder the text after them.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -156,8 +155,3 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 def capital(text: str) -> str:
     """With a capital first letter and, unlike `str.capitalize`, the rest as it was."""
     return text[:1].upper() + text[1:]
-
-
-def printable(text: str) -> str:
-    """The text as typed, but for characters that a terminal would obey or an XML reader refuse."""
-    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)

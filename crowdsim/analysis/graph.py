@@ -1,0 +1,78 @@
+"""Who labelled what, as a bipartite graph (Manino et al. 2019, Section 2)."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from crowdsim.core.records import Records
+from crowdsim.core.rules import REASONS
+from crowdsim.scenario.printable import printable
+
+MOST_EDGES = 100_000
+TASKS, PREDICTORS = 0, 1  # the nodes' `bipartite`
+
+
+def bipartite_graph(records: Records) -> nx.Graph:
+    """Tasks `t0`..., predictors `p0`... and an edge for each of the first 100,000 assignments. Times are in seconds.
+
+    An edge's `order` is its row in the assignments, `position` its place among its task's labels and `depth` its place
+    in its predictor's visit. Those two count from 1. The graph's `assignments` is the number in the whole run.
+    """
+    assignments = records.assignments[:MOST_EDGES]
+    total, tasks, people = len(records.assignments), len(records.tasks), len(records.people)
+    graph: nx.Graph = nx.Graph(policy=printable(records.policy), assignments=total)
+    if total > MOST_EDGES:
+        graph.graph["note"] = f"Only the first {MOST_EDGES:,} of {total:,} assignments are in this graph."
+        tasks, people = int(assignments["task"].max()) + 1, int(assignments["predictor"].max()) + 1
+    _add_tasks(graph, records, tasks)
+    _add_predictors(graph, records, people)
+    frame = pd.DataFrame({name: assignments[name] for name in ("task", "visit")})
+    edges = _rows(
+        order=np.arange(len(assignments)),
+        start=assignments["start"] / 1000,
+        end=assignments["end"] / 1000,
+        label=assignments["label"],
+        step=assignments["step"],
+        collision=assignments["collision"].astype(int),
+        used=assignments["used"].astype(int),
+        position=frame.groupby("task").cumcount().to_numpy() + 1,
+        depth=frame.groupby("visit").cumcount().to_numpy() + 1,
+    )
+    ends = zip(assignments["task"].tolist(), assignments["predictor"].tolist(), edges, strict=True)
+    graph.add_edges_from((f"t{task}", f"p{predictor}", edge) for task, predictor, edge in ends)
+    return graph
+
+
+def _add_tasks(graph: nx.Graph, records: Records, count: int) -> None:
+    tasks, outcomes = records.tasks[:count], records.outcomes[:count]
+    names = [load.name for load in records.scenario.caseloads]
+    classes = [{} if name is None else {"class": printable(name)} for name in names]
+    nodes = _rows(
+        bipartite=np.full(count, TASKS),
+        arrived=tasks["arrived"] / 1000,
+        closed=outcomes["closed"] / 1000,
+        reason=np.array(REASONS, object)[outcomes["reason"]],
+        truth=tasks["truth"],
+        decision=outcomes["decision"],
+    )
+    urgencies = tasks["urgency"].tolist()
+    graph.add_nodes_from((f"t{number}", node | classes[urgencies[number]]) for number, node in enumerate(nodes))
+
+
+def _add_predictors(graph: nx.Graph, records: Records, count: int) -> None:
+    people = records.people[:count]
+    teams = [
+        {"group": printable(team.group_name)} | ({"shift": printable(team.shift_name or "")} if team.shift else {})
+        for team in records.scenario.teams
+    ]
+    nodes = _rows(
+        bipartite=np.full(count, PREDICTORS), sensitivity=people["sensitivity"], specificity=people["specificity"]
+    )
+    places = people["team"].tolist()
+    graph.add_nodes_from((f"p{number}", node | teams[places[number]]) for number, node in enumerate(nodes))
+
+
+def _rows(**columns: np.ndarray) -> list[dict[str, object]]:
+    """As Python's own numbers, so that GraphML declares each attribute once, with a plain type."""
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows]

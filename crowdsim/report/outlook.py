@@ -1,0 +1,174 @@
+"""Demand against capacity, and what each pattern of votes leads to, in words and tables of plain text."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crowdsim.analysis.demand import Demand, Load, Outlook, window
+from crowdsim.analysis.votes import Pattern
+from crowdsim.report.description import period, positions
+from crowdsim.report.names import NOUNS, Nouns, policy_title
+from crowdsim.report.wording import capital, counted, duration, listed, number, share, stated_duration
+from crowdsim.scenario.model import Scenario
+
+VOTES_NOTE = (
+    "For people of average accuracy: a stronger or weaker one moves the chance further or less far. "
+    "The chance is the dispatcher's own reckoning. Orders that end alike are shown once."
+)
+_TIGHT = 0.85  # the load from which queues grow quickly
+
+
+@dataclass(frozen=True)
+class Table:
+    """For the terminal and the page alike."""
+
+    caption: str
+    head: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
+    """A paragraph for each stopping rule: are there enough people?"""
+    nouns = NOUNS[scenario.domain]
+    return [f"{_under(demand)}: {' '.join(_verdict(scenario, demand, nouns))}" for demand in outlook.demands]
+
+
+def _under(demand: Demand) -> str:
+    return listed(map(policy_title, demand.policies))
+
+
+def _verdict(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
+    if demand.open_ended:
+        yield (
+            f"{nouns.a_task} may take {nouns.labels} until its deadline, or until nobody is left to ask, so the work "
+            "fills whatever time there is. Set max_labels to put a limit on it."
+        )
+        return
+    each = f"about {number(float(demand.labels_per_task), 2)} {nouns.labels} for each {nouns.task}"
+    yield f"{each}, or {_labels(demand.load.needed)} {period(scenario)}."
+    if demand.most_labels is not None:
+        yield f"There are too few people for the rule: no {nouns.task} can get more than {demand.most_labels}."
+    if demand.finish is not None:
+        yield _finish(scenario, demand.finish, nouns)
+    elif math.isinf(demand.load.available) and not demand.tightest:
+        yield "Nothing in the scenario limits how many the people can give."
+    else:
+        yield from _load(scenario, demand, nouns)
+
+
+def _finish(scenario: Scenario, finish: float, nouns: Nouns) -> str:
+    if math.isinf(finish):
+        return "The people cannot give that many, so the batch will not be finished. Add people, or raise capacity."
+    if not finish:
+        return f"Nothing in the scenario limits how fast the {nouns.labels} come."
+    text = f"At full pace that takes about {duration(finish)}"
+    if (allowed := window(scenario)) and finish > allowed:
+        return f"{text}, but only {stated_duration(allowed)} is allowed. Add people, or allow longer."
+    return text + "."
+
+
+def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
+    if math.isfinite(demand.load.available):
+        yield f"That is {_percent(demand.load)} of what the people can give."
+    band = max(demand.bands, key=lambda band: band.load.ratio, default=None)
+    if band and band.load.ratio > demand.load.ratio:
+        yield f"The tightest group is {listed(band.groups)}, at {_percent(band.load)}."
+    if demand.tightest >= 1:
+        forced = all(load.decide_by for load in scenario.caseloads)
+        result = f"the deadline will cut some {nouns.tasks} short" if forced else "the backlog will keep growing"
+        yield f"There are not enough people: {result}."
+    elif demand.tightest >= _TIGHT:
+        yield "That is tight: expect queues."
+    else:
+        yield "On average there are enough people."
+    if demand.busy_hours and demand.tightest < 1:
+        yield f"In {demand.busy_hours} of the week's 168 hours, more work arrives than can be done in that hour."
+
+
+def _labels(count: float) -> str:
+    return "no limit" if math.isinf(count) else number(round(count) if count >= 10 else float(count), 2)
+
+
+def _percent(load: Load) -> str:
+    return "more than all" if math.isinf(load.ratio) else f"{100 * load.ratio:,.0f}%"
+
+
+def capacity_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
+    """What each team can give, then the demand on each group and from each class, where those differ."""
+    nouns = NOUNS[scenario.domain]
+    open_for = window(scenario)
+    span = "in the time allowed" if scenario.is_batch and open_for else "a week"
+    rows = [
+        [listed(filter(None, (one.team.group_name, one.team.shift_name)), "/"), _labels(labels)]
+        for one, labels in outlook.teams
+    ]
+    if scenario.is_batch and not open_for:
+        for row, (one, _) in zip(rows, outlook.teams, strict=True):
+            row[1] = row[1] if math.isinf(one.lifetime) else f"{_labels(one.lifetime)} in all"
+    elif len(rows) > 1:
+        rows.append(["Everyone", _labels(sum(labels for _, labels in outlook.teams))])
+    note = "If work were always waiting, after absence, lateness, breaks, other duties and each person's limit."
+    if open_for and not scenario.is_batch:
+        note += f" Only the {stated_duration(open_for)} for which a round is open count."
+    tables = [Table("What the people can give", ["Who", f"{capital(nouns.labels)} {span}"], rows, note)]
+    if scenario.is_batch and not open_for:
+        return tables
+    for demand in outlook.demands:
+        if not demand.open_ended:
+            tables += filter(None, (_by_band(demand, nouns), _by_class(demand, nouns)))
+    return tables
+
+
+def _by_band(demand: Demand, nouns: Nouns) -> Table | None:
+    rows = [
+        [
+            f"{listed(band.groups)} ({positions(band.first, band.last, nouns)})",
+            share(band.reach),
+            _labels(band.load.needed),
+            _labels(band.load.available),
+            _percent(band.load),
+        ]
+        for band in demand.bands
+    ]
+    head = ["Who", f"{capital(nouns.tasks)} that reach them", "Needed", "Can give", "Load"]
+    return Table(f"Demand on each group: {_under(demand)}", head, rows) if rows else None
+
+
+def _by_class(demand: Demand, nouns: Nouns) -> Table | None:
+    rows = [
+        [kind.name, number(float(kind.labels_per_task), 2), _percent(kind.load)]
+        for kind in demand.classes
+        if kind.name is not None
+    ]
+    head = ["Class", nouns.fill("{Labels} per {task}"), "Load, with the classes above"]
+    return Table(f"Demand from each class: {_under(demand)}", head, rows) if rows else None
+
+
+def vote_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
+    """'yes, yes: closed as positive', for each stopping rule and class."""
+    nouns = NOUNS[scenario.domain]
+    return [
+        Table(
+            _under(demand) + ("" if kind.name is None else f", class {kind.name}"),
+            [capital(nouns.labels), "What happens", "Chance it is positive"],
+            [[_votes(pattern), _outcome(pattern, nouns), share(pattern.chance)] for pattern in kind.patterns],
+        )
+        for demand in outlook.demands
+        for kind in demand.classes
+        if kind.patterns
+    ]
+
+
+def _votes(pattern: Pattern) -> str:
+    yes, size = sum(pattern.votes), len(pattern.votes)
+    return ", ".join("yes" if vote else "no" for vote in pattern.votes) if size <= 6 else f"{yes} yes, {size - yes} no"
+
+
+def _outcome(pattern: Pattern, nouns: Nouns) -> str:
+    if pattern.reason is None:
+        return "needs another"
+    text = {1: "closed as positive", 0: "closed as negative", None: "closed on the toss of a coin"}[pattern.decision]
+    limit = f"at the limit of {counted(len(pattern.votes), nouns.label)}"
+    why = {"max_labels": limit, "exhausted": "as nobody is left to ask"}.get(pattern.reason)
+    return f"{text}, {why}" if why else text
