@@ -18,7 +18,7 @@ def records(predictors, count=4, quota=2):
 
 @pytest.fixture
 def fast_and_slow():
-    """Fast labels tasks 0 to 3 in four minutes. Slow is still on task 0, so fast passes over task 1 twice."""
+    """Slow takes task 1. Fast labels 0, 2 and 3, finds their own task 0 first in line, and takes 1 instead."""
     fast, slow = ({"accuracy": 0.8, "staff": 1, "service": service} for service in ("1min", "10min"))
     return records({"fast": fast, "slow": slow})
 
@@ -29,18 +29,18 @@ def test_edges_carry_what_happened(fast_and_slow):
     facts = ("start", "end", "collision", "depth", "position")
     assert [[graph["p0"][f"t{task}"][fact] for fact in facts] for task in range(4)] == [
         [0, 60, 0, 1, 1],
+        [180, 240, 1, 4, 2],
         [60, 120, 0, 2, 1],
-        [120, 180, 1, 3, 1],
-        [180, 240, 1, 4, 1],
+        [120, 180, 0, 3, 1],
     ]
     assert [graph["p1"]["t3"][fact] for fact in facts] == [1800, 2400, 0, 4, 2]
 
 
 def test_the_study_of_a_graph_worked_by_hand(fast_and_slow):
     network = study_network(bipartite_graph(fast_and_slow))
-    assert (network.edges, network.collisions, network.components, network.predictors) == (8, 2, 1, 2)
+    assert (network.edges, network.collisions, network.components, network.predictors) == (8, 1, 1, 2)
     assert network.task_degrees.to_dict() == {2: 1}
-    assert network.by_group["rate"].to_dict() == {"fast": 0.5, "slow": 0}
+    assert network.by_group["rate"].to_dict() == {"fast": 0.25, "slow": 0}
     assert (network.sharing.pairs, network.sharing.most) == (1, 4)
     assert network.busiest_share == pytest.approx(0.1)
     assert network.growth.iloc[[0, -1]].to_dict("list") == {"tasks": [0.5, 2], "predictors": [1, 4]}
@@ -59,7 +59,7 @@ def test_one_label_a_person_makes_a_component_of_each_task():
 def test_a_long_run_is_cut_and_says_so(fast_and_slow, monkeypatch):
     monkeypatch.setattr(graphs, "MOST_EDGES", 3)
     graph = bipartite_graph(fast_and_slow)
-    assert sorted(graph) == ["p0", "p1", "t0", "t1"]
+    assert sorted(graph) == ["p0", "p1", "t0", "t1", "t2"]
     assert graph.graph["note"] == "Only the first 3 of 8 assignments are in this graph."
 
 
