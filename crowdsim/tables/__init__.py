@@ -1,6 +1,6 @@
 """CSV, TSV and Excel files as people save them, read into columns of text with their line numbers."""
 
-from crowdsim.tables.dates import DateOrder, Timestamps, timestamps
+from crowdsim.tables.dates import DateOrder, Timestamps, is_timestamp, timestamps
 from crowdsim.tables.files import MAX_ROWS, read_bytes, too_many_rows
 from crowdsim.tables.numbers import numbers
 from crowdsim.tables.reading import read_table
@@ -12,6 +12,7 @@ __all__ = [
     "DateOrder",
     "Table",
     "Timestamps",
+    "is_timestamp",
     "listed",
     "numbers",
     "plain_name",

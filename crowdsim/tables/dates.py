@@ -85,6 +85,11 @@ def timestamps(
     return Timestamps((clock - east)[column.codes], clock[column.codes])
 
 
+def is_timestamp(text: str) -> bool:
+    day_first, month_first, _ = _read(text)
+    return not (math.isnan(day_first) and math.isnan(month_first))
+
+
 def _read(text: str) -> tuple[float, float, float]:
     """Clock seconds if the day is first, the same if the month is, and seconds east of UTC. NaN where impossible."""
     if re.fullmatch(r"\d+(?:[.,]\d+)?", text, re.ASCII) and len(text.replace(",", ".").partition(".")[0]) not in (
