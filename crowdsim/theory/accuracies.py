@@ -36,16 +36,22 @@ class Accuracies:
     def thinned(self, most: int) -> "Accuracies":
         """At most `most` values with the same mean, made by merging neighbours."""
         values, index = np.unique(self.values, return_inverse=True)
-        masses = np.bincount(index, self.masses)
+        masses = np.bincount(index, self.masses).astype(float)
         if len(values) > most:
             # Cells are narrow both in mass and in log-odds, so neither the peak nor a rare expert is blurred.
             weights = logit(values)
             place = (np.cumsum(masses) - masses + (weights - weights[0]) / (weights[-1] - weights[0])) / 2
             cells = np.minimum(place * most, most - 1).astype(int)
-            values, masses = np.bincount(cells, masses * values), np.bincount(cells, masses)
+            values, masses = (np.bincount(cells, terms).astype(float) for terms in (masses * values, masses))
             kept = masses > 1e-200
             return Accuracies(np.clip(values[kept] / masses[kept], LOWEST, HIGHEST), masses[kept])
         return Accuracies(values, masses)
+
+    def listed(self, count: int) -> list[float]:
+        """`count` equally likely values with the same mean: that of each equal slice of the distribution."""
+        order = np.argsort(self.values)
+        mass, total = (np.cumsum([0, *terms[order]]) for terms in (self.masses, self.masses * self.values))
+        return (np.diff(np.interp(np.linspace(0, 1, count + 1), mass, total)) * count).round(9).tolist()
 
 
 def tabulate(accuracy: dist.Distribution) -> Accuracies:

@@ -17,6 +17,7 @@ from crowdsim.theory.population import Population, spread
 from crowdsim.theory.uni import between_quotas
 
 SLACK = 0.005  # the exact curves' precision: a smaller excess over a bound is not a violation
+NO_DRIFT = "As the dispatcher weighs them, labels do not on average lead towards the truth."
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def why_not(key: str, panel: Panel) -> str | None:
     if key == "thm9_halved_upper" and not all(group.calibrated for group, _ in panel):
         return "It needs believed accuracies to be right on average."
     if key == "us_upper_corrected" and any(constants(group).theta is None for group, _ in panel):
-        return "As the dispatcher weighs them, labels do not on average lead towards the truth."
+        return NO_DRIFT
     return None
 
 

@@ -93,6 +93,10 @@ def tested(accuracies: Accuracies, trials: int, prior: tuple[float, float], pass
     )
 
 
+def pass_chance(accuracy: Floats, trials: int, pass_score: int) -> Floats:
+    return stats.binom.sf(pass_score - 1, trials, accuracy)
+
+
 def pass_rate(accuracies: Accuracies, trials: int, pass_score: int) -> float:
     """The share of workers who get at least `pass_score` of `trials` right."""
     return float(_passing(accuracies, trials, pass_score).sum())
@@ -122,4 +126,4 @@ def _overlap(p: Floats, q: Floats) -> Floats:
 
 
 def _passing(accuracies: Accuracies, trials: int, pass_score: int) -> Floats:
-    return accuracies.masses * stats.binom.sf(pass_score - 1, trials, accuracies.values)
+    return accuracies.masses * pass_chance(accuracies.values, trials, pass_score)

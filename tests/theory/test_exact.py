@@ -6,7 +6,7 @@ from math import comb, exp, log, pi, prod, tanh
 import numpy as np
 import pytest
 from scipy import integrate, stats
-from scipy.special import expit, log_expit, logit, loggamma, logsumexp
+from scipy.special import expit, log_expit, loggamma, logit, logsumexp
 
 from crowdsim.scenario import distributions as dist
 from crowdsim.theory import population
