@@ -1,0 +1,89 @@
+"""`fit`: from a real label export to estimates and a scenario."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.api.files import File
+from crowdsim.api.formats import csv_text, plain_data
+from crowdsim.api.label_files import Reading, data_keys, hints_from
+from crowdsim.api.result import Result
+from crowdsim.labels.fit import Fitted, fit_export
+from crowdsim.labels.reading import read_arrivals, read_export
+from crowdsim.scenario.loading import load
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.syntax import parse_document
+from crowdsim.studies.versions import versions
+
+
+class FitResult(Result):
+    def __init__(self, fitted: Fitted) -> None:
+        self._fitted = fitted
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each estimate: its value, and the ends of its 95% interval."""
+        rows = [plain_data(estimate) or {} for estimate in self._estimates().values()]
+        return pd.DataFrame(rows, pd.Index(self._estimates(), name="estimate"), ["mean", "low", "high"]).astype(float)
+
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        """A row for each person, the busiest first: their group in the scenario, and their rates with intervals."""
+        return pd.DataFrame(
+            {"worker": person.name, "group": person.group, "labels": person.labels}
+            | {
+                rate + suffix: getattr(getattr(person, rate), end)
+                for rate in ("sensitivity", "specificity")
+                for suffix, end in (("", "mean"), ("_low", "low"), ("_high", "high"))
+            }
+            for person in self._fitted.people
+        )
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """What scenario.yaml holds, ready for `run`."""
+        return load(parse_document(self._fitted.scenario_text, "scenario.yaml").values)
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._fitted.warnings
+
+    def _estimates(self) -> dict[str, Estimate | None]:
+        accuracy, service = self._fitted.accuracy, self._fitted.service
+        names = ("prevalence", "sensitivity", "specificity", "correlation")
+        return {name: getattr(accuracy, name) for name in names} | {"service_mean": service and service.elapsed}
+
+    def _keys(self) -> dict[str, Any]:
+        fitted = self._fitted
+        return {
+            "data": data_keys(fitted.export),
+            "estimates": self._estimates(),
+            "log_likelihood": fitted.accuracy.log_likelihood,
+            "backtest": [plain_data(vote) | {"missed": vote.missed} for vote in fitted.votes],
+        }
+
+    def _page(self) -> str:
+        from crowdsim.report.fit import fit_page
+
+        return fit_page(self._fitted, versions(), self._command)
+
+    def _more_files(self) -> Iterator[File]:
+        yield "scenario.yaml", self._fitted.scenario_text
+        yield "people.csv", csv_text(self.people)
+
+
+def fit(
+    labels: str | Path, *, arrivals: str | Path | None = None, plain: bool = False, **reading: Unpack[Reading]
+) -> FitResult:
+    """Estimate accuracies, the correlation of errors and the pace of work from a label file.
+
+    `arrivals` is a file of demand, which makes the scenario a stream. `plain` is Dawid and Skene's estimate, with no
+    shrinkage and no correlation.
+    """
+    hints = hints_from(reading)
+    demand = read_arrivals(arrivals, hints.dates) if arrivals else None
+    return FitResult(fit_export(read_export(labels, hints), demand, plain))

@@ -1,0 +1,77 @@
+"""`replay`: the policies, run on real labels."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Unpack
+
+import pandas as pd
+
+from crowdsim.api.formats import plain_data
+from crowdsim.api.inputs import compute_for
+from crowdsim.api.label_files import Reading, data_keys, hints_from
+from crowdsim.api.result import Result
+from crowdsim.labels.reading import read_export
+from crowdsim.labels.replay import Replayed, replay_export
+from crowdsim.scenario import limits
+from crowdsim.scenario.model import POLICIES
+from crowdsim.scenario.problems import InputError, Problem, shown, suggest
+from crowdsim.studies.versions import versions
+
+
+class ReplayResult(Result):
+    def __init__(self, replayed: Replayed) -> None:
+        self._replayed = replayed
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each policy and number of labels per task: the error, and the ends of its 95% interval."""
+        rows = [
+            {"policy": policy, "labels_per_task": point.labels_per_task} | plain_data(point.error)
+            for policy, curve in self._replayed.curves.items()
+            for point in curve
+        ]
+        return pd.DataFrame(rows).set_index(["policy", "labels_per_task"]).astype(float)
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._replayed.warnings
+
+    def _keys(self) -> dict[str, Any]:
+        replayed = self._replayed
+        return {
+            "data": data_keys(replayed.export),
+            "scored_against": "truth" if replayed.against_truth else "vote",
+            "curves": replayed.curves,
+            "savings": replayed.savings,
+        }
+
+    def _page(self) -> str:
+        from crowdsim.report.replay import replay_page
+
+        return replay_page(self._replayed, versions(), self._command)
+
+
+def replay(
+    labels: str | Path,
+    policies: str | Sequence[str] | None = None,
+    *,
+    replications: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    **reading: Unpack[Reading],
+) -> ReplayResult:
+    """Run the policies (uni, us and ig) on a label file, over shuffled arrivals (10 of them)."""
+    named = [policies] if isinstance(policies, str) else policies or ("uni", "us", "ig")
+    chosen = list(dict.fromkeys(part.strip().lower() for name in named for part in str(name).split(",")))
+    for policy in chosen:
+        if policy not in POLICIES:
+            raise InputError(Problem(f"{shown(policy)} is not a policy.", suggest(policy, POLICIES), key="policy"))
+    replications = 10 if replications is None else replications
+    if not 1 <= replications <= limits.REPLICATIONS:
+        cause, remedy = f"There cannot be {replications:,}.", f"Ask for 1 to {limits.REPLICATIONS:,}."
+        raise InputError(Problem(cause, remedy, key="replications"))
+    compute = compute_for({"jobs": jobs})
+    return ReplayResult(
+        replay_export(read_export(labels, hints_from(reading)), chosen, replications, seed or 0, compute)
+    )

@@ -1,0 +1,55 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Context, Option
+
+from crowdsim.cli import label_files, options
+from crowdsim.cli.delivery import deliver, results_folder
+from crowdsim.cli.terminal import tell
+
+if TYPE_CHECKING:
+    from crowdsim.api.fit import FitResult
+
+Arrivals = Annotated[
+    str | None,
+    Option("--arrivals", metavar="FILE", help="When tasks arrive: timestamps, or counts by weekday and hour."),
+]
+Plain = Annotated[bool, Option("--plain", help="Dawid and Skene's estimate: no shrinkage and no correlation.")]
+
+
+def command(
+    context: Context,
+    labels: label_files.LabelFile,
+    arrivals: Arrivals = None,
+    plain: Plain = False,
+    task: label_files.Task = None,
+    worker: label_files.Worker = None,
+    label: label_files.Label = None,
+    truth: label_files.Truth = None,
+    truth_file: label_files.TruthFile = None,
+    positive: label_files.Positive = None,
+    ignore: label_files.Ignore = None,
+    sheet: label_files.Sheet = None,
+    dates: label_files.Dates = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    no_report: options.NoReport = False,
+) -> None:
+    """Turn a real label export into a scenario, and test its forecast."""
+    from crowdsim.api.fit import fit
+
+    reading, folder = label_files.reading(context), results_folder(out, no_report, labels, "-fit")
+    deliver(lambda: fit(labels, arrivals=arrivals, plain=plain, **reading), show, folder, as_json)
+    if folder:
+        tell(f"Scenario: {folder / 'scenario.yaml'} (check its assumed values, then give it to crowdsim run)")
+
+
+def show(result: "FitResult") -> None:
+    from crowdsim.report import labels_words as words
+
+    fitted = result._fitted
+    label_files.print_facts(words.fit_reading(fitted))
+    label_files.print_facts(
+        [(name, f"{value} ({interval})" if interval else value) for name, value, interval, _ in words.estimates(fitted)]
+    )
+    print(words.fit_headline(fitted))
+    print(words.backtest_verdict(fitted)[1])

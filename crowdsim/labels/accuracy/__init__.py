@@ -1,0 +1,1 @@
+"""How right each person is, how common positives are, and how far errors go together."""

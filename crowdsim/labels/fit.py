@@ -1,0 +1,92 @@
+"""From an export to estimates, a test of their forecast, and a scenario."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.labels import checks
+from crowdsim.labels.accuracy.measures import Accuracy, measure_accuracy
+from crowdsim.labels.backtest import Vote, backtest
+from crowdsim.labels.demand import Demand
+from crowdsim.labels.groups import Group, group_people
+from crowdsim.labels.pace import Pace, Service, Visits
+from crowdsim.labels.recorded import Export
+from crowdsim.labels.scenario_file import Draft
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    group: str
+    labels: int
+    sensitivity: Estimate
+    specificity: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    export: Export
+    accuracy: Accuracy
+    people: list[Person]  # the busiest first; those who share their rates are left out
+    groups: list[Group]
+    votes: list[Vote]
+    service: Service | None
+    visits: Visits | None
+    visits_by_hour: list[float] | None
+    demand: Demand | None
+    scenario_text: str
+    warnings: list[str]
+
+
+def fit_export(export: Export, demand: Demand | None = None, plain: bool = False) -> Fitted:
+    checks.refuse_unless_identifiable(export)
+    labels = export.labels
+    accuracy = measure_accuracy(labels, plain)
+    groups = group_people(accuracy.parameters.rates, labels.per_worker, export.worker_names)
+    votes = backtest(labels, accuracy.parameters, plain)
+    pace = Pace(export.times, labels.worker) if export.times else None
+    draft, visits = Draft(export, accuracy, groups, pace, demand), pace.visits() if pace else None
+    warnings = [
+        *checks.about_backtest(labels, votes),
+        *checks.about_accuracy(labels, accuracy, plain),
+        *export.warnings,
+        *checks.about_pace(pace),
+        *(demand.warnings if demand else ()),
+    ]
+    if demand and visits:
+        needed, given = 24 * demand.weekly.per_hour * draft.labels_per_task, 24 * visits.per_hour * visits.labels_each
+        if needed > given:
+            warnings.append(
+                f"This demand needs {needed:,.0f} labels a day, and these people gave {given:,.0f}. The scenario will "
+                "fall behind until you add people or ask for fewer labels."
+            )
+    return Fitted(
+        export,
+        accuracy,
+        _people(export, accuracy, groups),
+        groups,
+        votes,
+        pace.service() if pace else None,
+        visits,
+        pace.pattern.by_hour if pace and pace.pattern else None,
+        demand,
+        draft.text(),
+        warnings,
+    )
+
+
+def _people(export: Export, accuracy: Accuracy, groups: list[Group]) -> list[Person]:
+    labels, rates = export.labels.per_worker, np.stack([accuracy.parameters.rates, accuracy.lows, accuracy.highs], -1)
+    group_of = {int(person): group.name for group in groups for person in group.people}
+    return [
+        Person(
+            export.worker_names[person],
+            group_of[person],
+            int(labels[person]),
+            sensitivity=Estimate(*rates[person, 1].tolist()),
+            specificity=Estimate(*rates[person, 0].tolist()),
+        )
+        for person in np.argsort(-labels, kind="stable").tolist()
+        if not np.isnan(accuracy.lows[person, 0])
+    ]

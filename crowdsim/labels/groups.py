@@ -1,0 +1,62 @@
+"""A few groups of similar people, so that a scenario keeps each person's two rates together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdsim.labels.recorded import Floats, Indices
+
+SMALL_PANEL = 12
+_MOST_GROUPS = 6
+_ALIKE = 0.015
+"""People whose rates have a smaller standard deviation are not worth telling apart."""
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str
+    people: Indices
+    labels: int
+    sensitivity: float  # means over the group's labels, not over its people
+    specificity: float
+
+
+def group_people(rates: Floats, labels: Indices, names: list[str]) -> list[Group]:
+    """A group each in a small panel. A crowd is halved again and again, and its best group comes first."""
+
+    def group(name: str, people: Indices) -> Group:
+        specificity, sensitivity = np.average(rates[people], axis=0, weights=labels[people])
+        return Group(name, people, int(labels[people].sum()), float(sensitivity), float(specificity))
+
+    everyone = np.arange(len(names))
+    if len(names) <= SMALL_PANEL:
+        return [group(key, everyone[[person]]) for person, key in enumerate(_keys(names))]
+    parts = [everyone]
+    while len(parts) < _MOST_GROUPS:
+        splits = [_split(rates[part], labels[part]) for part in parts]
+        widest = int(np.argmax([scatter for scatter, _ in splits]))
+        scatter, side = splits[widest]
+        if not scatter:
+            break
+        part = parts.pop(widest)
+        parts += [part[side], part[~side]]
+    parts.sort(key=lambda part: -np.average(rates[part].sum(axis=1), weights=labels[part]))
+    return [group(f"group_{number}", part) for number, part in enumerate(parts, start=1)]
+
+
+def _split(rates: Floats, labels: Indices) -> tuple[float, np.ndarray]:
+    """Cut across the direction in which they differ most (Boley 1998): the scatter along it, and each one's side."""
+    apart = rates - np.average(rates, axis=0, weights=labels)
+    scatters, directions = np.linalg.eigh((apart.T * labels) @ apart)
+    return scatters[-1] if scatters[-1] > labels.sum() * _ALIKE**2 else 0.0, apart @ directions[:, -1] > 0
+
+
+def _keys(names: list[str]) -> list[str]:
+    """Names that work as keys of a scenario, where a dot or an equals sign would confuse --set."""
+    keys: list[str] = []
+    for name in names:
+        key = " ".join("".join(c if c.isprintable() and c not in ".=" else "_" for c in name[:60]).split())
+        while key.casefold() in map(str.casefold, keys):
+            key += "_"
+        keys.append(key)
+    return keys

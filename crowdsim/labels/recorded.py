@@ -1,0 +1,88 @@
+"""The labels of a finished job, as numbers."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+UNKNOWN = -1
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Label `i` is the answer, 0 or 1, of `worker[i]` on `task[i]`. They are in order of task, then of worker."""
+
+    task: Indices
+    worker: Indices
+    label: Indices
+    truth: Indices  # for each task: 0, 1 or UNKNOWN
+    workers: int  # some may have no label, in a part of the job
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    @property
+    def tasks(self) -> int:
+        return len(self.truth)
+
+    @property
+    def per_task(self) -> Indices:
+        return np.bincount(self.task, minlength=self.tasks)
+
+    @property
+    def per_worker(self) -> Indices:
+        return np.bincount(self.worker, minlength=self.workers)
+
+    @property
+    def positives_per_task(self) -> Indices:
+        return np.bincount(self.task[self.label == 1], minlength=self.tasks)
+
+    @property
+    def known(self) -> Indices:
+        """The tasks whose truth is known."""
+        return np.flatnonzero(self.truth != UNKNOWN)
+
+    def of_tasks(self, tasks: Indices) -> "Labels":
+        """These tasks alone, numbered afresh in their old order. People keep their numbers."""
+        chosen = np.zeros(self.tasks, bool)
+        chosen[tasks] = True
+        rows = chosen[self.task]
+        task = (np.cumsum(chosen) - 1)[self.task[rows]]
+        return replace(self, task=task, worker=self.worker[rows], label=self.label[rows], truth=self.truth[chosen])
+
+    def sample(self, most: int, random: np.random.Generator) -> "Labels":
+        """Tasks drawn at random until they have about `most` labels; all of them, if there are no more than that."""
+        if len(self) <= most:
+            return self
+        order = random.permutation(self.tasks)
+        return self.of_tasks(order[: np.searchsorted(np.cumsum(self.per_task[order]), most) + 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    """When each label was given, in seconds, NaN where the file does not say."""
+
+    began: Floats
+    ended: Floats  # equal to `began` if the file has one time for each label
+    clock: Floats  # `began` on the clock that the file uses
+    elapsed: Floats  # from start to submission; a page's time is shared among its labels
+    service: Floats  # the same, less any time in which the person was still busy with an earlier page
+
+
+@dataclass(frozen=True, eq=False)
+class Export:
+    """A label file, with an account of how it was read."""
+
+    file: str
+    layout: str
+    columns: dict[str, list[str]]  # by role: task, worker, label, truth, started, submitted, seconds
+    positive: list[str]
+    negative: list[str]
+    dropped: dict[str, int]
+    warnings: list[str]
+    worker_names: list[str]
+    labels: Labels
+    times: Times | None
