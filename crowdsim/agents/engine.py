@@ -12,7 +12,7 @@ from crowdsim.agents.logbook import Logbook
 from crowdsim.agents.moments import Moment
 from crowdsim.agents.own_line import OwnLine
 from crowdsim.agents.person import Person
-from crowdsim.agents.policy import Policy
+from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.agents.predictor import Predictor
 from crowdsim.agents.sources import DrawnLabels, LabelSource
 from crowdsim.agents.task import Task
@@ -34,7 +34,7 @@ def simulate(world: World, policy: str | Policy, source: LabelSource | None = No
 class Run:
     def __init__(self, world: World, policy: str | Policy, source: LabelSource) -> None:
         self.world, self.source = world, source
-        self.policy = policy if isinstance(policy, str) else policy.name
+        self.policy = policy_name(policy)
         self.terms = terms = terms_for(world, self.policy)
         self.env, self.log = simpy.Environment(), Logbook(world)
         priors = np.array(terms.priors)[world.tasks["urgency"]]

@@ -46,3 +46,7 @@ class Policy(ABC):
 
         A more urgent class still goes first, and ties go to the lowest task number.
         """
+
+
+def policy_name(policy: str | Policy) -> str:
+    return policy if isinstance(policy, str) else policy.name

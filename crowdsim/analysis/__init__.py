@@ -1,0 +1,1 @@
+"""Records to measures, intervals, verdicts and the bipartite graph."""

@@ -1,0 +1,49 @@
+"""One run's records as tables for people: times in seconds, and names for codes."""
+
+import numpy as np
+import pandas as pd
+
+from crowdsim.analysis.measures import first_measured
+from crowdsim.core.records import Records
+from crowdsim.core.rules import REASONS
+
+
+def assignments_table(records: Records) -> pd.DataFrame:
+    rows = records.assignments
+    times = {name: rows[name] / 1000 for name in ("start", "end")}
+    numbers = {name: rows[name].astype(np.int64) for name in ("task", "predictor", "label")}
+    flags = {name: rows[name].astype(np.int64) for name in ("collision", "used")}
+    return pd.DataFrame(times | numbers | {"step": rows["step"]} | flags)
+
+
+def tasks_table(records: Records) -> pd.DataFrame:
+    tasks, outcomes = records.tasks, records.outcomes
+    numbers = np.arange(len(tasks))
+    return pd.DataFrame(
+        {
+            "task": numbers,
+            "class": np.array([load.name for load in records.scenario.caseloads], object)[tasks["urgency"]],
+            "arrived": tasks["arrived"] / 1000,
+            "closed": outcomes["closed"] / 1000,
+            "reason": np.array(REASONS, object)[outcomes["reason"]],
+            "truth": tasks["truth"].astype(np.int64),
+            "decision": outcomes["decision"].astype(np.int64),
+            "labels": outcomes["labels"].astype(np.int64),
+            "log_odds": outcomes["log_odds"],
+            "measured": (numbers >= first_measured(records)).astype(np.int64),
+        }
+    )
+
+
+def predictors_table(records: Records) -> pd.DataFrame:
+    people, teams = records.people, records.scenario.teams
+    rates = ("sensitivity", "specificity", "believed_sensitivity", "believed_specificity")
+    return pd.DataFrame(
+        {
+            "predictor": np.arange(len(people)),
+            "group": np.array([team.group_name for team in teams], object)[people["team"]],
+            "shift": np.array([team.shift_name for team in teams], object)[people["team"]],
+            **{rate: people[rate] for rate in rates},
+            "labels": np.bincount(records.assignments["predictor"], minlength=len(people)),
+        }
+    )

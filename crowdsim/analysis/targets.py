@@ -1,0 +1,105 @@
+"""Whether a policy meets the scenario's targets, and which policy to recommend."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.measures import periods
+from crowdsim.analysis.sample import Sample
+from crowdsim.scenario.model import Scenario
+
+Verdict = Literal["met", "missed", "unclear"]
+ON_TIME = ("on_time", "started_on_time", "makespan")
+CRITERIA = ("cost", "error", "labels_per_task")
+
+
+@dataclass(frozen=True)
+class Target:
+    measure: str
+    limit: float  # for `cost`, that of a week or a batch
+    within: float | None = None  # seconds, for a share that is on time
+    task_class: str | None = None
+
+    @property
+    def name(self) -> str:
+        """Its key in summary.json: `error`, or `routine.on_time` for a class's own."""
+        return self.measure if self.task_class is None else f"{self.task_class}.{self.measure}"
+
+    @property
+    def at_least(self) -> bool:
+        return self.within is not None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    target: Target
+    estimate: Estimate | None  # in the target's own terms
+    verdict: Verdict
+
+
+def targets_of(scenario: Scenario) -> list[Target]:
+    targets = [
+        Target(measure, value) if isinstance(value, float) else Target(measure, value.share, value.within)
+        for measure, value in scenario.targets
+        if value is not None
+    ]
+    classes = [load for load in scenario.caseloads if load.name is not None]
+    return targets + [Target("on_time", c.on_time.share, c.on_time.within, c.name) for c in classes if c.on_time]
+
+
+def judge(scenario: Scenario, sample: Sample) -> dict[str, Judgement]:
+    """By the target's name."""
+    judgements = {}
+    for target in targets_of(scenario):
+        own = sample if target.task_class is None else sample.classes[target.task_class]
+        estimate = own.estimate(target.measure)
+        if estimate and target.measure == "cost":
+            estimate = estimate.times(1 / periods(scenario))
+        # With a growing queue, being on time depends on when one stops looking; work left undone has no makespan.
+        void = target.measure in ON_TIME and sample.overloaded
+        void = void or (target.measure == "makespan" and own.mean("unfinished") > 0)
+        judgements[target.name] = Judgement(target, estimate, "missed" if void else verdict(target, estimate))
+    return judgements
+
+
+def verdicts(scenario: Scenario, sample: Sample) -> dict[str, Verdict]:
+    return {name: judgement.verdict for name, judgement in judge(scenario, sample).items()}
+
+
+def verdict(target: Target, estimate: Estimate | None) -> Verdict:
+    if estimate is None or estimate.low is None or estimate.high is None:
+        return "unclear"
+    slack = 1e-12 * target.limit  # a cost that equals its limit meets it, whatever the rounding
+    if target.at_least:
+        return "met" if estimate.low >= target.limit else "missed" if estimate.high < target.limit else "unclear"
+    return (
+        "met"
+        if estimate.high <= target.limit + slack
+        else "missed"
+        if estimate.low > target.limit + slack
+        else "unclear"
+    )
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    policy: str
+    criterion: str | None  # the measure that settled it; None if it had no rival, or won only by being listed first
+    tied: tuple[str, ...]  # policies that no criterion could tell from it
+
+
+def recommend(scenario: Scenario, samples: Mapping[str, Sample]) -> Recommendation | None:
+    """Among the policies that meet every target. A criterion drops only those that are clearly worse than the best."""
+    rivals = [name for name, sample in samples.items() if set(verdicts(scenario, sample).values()) <= {"met"}]
+    if not rivals:
+        return None
+    if len(rivals) == 1:
+        return Recommendation(rivals[0], None, ())
+    for criterion in CRITERIA:
+        best = samples[min(rivals, key=lambda name: samples[name].mean(criterion))]
+        gaps = {name: samples[name].difference(best, criterion) for name in rivals}
+        rivals = [name for name, gap in gaps.items() if not (gap and gap.excludes_zero)]
+        if len(rivals) == 1:
+            return Recommendation(rivals[0], criterion, ())
+    return Recommendation(rivals[0], None, tuple(rivals[1:]))

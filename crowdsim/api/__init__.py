@@ -1,0 +1,1 @@
+"""The public calls and their results, which join studies to reports and files."""

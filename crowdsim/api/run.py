@@ -1,0 +1,81 @@
+"""`run`: each policy, over all replications."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+from crowdsim.analysis.measures import MEASURES
+from crowdsim.api.files import File, safe_name
+from crowdsim.api.formats import csv_text, plain_data
+from crowdsim.api.inputs import How, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.result import Result
+from crowdsim.api.simulate import Simulation
+from crowdsim.studies.run import RunStudy, run_study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class RunResult(Result):
+    def __init__(self, study: RunStudy) -> None:
+        self._study = study
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each policy and measure: its mean, and the ends of its 95% interval."""
+        import pandas as pd
+
+        rows = [
+            {"policy": policy, "measure": measure} | (plain_data(estimate) or {})
+            for policy, sample in self._study.samples.items()
+            for measure, estimate in sample.estimates().items()
+        ]
+        table = pd.DataFrame(rows, columns=["policy", "measure", "mean", "low", "high"])
+        return table.set_index(["policy", "measure"]).astype(float)
+
+    @cached_property
+    def replications(self) -> "pd.DataFrame":
+        """A row for each policy and replication, and a column for each measure."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"policy": policy, "replication": number} | {measure: run.values[measure] for measure in MEASURES}
+            for policy, sample in self._study.samples.items()
+            for number, run in enumerate(sample.runs)
+        )
+
+    @property
+    def recommended(self) -> str | None:
+        """The cheapest policy that meets every target, if any does."""
+        recommendation = self._study.recommendation
+        return recommendation.policy if recommendation else None
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._study.warnings
+
+    def _keys(self) -> dict[str, Any]:
+        return self._study.summary()
+
+    def _page(self) -> str:
+        from crowdsim.report.run import run_page
+
+        return run_page(self._study, self._command)
+
+    def _more_files(self) -> Iterator[File]:
+        import networkx as nx
+
+        yield "replications.csv", csv_text(self.replications)
+        for policy, records in self._study.first_runs.items():
+            folder, run = safe_name(policy), Simulation(records)
+            yield f"{folder}/assignments.csv", csv_text(run.assignments)
+            yield f"{folder}/tasks.csv", csv_text(run.tasks)
+            yield f"{folder}/predictors.csv", csv_text(run.predictors)
+            yield f"{folder}/graph.graphml", "\n".join(nx.generate_graphml(run.graph()))
+
+
+def run(
+    scenario: ScenarioLike, policies: PolicyLike | Sequence[PolicyLike] | None = None, **how: Unpack[How]
+) -> RunResult:
+    """Simulate the scenario under its own policies, or under these, which may include a user's own."""
+    return RunResult(run_study(*with_policies(scenario, policies), compute_for(how)))

@@ -1,0 +1,69 @@
+"""`simulate`: one run, in full."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from crowdsim.analysis.measures import MEASURES, measure
+from crowdsim.api.inputs import PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.core.records import Records
+from crowdsim.scenario.problems import InputError, Problem, shown
+from crowdsim.studies.replicate import record
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+
+class Simulation:
+    """The records of one replication under one policy. Times are seconds from time zero."""
+
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    @cached_property
+    def assignments(self) -> "pd.DataFrame":
+        """A row for each label, in the order that they were started."""
+        from crowdsim.analysis.tables import assignments_table
+
+        return assignments_table(self._records)
+
+    @cached_property
+    def tasks(self) -> "pd.DataFrame":
+        from crowdsim.analysis.tables import tasks_table
+
+        return tasks_table(self._records)
+
+    @cached_property
+    def predictors(self) -> "pd.DataFrame":
+        from crowdsim.analysis.tables import predictors_table
+
+        return predictors_table(self._records)
+
+    @cached_property
+    def measures(self) -> "pd.Series":
+        import pandas as pd
+
+        values = measure(self._records).values
+        return pd.Series({name: values[name] for name in MEASURES}, name=self._records.policy, dtype=float)
+
+    def graph(self) -> "nx.Graph":
+        """Who labelled what: tasks t0... and predictors p0..., with an edge for each assignment."""
+        from crowdsim.analysis.graph import bipartite_graph
+
+        return bipartite_graph(self._records)
+
+    def __repr__(self) -> str:
+        return repr(self.measures)
+
+    def _repr_html_(self) -> str:
+        return self.measures.to_frame().to_html()
+
+
+def simulate(
+    scenario: ScenarioLike, policy: PolicyLike, replication: int = 0, *, engine: str = "auto", limits: bool = True
+) -> Simulation:
+    """Simulate one replication: the very one that `run` counts under this number."""
+    if not hasattr(replication, "__index__") or replication < 0:
+        raise InputError(Problem(f"There is no replication {shown(replication)}.", "Count from 0.", key="replication"))
+    checked, (chosen,) = with_policies(scenario, [policy])
+    return Simulation(record(checked, chosen, int(replication), compute_for({"engine": engine, "limits": limits})))

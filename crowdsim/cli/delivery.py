@@ -1,0 +1,61 @@
+"""How every command that has a result ends: files, then JSON or a few lines for people."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from crowdsim.cli.terminal import tell
+
+if TYPE_CHECKING:
+    from crowdsim.api.result import Result
+
+Found = TypeVar("Found", bound="Result")
+
+# These choose where a result goes or how it is computed, and a report is the same without them.
+_WITH_VALUE = ("--out", "--engine", "--jobs", "--cluster")
+_FLAGS = ("--json",)
+
+
+def results_folder(out: Path | None, no_report: bool, source: str, suffix: str = "") -> Path | None:
+    """`--out`, or reports/STEM with a suffix such as "-plan". None if no files are wanted."""
+    from crowdsim.api.files import safe_name
+
+    return None if no_report else out or Path("reports") / (safe_name(Path(source).stem) + suffix)
+
+
+def deliver(work: Callable[[], Found], show: Callable[[Found], None], folder: Path | None, as_json: bool) -> Found:
+    """Do the work under a progress bar, save its result, and print it. Files come first, in case the pipe closes."""
+    from crowdsim.api.files import check_writable
+    from crowdsim.api.formats import json_text
+    from crowdsim.cli.progress import progress_bar
+
+    if folder:
+        check_writable(folder)
+    with progress_bar():
+        result = work()
+    result._command = _command_line()
+    for kept in result.save(folder) if folder else ():
+        tell(f"A file that crowdsim did not write, or that was edited since, was in the way. It is kept as {kept}")
+    if as_json:
+        sys.stdout.write(json_text(result.to_dict()))
+    else:
+        show(result)
+    sys.stdout.flush()
+    for warning in result.warnings:
+        tell(f"warning: {warning}")
+    if folder:
+        tell(f"Report: {folder / 'report.html'}")
+    return result
+
+
+def _command_line() -> str:
+    words, given = ["crowdsim"], iter(sys.argv[1:])
+    for word in given:
+        if word in _WITH_VALUE:
+            next(given, None)
+        elif word not in _FLAGS and word.partition("=")[0] not in _WITH_VALUE:
+            words.append(word)
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

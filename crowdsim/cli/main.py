@@ -1,0 +1,38 @@
+"""The `crowdsim` command."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from crowdsim.cli.terminal import guarded, prepare_streams
+from crowdsim.version import VERSION
+
+COMMANDS = ("new", "check", "run", "plan", "sweep", "compare", "fit", "replay", "bounds", "paper", "buy", "schema")
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for name in COMMANDS:
+    if find_spec(f"crowdsim.cli.{name}"):
+        app.command(name)(guarded(import_module(f"crowdsim.cli.{name}").command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"crowdsim {VERSION}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def crowdsim(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """How many people, on which shifts, under which rule, to be right often enough and in time?
+
+    To see what it does, try: crowdsim run medical
+    """
+
+
+def main() -> None:
+    prepare_streams()
+    app(prog_name="crowdsim")

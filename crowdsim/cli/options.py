@@ -1,0 +1,49 @@
+"""The arguments and options that commands share, so that each reads the same everywhere."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from crowdsim.api.inputs import How
+
+ScenarioFile = Annotated[
+    str, Argument(metavar="SCENARIO", help="A scenario file, or one of: medical, patrol, crowd, screening.")
+]
+Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Where results go. By default, under reports/.")]
+Json = Annotated[bool, Option("--json", help="Print summary.json, and nothing else, on standard output.")]
+NoReport = Annotated[bool, Option("--no-report", help="Write no files.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one dotted key of the file. Repeatable.")
+]
+Policies = Annotated[list[str] | None, Option("--policy", metavar="P", help="uni, us, ig or oldest. Repeatable.")]
+Replications = Annotated[int | None, Option("--replications", metavar="N", help="How many independent runs.")]
+Seed = Annotated[int | None, Option("--seed", metavar="S", help="The root of all random numbers.")]
+Engine = Annotated[str, Option("--engine", metavar="auto|simpy|compiled", help="How to compute. Results are the same.")]
+Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use. By default all, when that pays.")]
+Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Compute on this Dask scheduler.")]
+NoLimits = Annotated[bool, Option("--no-limits", help="Lift the limits on a simulation's size.")]
+
+
+def overrides(
+    settings: list[str] | None,
+    policies: list[str] | None = None,
+    replications: int | None = None,
+    seed: int | None = None,
+) -> dict[str, Any]:
+    """`--set` and its shorthands, for `load`."""
+    from crowdsim.scenario.syntax import parse_setting
+
+    shorthands = {
+        "dispatch.policies": ",".join(policies) if policies else None,
+        "replications": replications,
+        "seed": seed,
+    }
+    return dict(map(parse_setting, settings or ())) | {
+        key: value for key, value in shorthands.items() if value is not None
+    }
+
+
+def how(engine: str, jobs: int | None, cluster: str | None, no_limits: bool = False) -> "How":
+    return {"engine": engine, "jobs": jobs, "cluster": cluster, "limits": not no_limits}

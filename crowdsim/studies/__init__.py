@@ -1,0 +1,1 @@
+"""Many runs: choose an engine, replicate, and answer a question."""
