@@ -1,7 +1,7 @@
 """The labels that a scenario needs against those its people can give: an estimate from averages, without queues."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -76,12 +76,14 @@ class Outlook:
     demands: list[Demand]
 
 
-def outlook(scenario: Scenario) -> Outlook:
+def outlook(scenario: Scenario, policies: Sequence[str] = ()) -> Outlook:
+    """Under these policies, or else the scenario's."""
+    policies = policies or scenario.policies
     panel = Panel(scenario)
     teams = [(capacity, _available(scenario, capacity)) for capacity in capacities(scenario)]
-    uniform = tuple(policy for policy in scenario.policies if policy == "uni")
-    adaptive = tuple(policy for policy in scenario.policies if policy != "uni")
-    demands = [_demand(panel, policies, teams) for policies in (uniform, adaptive) if policies]
+    uniform = tuple(policy for policy in policies if policy == "uni")
+    adaptive = tuple(policy for policy in policies if policy != "uni")
+    demands = [_demand(panel, alike, teams) for alike in (uniform, adaptive) if alike]
     return Outlook(tasks_a_period(scenario), teams, demands)
 
 

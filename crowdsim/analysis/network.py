@@ -35,7 +35,7 @@ class Network:
     predictors: int
     typical_load: float  # the median degree of a predictor
     heaviest_load: int
-    concentration: pd.Series  # by share of predictors, busiest first, their share of the labels
+    loads: pd.Series  # by rank, busiest first, the degrees of up to 200 evenly spaced predictors
     busiest_share: float  # of the labels, given by the busiest tenth
     growth: pd.DataFrame  # by time, the mean degree of the `tasks` and of the `predictors` that have come so far
     components: int
@@ -59,9 +59,8 @@ def study_network(graph: nx.Graph) -> Network | None:
     loads = np.array([graph.degree[node] for node in working])
     edges = _edges(graph, tasks)
     parts = [sum(node.startswith("t") for node in part) for part in nx.connected_components(graph) if len(part) > 1]
-    people = np.linspace(0, 1, _STEPS + 1)
+    ranks = np.unique(np.linspace(1, len(loads), 200).round().astype(int))
     carried = np.concatenate([[0], loads.cumsum()]) / loads.sum()
-    concentration = np.interp(people * len(loads), np.arange(len(loads) + 1), carried)
     return Network(
         edges=len(edges),
         assignments=graph.graph["assignments"],
@@ -69,8 +68,8 @@ def study_network(graph: nx.Graph) -> Network | None:
         predictors=len(working),
         typical_load=float(np.median(loads)),
         heaviest_load=int(loads[0]),
-        concentration=pd.Series(concentration, people),
-        busiest_share=float(np.interp(BUSIEST, people, concentration)),
+        loads=pd.Series(loads[ranks - 1], ranks),
+        busiest_share=float(np.interp(BUSIEST * len(loads), np.arange(len(loads) + 1), carried)),
         growth=_growth(edges, np.array([graph.nodes[node]["arrived"] for node in tasks])),
         components=len(parts),
         largest_component=max(parts) / sum(parts),

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.optimize import Bounds, LinearConstraint
 
 from crowdsim.market.guarantee import ROUND_OFF, Counts, Floats, Guarantee
+from crowdsim.market.solver import quiet_milp
 
 NODE_LIMIT = 5_000  # counted, not timed, so that a busy machine finds the same plan
 SAME_COST = 1e-10  # relative
@@ -108,7 +109,7 @@ class _Search:
     def first_among_equals(self, plan: Plan) -> Counts:
         labels = plan.labels
         low, high = self._range_within(plan.cost)
-        for supplier in np.flatnonzero(low < high):
+        for supplier in np.flatnonzero(low < high).tolist():
             if labels[supplier] < high[supplier]:
                 low[supplier] = labels[supplier] + 1
                 found, slack = self._solve(-np.eye(1, len(labels), supplier)[0], low, high, plan.cost)
@@ -162,7 +163,7 @@ class _Search:
         short = self.guarantee.required * (1 - ROUND_OFF) - low @ self.worth
         spend = budget * (1 + SAME_COST) - low @ self.price
         for margin in (0, 1e-2, 1):  # it takes 6.9999999 for 7, so a rounded plan can fall a hair short
-            result = milp(
+            result = quiet_milp(
                 objective[free] * goal,
                 integrality=1,
                 bounds=Bounds(0, (high - low)[free]),

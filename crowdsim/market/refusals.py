@@ -52,6 +52,12 @@ def check_size(market: Market, labels: float) -> None:
         raise InputError(market.problem(("goal",), cause, "Allow more `error`, or leave out the noisiest suppliers."))
 
 
+def check_replications(market: Market) -> None:
+    if market.replications > limits.REPLICATIONS:
+        cause = f"{market.replications:,} replications is over the limit of {limits.REPLICATIONS:,}."
+        raise InputError(market.problem(("replications",), cause, "Ask for fewer, or pass --no-limits."))
+
+
 def _refuse(problems: Iterable[Problem]) -> None:
     if found := list(problems):
         raise InputError(*found)
@@ -95,7 +101,7 @@ def _irregular(market: Market, auction: Auction) -> Iterator[Problem]:
                 ("suppliers", name, "prior"),
                 f"The market is irregular: from noise {_percent(noise)}, a noisier supplier is worse value, so this "
                 "one could gain by claiming to be better than it is.",
-                "Use VCG: measure each `noise` on items with known answers, ask each `price`, and set `mechanism: vcg`.",
+                "Use VCG: measure each `noise` on known answers, ask each `price`, and set `mechanism: vcg`.",
             )
 
 

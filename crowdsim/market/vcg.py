@@ -10,7 +10,7 @@ from crowdsim.market.steps import along_steps
 
 def indispensable(guarantee: Guarantee, offers: Offers, in_house: NDArray[np.bool_]) -> list[int]:
     """The bidders without whom the goal is out of reach, and who could therefore name any price."""
-    return [int(bidder) for bidder in np.flatnonzero(~in_house) if not offers.without(bidder).suffice_for(guarantee)]
+    return [each for each in np.flatnonzero(~in_house).tolist() if not offers.without(each).suffice_for(guarantee)]
 
 
 def payments(
@@ -18,7 +18,7 @@ def payments(
 ) -> tuple[Floats, float]:
     """Each bidder's asking price plus what its presence saves the buyer; and how far off any payment could be."""
     paid, doubt = plan.labels * offers.price, plan.doubt
-    for bidder in np.flatnonzero((plan.labels > 0) & ~in_house):
+    for bidder in np.flatnonzero((plan.labels > 0) & ~in_house).tolist():
         fallback = cheapest(guarantee, offers.without(bidder), tolerance)
         paid[bidder] += max(fallback.cost - plan.cost, 0)
         doubt = max(doubt, fallback.doubt)

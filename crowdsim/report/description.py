@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from crowdsim.analysis.targets import Target, targets_of
 from crowdsim.report.names import DAYS, NOUNS, Nouns, measure_name, policy_meaning, policy_title, week_time
 from crowdsim.report.wording import (
     Unit,
@@ -16,18 +17,19 @@ from crowdsim.report.wording import (
     stated_share,
 )
 from crowdsim.scenario import distributions as dist
-from crowdsim.scenario.model import Arrivals, Caseload, Group, Scenario, Shift, TimeTarget
+from crowdsim.scenario.model import Arrivals, Caseload, Group, Scenario, Shift
 from crowdsim.scenario.units import format_clock
 
 
-def describe(scenario: Scenario) -> list[tuple[str, list[str]]]:
-    """Topics, each with its sentences."""
-    nouns = NOUNS[scenario.domain]
+def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str, list[str]]]:
+    """Topics, each with its sentences. The policies are the scenario's, unless others are given."""
+    nouns, policies = NOUNS[scenario.domain], policies or scenario.policies
     topics = [(capital(nouns.tasks), _tasks(scenario, nouns))]
     topics += [(f"Class: {load.name}", _class(load, nouns)) for load in scenario.caseloads if load.name is not None]
     topics += [(f"Group: {name}", _group(group, nouns)) for name, group in scenario.predictors.items()]
-    topics += [(policy_title(policy), iter([policy_meaning(policy, nouns)])) for policy in scenario.policies]
-    topics += [("Rules", _rules(scenario, nouns)), ("Targets", _targets(scenario, nouns)), ("Runs", _runs(scenario))]
+    topics += [(policy_title(policy), iter([policy_meaning(policy, nouns)])) for policy in policies]
+    topics += [("Rules", _rules(scenario, policies, nouns))]
+    topics += [("Targets", _targets(scenario)), ("Runs", _runs(scenario))]
     return [(topic, list(sentences)) for topic, sentences in topics]
 
 
@@ -56,13 +58,19 @@ def flattering_defaults(scenario: Scenario) -> list[str]:
     return found
 
 
-def limit_text(scenario: Scenario, measure: str, limit: float | TimeTarget) -> str:
-    """A target as the user set it: 'at most 5%', 'at least 90% within 2 h'."""
-    if isinstance(limit, TimeTarget):
-        return f"at least {stated_share(limit.share)} within {stated_duration(limit.within)}"
-    if measure == "cost":
-        return f"at most {stated(limit)} {period(scenario)}"
-    return "at most " + (stated_duration(limit) if measure == "makespan" else stated_share(limit))
+def target_name(scenario: Scenario, target: Target) -> str:
+    """'Wrong decisions', 'Decided on time, routine'."""
+    name = measure_name(target.measure, NOUNS[scenario.domain])
+    return name if target.task_class is None else f"{name}, {target.task_class}"
+
+
+def target_limit(scenario: Scenario, target: Target) -> str:
+    """As the user set it: 'at most 5%', 'at least 90% within 2 h'."""
+    if target.within is not None:
+        return f"at least {stated_share(target.limit)} within {stated_duration(target.within)}"
+    if target.measure == "cost":
+        return f"at most {stated(target.limit)} {period(scenario)}"
+    return "at most " + (stated_duration if target.measure == "makespan" else stated_share)(target.limit)
 
 
 def period(scenario: Scenario) -> str:
@@ -218,11 +226,11 @@ def _spread(value: dist.Distribution, rounded: Unit, exact: Unit) -> str:
     return f"{rounded(value.mean)} on average, differing from person to person"
 
 
-def _rules(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
+def _rules(scenario: Scenario, policies: Sequence[str], nouns: Nouns) -> Iterator[str]:
     rules = scenario.dispatch
-    adaptive = any(policy != "uni" for policy in scenario.policies)
+    adaptive = any(policy != "uni" for policy in policies)
     yield f"A dispatcher hands out the {nouns.tasks}, and weighs each {nouns.label} by its giver's accuracy."
-    if rules.labels_per_task and "uni" in scenario.policies:
+    if rules.labels_per_task and "uni" in policies:
         yield f"The fixed quota is {counted(rules.labels_per_task, nouns.label)} for each {nouns.task}."
     if adaptive and scenario.has_budget:
         yield f"No policy may use more than {stated(rules.labels_per_task or 0)} for each {nouns.task} on average."
@@ -241,7 +249,7 @@ def _rules(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
     if rules.max_labels:
         stops.append(f"it has {counted(rules.max_labels, nouns.label)}")
     if adaptive and stops:
-        scope = "Under any other policy, " if "uni" in scenario.policies else ""
+        scope = "Under any other policy, " if "uni" in policies else ""
         yield capital(f"{scope}{nouns.a_task} is settled once {', or once '.join(stops)}.")
     if adaptive and rules.min_labels:
         yield f"It first gets at least {counted(rules.min_labels, nouns.label)}."
@@ -250,17 +258,10 @@ def _rules(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
     yield f"Nobody sees the same {nouns.task} twice."
 
 
-def _targets(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
-    limits = [
-        (measure_name(measure, nouns), measure, limit) for measure, limit in scenario.targets if limit is not None
-    ]
-    limits += [
-        (f"{measure_name('on_time', nouns)}, {load.name}", "on_time", load.on_time)
-        for load in scenario.caseloads
-        if load.name is not None and load.on_time
-    ]
-    yield from (f"{name}: {limit_text(scenario, measure, limit)}." for name, measure, limit in limits)
-    if not limits:
+def _targets(scenario: Scenario) -> Iterator[str]:
+    targets = targets_of(scenario)
+    yield from (f"{target_name(scenario, target)}: {target_limit(scenario, target)}." for target in targets)
+    if not targets:
         yield "None are set."
 
 

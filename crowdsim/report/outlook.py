@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from crowdsim.analysis.demand import Demand, Load, Outlook, window
 from crowdsim.analysis.votes import Pattern
 from crowdsim.report.description import period, positions
 from crowdsim.report.names import NOUNS, Nouns, policy_title
+from crowdsim.report.table import Table
 from crowdsim.report.wording import capital, counted, duration, listed, number, share, stated_duration
 from crowdsim.scenario.model import Scenario
 
@@ -16,16 +16,6 @@ VOTES_NOTE = (
     "The chance is the dispatcher's own reckoning. Orders that end alike are shown once."
 )
 _TIGHT = 0.85  # the load from which queues grow quickly
-
-
-@dataclass(frozen=True)
-class Table:
-    """For the terminal and the page alike."""
-
-    caption: str
-    head: list[str]
-    rows: list[list[str]]
-    note: str = ""
 
 
 def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
@@ -153,6 +143,7 @@ def vote_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
             _under(demand) + ("" if kind.name is None else f", class {kind.name}"),
             [capital(nouns.labels), "What happens", "Chance it is positive"],
             [[_votes(pattern), _outcome(pattern, nouns), share(pattern.chance)] for pattern in kind.patterns],
+            words=2,
         )
         for demand in outlook.demands
         for kind in demand.classes

@@ -1,0 +1,29 @@
+"""Counts and costs for a week, or for a batch, which is how a planner thinks of them."""
+
+import numpy as np
+
+from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
+from crowdsim.analysis.measures import periods
+from crowdsim.analysis.sample import Sample
+from crowdsim.scenario.model import Scenario
+
+
+def amount(scenario: Scenario, sample: Sample, measure: str) -> Estimate | None:
+    """A total such as `cost` or `labels`; or, for a share of tasks such as `missed`, the number of those tasks."""
+    if measure not in sample.runs[0].counts:
+        total = sample.estimate(measure)
+    else:
+        # As a share of a fixed number of tasks, so that seeing none has an upper end above 0 here too.
+        hits, tasks = sample.counts(measure)[0], int(sample.values("tasks").max())
+        share = share_of_tasks(hits, np.full(len(hits), tasks))
+        total = share and share.times(tasks)
+    return total and total.times(1 / periods(scenario))
+
+
+def amount_change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Estimate | None:
+    """The paired difference of `amount`."""
+    if measure in later.runs[0].counts:
+        change = student(later.counts(measure)[0] - earlier.counts(measure)[0])
+    else:
+        change = later.difference(earlier, measure)
+    return change and change.times(1 / periods(scenario))

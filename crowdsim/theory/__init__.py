@@ -1,0 +1,1 @@
+"""Bounds, exact error curves and demand estimates: pure functions that never simulate."""
