@@ -15,10 +15,12 @@ from crowdsim.studies.run import RunStudy, run_study
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crowdsim.studies.explain import Explained
+
 
 class RunResult(Result):
-    def __init__(self, study: RunStudy) -> None:
-        self._study = study
+    def __init__(self, study: RunStudy, explained: "Explained | None" = None) -> None:
+        self._study, self._explained = study, explained
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
@@ -55,12 +57,12 @@ class RunResult(Result):
         return self._study.warnings
 
     def _keys(self) -> dict[str, Any]:
-        return self._study.summary()
+        return self._study.summary() | ({"explained": self._explained} if self._explained else {})
 
     def _page(self) -> str:
         from crowdsim.report.run import run_page
 
-        return run_page(self._study, self._command)
+        return run_page(self._study, self._command, self._explained)
 
     def _more_files(self) -> Iterator[File]:
         import networkx as nx
@@ -75,7 +77,19 @@ class RunResult(Result):
 
 
 def run(
-    scenario: ScenarioLike, policies: PolicyLike | Sequence[PolicyLike] | None = None, **how: Unpack[How]
+    scenario: ScenarioLike,
+    policies: PolicyLike | Sequence[PolicyLike] | None = None,
+    *,
+    explain: bool = False,
+    **how: Unpack[How],
 ) -> RunResult:
-    """Simulate the scenario under its own policies, or under these, which may include a user's own."""
-    return RunResult(run_study(*with_policies(scenario, policies), compute_for(how)))
+    """Simulate the scenario under its own policies, or under these, which may include a user's own.
+
+    `explain` also simulates the steps from the theory's ideal to this scenario, which takes up to six times as long.
+    """
+    study = run_study(*with_policies(scenario, policies), compute_for(how))
+    if not explain:
+        return RunResult(study)
+    from crowdsim.studies.explain import explain_gap  # the theory's libraries are slow to import
+
+    return RunResult(study, explain_gap(study))

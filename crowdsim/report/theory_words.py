@@ -22,7 +22,8 @@ _DEPARTURES = {
     Departure.ARRIVALS: "{Tasks} arrive over time. In the twin all are there from the start.",
     Departure.STOPPING_RULE: "A stopping rule closes {tasks}. In the twin only the total of {labels} is limited.",
     Departure.DEADLINES: "A deadline can force a decision. The twin has none.",
-    Departure.ROUTING: "Some {tasks} go first, or some people give only certain {labels}. In the twin anyone takes any.",
+    Departure.CLASSES: "Some classes of {task} go first. In the twin all are alike.",
+    Departure.ROUTING: "Some people give only certain of {a_task}'s {labels}. In the twin anyone gives any.",
 }
 _CONSTANTS = {
     "c_uni": "The paper's rate under a fixed quota.",
@@ -73,6 +74,13 @@ def mix_sentence(curves: Curves, shares: Mapping[str, float], nouns: Nouns) -> s
     groups = listed(f"{name} {share(part)}" for name, part in shares.items() if part)
     mix = f" Shares of the {nouns.labels}: {groups}." if len(shares) > 1 else ""
     return f"In the twin {nouns.a_label} is right {share(curves.population.true.mean)} of the time.{mix}"
+
+
+def belief_sentence(curves: Curves) -> str:
+    if curves.population.known:
+        return "The dispatcher knows each accuracy."
+    right = "right" if curves.population.calibrated else "not right"
+    return f"The dispatcher estimates or assumes accuracies as the scenario says, and is {right} on average."
 
 
 def headline(study: TheoryStudy) -> str:

@@ -26,6 +26,7 @@ class Departure(StrEnum):
     ARRIVALS = "arrivals"
     STOPPING_RULE = "stopping_rule"
     DEADLINES = "deadlines"
+    CLASSES = "classes"
     ROUTING = "routing"
 
 
@@ -43,7 +44,8 @@ def departures(scenario: Scenario) -> list[Departure]:
         Departure.ARRIVALS: not scenario.is_batch,
         Departure.STOPPING_RULE: rules.confidence or rules.agree or rules.min_labels or rules.max_labels,
         Departure.DEADLINES: any(load.decide_by for load in loads) or (scenario.is_batch and scenario.duration),
-        Departure.ROUTING: len(loads) > 1 or any(group.from_label > 1 or group.to_label for group in groups),
+        Departure.CLASSES: len(loads) > 1,
+        Departure.ROUTING: any(group.from_label > 1 or group.to_label for group in groups),
     }
     return [departure for departure, found in applies.items() if found]
 
@@ -57,9 +59,14 @@ def is_symmetric(group: Group) -> bool:
 
 def twin(scenario: Scenario, shares: Mapping[str, float]) -> Population | None:
     """The groups, mixed by their `shares` of the labels. None if nobody gives any."""
-    groups = [(share, _workers(scenario.predictors[name])) for name, share in shares.items() if share > 0]
+    groups = [(share, workers_of(scenario.predictors[name])) for name, share in shares.items() if share > 0]
     working = [(share, workers) for share, workers in groups if workers]
     return population.mixed([share for share, _ in working], [workers for _, workers in working]) if working else None
+
+
+def knows_accuracies(scenario: Scenario) -> bool:
+    groups = [team.group for team in scenario.teams if team.can_come]
+    return all(group.gold is None and group.assumed_accuracy is None for group in groups)
 
 
 def committee(scenario: Scenario) -> Panel | None:
@@ -67,7 +74,7 @@ def committee(scenario: Scenario) -> Panel | None:
     groups = [group for group in scenario.predictors.values() if group.staff != 0]
     if any(not group.staff or group.capacity or (group.gold and group.gold.pass_mark) for group in groups):
         return None
-    panel = [(workers, group.staff) for group in groups if group.staff and (workers := _workers(group))]
+    panel = [(workers, group.staff) for group in groups if group.staff and (workers := workers_of(group))]
     return panel if sum(staff for _, staff in panel) == scenario.dispatch.labels_per_task else None
 
 
@@ -102,7 +109,8 @@ def _rates(group: Group) -> dict[str, Accuracies]:
     return {key: tabulate(rate) for key, rate in given.items() if rate is not None}
 
 
-def _workers(group: Group) -> Population | None:
+def workers_of(group: Group) -> Population | None:
+    """The group as the theory sees it. None if nobody passes its gold test."""
     accuracies, gold = accuracies_of(group), group.gold
     if group.assumed_accuracy is not None:
         return population.assumed(accuracies, group.assumed_accuracy)

@@ -1,0 +1,112 @@
+"""The section of a run's report that puts the theory beside the simulation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import exp
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from crowdsim.report import page, theory_words
+from crowdsim.report.colours import policy_colours
+from crowdsim.report.figures import (
+    Chart,
+    canvas,
+    chart,
+    interval_rows,
+    legend,
+    rows_height,
+    target_line,
+    ticks_in,
+)
+from crowdsim.report.names import NOUNS, Nouns, policy_code, policy_title
+from crowdsim.report.theory_charts import draw_band, draw_exact, draw_points, frame
+from crowdsim.report.wording import estimate, share, stated_share
+from crowdsim.studies.run import RunStudy
+from crowdsim.studies.run_theory import RunTheory, run_theory, twin_policy
+
+if TYPE_CHECKING:
+    from crowdsim.studies.explain import Explained, Step
+
+_STEPS = {
+    "ideal": ("The ideal", "The twin's exact error, if the dispatcher knew every accuracy."),
+    "finite_batch": ("A finite batch", "As many {tasks} as one run has, with a new person for each {label}."),
+    "prevalence_and_rates": ("Prevalence and two error rates", "The true share of positives, and each error rate."),
+    "people_and_visits": ("Real people and visits", "The same people return, and none may see {a_task} twice."),
+    "arrivals_and_rules": (
+        "Real arrivals, rules and deadlines",
+        "{Tasks} arrive, are served, and are decided as the scenario says.",
+    ),
+    "estimated_accuracies": ("Estimated accuracies", "The dispatcher tests or assumes how good people are."),
+    "correlated_errors": ("Errors that go together", "Some {tasks} are hard for everyone."),
+}
+
+
+def theory_section(study: RunStudy, explained: Explained | None) -> Markup:
+    """A whole `ui.section`, with its heading."""
+    theory, nouns, colours = run_theory(study), NOUNS[study.scenario.domain], policy_colours(study.samples)
+    walks = {policy: steps for policy, steps in (explained or {}).items() if steps}
+    ends = [step.error.high or step.error.mean for steps in walks.values() for step in steps if step.error]
+    section = page.render(
+        "run_theory.html.jinja",
+        title="",
+        versions={},
+        command=None,
+        theory=theory,
+        policies=list(study.samples),
+        nouns=nouns,
+        words=theory_words,
+        chart=theory and _curves_chart(theory, colours, study.scenario.targets.error, nouns),
+        walks=walks,
+        walk_charts=[_walk_chart(policy, steps, colours[policy], max(ends)) for policy, steps in walks.items()],
+        step_words=_STEPS,
+    )
+    return Markup(section)
+
+
+def _curves_chart(theory: RunTheory, colours: dict[str, str], target: float | None, nouns: Nouns) -> Chart:
+    curves, points = theory.curves, theory.points
+    with canvas(3.4) as ax:
+        for policy in ("uni", "us"):
+            draw_band(ax, curves, policy, f"Bounds, {policy_code(policy)}")
+            draw_exact(ax, curves, policy, f"Twin, {policy_code(policy)}")
+        for policy, point in points.items():
+            label = f"Simulated, {policy_code(policy) or policy}"
+            draw_points(ax, [(point.labels_per_task, point.error)], label, colours[policy], policy)
+        shown = [point.error.mean or point.error.high or 1 for point in points.values()]
+        shown += [exp(point.twin_log_error) for point in points.values()]
+        frame(ax, curves, nouns, min(*shown, target or 1) / 2, share)
+        if target:
+            target_line(ax, target, f"target {stated_share(target)}")
+        legend(ax)
+        return chart(
+            ax,
+            title=nouns.fill("Wrong decisions against {labels} per {task}"),
+            alt=nouns.fill(
+                "Each simulated policy as a point with its interval, beside the idealised twin's exact error and its "
+                "bounds, on a logarithmic scale."
+            ),
+            caption="Points are this scenario as simulated, with 95% intervals; with no error seen, only the interval "
+            "shows. Lines are the idealised twin's exact error under a fixed quota (UNI) and most uncertain first "
+            "(US). Shading is the room that the proven bounds leave for the twin, not for the real service.",
+        )
+
+
+def _walk_chart(policy: str, steps: Sequence[Step], colour: str, highest: float) -> Chart:
+    rows = [(_STEPS[step.step][0], step.error, colour) for step in steps]
+    reached = [(step.error.mean, row) for row, step in enumerate(steps) if step.error]
+    with canvas(rows_height(len(rows))) as ax:
+        ax.plot(*zip(*reached, strict=True), color=colour, linewidth=0.9, alpha=0.5)
+        interval_rows(ax, rows)
+        # All policies share the axis, so that their walks can be compared.
+        ax.set(xlim=(-0.03 * highest, 1.05 * highest) if highest else (0, 0.01), xlabel="Wrong decisions")
+        ticks_in(ax.xaxis, share)
+        uses_us = twin_policy(policy) == "us" and policy not in ("us", "ig")
+        return chart(
+            ax,
+            title=policy_title(policy),
+            alt="The error after each step from the ideal to this scenario, with its interval.",
+            caption=f"From {estimate(steps[0].error, share)} in the ideal to {estimate(steps[-1].error, share)}."
+            + (" Until the real rules apply, most uncertain first stands in for this policy." if uses_us else ""),
+        )
