@@ -68,6 +68,13 @@ class Sample:
         return np.sum(tables, axis=0) if tables else None
 
     @property
+    def late_shares(self) -> np.ndarray | None:
+        """The share that is late, by weekday and hour of arrival. NaN where no task with a target arrived."""
+        if (counts := self.lateness) is None:
+            return None
+        return (counts[0] / np.where(counts[1], counts[1], np.nan)).reshape(7, 24)
+
+    @property
     def overloaded(self) -> bool:
         """Whether the backlog is still growing at the end, beyond chance. One replication is taken at its word."""
         growth = student(self.values("backlog_growth"))

@@ -18,7 +18,9 @@ def present(records: Records, edges: np.ndarray) -> pd.DataFrame:
     group_of_team = np.array([names.index(team.group_name) for team in records.scenario.teams])
     groups = group_of_team[team_of(records, records.visits["person"])]
     came, left = records.visits["start"], records.departures
-    return pd.DataFrame({name: _mean_count(came[groups == n], left[groups == n], edges) for n, name in enumerate(names)})
+    return pd.DataFrame(
+        {name: _mean_count(came[groups == n], left[groups == n], edges) for n, name in enumerate(names)}
+    )
 
 
 def _mean_count(starts: np.ndarray, ends: np.ndarray, edges: np.ndarray) -> pd.Series:

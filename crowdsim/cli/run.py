@@ -1,14 +1,22 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from crowdsim.cli import options
 from crowdsim.cli.delivery import deliver, results_folder
+from crowdsim.cli.tables import print_table, print_text
 
 if TYPE_CHECKING:
     from crowdsim.api.run import RunResult
 
+Explain = Annotated[
+    bool, Option("--explain", help="Also simulate the steps from the theory's ideal to this scenario. Slower.")
+]
+
 
 def command(
     scenario: options.ScenarioFile,
+    explain: Explain = False,
     out: options.Out = None,
     as_json: options.Json = False,
     no_report: options.NoReport = False,
@@ -27,8 +35,16 @@ def command(
 
     loaded = load(scenario, options.overrides(settings, policies, replications, seed))
     how = options.how(engine, jobs, cluster, no_limits)
-    deliver(lambda: run(loaded, **how), show, results_folder(out, no_report, scenario), as_json)
+    deliver(lambda: run(loaded, explain=explain, **how), show, results_folder(out, no_report, scenario), as_json)
 
 
 def show(result: "RunResult") -> None:
-    print(result.summary["mean"].unstack(0))
+    from crowdsim.report import run_words as words
+    from crowdsim.report.results import results_grid
+
+    study, policy = result._study, words.featured(result._study)
+    print_text(words.headline(study), bold=True)
+    if sentences := words.follow_up(study):
+        print_text(" ".join(sentences))
+    if study.samples[policy].estimate("error"):
+        print_table(results_grid(study.scenario, study.samples, study.scenario.name).plain())

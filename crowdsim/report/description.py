@@ -1,6 +1,10 @@
 """A scenario said back in plain words, so that a planner can see whether the file means what they meant."""
 
+import io
+import sys
 from collections.abc import Iterator, Sequence
+
+from ruamel.yaml import YAML
 
 from crowdsim.analysis.targets import Target, targets_of
 from crowdsim.report.names import DAYS, NOUNS, Nouns, measure_name, policy_meaning, policy_title, week_time
@@ -31,6 +35,15 @@ def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str
     topics += [("Rules", _rules(scenario, policies, nouns))]
     topics += [("Targets", _targets(scenario)), ("Runs", _runs(scenario))]
     return [(topic, list(sentences)) for topic, sentences in topics]
+
+
+def as_yaml(value: object, one_line: bool = False) -> str:
+    """Resolved keys, as a file would give them."""
+    writer, text = YAML(typ="safe", pure=True), io.StringIO()
+    writer.default_flow_style, writer.width = one_line or None, sys.maxsize
+    writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]  # the order of classes matters
+    writer.dump(value, text)
+    return text.getvalue().removesuffix("...\n").rstrip()
 
 
 def flattering_defaults(scenario: Scenario) -> list[str]:

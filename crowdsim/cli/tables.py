@@ -1,0 +1,40 @@
+"""Tables and paragraphs on standard output. A user's text in them stays text."""
+
+from collections.abc import Iterable
+
+from rich import box
+from rich import table as rich_table
+
+from crowdsim.cli.terminal import console
+from crowdsim.report.table import Table
+from crowdsim.report.wording import printable
+
+
+def print_text(text: str, bold: bool = False) -> None:
+    """Wrapped on a terminal, and one line in a file or a pipe, where it may be searched."""
+    screen = console()
+    screen.print(printable(text), style="bold" if bold else None, soft_wrap=not screen.is_terminal)
+
+
+def print_table(table: Table) -> None:
+    """After a blank line. Nothing is cut off: what does not fit goes on to the next line."""
+    columns = (
+        rich_table.Column(printable(name), justify="left" if place < table.words else "right", overflow="fold")
+        for place, name in enumerate(table.head)
+    )
+    drawn = rich_table.Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for row in table.rows:
+        drawn.add_row(*map(printable, row))
+    print()
+    if table.caption:
+        print_text(table.caption, bold=True)
+    console().print(drawn)
+    if table.note:
+        print_text(table.note)
+
+
+def print_topic(heading: str, paragraphs: Iterable[str]) -> None:
+    print()
+    print_text(heading, bold=True)
+    for paragraph in paragraphs:
+        print_text(paragraph)
