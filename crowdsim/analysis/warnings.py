@@ -7,6 +7,7 @@ from crowdsim.analysis.measures import overload_lag
 from crowdsim.analysis.sample import Sample
 from crowdsim.core.terms import is_hopeless
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.slips import likely_slips
 from crowdsim.scenario.units import DAY, HOUR
 
 MANY_BY_DEADLINE = 0.05
@@ -29,7 +30,7 @@ def warnings_for(scenario: Scenario, samples: Mapping[str, Sample]) -> list[str]
 
 def scenario_warnings(scenario: Scenario) -> list[str]:
     """What can be seen without simulating."""
-    return [*_on_later_labels(scenario), *_on_headcount(scenario), *_on_beliefs(scenario)]
+    return [*_on_later_labels(scenario), *_on_headcount(scenario), *_on_beliefs(scenario), *likely_slips(scenario)]
 
 
 def _on_later_labels(scenario: Scenario) -> Iterator[str]:

@@ -4,119 +4,109 @@ import hashlib
 import json
 import os
 import re
-import shutil
-import signal
-import tempfile
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
+from crowdsim.api.staging import clear_abandoned, keep_copy, stage, staging_in, uninterrupted
+from crowdsim.scenario.printable import printable
 from crowdsim.scenario.problems import InputError, Problem
 
 File = tuple[str, str]  # a path inside the folder, with forward slashes, and its text
 MANIFEST = ".crowdsim-files.json"  # what was written here, with checksums
-STAGING = ".crowdsim-partial-"
-_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)
+LONGEST_NAME = 200  # bytes; file systems allow 255, and a name may get a suffix
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    """A file in the manifest."""
+
+    checksum: str
+    kind: str  # of the result that wrote it
 
 
 def write_file(path: Path, text: str) -> Path:
-    with _as_message(path), _staging(path.parent) as staging:
-        _stage(staging / "file", text)
-        (staging / "file").replace(path)
+    target = Path(os.path.realpath(path))
+    if os.path.lexists(target) and not target.is_file():
+        raise InputError(Problem("This is a folder or a device, not a file.", "Give a file's name.", str(path)))
+    with staging_in(target.parent, path) as staging:
+        stage(staging / "file", _encoded(text))
+        (staging / "file").replace(target)
     return path
 
 
-def write_folder(folder: Path, files: Iterable[File]) -> list[Path]:
-    """Write all files aside, then move them in. Returns the new names of foreign files that were in the way."""
-    with _as_message(folder), _staging(folder) as staging:
-        written = {name: _stage(staging / name, text) for name, text in files}
-        earlier = _read_manifest(folder)
-        ours = {name for name, checksum in earlier.items() if _checksum(folder / name) == checksum}
-        _stage(staging / MANIFEST, json.dumps(written, indent=1))
-        with _uninterrupted():
-            parents = {(folder / name).parent for name in written} - {folder}
-            foreign = [parent for parent in parents if not parent.is_dir()]
-            foreign += [
-                folder / name for name in written if name not in ours and _checksum(folder / name) != written[name]
-            ]
-            kept = [_move_aside(path) for path in foreign if os.path.lexists(path)]
-            for parent in parents:
-                parent.mkdir(exist_ok=True)
-            for name in (*written, MANIFEST):
-                (staging / name).replace(folder / name)
-            for name in ours - written.keys():
-                (folder / name).unlink()
+def write_folder(folder: Path, files: Iterable[File], kind: str) -> list[Path]:
+    """Write all files or none. Returns the new names of foreign files that were in the way.
+
+    What an earlier result of the same kind wrote, and this one does not, is removed. Another kind's files stay:
+    the scenario that a fit wrote may be this run's input.
+    """
+    with staging_in(folder, folder) as staging:
+        clear_abandoned(folder)
+        written = {}
+        for name, text in files:
+            stage(staging / name, data := _encoded(text))
+            written[name] = Entry(hashlib.sha256(data).hexdigest(), kind)
+        ours = {name: entry for name, entry in _manifest(folder).items() if _checksum(folder / name) == entry.checksum}
+        staying = {name: entry for name, entry in ours.items() if entry.kind != kind}
+        stage(staging / MANIFEST, json.dumps({"format": 1, "files": staying | written}, indent=1).encode())
+        foreign = {name for name in written.keys() - ours.keys() if _checksum(folder / name) != written[name].checksum}
+        with uninterrupted():
+            kept = _move_in(staging, folder, [*written, MANIFEST], foreign)
+            for name in ours.keys() - written.keys() - staying.keys():
                 with suppress(OSError):
+                    (folder / name).unlink()
                     (folder / name).parent.rmdir()  # only if that left it empty
     return kept
 
 
 def check_writable(folder: Path) -> None:
     """Fail before long work, not after it."""
-    with _as_message(folder):
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        with _staging(nearest):
-            pass
+    nearest = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
+    with staging_in(nearest, folder) as staging:
+        stage(staging / "trial", b"\n")
 
 
 def safe_name(name: str) -> str:
-    """A user's text as one file name, which cannot lead out of its folder."""
-    safe = re.sub(r"[^\w.+ -]", "_", name).strip(". ")[:100] or "unnamed"
-    return f"_{safe}" if _WINDOWS_DEVICES.fullmatch(safe) else safe
+    """A user's text as one file name, on any system. It cannot lead out of its folder, and two texts get two names."""
+    encoding = sys.getfilesystemencoding()
+    short = printable(name).encode(encoding, "replace")[:LONGEST_NAME].decode(encoding, "ignore")
+    safe = re.sub(r'[<>:"/\\|?*\t\n\ufffd]', "_", short).strip(". ")
+    if safe and safe == name and not _WINDOWS_DEVICES.fullmatch(safe):
+        return name
+    return f"{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}-{safe}".removesuffix("-")
 
 
-@contextmanager
-def _as_message(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror or error
-        remedy = "Free some space or choose another place, with --out. Earlier results are as they were."
-        raise InputError(Problem(f"Nothing could be written here ({cause}).", remedy, file=str(path))) from None
+def _move_in(staging: Path, folder: Path, names: list[str], foreign: set[str]) -> list[Path]:
+    """A step can fail, as on a file that a spreadsheet holds open. Those before it are then undone."""
+    kept = []
+    with ExitStack() as undo:
+        for number, name in enumerate(names):
+            path = folder / name
+            in_the_way = path.parent if not path.parent.is_dir() else path if name in foreign else None
+            if in_the_way and os.path.lexists(in_the_way):
+                kept.append(_move_aside(in_the_way))
+                undo.callback(kept[-1].rename, in_the_way)
+            if not path.parent.is_dir():
+                path.parent.mkdir()
+                undo.callback(path.parent.rmdir)
+            earlier = staging / f".earlier-{number}"
+            if path.exists():
+                keep_copy(path, earlier)
+            (staging / name).replace(path)
+            undo.callback(_restore, earlier, path)
+        undo.pop_all()
+    return kept
 
 
-@contextmanager
-def _staging(folder: Path) -> Iterator[Path]:
-    """Inside the folder, so that moving a file in is one step on one disk."""
-    is_new = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=STAGING, dir=folder))
-    try:
-        yield staging
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()
-
-
-def _stage(path: Path, text: str) -> str:
-    data = text.encode("utf-8", "replace")
-    path.parent.mkdir(exist_ok=True)
-    with path.open("wb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-    return hashlib.sha256(data).hexdigest()
-
-
-def _checksum(path: Path) -> str | None:
-    try:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError:
-        return None
-
-
-def _read_manifest(folder: Path) -> dict[str, str]:
-    try:
-        listed = json.loads((folder / MANIFEST).read_bytes()).items()
-        inside = folder.resolve()
-        return {name: mark for name, mark in listed if mark and inside in (folder / name).resolve().parents}
-    except (OSError, ValueError, AttributeError):
-        return {}
+def _restore(earlier: Path, path: Path) -> None:
+    if earlier.exists():
+        earlier.replace(path)
+    else:
+        path.unlink()
 
 
 def _move_aside(path: Path) -> Path:
@@ -124,17 +114,24 @@ def _move_aside(path: Path) -> Path:
     return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back for a moment."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    held: list[int] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "replace")
+
+
+def _checksum(path: Path) -> str | None:
+    """Of a plain file. A link is never ours, and reading a pipe would wait for ever."""
+    with suppress(OSError):
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as stream:
+                return hashlib.file_digest(stream, "sha256").hexdigest()
+    return None
+
+
+def _manifest(folder: Path) -> dict[str, Entry]:
     try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if held:
-        raise KeyboardInterrupt
+        listed, inside = json.loads((folder / MANIFEST).read_bytes())["files"].items(), folder.resolve()
+        return {
+            name: Entry(*entry) for name, entry in listed if entry[0] and inside in (folder / name).resolve().parents
+        }
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {}

@@ -6,10 +6,12 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from crowdsim.scenario.printable import printable
+
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def plain_data(value: Any) -> Any:
@@ -41,4 +43,7 @@ def csv_text(table: "pd.DataFrame") -> str:
 
 
 def _inert(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)  # a bare carriage return would start a new row
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text

@@ -14,7 +14,7 @@ def new(name: str, file: str | Path | None = None) -> Path:
     if example not in examples:
         raise InputError(Problem(f"There is no example called {shown(name)}.", suggest(name, examples)))
     path = Path(file or f"{example}.yaml")
-    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+    if str(file).endswith(("/", os.sep)) or os.path.isdir(path):  # noqa: PTH112 - Path.is_dir can raise
         path /= f"{example}.yaml"
     if os.path.lexists(path):
         raise InputError(Problem("This file already exists, and is left as it is.", "Give another name.", str(path)))

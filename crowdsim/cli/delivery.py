@@ -1,13 +1,13 @@
 """How every command that has a result ends: files, then JSON or a few lines for people."""
 
-import shlex
-import subprocess
+import os
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from crowdsim.cli.terminal import tell
+from crowdsim.cli.terminal import command_line, printing, tell
 
 if TYPE_CHECKING:
     from crowdsim.api.result import Result
@@ -23,7 +23,11 @@ def results_folder(out: Path | None, no_report: bool, source: str, suffix: str =
     """`--out`, or reports/STEM with a suffix such as "-plan". None if no files are wanted."""
     from crowdsim.api.files import safe_name
 
-    return None if no_report else out or Path("reports") / (safe_name(Path(source).stem) + suffix)
+    if no_report:
+        return None
+    if out:
+        return Path(os.path.expanduser(out))  # noqa: PTH111 - Path.expanduser raises on ~unknown
+    return Path("reports") / (safe_name(Path(source).stem) + suffix)
 
 
 def deliver(work: Callable[[], Found], show: Callable[[Found], None], folder: Path | None, as_json: bool) -> Found:
@@ -34,16 +38,20 @@ def deliver(work: Callable[[], Found], show: Callable[[Found], None], folder: Pa
 
     if folder:
         check_writable(folder)
-    with progress_bar():
-        result = work()
-    result._command = _command_line()
-    for kept in result.save(folder) if folder else ():
-        tell(f"A file that crowdsim did not write, or that was edited since, was in the way. It is kept as {kept}")
-    if as_json:
-        sys.stdout.write(json_text(result.to_dict()))
-    else:
-        show(result)
-    sys.stdout.flush()
+    with redirect_stdout(sys.stderr):  # whatever a library prints must not get into the JSON
+        try:
+            with progress_bar():
+                result = work()
+        except BrokenPipeError as error:  # not the reader's pipe, so it must not pass for success
+            raise OSError(f"The work was cut off ({error.strerror})") from error
+        result._command = _repeating_command()
+        for kept in result.save(folder) if folder else ():
+            tell(f"A file that crowdsim did not write, or that was edited since, was in the way. It is kept as {kept}")
+    with printing():
+        if as_json:
+            sys.stdout.write(json_text(result.to_dict()))
+        else:
+            show(result)
     for warning in result.warnings:
         tell(f"warning: {warning}")
     if folder:
@@ -51,11 +59,11 @@ def deliver(work: Callable[[], Found], show: Callable[[Found], None], folder: Pa
     return result
 
 
-def _command_line() -> str:
-    words, given = ["crowdsim"], iter(sys.argv[1:])
+def _repeating_command() -> str:
+    words, given = [], iter(sys.argv[1:])
     for word in given:
         if word in _WITH_VALUE:
             next(given, None)
         elif word not in _FLAGS and word.partition("=")[0] not in _WITH_VALUE:
             words.append(word)
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return command_line(words)

@@ -1,18 +1,17 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
-from crowdsim.cli.terminal import tell
+from crowdsim.cli.terminal import command_line, tell
 
 
 def command(
     name: Annotated[str, Argument(metavar="NAME", help="medical, patrol, crowd, screening, market or auction.")],
-    file: Annotated[Path | None, Argument(metavar="[FILE]", help="By default NAME.yaml.")] = None,
+    file: Annotated[str | None, Argument(metavar="[FILE]", help="By default NAME.yaml.")] = None,
 ) -> None:
     """Copy an example to start from. It never overwrites."""
     from crowdsim.api.new import new
 
     path = new(name, file)
     then = "buy" if name.strip().lower() in ("market", "auction") else "check"
-    tell(f"Wrote {path}. Edit it, then: crowdsim {then} {path}")
+    tell(f"Wrote {path}. Edit it, then: {command_line([then, str(path)])}")

@@ -33,16 +33,15 @@ def overrides(
     seed: int | None = None,
 ) -> dict[str, Any]:
     """`--set` and its shorthands, for `load`."""
-    from crowdsim.scenario.syntax import parse_setting
+    from crowdsim.scenario.syntax import parse_settings
 
     shorthands = {
         "dispatch.policies": ",".join(policies) if policies else None,
         "replications": replications,
         "seed": seed,
     }
-    return dict(map(parse_setting, settings or ())) | {
-        key: value for key, value in shorthands.items() if value is not None
-    }
+    chosen = {key: value for key, value in shorthands.items() if value is not None}
+    return {key: value for key, value in parse_settings(settings or ()).items() if key not in chosen} | chosen
 
 
 def how(engine: str, jobs: int | None, cluster: str | None, no_limits: bool = False) -> "How":

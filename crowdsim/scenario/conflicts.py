@@ -141,9 +141,9 @@ def _in_stopping_rule(scenario: Scenario) -> Iterator[Conflict]:
         for side, prior in (("positive", load.prevalence), ("negative", 1 - load.prevalence)):
             if prior >= getattr(rules.confidence, side) - 1e-12:
                 tasks = f"a task of class {load.name}" if load.name else "a task"
-                yield Conflict(
-                    ("dispatch", "confidence"),
-                    f"At this `prevalence`, {tasks} is {prior * 100:g}% sure to be {side} before anyone looks.",
-                    f"Set the {side} confidence above that, as confidence: {{positive: ..., negative: ...}}.",
-                )
+                cause = f"At this `prevalence`, {tasks} is {prior * 100:g}% sure to be {side} before anyone looks."
+                remedy = f"Set the {side} confidence above that, as confidence: {{positive: ..., negative: ...}}."
+                if prior == 1:
+                    remedy = "Write a prevalence between 0 and 1: one in a hundred is 1%."
+                yield Conflict(("dispatch", "confidence"), cause, remedy)
                 return

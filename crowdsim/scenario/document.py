@@ -1,9 +1,11 @@
 """A file's keys and values before they are checked, with the line that each stands on."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from crowdsim.scenario import limits
 from crowdsim.scenario.problems import Problem, shown
 
 KeyPath = tuple[str | int, ...]
@@ -23,13 +25,15 @@ class Document:
     values: dict[str, Any]
     lines: dict[KeyPath, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    blanks: set[KeyPath] = field(default_factory=set)  # keys with nothing after their colon
     overridden: list[KeyPath] = field(default_factory=list)
+    added: dict[KeyPath, list[str]] = field(default_factory=dict)  # keys that overrides made, and those beside them
 
     def problem(self, path: KeyPath, cause: str, remedy: str) -> Problem:
         """A problem at a key, or at the nearest enclosing key that the file has."""
         key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path).removeprefix(".")
         inside = any(path[: len(changed)] == changed for changed in self.overridden)
-        created = path not in self.lines and any(changed[: len(path)] == path for changed in self.overridden)
+        created = any(path[:size] in self.added for size in range(len(path) + 1))
         if inside or created:
             return Problem(cause, remedy, file=self.file, key=f"{key} (as overridden)")
         line = next((self.lines[path[:size]] for size in range(len(path), -1, -1) if path[:size] in self.lines), None)
@@ -37,35 +41,33 @@ class Document:
 
     def override(self, dotted: str, value: object) -> None:
         """Set one key, such as `predictors.cars.staff`. None removes it."""
+        path = self._path_of(unicodedata.normalize("NFC", str(dotted).strip()))
+        if path is None:
+            remedy = "Write a dotted key, such as dispatch.confidence; set a list as a whole."
+            self.problems.append(Problem(f"{shown(dotted)} is not a key that can be set.", remedy, file=self.file))
+            return
+        holder = self.values
+        for size, key in enumerate(path, start=1):
+            if key not in holder:
+                self.added.setdefault(path[:size], list(holder))
+            if size < len(path):
+                if not isinstance(holder.get(key), dict):
+                    holder[key] = {}
+                holder = holder[key]
+        holder[path[-1]] = plain(value)
+        self.overridden.append(path)
+
+    def _path_of(self, dotted: str) -> tuple[str, ...] | None:
+        """A name in the file may itself hold dots. Lists have no keys, as people differ on counting from 0 or 1."""
+        path: list[str] = []
         holder: Any = self.values
-        path: list[str | int] = []
-        rest = dotted.strip()
-        while True:
-            key, rest = _next_key(holder, rest)
+        rest = dotted + "."
+        while rest and len(path) <= limits.NESTING and not isinstance(holder, list):
+            names = holder if isinstance(holder, dict) else {}
+            key = max((name for name in names if rest.startswith(name + ".")), key=len, default=rest.split(".")[0])
             path.append(key)
-            if key == "" or (isinstance(holder, list) and not (isinstance(key, int) and key < len(holder))):
-                cause = f"{shown(dotted)} is not a key that can be set."
-                remedy = "Write a dotted key, such as dispatch.confidence; set a list as a whole."
-                self.problems.append(Problem(cause, remedy, file=self.file))
-                return
-            if rest is None:
-                break
-            inner = holder[key] if isinstance(holder, list) else holder.get(key)
-            if not isinstance(inner, dict | list):
-                holder[key] = {}
-            holder = holder[key]
-        holder[key] = plain(value)
-        self.overridden.append(tuple(path))
-
-
-def _next_key(holder: dict[str, Any] | list[Any], dotted: Any) -> tuple[Any, Any]:
-    """The first key of a dotted path, and the rest or None. A name in the file may itself hold dots."""
-    if isinstance(holder, dict):
-        for name in sorted(holder, key=len, reverse=True):
-            if dotted == name or dotted.startswith(name + "."):
-                return name, dotted[len(name) + 1 :] if dotted != name else None
-    key, dot, rest = dotted.partition(".")
-    return int(key) if isinstance(holder, list) and key.isdecimal() else key, rest if dot else None
+            holder, rest = names.get(key), rest[len(key) + 1 :]
+        return None if rest or "" in path else tuple(path)
 
 
 def plain(value: Any) -> Any:

@@ -1,9 +1,18 @@
 """The types of a file's keys: each knows how it is read, written back and described in the JSON Schema."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+)
 
 from crowdsim.scenario import units
 from crowdsim.scenario.distributions import Distribution
@@ -27,7 +36,7 @@ def one_of(*choices: str) -> PlainValidator:
     """A word from a list, in any letter case."""
 
     def parse(value: object) -> str:
-        word = units.typed(str(value))
+        word = units.typed(str(value)).removesuffix(".")
         if word not in choices:
             raise BadValue(f"{shown(value)} is not a choice here.", suggest(word, choices))
         return word
@@ -46,9 +55,47 @@ def must(holds: Callable[[Any], bool], cause: str, remedy: str) -> AfterValidato
     return AfterValidator(check)
 
 
+def or_text(entry: dict[str, Any]) -> WithJsonSchema:
+    """The schema of a list that may also be typed as one piece of text."""
+    return WithJsonSchema({"anyOf": [{"type": "array", "items": entry}, {"type": "string"}]})
+
+
 def as_list(value: object) -> object:
     """`us` and `uni, us` mean what `[us]` and `[uni, us]` do."""
     return [word for word in value.split(",") if word.strip()] if isinstance(value, str) else value
+
+
+def _ends(span: object) -> list[str]:
+    """Of `mon-fri` or `12:00 to 13:00`."""
+    return re.split(" to |[-–]", units.typed(span), maxsplit=1) if isinstance(span, str) else []
+
+
+def _spell_out_days(value: object) -> object:
+    """`mon-fri` stands for five days."""
+    listed = as_list(value)
+    if not isinstance(listed, list | tuple):
+        return listed
+    days: list[object] = []
+    for entry in listed:
+        if len(ends := _ends(entry)) == 2:
+            first, last = map(units.parse_weekday, ends)
+            days += [units.WEEKDAYS[(first + step) % 7] for step in range((last - first) % 7 + 1)]
+        else:
+            days.append(entry)
+    return days
+
+
+def _as_pairs(value: object) -> object:
+    """`12:00-13:00`, and a lone `[12:00, 13:00]`, mean what `[[12:00, 13:00]]` does."""
+    listed = as_list(value)
+    if not isinstance(listed, list | tuple):
+        return listed
+    if [len(_ends(entry)) for entry in listed] == [1, 1]:
+        return [listed]
+    pairs = [_ends(entry) or entry for entry in listed]
+    if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+        raise BadValue(f"Each break needs a start and an end, but found {shown(value)}.", "Write [[12:30, 13:30]].")
+    return pairs
 
 
 _AS_IS = PlainSerializer(lambda value: value)
@@ -68,7 +115,11 @@ Whole = Annotated[
     WithJsonSchema({"type": "integer", "minimum": 0}),
 ]
 Count = Annotated[Whole, must(lambda n: n <= units.LARGEST, "{} is too large.", "Write a smaller number.")]
-PositiveCount = Annotated[Count, must(lambda n: n > 0, "This cannot be {}.", "Write 1 or more.")]
+PositiveCount = Annotated[
+    Count,
+    must(lambda n: n > 0, "This cannot be {}.", "Write 1 or more."),
+    WithJsonSchema({"type": "integer", "minimum": 1}),
+]
 Share = Annotated[float, PlainValidator(units.parse_share), _AS_IS, _NUMBER_OR_TEXT]
 InnerShare = Annotated[
     Share, must(lambda p: 0 < p < 1, "This cannot be exactly 0% or 100%.", "Write a share between them, such as 95%.")
@@ -76,16 +127,21 @@ InnerShare = Annotated[
 Duration = Annotated[
     float, PlainValidator(units.parse_duration), PlainSerializer(units.format_duration), _NUMBER_OR_TEXT
 ]
-PositiveDuration = Annotated[
-    Duration, must(lambda s: s >= 0.001, "This cannot take no time.", "Write a duration of at least 1ms, such as 8h.")
-]
+_SOME_TIME = must(lambda s: s >= 0.001, "This cannot take no time.", "Write a duration of at least 1ms, such as 8h.")
+PositiveDuration = Annotated[Duration, _SOME_TIME]
+Span = Annotated[float, PlainValidator(units.parse_span), PlainSerializer(units.format_duration), _NUMBER_OR_TEXT]
+PositiveSpan = Annotated[Span, _SOME_TIME]
 Clock = Annotated[int, PlainValidator(units.parse_clock), PlainSerializer(units.format_clock), _TEXT]
 WeekTime = Annotated[int, PlainValidator(units.parse_week_time), PlainSerializer(units.format_week_time), _TEXT]
-Weekday = Annotated[
-    int,
-    PlainValidator(units.parse_weekday),
-    PlainSerializer(lambda day: units.WEEKDAYS[day]),
-    WithJsonSchema({"type": "string", "examples": list(units.WEEKDAYS)}),
+Days = Annotated[
+    tuple[Annotated[int, PlainValidator(units.parse_weekday), PlainSerializer(lambda day: units.WEEKDAYS[day])], ...],
+    BeforeValidator(_spell_out_days),
+    or_text({"type": "string", "examples": list(units.WEEKDAYS)}),
+]
+Breaks = Annotated[
+    tuple[tuple[Clock, Clock], ...],
+    BeforeValidator(_as_pairs),
+    or_text({"type": ["array", "string"], "items": {"type": "string"}, "minItems": 2, "maxItems": 2}),
 ]
 ShareDistribution = Annotated[
     Distribution, PlainValidator(lambda v: SHARE.read(v)), PlainSerializer(SHARE.dump), WithJsonSchema(SHARE.schema())
@@ -97,5 +153,9 @@ DurationDistribution = Annotated[
     WithJsonSchema(DURATION.schema()),
 ]
 CountDistribution = Annotated[
-    Distribution, PlainValidator(lambda v: COUNT.read(v)), PlainSerializer(COUNT.dump), WithJsonSchema(COUNT.schema())
+    Distribution,
+    PlainValidator(lambda v: COUNT.read(v)),
+    must(lambda law: law.mean > 0, "A visit gives at least one label.", "Write 1 or more; for no limit, leave it out."),
+    PlainSerializer(COUNT.dump),
+    WithJsonSchema(COUNT.schema()),
 ]

@@ -2,6 +2,7 @@
 
 FILE_BYTES = 1_000_000
 NODES = 100_000
+CHARACTERS_PER_NODE = 100  # a longer text counts as several, or aliases could multiply it
 NESTING = 20
 MIXTURE_DEPTH = 5
 

@@ -1,14 +1,16 @@
 """Find a file, read it, apply overrides and check it."""
 
+import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from crowdsim.scenario import limits
 from crowdsim.scenario.conflicts import conflicts
 from crowdsim.scenario.document import Document, plain
-from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError, Problem, nearest
+from crowdsim.scenario.model import Confidence, Scenario
+from crowdsim.scenario.problems import InputError, InputWarning, Problem, nearest
 from crowdsim.scenario.syntax import parse_document
 from crowdsim.scenario.text import decode
 from crowdsim.scenario.validation import validate
@@ -25,12 +27,15 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
     if isinstance(source, Scenario):
         if not overrides:
             return source
-        document = read_document(source.model_dump(mode="json", exclude_unset=True), overrides)
-        document.file = source.file
+        document = Document(source.file, source.model_dump(mode="json", exclude_unset=True))
     else:
-        document = read_document(source, overrides)
-        if document.file and document.values.get("name") is None:
-            document.values["name"] = Path(document.file).stem
+        document = read_document(source)
+    for key, value in (overrides or {}).items():
+        if str(key).strip().startswith("dispatch.confidence."):
+            _keep_the_other_side(document.values.get("dispatch"))
+        document.override(key, value)
+    if document.file and document.values.get("name") is None:
+        document.values["name"] = Path(document.file).stem
     if "suppliers" in document.values and "predictors" not in document.values:
         raise InputError(document.problem((), "This is a market file, not a scenario.", "Use it with: crowdsim buy"))
     scenario = validate(document, Scenario, conflicts)
@@ -38,11 +43,20 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
     return scenario
 
 
+def _keep_the_other_side(dispatch: object) -> None:
+    """One `confidence` stands for both sides, so setting one side leaves the other as it was."""
+    if isinstance(dispatch, dict) and not isinstance(dispatch.get("confidence"), dict | None):
+        dispatch["confidence"] = dict.fromkeys(Confidence.model_fields, dispatch["confidence"])
+
+
 def read_document(source: Source, overrides: Overrides = None) -> Document:
     if isinstance(source, Mapping):
         document = Document(None, plain(source))
     else:
-        document = parse_document(_read(locate(source), str(source)), str(source))
+        path = locate(source)
+        if path != Path(source):
+            _warn_of_an_edited_copy(path)
+        document = parse_document(_read(path, str(source)), str(source))
     for key, value in (overrides or {}).items():
         document.override(key, value)
     return document
@@ -71,6 +85,15 @@ def locate(source: str | Path) -> Path:
     match = nearest(path.name, candidates)
     remedy = f"Did you mean {candidates[match]}?" if match else f"Name a file, or one of: {', '.join(examples)}."
     raise InputError(Problem(cause, remedy, file=str(source)))
+
+
+def _warn_of_an_edited_copy(example: Path) -> None:
+    """After `crowdsim new medical`, it is easy to take `medical` for one's own medical.yaml."""
+    copy = Path(example.name)
+    with suppress(OSError):
+        if copy.is_file() and copy.read_bytes().split() != example.read_bytes().split():
+            message = f"This is the shipped example {example.stem}, not your {copy}. To use yours, name it in full."
+            warnings.warn(message, InputWarning, stacklevel=4)
 
 
 def _read(path: Path, file: str) -> str:

@@ -8,29 +8,33 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, WithJs
 
 from crowdsim.scenario.fields import (
     Amount,
+    Breaks,
     Clock,
     Count,
     CountDistribution,
+    Days,
     Duration,
     DurationDistribution,
     InnerShare,
     PositiveAmount,
     PositiveCount,
     PositiveDuration,
+    PositiveSpan,
     Section,
     Share,
     ShareDistribution,
+    Span,
     Text,
-    Weekday,
     WeekTime,
     Weight,
     Whole,
     as_list,
     must,
     one_of,
+    or_text,
 )
 from crowdsim.scenario.problems import BadValue
-from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS, parse_share, parse_weekday, typed
+from crowdsim.scenario.units import DAY, HOUR, LARGEST, WEEKDAYS, parse_share
 
 FORMAT = 1
 POLICIES = ("uni", "us", "ig", "oldest")
@@ -46,27 +50,11 @@ def _weights(size: int, order: str) -> AfterValidator:
     def check(weights: tuple[float, ...]) -> tuple[float, ...]:
         if len(weights) != size:
             raise BadValue(f"Expected {size} weights, but found {len(weights)}.", f"Give one for each {order}.")
-        if not any(weights):
+        if max(weights) < 1 / LARGEST:  # any less, and the products of weights vanish
             raise BadValue("Every weight is 0, so nothing would arrive.", "Make at least one above 0.")
         return weights
 
     return AfterValidator(check)
-
-
-def _spell_out_days(value: object) -> object:
-    """`mon-fri` stands for five days."""
-    listed = as_list(value)
-    if not isinstance(listed, list | tuple):
-        return listed
-    days: list[object] = []
-    for entry in listed:
-        first, dash, last = typed(str(entry)).replace(" to ", "-").replace("–", "-").partition("-")
-        if dash:
-            start = parse_weekday(first)
-            days += [WEEKDAYS[(start + step) % 7] for step in range((parse_weekday(last) - start) % 7 + 1)]
-        else:
-            days.append(entry)
-    return days
 
 
 def _both_ways(value: object) -> object:
@@ -83,12 +71,19 @@ def _one_confidence(value: object) -> float:
 _NOT_EMPTY = must(bool, "This is empty.", "List at least one, or leave the key out.")
 _ONCE_EACH = AfterValidator(lambda values: tuple(dict.fromkeys(values)))
 Format = Annotated[
-    Whole, must(lambda n: n == FORMAT, f"This crowdsim reads format {FORMAT}, not {{}}.", "Install a newer crowdsim.")
+    Whole,
+    must(
+        lambda n: n == FORMAT,
+        f"This crowdsim reads format {FORMAT}, not {{}}.",
+        "Check the number, or install a newer crowdsim.",
+    ),
 ]
 ErrorLimit = Annotated[
     Share, must(lambda p: p > 0, "No finite run can confirm a target of 0.", "Write a small share, such as 0.1%.")
 ]
-PolicyName = Annotated[str, one_of(*POLICIES), WithJsonSchema({"enum": list(POLICIES)})]
+Policies = Annotated[
+    tuple[Annotated[str, one_of(*POLICIES)], ...], BeforeValidator(as_list), or_text({"enum": list(POLICIES)})
+]
 
 
 class Arrivals(Section):
@@ -143,7 +138,7 @@ class TaskClass(Section):
 class Tasks(Section):
     count: PositiveCount | None = None
     """A batch: this many tasks at time zero."""
-    every: PositiveDuration | None = None
+    every: PositiveSpan | None = None
     """With count: a new set this often."""
     arrivals: Arrivals | None = None
     """In place of count: a stream."""
@@ -173,11 +168,11 @@ class Shift(Section):
     """At or before start means the next day."""
     staff: Count
     """The number of posts."""
-    days: Annotated[tuple[Weekday, ...], BeforeValidator(_spell_out_days), _NOT_EMPTY, _ONCE_EACH] = _written(WEEKDAYS)
+    days: Annotated[Days, _NOT_EMPTY, _ONCE_EACH] = _written(WEEKDAYS)
     """The days on which the shift starts."""
     per_hour: Amount | None = None
     """This shift's own pay."""
-    breaks: tuple[tuple[Clock, Clock], ...] = ()
+    breaks: Breaks = ()
     """Pairs of clock times between which no label starts."""
 
     @property
@@ -249,7 +244,7 @@ class Confidence(Section):
 
 
 class Dispatch(Section):
-    policies: Annotated[tuple[PolicyName, ...], BeforeValidator(as_list), _NOT_EMPTY, _ONCE_EACH] | None = None
+    policies: Annotated[Policies, _NOT_EMPTY, _ONCE_EACH] | None = None
     """By default those of uni, us and ig that the other keys allow."""
     labels_per_task: PositiveAmount | None = None
     """The quota of uni; in a batch, also every policy's budget per task."""
@@ -333,9 +328,9 @@ class Scenario(Section):
     """Chooses the report's nouns."""
     starts: WeekTime = _written("mon 00:00")
     """The weekday and clock time of time zero."""
-    duration: PositiveDuration | None = None
+    duration: PositiveSpan | None = None
     """How long tasks keep coming; for a batch, a hard stop."""
-    warmup: Duration = 0.0
+    warmup: Span = 0.0
     """Tasks that arrive earlier are simulated but not measured."""
     replications: PositiveCount = 20
     seed: Whole = 0

@@ -29,6 +29,10 @@ class InputError(ValueError):
         return "\n".join(map(str, self.problems))
 
 
+class InputWarning(UserWarning):
+    """Input that can be used, but may not be what was meant."""
+
+
 class BadValue(ValueError):
     """A value that cannot be read, raised by a parser that does not know where the value stands."""
 
@@ -49,8 +53,12 @@ def shown(value: object) -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    matches = get_close_matches(word.strip().lower().replace("-", "_").replace(" ", "_"), list(choices), n=1)
-    return matches[0] if matches else None
+    def simple(text: str) -> str:
+        return text[:100].strip().lower().replace("-", "_").replace(" ", "_")
+
+    known = {simple(choice): choice for choice in choices}
+    matches = get_close_matches(simple(word), known, n=1)
+    return known[matches[0]] if matches else None
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -61,7 +61,7 @@ class Quantity:
                 f"Write one value, or one form such as {FORMS['lognormal']}.",
             )
         ((name, given),) = value.items()
-        kind = str(name).strip().lower()
+        kind = units.typed(str(name))
         if kind in self.unfit:
             raise BadValue(f"`{kind}` cannot describe {self.noun}.", f"Use one of: {', '.join(self.kinds)}.")
         if kind not in FORMS:
@@ -144,13 +144,19 @@ class Quantity:
         moments = {"type": "object", "properties": {"mean": value, "sd": value}, "required": ["mean", "sd"]}
         pairs = {"type": "array", "items": {"type": "array", "minItems": 2, "maxItems": 2}}
         shapes = {"uniform": values(2, 2), "beta": values(2, 2), "triangular": values(3, 3), "empirical": values(1)}
-        shapes |= {"lognormal": moments, "gamma": moments, "mixture": pairs}
+        mean = {"anyOf": [value, {"type": "object", "properties": {"mean": value}, "required": ["mean"]}]}
+        shapes |= {"lognormal": moments, "gamma": moments, "mixture": pairs, "exponential": mean, "geometric": mean}
         forms = {kind: shapes.get(kind, value) | {"description": FORMS[kind]} for kind in self.kinds}
         one_form = {"minProperties": 1, "maxProperties": 1, "additionalProperties": False}
         return {"anyOf": [value, {"type": "object", "properties": forms} | one_form]}
 
 
 def parse_amount(value: object) -> float:
+    units.refuse_pointed_thousands(value)
+    return _not_negative(value)
+
+
+def _not_negative(value: object) -> float:
     number = units.parse_number(value)
     if number < 0:
         raise BadValue(f"{shown(value)} is negative.", "Write 0 or more.")
@@ -158,7 +164,7 @@ def parse_amount(value: object) -> float:
 
 
 def parse_weight(value: object) -> float:
-    return units.parse_share(value) if isinstance(value, str) and "%" in value else parse_amount(value)
+    return units.parse_share(value) if isinstance(value, str) and "%" in value else _not_negative(value)
 
 
 SHARE = Quantity("a share", units.parse_share, float, unfit=("geometric",))

@@ -5,7 +5,9 @@ expands aliases without limit, and reads 22:00 as a number in a file marked as Y
 """
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import compress, pairwise
 from typing import Any
 
 from ruamel.yaml import YAML, events
@@ -14,11 +16,11 @@ from ruamel.yaml.error import YAMLError
 from crowdsim.scenario import limits
 from crowdsim.scenario.document import Document, KeyPath, plain
 from crowdsim.scenario.problems import InputError, Problem, shown
+from crowdsim.scenario.units import POINTED_THOUSANDS
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"[+-]?\d{1,100}(_\d{3}){0,20}", re.ASCII)
-# 2.000 stays text: as a count it may mean two thousand.
-_FRACTIONAL = re.compile(r"(?![1-9]\d{0,2}\.000$)[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_FRACTIONAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _PROSE = (("name",), ("description",))
 
 
@@ -33,32 +35,45 @@ def parse_document(text: str, file: str) -> Document:
     return builder.document
 
 
-def parse_value(text: str, option: str) -> Any:
-    """One value typed on the command line."""
-    builder = _Builder(text, option)
-    value = builder.read()
-    if builder.document.problems:
-        raise InputError(*builder.document.problems)
-    return value
+def parse_settings(texts: Iterable[str]) -> dict[str, Any]:
+    """Overrides, in the order that they take effect."""
+    settings: dict[str, Any] = {}
+    problems: list[Problem] = []
+    for text in texts:
+        try:
+            key, value = parse_setting(text)
+        except InputError as error:
+            problems += error.problems
+        else:
+            settings.pop(key, None)  # a key given again comes after all that lay between
+            settings[key] = value
+    if problems:
+        raise InputError(*problems)
+    return settings
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
     """`KEY=VALUE`, as `--set` takes it."""
-    key, equals, value = text.partition("=")
-    if not equals or not key.strip() or not value.strip():
+    key, _, typed = (part.strip() for part in text.partition("="))
+    if not key or not typed or (typed.startswith("#") and (key,) not in _PROSE):
         remedy = "Write KEY=VALUE, such as dispatch.confidence=99%; the value null removes a key."
         raise InputError(Problem(f"{shown(text)} is not a key and a value.", remedy, key="--set"))
-    return key.strip(), parse_value(value, f"--set {key.strip()}")
+    if (key,) in _PROSE and typed != "null" and typed[0] not in "'\"":
+        return key, typed
+    try:
+        builder = _Builder(typed, "--set")
+        value = builder.read()
+        problems = builder.document.problems
+    except InputError as error:
+        problems = list(error.problems)
+    if problems:
+        raise InputError(*(Problem(problem.cause, problem.remedy, key=f"--set {key}") for problem in problems))
+    return key, value
 
 
 class _Builder:
     def __init__(self, text: str, file: str) -> None:
-        text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-        # No-break spaces come with text pasted from a page; tabs are harmless unless they indent YAML.
-        text = re.sub("[\u00a0\u202f]", " ", text)
-        if text.lstrip().startswith("{"):
-            text = text.replace("\t", " ")
-        self.lines = [_without_harmless_tabs(line) for line in text.split("\n")]
+        self.lines = _tidy_lines(text)
         self.document = Document(file, {}, lines={(): 1})
         self.events: Iterator[Any] = YAML(typ="safe", pure=True).parse("\n".join(self.lines))
         self.anchors: dict[str, tuple[Any, int, int]] = {}
@@ -89,11 +104,13 @@ class _Builder:
             self._count(event, nodes, len(path) + depth)
             self.deepest = max(outer_depth, self.deepest)
             return plain(value)
-        self._count(event, 1, len(path))
+        self._count(event, _size(event), len(path))
         if event.tag is not None:
             raise self._refusal(event, "A value starts with !, which YAML reads as a tag.", "Remove it or use quotes.")
         if isinstance(event, events.ScalarEvent):
             value = _scalar(event, prose=path in _PROSE)
+            if value is None and not event.value and path not in _PROSE:
+                self.document.blanks.add(path)
         else:
             value = self._mapping(path) if isinstance(event, events.MappingStartEvent) else self._sequence(path)
         if event.anchor:
@@ -112,9 +129,15 @@ class _Builder:
 
     def _sequence(self, path: KeyPath) -> list[Any]:
         values: list[Any] = []
+        entries = []
         while not isinstance(event := next(self.events), events.SequenceEndEvent):
             self.document.lines[*path, len(values)] = event.start_mark.line + 1
             values.append(self._node(event, (*path, len(values))))
+            entries.append(event)
+        if split := _split_by_a_decimal_comma(entries):
+            cause = f"In a list, {shown(split)} could be one value or two."
+            remedy = "Write a decimal with a point, and put a space after the comma between two values."
+            self.document.problems.append(self.document.problem(path, cause, remedy))
         return values
 
     def _mapping(self, path: KeyPath) -> dict[str, Any]:
@@ -123,8 +146,8 @@ class _Builder:
         while not isinstance(event := next(self.events), events.MappingEndEvent):
             if not isinstance(event, events.ScalarEvent):
                 raise self._refusal(event, "A key must be a plain word.", "Check the brackets on this line.")
-            self._count(event, 1, len(path))
-            key, first_line = _scalar(event, prose=True) or event.value, None
+            self._count(event, _size(event), len(path))
+            key, first_line = _text(event), None
             if key in values:
                 first_line = self.document.lines[*path, key]
             self.document.lines[*path, key] = event.start_mark.line + 1
@@ -149,26 +172,56 @@ class _Builder:
         if hasattr(error, "position"):
             line = "\n".join(self.lines).count("\n", 0, error.position)
         if "\t" in self.lines[line]:
-            cause, remedy = "This line is indented with a tab.", "Indent with spaces."
+            cause, remedy = "This line is indented with a tab, and others with spaces.", "Use spaces throughout."
         else:
             what = getattr(error, "problem", None) or str(error).split("\n")[0]
             since = f", in what begins on line {context.line + 1}" if context and context.line < line else ""
             cause = f"This cannot be read as YAML ({what}{since})."
-            remedy = "Check the indentation, brackets and quotes, and that a space follows each colon."
+            remedy = "Check the indents and brackets, put a space after each key, and quote text that has a colon."
         return Problem(cause, remedy, file=self.document.file, line=line + 1)
 
 
-def _without_harmless_tabs(line: str) -> str:
-    body = line.lstrip(" \t")
-    if not body or body.startswith("#"):
-        return line.replace("\t", " ")
-    return line[: len(line) - len(body)] + body.replace("\t", " ")
+def _tidy_lines(text: str) -> list[str]:
+    """Undo what editors and pasting from a page do to a file. Every line keeps its number."""
+    text = re.sub("[\u00a0\u202f]", " ", text.rstrip("\x1a"))
+    lines = ["" if line.startswith("```") else line for line in re.split("\r\n|\r|\n", text)]
+    bodies = [line.lstrip(" \t") for line in lines]
+    indents = [line.removesuffix(body) if body[:1] not in "#" else "" for line, body in zip(lines, bodies, strict=True)]
+    # YAML forbids tabs, but their meaning is unclear only where they indent it alongside spaces.
+    is_clear = text.lstrip().startswith("{") or " " not in "".join(indents)
+    return [
+        indent + body.replace("\t", " ") if "\t" in indent and not is_clear else _spaced(line, body)
+        for line, indent, body in zip(lines, indents, bodies, strict=True)
+    ]
+
+
+def _spaced(line: str, body: str) -> str:
+    return line.removesuffix(body).replace("\t", "  ") + body.replace("\t", " ")
+
+
+def _split_by_a_decimal_comma(entries: list[Any]) -> str | None:
+    """The `0,5min` of `[0,5min, 2min]`: a lone comma between digits, in a list whose other commas have a space."""
+    pairs = [pair for pair in pairwise(entries) if all(isinstance(each, events.ScalarEvent) for each in pair)]
+    tight = [second.start_mark.index == first.end_mark.index + 1 for first, second in pairs]
+    if all(tight) or any(map(all, pairwise(tight))):
+        return None
+    joined = (f"{a.value},{b.value}" for a, b in compress(pairs, tight) if not a.style and not b.style)
+    return next((text for text in joined if re.fullmatch(r"\d+,\d+[^.:]*", text)), None)
+
+
+def _size(event: Any) -> int:
+    return 1 + len(getattr(event, "value", "")) // limits.CHARACTERS_PER_NODE
+
+
+def _text(event: Any) -> str:
+    # JSON writes a character beyond the basic plane as two escapes; macOS may write an accent apart from its letter.
+    return unicodedata.normalize("NFC", event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
 def _scalar(event: Any, prose: bool) -> Any:
-    # JSON writes a character beyond the basic plane as two escapes.
-    text = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    if event.style or (prose and text):
+    text = _text(event)
+    # Whether 2.000 is two is for its key to say.
+    if event.style or POINTED_THOUSANDS.fullmatch(text) or (prose and text not in ("", "~", "null")):
         return text
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]

@@ -27,13 +27,25 @@ _UNITS = {
 }
 _NUMBER = re.compile(r"[+-]?(\d{1,30}[.,]?\d{0,30}|[.,]\d{1,30})(e[+-]?\d{1,3})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
+# 2.000 and 1.200 are thousands in much of Europe, and nobody needs the last 0 in a decimal.
+POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0", re.ASCII)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _DURATION_PART = re.compile(r"\s*([\d.,]{1,40}(?:e[+-]?\d+)?)\s*([a-z]+)[\s,]*(?:and\b)?", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::(\d\d))?)?\s*(?:([ap])\.?m\.?)?", re.ASCII)
 
 
 def typed(value: str) -> str:
-    """Text without what a word processor adds: curly quotes, odd spaces, capitals, a typographic minus."""
-    return " ".join(value.split()).strip("“”„‘’ ").replace("−", "-").lower()
+    """Text without what a word processor adds: curly quotes, odd spaces, capitals, wide letters, a long minus."""
+    return " ".join(value.split()).translate(_FULL_WIDTH).strip("“”„‘’ ").replace("−", "-").lower()
+
+
+def refuse_pointed_thousands(value: object) -> None:
+    """For quantities that may well run into thousands, which shares and weights do not."""
+    if isinstance(value, str) and POINTED_THOUSANDS.fullmatch(text := typed(value)):
+        raise BadValue(
+            f"The point in {text} could mark thousands or decimals.",
+            f"Write {text.replace('.', '')} or {float(text):g}.",
+        )
 
 
 def parse_number(value: object) -> float:
@@ -62,11 +74,10 @@ def _decimal(text: str, value: object) -> Decimal:
 def parse_whole(value: object) -> int:
     if isinstance(value, int) and not isinstance(value, bool):
         return value
-    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", value.strip()):
-        raise BadValue(f"The point in {shown(value)} could mark thousands or decimals.", "Write digits alone.")
+    refuse_pointed_thousands(value)
     number = parse_number(value)
     if not number.is_integer():
-        raise BadValue(f"Expected a whole number, but found {shown(value)}.", f"Write {round(number)}, say.")
+        raise BadValue(f"Expected a whole number, but found {shown(value)}.", "Write digits alone, with no point.")
     return int(number)
 
 
@@ -92,6 +103,7 @@ def parse_duration(value: object) -> float:
             raise BadValue(f"The duration {text} has no unit.", f"Write {text}s, {text}min, {text}h or {text}d.")
     seconds, at, units = Decimal(0), 0, []
     while (part := _DURATION_PART.match(text, at)) and part[2] in _UNITS:
+        refuse_pointed_thousands(part[1])
         seconds += _decimal(part[1], part[1]) * _UNITS[part[2]]
         units.append(_UNITS[part[2]])
         at = part.end()
@@ -101,6 +113,14 @@ def parse_duration(value: object) -> float:
     if seconds > LONGEST:
         raise BadValue(f"{shown(value)} is over 100 years.", "Write a shorter duration.")
     return float(seconds)
+
+
+def parse_span(value: object) -> float:
+    """A duration on the scale of a whole run, where `m` may as well mean months."""
+    seconds = parse_duration(value)
+    if seconds and (short := re.fullmatch(r"([\d.,]+) ?m", typed(str(value)))):
+        raise BadValue(f"{shown(value)} could mean minutes or months.", f"Write {short[1]}min, or use days or weeks.")
+    return seconds
 
 
 def format_duration(seconds: float) -> str:
