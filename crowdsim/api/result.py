@@ -51,7 +51,7 @@ class Result(ABC):
 
     def save(self, folder: str | Path) -> list[Path]:
         """Write all that the command would. Other files in the way are kept under new names, which are returned."""
-        return write_folder(Path(folder), self._files())
+        return write_folder(Path(folder), self._files(), type(self).__name__)
 
     def _files(self) -> Iterator[File]:
         yield from self._more_files()
