@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from math import exp, floor, log
 
-from crowdsim.report.names import NOUNS, Nouns, policy_title
+from crowdsim.report.names import NOUNS, Nouns, policy_name, policy_title
+from crowdsim.report.table import Table
 from crowdsim.report.wording import UNDEFINED, counted, listed, number, power_of_ten, share, stated, stated_share
 from crowdsim.studies.bounds import TheoryStudy
 from crowdsim.theory.bounds import BOUNDS, bound_name
@@ -85,7 +86,7 @@ def belief_sentence(curves: Curves) -> str:
 
 def headline(study: TheoryStudy) -> str:
     nouns, labels = NOUNS[study.scenario.domain], study.scenario.dispatch.labels_per_task
-    uni, us = policy_title("uni").replace("F", "f", 1), policy_title("us").replace("M", "m", 1)
+    uni, us = (title[0].lower() + title[1:] for title in map(policy_title, ("uni", "us")))
     if labels is not None and "uni_error" in study.logs:
         return (
             f"With {per_task(labels, nouns)}, an idealised twin of this service "
@@ -109,7 +110,7 @@ def caveat(departures: Sequence[Departure], nouns: Nouns) -> str:
             "endlessly many {tasks}: a real batch does a little worse."
         )
     return (
-        f"These figures are not a forecast or a guarantee: the scenario differs from its twin in "
+        f"The twin's figures are not a forecast or a guarantee: the scenario differs from it in "
         f"{counted(len(departures), 'way')}, and can do much worse, or better."
     )
 
@@ -154,6 +155,30 @@ def bound_rows(study: TheoryStudy, policy: str, logs: Mapping[str, float]) -> li
     }
     keys = sorted(rows.keys() & logs.keys(), key=lambda key: (-logs[key], key))
     return [(rows[key][0], ("" if logs[key] > 1e-9 else rows[key][1]) + log_share(logs[key]), key) for key in keys]
+
+
+def terminal_tables(study: TheoryStudy) -> list[Table]:
+    nouns = NOUNS[study.scenario.domain]
+
+    def cells(needed: LabelsNeeded) -> list[str]:
+        proven = f"{number(needed.necessary)} to {labels_needed(needed.sufficient)}"
+        return [labels_needed(needed.exact), "" if needed.necessary is None else proven]
+
+    def bounds(caption: str, policy: str, logs: Mapping[str, float], violated: Sequence[str]) -> Table:
+        rows = [[name, "broken: " * (key in violated) + claim] for name, claim, key in bound_rows(study, policy, logs)]
+        return Table(caption, ["Source", "Wrong decisions"], rows)
+
+    tables = [
+        Table(
+            nouns.fill("{Labels} per {task} that the twin needs"),
+            ["Wrong, at most", policy_name("uni"), "Bounds", policy_name("us"), "Bounds"],
+            [[stated_share(sizing.error), *cells(sizing.uni), *cells(sizing.us)] for sizing in study.sizings],
+            "The bounds alone prove the first of their numbers necessary, and the second sufficient.",
+        ),
+        *(bounds(policy_title(policy), policy, study.logs, study.violated) for policy in ("uni", "us")),
+        bounds(nouns.fill("This very committee, if each member sees every {task}"), "uni", study.committee, ()),
+    ]
+    return [table for table in tables if table.rows]
 
 
 def per_task(labels: float, nouns: Nouns) -> str:

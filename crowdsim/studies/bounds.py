@@ -8,7 +8,7 @@ from typing import Any
 from crowdsim.scenario.model import Scenario
 from crowdsim.theory.bounds import BOUNDS, NO_DRIFT, UNI_BOUNDS, is_broken, log_bound, panel_log_bound, why_not
 from crowdsim.theory.capacity import group_shares
-from crowdsim.theory.constants import Constants, constants
+from crowdsim.theory.constants import Constants, constants, rate_ratio
 from crowdsim.theory.curves import Curves, curves
 from crowdsim.theory.population import Population
 from crowdsim.theory.sizing import MOST_LABELS, LabelsNeeded, uni_labels_needed, us_labels_needed
@@ -49,9 +49,7 @@ class TheoryStudy:
 
     @property
     def rate_ratio(self) -> float | None:
-        """How many times faster US lowers log error than UNI, in the long run: at least 2 by Theorems 7 and 13."""
-        rate_us, rate_uni = self.constants["rate_us"], self.constants["rate_uni"]
-        return rate_us / rate_uni if rate_us and rate_uni else None
+        return rate_ratio(self.population) if self.population else None
 
     @property
     def violated(self) -> list[str]:

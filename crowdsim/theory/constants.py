@@ -47,6 +47,12 @@ def constants(population: Population) -> Constants:
     return Constants(c_uni, c_ada, mean_abs_step, c_info, kappa, theta, -log_moment(population, tilt), theta * c_ada)
 
 
+def rate_ratio(population: Population) -> float | None:
+    """How many times faster US lowers log error than UNI, in the long run: at least 2 by Theorems 7 and 13."""
+    found = constants(population)
+    return found.rate_us / found.rate_uni if found.rate_us and found.rate_uni else None
+
+
 def drift(population: Population) -> float:
     """E[s], with round-off around zero removed."""
     mean = float(population.share @ ((2 * population.accuracy - 1) * population.weights))
