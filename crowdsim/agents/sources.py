@@ -23,6 +23,4 @@ class DrawnLabels:
         return True
 
     def answer(self, predictor: int, person: Person, task: Task, key: int) -> int:
-        if task.truth:
-            return rules.is_right(key, person.sensitivity, person.sensitivity_probit, task.hardness, self.correlation)
-        return not rules.is_right(key, person.specificity, person.specificity_probit, task.hardness, self.correlation)
+        return rules.answer(key, person, task.truth, task.hardness, self.correlation)

@@ -18,3 +18,7 @@ PATIENCE_ENDS = 9
 def turn(phase: int, predictor: int) -> int:
     """An event's place within its instant."""
     return (phase << 32) + predictor
+
+
+def phase_of(turn: int) -> int:
+    return turn >> 32

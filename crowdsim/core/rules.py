@@ -5,7 +5,7 @@ Equation numbers are those of Manino et al. (2019). See core/draws.py for what m
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crowdsim.core.clock import NEVER, PATIENCE_ENDS, SHIFTS_END
 from crowdsim.core.draws import mix, uniform
@@ -59,6 +59,13 @@ def is_right(key: int, rate: float, probit: float, hardness: float, correlation:
     if correlation > 0:
         rate = (1 + math.erf((probit - math.sqrt(correlation) * hardness) / math.sqrt(2 * (1 - correlation)))) / 2
     return uniform(key, ANSWER) < rate
+
+
+def answer(key: int, person: Any, truth: int, hardness: float, correlation: float) -> int:
+    """The label that this person, a row of PERSON, gives."""
+    if truth:
+        return is_right(key, person.sensitivity, person.sensitivity_probit, hardness, correlation)
+    return not is_right(key, person.specificity, person.specificity_probit, hardness, correlation)
 
 
 def step(label: int, sensitivity: float, specificity: float) -> float:

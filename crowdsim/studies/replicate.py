@@ -1,6 +1,7 @@
 """The one way from a scenario to its measures. A seed and a replication always meet the same world."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from crowdsim.agents.policy import Policy, policy_name
@@ -8,9 +9,13 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.core.records import Records
 from crowdsim.core.world import draw_world
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies import pace
 from crowdsim.studies.compute import Compute
-from crowdsim.studies.engines import measure_replications, run_engine
+from crowdsim.studies.engines import Lot, Measured, measure_lot, run_engine
 from crowdsim.studies.size import refuse_if_too_large
+
+LOT_SECONDS = 0.25  # short enough for a lively progress bar, long enough to be worth sending
+LOTS_A_JOB = 3  # at least, so that no core idles long at the end
 
 
 class Order(NamedTuple):
@@ -25,22 +30,80 @@ class Order(NamedTuple):
 
 def replicate(orders: Sequence[Order], compute: Compute) -> Iterator[dict[str, Sample]]:
     """Each order's samples by policy, in turn and as soon as they are ready. Many orders at once share cores best."""
-    for order in orders:
-        _check(order, compute)
+    engine, paces = _choose_engine(orders, compute)
+    seconds = _seconds(orders, paces)
+    # A user's own policy may rely on its process, so it leaves only when asked to.
+    is_own = any(isinstance(policy, Policy) for order in orders for policy in order.policies)
+    jobs = 1 if is_own and not compute.jobs else pace.choose_jobs(seconds, compute)
+    lot_seconds = min(LOT_SECONDS, seconds / (jobs * LOTS_A_JOB))
+    lots = [
+        _in_lots(order, max(1, round(lot_seconds / each)), engine, compute)
+        for order, each in zip(orders, paces, strict=True)
+    ]
+    if engine == "compiled" and not compute.cluster:
+        _compile(compute)
+    compute.seconds_so_far += seconds
     compute.progress.expect(sum(len(order.policies) * len(order.replications) for order in orders))
-    for order in orders:
-        runs = measure_replications(*order, "simpy", compute.limits)
-        compute.progress.advance(len(order.policies) * len(runs))
-        by_policy = zip(order.policies, zip(*runs, strict=True), strict=True)
-        yield {policy_name(policy): Sample(measures) for policy, measures in by_policy}
+    with closing(_measure([lot for own in lots for lot in own], jobs, compute)) as results:
+        for number, (order, own) in enumerate(zip(orders, lots, strict=True), 1):
+            runs: Measured = []
+            for lot in own:
+                runs += next(results)
+                compute.progress.advance(len(lot.policies) * len(lot.replications))
+            if number == len(orders):
+                next(results, None)  # ending it, not abandoning it, keeps the workers for the next call
+            by_policy = zip(order.policies, zip(*runs, strict=True), strict=True)
+            yield {policy_name(policy): Sample(measures) for policy, measures in by_policy}
 
 
 def record(scenario: Scenario, policy: str | Policy, replication: int, compute: Compute) -> Records:
     """The full records of one run, made in this process."""
-    _check(Order(scenario, [policy], range(1)), compute)
-    return run_engine(draw_world(scenario, replication, compute.limits), policy, "simpy")
+    engine, _ = _choose_engine([Order(scenario, [policy], range(1))], Compute(compute.engine, 1, limits=compute.limits))
+    if engine == "compiled":
+        _compile(compute)
+    return run_engine(draw_world(scenario, replication, compute.limits), policy, engine)
 
 
-def _check(order: Order, compute: Compute) -> None:
-    if compute.limits:
+def _choose_engine(orders: Sequence[Order], compute: Compute) -> tuple[str, list[float]]:
+    """Also the seconds that it will take for one replication of each order."""
+    for order in orders if compute.limits else ():
         refuse_if_too_large(order.scenario, tuple(map(policy_name, order.policies)))
+    paces = {
+        engine: [pace.seconds_a_replication(order.scenario, order.policies, engine) for order in orders]
+        for engine in ("simpy", "compiled")
+    }
+    if not all(pace.twin_can_run(order.scenario, order.policies, compute) for order in orders):
+        return "simpy", paces["simpy"]
+    engine = pace.choose_engine({engine: _seconds(orders, each) for engine, each in paces.items()}, compute)
+    return engine, paces[engine]
+
+
+def _seconds(orders: Sequence[Order], paces: list[float]) -> float:
+    return sum(each * len(order.replications) for order, each in zip(orders, paces, strict=True))
+
+
+def _in_lots(order: Order, size: int, engine: str, compute: Compute) -> list[Lot]:
+    parts = (order.replications[at : at + size] for at in range(0, len(order.replications), size))
+    return [Lot(order.scenario, order.policies, part, engine, compute.limits) for part in parts]
+
+
+def _compile(compute: Compute) -> None:
+    """Here and once, rather than in every worker."""
+    from crowdsim.compiled import engine, kernel
+
+    if not kernel.is_compiled():
+        compute.progress.say("Compiling the fast engine. This takes about 20 seconds, and is kept for later runs.")
+        engine.warm_up()
+
+
+def _measure(lots: list[Lot], jobs: int, compute: Compute) -> Generator[Measured, None, None]:
+    if compute.cluster:
+        from crowdsim.studies.cluster import measure_on_cluster
+
+        yield from measure_on_cluster(lots, compute.cluster)
+    elif jobs > 1 and len(lots) > 1:
+        from crowdsim.studies.workers import measure_in_workers
+
+        yield from measure_in_workers(lots, jobs)
+    else:
+        yield from map(measure_lot, lots)

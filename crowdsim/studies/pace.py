@@ -1,0 +1,71 @@
+"""Which way of computing finishes soonest. The figures are rough seconds on one core; only their ratios matter."""
+
+import sys
+from collections.abc import Sequence
+
+from crowdsim.agents.policy import Policy, policy_name
+from crowdsim.compiled.support import unsupported_keys
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.studies.compute import Compute
+from crowdsim.studies.size import expected_visits, likely_labels
+
+PER_LABEL = {"simpy": 25e-6, "compiled": 0.5e-6}
+PER_RUN = 1e-3
+LOADING, COMPILING = 0.8, 20.0  # the compiled engine
+STARTING_WORKERS = 2.0
+WORTH_SHARING = 0.05  # among workers that are running already
+
+
+def seconds_a_replication(scenario: Scenario, policies: Sequence[str | Policy], engine: str) -> float:
+    visits = expected_visits(scenario)
+    return sum(
+        PER_RUN + (likely_labels(scenario, policy_name(policy)) + visits / 2) * PER_LABEL[_for(policy, engine)]
+        for policy in policies
+    )
+
+
+def _for(policy: str | Policy, engine: str) -> str:
+    return engine if isinstance(policy, str) else "simpy"
+
+
+def twin_can_run(scenario: Scenario, policies: Sequence[str | Policy], compute: Compute) -> bool:
+    """Where it cannot, `auto` falls back to SimPy and `compiled` is refused."""
+    keys = list(unsupported_keys(scenario))
+    lacking = [f"`{key}`" for key in keys] + [f"the policy {p.name}" for p in policies if isinstance(p, Policy)]
+    if lacking and compute.engine == "compiled":
+        cause = f"Only the SimPy engine can run {' and '.join(lacking)}."
+        raise InputError(Problem(cause, "Choose the engine auto or simpy.", scenario.file, key="engine"))
+    return not keys
+
+
+def choose_engine(seconds: dict[str, float], compute: Compute) -> str:
+    """`seconds` is the work's length on each. Earlier work counts too, as a sign of how much is still to come."""
+    if compute.engine != "auto":
+        return compute.engine
+    saving = _sharing(seconds["simpy"] + compute.seconds_so_far, compute) - _sharing(seconds["compiled"], compute)
+    if saving <= (0 if "crowdsim.compiled.kernel" in sys.modules else LOADING):
+        return "simpy"
+    from crowdsim.compiled.kernel import is_compiled
+
+    return "compiled" if is_compiled() or saving > COMPILING else "simpy"
+
+
+def choose_jobs(seconds: float, compute: Compute) -> int:
+    if compute.jobs:
+        return min(compute.jobs, 2 * cores())  # more would only take memory
+    work = seconds + compute.seconds_so_far
+    return cores() if seconds > WORTH_SHARING and _sharing(work, compute) < work else 1
+
+
+def _sharing(seconds: float, compute: Compute) -> float:
+    """How long this work takes, if it is shared whenever that pays."""
+    if seconds <= STARTING_WORKERS:
+        return seconds
+    return min(seconds, STARTING_WORKERS + seconds / (compute.jobs or cores()))
+
+
+def cores() -> int:
+    from joblib import cpu_count
+
+    return cpu_count()
