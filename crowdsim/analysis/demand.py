@@ -58,13 +58,24 @@ class Demand:
     most_labels: int | None  # where too few people stop a task short of its quota
     load: Load
     bands: list[Band]
+    reach: dict[str, float]  # for each group that comes in after the first label, the share of tasks that get so far
     classes: list[ClassDemand]
     busy_hours: int | None  # of a stream's 168 a week, those in which more work comes than can be done
     finish: float | None  # how long a batch takes, in seconds; infinite if it cannot be done
+    allowed: float | None  # how long a batch may take, by its hard stop, its deadline or its target
 
     @property
     def tightest(self) -> float:
         return max(load.ratio for load in (self.load, *(band.load for band in self.bands)))
+
+    @property
+    def is_short(self) -> bool:
+        """Whether there are too few people for the work. A load of exactly 100% leaves no time to catch up."""
+        if self.open_ended:
+            return False
+        if self.finish is None:
+            return self.tightest >= 1
+        return math.isinf(self.finish) or self.finish > (self.allowed or math.inf)
 
 
 @dataclass(frozen=True)
@@ -135,8 +146,10 @@ def _demand(panel: Panel, policies: tuple[str, ...], teams: list[tuple[Capacity,
         so_far += tasks * load.share * spent * own.sum()
         patterns = panel.patterns(policy, load.prevalence) if settles else []
         classes.append(ClassDemand(load.name, spent * own.sum(), Load(so_far, available), patterns))
-    # A budget that runs out cuts later labels more than earlier ones, so no band's need is known.
-    bands = list(_bands(panel, reach, tasks, teams)) if spent == 1 and not open_ended else []
+    # A budget that runs out cuts later labels more than earlier ones, so how far tasks get is not known.
+    known = spent == 1 and not open_ended
+    bands = list(_bands(panel, reach, tasks, teams)) if known else []
+    firsts = {name: group.from_label for name, group in scenario.predictors.items() if known and group.from_label > 1}
     quota = (dispatch.labels_per_task or 0) if policy == "uni" else max(dispatch.min_labels, dispatch.agree or 0)
     return Demand(
         policies,
@@ -145,9 +158,11 @@ def _demand(panel: Panel, policies: tuple[str, ...], teams: list[tuple[Capacity,
         most_labels=panel.most_labels if panel.most_labels < quota else None,
         load=Load(tasks * labels_per_task, available),
         bands=bands,
+        reach={name: float(reach[first - 1 : first].sum()) for name, first in firsts.items()},
         classes=classes,
         busy_hours=_busy_hours(scenario, labels_per_task, [capacity for capacity, _ in teams]),
         finish=_finish(scenario, tasks * labels_per_task, bands, [capacity for capacity, _ in teams]),
+        allowed=min(filter(None, (window(scenario), scenario.targets.makespan)), default=None),
     )
 
 

@@ -93,7 +93,7 @@ def change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> 
         return Change(amount_change(scenario, later, earlier, measure), money, "less", "more")
     unit = measure_unit(measure)
     down, up = ("shorter", "longer") if unit is duration else ("lower", "higher")
-    return Change(later.difference(earlier, measure), points if unit is share else unit, down, up)
+    return Change(later.difference(earlier, measure), {share: points, number: _two_digits}.get(unit, unit), down, up)
 
 
 def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Change:
@@ -105,4 +105,8 @@ def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Ch
     value, things = amount_change(scenario, later, earlier, measure), NOUNS[scenario.domain].fill(_COUNTED[measure])
     if value and not scenario.is_batch and max(abs(end or 0) for end in (value.mean, value.low, value.high)) < 1:
         value, per = value.times(_WEEKS_A_YEAR), "a year"
-    return Change(value, lambda count: number(float(count), 2), "fewer", "more", things, things, per)
+    return Change(value, _two_digits, "fewer", "more", things, things, per)
+
+
+def _two_digits(value: float) -> str:
+    return number(float(value), 2)

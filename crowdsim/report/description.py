@@ -1,6 +1,7 @@
 """A scenario said back in plain words, so that a planner can see whether the file means what they meant."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator, Sequence
 
@@ -24,6 +25,8 @@ from crowdsim.scenario import distributions as dist
 from crowdsim.scenario.model import Arrivals, Caseload, Group, Scenario, Shift
 from crowdsim.scenario.units import format_clock
 
+FLATTERING = "Assumptions that make the results look better than real life"
+
 
 def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str, list[str]]]:
     """Topics, each with its sentences. The policies are the scenario's, unless others are given."""
@@ -42,8 +45,12 @@ def as_yaml(value: object, one_line: bool = False) -> str:
     writer, text = YAML(typ="safe", pure=True), io.StringIO()
     writer.default_flow_style, writer.width = one_line or None, sys.maxsize
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]  # the order of classes matters
-    writer.dump(value, text)
+    writer.dump(json.loads(json.dumps(value), parse_float=_shortest), text)
     return text.getvalue().removesuffix("...\n").rstrip()
+
+
+def _shortest(digits: str) -> float:
+    return int(digits[:-2]) if digits.endswith(".0") else float(digits)
 
 
 def flattering_defaults(scenario: Scenario) -> list[str]:

@@ -137,7 +137,7 @@ def legend(ax: Axes, entries: Mapping[str, str | Artist] | None = None) -> None:
         loc="outside lower center",
         ncols=columns,
         handlelength=1.5,
-        handletextpad=0.3,
+        handletextpad=0.5,
         columnspacing=1.0,
     )
     for text, name in zip(key.get_texts(), names, strict=True):

@@ -107,6 +107,7 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
     ),
     "unfinished": ("Unfinished", share, "Share of {tasks} still open when the run ended."),
     "backlog": ("Backlog at the end", number, "{Tasks} still open when new ones stop arriving."),
+    "reached": ("{Tasks} reached", share, "Share of {tasks} on which someone in the group starts {a_label}."),
     "utilisation": ("Paid time in use", share, "Time spent on {labels} or other duties, as a share of paid time."),
     "cost": ("Cost", money, "All pay, in the currency of the scenario's pay rates."),
     "cost_per_task": ("Cost per {task}", money, "All pay, divided by the number of {tasks}."),

@@ -11,10 +11,12 @@ from crowdsim.report.table import Table
 from crowdsim.report.wording import capital, counted, duration, listed, number, share, stated_duration
 from crowdsim.scenario.model import Scenario
 
+VOTES_HEADING = "What each pattern of votes leads to"
 VOTES_NOTE = (
     "For people of average accuracy: a stronger or weaker one moves the chance further or less far. "
     "The chance is the dispatcher's own reckoning. Orders that end alike are shown once."
 )
+ESTIMATE_NOTE = "This is an estimate from averages, which leaves out queues. To simulate, use crowdsim run."
 _TIGHT = 0.85  # the load from which queues grow quickly
 
 
@@ -22,6 +24,42 @@ def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
     """A paragraph for each stopping rule: are there enough people?"""
     nouns = NOUNS[scenario.domain]
     return [f"{_under(demand)}: {' '.join(_verdict(scenario, demand, nouns))}" for demand in outlook.demands]
+
+
+def shortages(scenario: Scenario, outlook: Outlook) -> list[str]:
+    """A warning for each stopping rule that asks for more than the people can give."""
+    labels = NOUNS[scenario.domain].labels
+    return [
+        f"Under {_under(demand)}, the work needs more {labels} than the people can give, so "
+        f"{_consequence(scenario)}. Add people, or ask for fewer {labels}."
+        for demand in outlook.demands
+        if demand.is_short
+    ]
+
+
+def _consequence(scenario: Scenario) -> str:
+    if scenario.is_batch:
+        return "the batch will not be finished in time"
+    if all(load.decide_by for load in scenario.caseloads):
+        return f"the deadline will cut some {NOUNS[scenario.domain].tasks} short"
+    return "the service is overloaded and its backlog will keep growing"
+
+
+def headline(scenario: Scenario, outlook: Outlook) -> tuple[str, str]:
+    """The sentence, and its tone."""
+    short = [demand for demand in outlook.demands if demand.is_short]
+    if short:
+        labels = NOUNS[scenario.domain].labels
+        scope = f" under {_under(short[0])}" if len(short) < len(outlook.demands) else ""
+        return f"The scenario is valid, but{scope} it asks for more {labels} than its people can give.", "missed"
+    if any(demand.open_ended or demand.most_labels is not None for demand in outlook.demands):
+        return (
+            "The scenario is valid, but some work will end before its stopping rule is met.",
+            "unclear",
+        )
+    if not scenario.is_batch and any(demand.tightest >= _TIGHT for demand in outlook.demands):
+        return "The scenario is valid. On average it has enough people, but only just.", "unclear"
+    return "The scenario is valid, and on average it has enough people for its work.", "plain"
 
 
 def _under(demand: Demand) -> str:
@@ -40,20 +78,23 @@ def _verdict(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
     if demand.most_labels is not None:
         yield f"There are too few people for the rule: no {nouns.task} can get more than {demand.most_labels}."
     if demand.finish is not None:
-        yield _finish(scenario, demand.finish, nouns)
+        yield _finish(demand.finish, demand.allowed, nouns)
     elif math.isinf(demand.load.available) and not demand.tightest:
         yield "Nothing in the scenario limits how many the people can give."
     else:
         yield from _load(scenario, demand, nouns)
+    for name, reach in demand.reach.items():
+        first = f"{nouns.label} {scenario.predictors[name].from_label}"
+        yield f"About {share(reach)} of {nouns.tasks} get as far as {first}, the first that {name} may give."
 
 
-def _finish(scenario: Scenario, finish: float, nouns: Nouns) -> str:
+def _finish(finish: float, allowed: float | None, nouns: Nouns) -> str:
     if math.isinf(finish):
         return "The people cannot give that many, so the batch will not be finished. Add people, or raise capacity."
     if not finish:
         return f"Nothing in the scenario limits how fast the {nouns.labels} come."
     text = f"At full pace that takes about {duration(finish)}"
-    if (allowed := window(scenario)) and finish > allowed:
+    if allowed and finish > allowed:
         return f"{text}, but only {stated_duration(allowed)} is allowed. Add people, or allow longer."
     return text + "."
 
@@ -64,15 +105,13 @@ def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
     band = max(demand.bands, key=lambda band: band.load.ratio, default=None)
     if band and band.load.ratio > demand.load.ratio:
         yield f"The tightest group is {listed(band.groups)}, at {_percent(band.load)}."
-    if demand.tightest >= 1:
-        forced = all(load.decide_by for load in scenario.caseloads)
-        result = f"the deadline will cut some {nouns.tasks} short" if forced else "the backlog will keep growing"
-        yield f"There are not enough people: {result}."
+    if demand.is_short:
+        yield f"There are not enough people: {_consequence(scenario)}."
     elif demand.tightest >= _TIGHT:
         yield "That is tight: expect queues."
     else:
         yield "On average there are enough people."
-    if demand.busy_hours and demand.tightest < 1:
+    if demand.busy_hours and not demand.is_short:
         yield f"In {demand.busy_hours} of the week's 168 hours, more work arrives than can be done in that hour."
 
 

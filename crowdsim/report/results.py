@@ -75,8 +75,8 @@ def results_grid(scenario: Scenario, samples: Samples, caption: str = "") -> Gri
 def runs_note(scenario: Scenario) -> str:
     if scenario.replications == 1:
         return "From one run, so there are no intervals."
-    note = f"Means of {counted(scenario.replications, 'run')}, each with a 95% interval."
-    return note + (" A target inside that interval is unclear." if targets_of(scenario) else "")
+    note = f"Means of {counted(scenario.replications, 'run')}. Intervals are 95%."
+    return note + (" A target that lies inside its interval is unclear." if targets_of(scenario) else "")
 
 
 def mistakes_grid(scenario: Scenario, samples: Samples) -> Grid:

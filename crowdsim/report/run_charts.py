@@ -15,7 +15,7 @@ from crowdsim.report import figures
 from crowdsim.report.colours import GREY, HEAT, RULE, policy_colours, series_colours
 from crowdsim.report.description import period
 from crowdsim.report.figures import Chart, canvas, chart, legend, rows_height, target_line, ticks_in
-from crowdsim.report.names import DAYS, NOUNS, measure_name, policy_title
+from crowdsim.report.names import DAYS, NOUNS, measure_name, policy_name, policy_title
 from crowdsim.report.results import MISTAKES, telling
 from crowdsim.report.wording import Unit, capital, duration, mean, number, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
@@ -35,7 +35,7 @@ def _by_policy(
     colours = policy_colours(values)
     largest = max(limit or 0, *(value.high or value.mean for value in values.values() if value))
     with canvas(rows_height(len(values))) as ax:
-        figures.interval_rows(ax, [(policy_title(policy), value, colours[policy]) for policy, value in values.items()])
+        figures.interval_rows(ax, [(policy_name(policy), value, colours[policy]) for policy, value in values.items()])
         if limit is not None:
             target_line(ax, limit, upright=True)
         ax.set(xlabel=axis, xlim=(-0.02 * (largest or 1), 1.1 * largest or 1))
@@ -81,7 +81,7 @@ def spread(study: RunStudy) -> Chart | None:
         for row, (policy, sample) in enumerate(study.samples.items()):
             heights = row + np.linspace(-0.22, 0.22, shown)  # in place of jitter, which is random
             sns.scatterplot(x=sample.values("error")[:shown], y=heights, color=colours[policy], s=22, alpha=0.8, ax=ax)
-        figures.name_rows(ax, list(map(policy_title, colours)))
+        figures.name_rows(ax, list(map(policy_name, colours)))
         if scenario.targets.error:
             target_line(ax, scenario.targets.error, upright=True)
         right = ax.get_xlim()[1]
@@ -109,7 +109,7 @@ def turnaround(study: RunStudy) -> Chart | None:
             ax.plot(times, [row] * len(times), color=colours[policy], linewidth=1)
             for time, (_, marker) in zip(times, marks.values(), strict=True):
                 sns.scatterplot(x=[time], y=[row], color=colours[policy], marker=marker, s=60, zorder=3, ax=ax)
-        figures.name_rows(ax, list(map(policy_title, colours)))
+        figures.name_rows(ax, list(map(policy_name, colours)))
         if target:
             target_line(ax, target.within, f"target for {stated_share(target.share)}", upright=True)
         ax.set(xlabel="Time from arrival to decision", xlim=(0, 1.05 * ax.get_xlim()[1]))
@@ -145,7 +145,7 @@ def policy_lines(ax: Axes, lines: Mapping[str, pd.Series], among: Mapping[str, o
     top = 1.08 * max(line.max() for line in lines.values()) or 1
     ax.set_ylim(-0.02 * top, top)
     ax.margins(x=0.03 if marker else 0)
-    legend(ax, {policy_title(policy): colours[policy] for policy in lines})
+    legend(ax, {policy_name(policy): colours[policy] for policy in lines})
 
 
 def _span(scenario: Scenario) -> str:
@@ -226,7 +226,7 @@ def _lateness_map(policy: str, late: np.ndarray, top: float, tasks: str) -> Char
             ax,
             title=f"When {tasks} are late: {policy_title(policy)}",
             alt=f"A map of the share late, by weekday and hour of arrival. {worst}",
-            caption=f"All runs together. Dark hours are the arrivals that more people would help. {worst}",
+            caption=f"All runs together. Look for dark bands: more people around those hours would help most. {worst}",
         )
 
 

@@ -11,7 +11,7 @@ from crowdsim.analysis.network import BUSIEST, Network
 from crowdsim.report.colours import ALERT, GREY, INK, policy_colours, series_colours
 from crowdsim.report.figures import Chart, canvas, chart, legend, ticks_in
 from crowdsim.report.grid import Cell, Grid
-from crowdsim.report.names import NOUNS, policy_title
+from crowdsim.report.names import NOUNS, policy_name, policy_title
 from crowdsim.report.run_charts import policy_lines, time_axis
 from crowdsim.report.wording import UNDEFINED, capital, number, share, stated, stated_share
 from crowdsim.studies.run import RunStudy
@@ -59,10 +59,8 @@ def network_grid(study: RunStudy, networks: Networks) -> Grid:
         row("Pairs of {predictors} with {a_task} in common", "Only those can be checked against each other.", sharing),
         row(
             "Components",
-            "Parts of the graph with no {predictor} and no {task} in common.",
-            lambda one: Cell(
-                number(one.components), f"the largest has {share(one.largest_component)} of {nouns.tasks}"
-            ),
+            "Parts with no {predictor} or {task} in common, and the share of {tasks} in the largest.",
+            lambda one: Cell(number(one.components), f"the largest: {share(one.largest_component)}"),
         ),
     ]
     return Grid("The graph of the first run", [Cell("Measure"), *map(Cell.policy, networks)], rows)
@@ -85,7 +83,7 @@ def collision_charts(study: RunStudy, networks: Networks) -> list[Chart | None]:
     if not any(one.collisions for one in networks.values()):
         return []
     views = (
-        ("by_time", "Collisions over time", "", "Look for times when few {tasks} are open, or few people are in."),
+        ("by_time", "Collisions over time", "", "At a peak, people keep meeting {tasks} that they have seen."),
         (
             "by_depth",
             "Collisions by how far into a visit",
@@ -168,13 +166,15 @@ def _task_degrees(study: RunStudy, networks: Networks) -> Chart:
         where = {"x": "labels", "hue": "policy", "palette": colours, "legend": False, "ax": ax}
         if frame["labels"].max() - frame["labels"].min() < _MOST_BARS:
             order = range(frame["labels"].min(), frame["labels"].max() + 1)
-            sns.barplot(frame, y="share", order=list(order), errorbar=None, saturation=1, **where)
+            sns.barplot(
+                frame, y="share", order=list(order), hue_order=list(networks), errorbar=None, saturation=1, **where
+            )
         else:
             sns.scatterplot(frame, y="share", s=22, linewidth=0, **where)
             ax.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
         ax.set(xlabel=nouns.fill("{Labels} on one {task}"), ylabel=f"Share of {nouns.tasks}")
         ticks_in(ax.yaxis, share)
-        legend(ax, {policy_title(policy): colours[policy] for policy in networks})
+        legend(ax, {policy_name(policy): colours[policy] for policy in networks})
         return chart(
             ax,
             title=nouns.fill("{Labels} on each {task}"),

@@ -9,7 +9,7 @@ from crowdsim.report.description import period, target_limit, target_name
 from crowdsim.report.grid import Cell, Grid
 from crowdsim.report.names import NOUNS, policy_title
 from crowdsim.report.results import judged, measured, row_name, telling
-from crowdsim.report.wording import capital, estimate, listed, mean, money, share
+from crowdsim.report.wording import estimate, listed, mean, money, share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
@@ -146,7 +146,7 @@ def key_figures(study: RunStudy) -> list[KeyFigure]:
     figures: list[KeyFigure] = []
     for one in judgements.values():
         cell, limit = judged(one), f"Target: {target_limit(scenario, one.target)}"
-        note = f"{capital(cell.note)}. {limit}" if cell.note else limit
+        note = f"{cell.note}\n{limit}".lstrip()
         figures.append((target_name(scenario, one.target), cell.text, note, cell.verdict))
     for measure in telling(("error", "labels_per_task", "cost"), scenario, [sample]):
         if measure not in judgements:

@@ -86,6 +86,8 @@ def duration(seconds: float | None) -> str:
 
 def stated_duration(seconds: float) -> str:
     """A time that the user gave, in full: 2 h, 1 min 30 s, 1 day, 14 days."""
+    if seconds < 0:
+        return MINUS + stated_duration(-seconds)
     left = round(seconds * 1000)
     parts = []
     if left >= 2 * 86_400_000 or left == 86_400_000:

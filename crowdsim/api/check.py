@@ -1,0 +1,74 @@
+"""`check`: what can be said of a scenario without simulating it."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from crowdsim.analysis.demand import Demand, outlook, window
+from crowdsim.analysis.warnings import scenario_warnings
+from crowdsim.api.inputs import ScenarioLike
+from crowdsim.api.result import Result
+from crowdsim.report.outlook import shortages
+from crowdsim.scenario.loading import load
+from crowdsim.scenario.model import Scenario
+from crowdsim.studies.size import refuse_if_too_large
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class CheckResult(Result):
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario, self._outlook = scenario, outlook(scenario)
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each policy: the labels that it needs and those available, for a week or for the batch."""
+        import pandas as pd
+
+        columns = ["labels_per_task", "needed", "available", "load", "finish"]
+        table = pd.DataFrame.from_dict(self._demand(), orient="index")[columns]
+        return table.rename_axis("policy").astype(float)
+
+    @property
+    def warnings(self) -> list[str]:
+        return scenario_warnings(self._scenario) + shortages(self._scenario, self._outlook)
+
+    def _demand(self) -> dict[str, dict[str, Any]]:
+        by_policy = {policy: demand for demand in self._outlook.demands for policy in demand.policies}
+        return {policy: _demand_keys(self._scenario, by_policy[policy]) for policy in self._scenario.policies}
+
+    def _keys(self) -> dict[str, Any]:
+        return {"scenario": self._scenario.resolved(), "demand": self._demand()}
+
+    def _page(self) -> str:
+        from crowdsim.report.check import check_page
+
+        return check_page(self._scenario, self._outlook, self._command)
+
+
+def _demand_keys(scenario: Scenario, demand: Demand) -> dict[str, Any]:
+    """None where there is no estimate. `load` is that of the tightest group."""
+    # Without a time limit a batch has no load: people go on for as long as it takes, which `finish` gives.
+    timed = not scenario.is_batch or window(scenario) is not None
+    keys = {
+        "labels_per_task": demand.labels_per_task,
+        "needed": demand.load.needed,
+        "available": demand.load.available if timed else None,
+        "load": demand.tightest if timed else None,
+        "finish": demand.finish,
+        "reached": demand.reach,
+        "classes": {
+            kind.name: {"labels_per_task": kind.labels_per_task, "load": kind.load.ratio if timed else None}
+            for kind in demand.classes
+            if kind.name is not None
+        },
+    }
+    return dict.fromkeys(keys) | {"available": keys["available"]} if demand.open_ended else keys
+
+
+def check(scenario: ScenarioLike, *, limits: bool = True) -> CheckResult:
+    """Validate the scenario, and estimate the labels that it needs against those that its people can give."""
+    loaded = load(scenario)
+    if limits:
+        refuse_if_too_large(loaded)
+    return CheckResult(loaded)

@@ -1,0 +1,157 @@
+"""A comparison in sentences and tables, for its page and for the terminal."""
+
+from crowdsim.analysis.measures import MEASURES
+from crowdsim.report.changes import Change, change, told
+from crowdsim.report.description import as_yaml
+from crowdsim.report.grid import Cell, Grid
+from crowdsim.report.names import NOUNS, policy_title
+from crowdsim.report.results import measured, row_name, runs_note, telling
+from crowdsim.report.run_words import featured, overall, standing
+from crowdsim.report.table import Table
+from crowdsim.report.wording import UNDEFINED, capital, listed
+from crowdsim.studies.compare import Comparison, Pair
+
+_CLASS_MEASURES = ("on_time", "turnaround_mean", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
+
+
+def featured_pair(comparison: Comparison, stem: str) -> Pair:
+    """The proposal at its best: under the policy that its own report would feature."""
+    return comparison.pair(stem, featured(comparison.studies[stem]))
+
+
+def pair_title(comparison: Comparison, stem: str, pair: Pair) -> str:
+    if pair.policy == pair.baseline_policy:
+        return f"{stem} against {comparison.today}, both under {policy_title(pair.policy)}"
+    todays = f"{comparison.today} under {policy_title(pair.baseline_policy)}"
+    return f"{stem} under {policy_title(pair.policy)}, against {todays}"
+
+
+def main_measures(comparison: Comparison, pairs: list[Pair]) -> list[str]:
+    """Those that a planner asks about first, where these pairs have them."""
+    scenario = comparison.scenario
+    time = "makespan" if scenario.is_batch else "turnaround_mean"
+    wanted = ("missed", "false_alarms", "on_time", "started_on_time", time, "unfinished", "cost")
+    return telling(wanted, scenario, [sample for pair in pairs for sample in (pair.sample, pair.baseline)])
+
+
+def _told(comparison: Comparison, pair: Pair, measures: list[str]) -> list[Change]:
+    found = (told(comparison.scenario, pair.sample, pair.baseline, one) for one in measures if one not in pair.unlike)
+    return [one for one in found if one.value]
+
+
+def changes(comparison: Comparison, pair: Pair) -> list[str]:
+    """A sentence for each main measure."""
+    measures = ["error", *main_measures(comparison, [pair]), "labels"]
+    return [capital(one.sentence) + "." for one in _told(comparison, pair, measures)]
+
+
+def headline(comparison: Comparison) -> str:
+    today, proposals = comparison.today, comparison.proposals
+    if len(proposals) == 1:
+        return gist(comparison, proposals[0])
+    verdicts = {stem: overall(study.judgements[featured(study)]) for stem, study in comparison.studies.items()}
+    if not all(verdicts.values()):
+        return f"{len(proposals)} proposals against {today}."
+    good = [stem for stem in proposals if verdicts[stem] == "met"]
+    doubt = any(verdicts[stem] == "unclear" for stem in proposals)
+    verb = ("are shown to meet" if doubt else "meet") if len(good) > 1 else "is shown to meet" if doubt else "meets"
+    todays = {"met": "meets all of its own", "missed": "misses at least one", "unclear": "may miss one"}
+    return (
+        f"Of {len(proposals)} proposals, {listed(good) or 'none'} {verb} every target; "
+        f"{today} {todays[verdicts[today] or '']}."
+    )
+
+
+def gist(comparison: Comparison, stem: str) -> str:
+    """Only the changes that are clear, the bad ones with the good."""
+    pair, today = featured_pair(comparison, stem), comparison.today
+    if not comparison.edits(stem):
+        return f"{stem} is the same service as {today}, so nothing changes."
+    if len(pair.sample) == 1:
+        return f"One run cannot tell {stem} from {today}: any change may be chance."
+    measures = main_measures(comparison, [pair])
+    if not any(one.is_clear for one in _told(comparison, pair, ["missed", "false_alarms"])):
+        measures.insert(0, "error")  # their sum may be clear where neither is
+    clear = [one.brief for one in _told(comparison, pair, measures) if one.is_clear]
+    return f"Against {today}, {stem} gives {listed(clear) or 'no clear change in mistakes, time or pay'}."
+
+
+def footing(comparison: Comparison, stem: str) -> str:
+    """Which policies the gist compares, and how each side stands against its own targets."""
+    pair = featured_pair(comparison, stem)
+    if pair.policy == pair.baseline_policy:
+        sentences = [f"Both are under {policy_title(pair.policy)}."]
+    else:
+        sentences = [f"That is {policy_title(pair.policy)} against {policy_title(pair.baseline_policy)}."]
+    sides = [(comparison.today, pair.baseline_policy), (stem, pair.policy)]
+    standings = [
+        f"{name} {standing(study.scenario, study.judgements[policy])}"
+        for name, policy in sides
+        if (study := comparison.studies[name]).judgements[policy]
+    ]
+    return " ".join(sentences + ([f"As for targets, {'; '.join(standings)}."] if standings else []))
+
+
+def overview_grid(comparison: Comparison) -> Grid:
+    """A row for each file and policy."""
+    scenario, studies = comparison.scenario, comparison.studies
+    samples = [sample for study in studies.values() for sample in study.samples.values()]
+    time = "makespan" if scenario.is_batch else "turnaround_p90"
+    measures = telling(("error", "missed", "on_time", time, "cost"), scenario, samples)
+    judged = any(own for study in studies.values() for own in study.judgements.values())
+    rows = [
+        [Cell(stem, policy_title(policy))]
+        + [measured(scenario, sample, measure) for measure in measures]
+        + ([Cell("" if (verdict := overall(study.judgements[policy])) else "none set", "", verdict)] if judged else [])
+        for stem, study in studies.items()
+        for policy, sample in study.samples.items()
+    ]
+    head = ["Scenario", *(row_name(scenario, measure) for measure in measures), *(["Its targets"] if judged else [])]
+    return Grid("Side by side", list(map(Cell, head)), rows, runs_note(scenario))
+
+
+def edits_table(comparison: Comparison, stem: str) -> Table:
+    def written(value: object) -> str:
+        return "not set" if value is None else as_yaml(value, one_line=True)
+
+    rows = [[edit.key, written(edit.before), written(edit.after)] for edit in comparison.edits(stem)]
+    head = ["Key", comparison.today, stem]
+    return Table(f"What differs in {stem}", head, rows, "" if rows else "Nothing that affects a result.", words=3)
+
+
+def measures_grid(comparison: Comparison, stem: str, pair: Pair) -> Grid:
+    """Every measure before and after, then how many tasks reach each group that both files have."""
+    rows = _rows(comparison, pair, MEASURES)
+    old, new = pair.baseline.groups, pair.sample.groups
+    for name in (name for name in old if name in new and len(old | new) > 1):
+        group = Pair(pair.policy, new[name], pair.baseline_policy, old[name], ())
+        for _, *cells in _rows(comparison, group, ("reached",)):
+            rows.append([Cell(f"{capital(NOUNS[comparison.scenario.domain].tasks)} that reach {name}"), *cells])
+    return Grid(pair_title(comparison, stem, pair), _head(comparison, stem), rows)
+
+
+def class_grids(comparison: Comparison, stem: str, policy: str) -> list[Grid]:
+    """For the classes that both files have."""
+    own = comparison.studies[stem].scenario.tasks.classes or {}
+    pairs = {
+        name: comparison.pair(stem, policy, name) for name in comparison.scenario.tasks.classes or () if name in own
+    }
+    head = _head(comparison, stem)
+    return [Grid(f"Class: {name}", head, _rows(comparison, pair, _CLASS_MEASURES)) for name, pair in pairs.items()]
+
+
+def _head(comparison: Comparison, stem: str) -> list[Cell]:
+    return list(map(Cell, ("Measure", comparison.today, stem, "Change")))
+
+
+def _rows(comparison: Comparison, pair: Pair, measures: tuple[str, ...]) -> list[list[Cell]]:
+    scenario, sides = comparison.scenario, (pair.baseline, pair.sample)
+    unlike = Cell(UNDEFINED, "the time limits differ")
+    return [
+        [
+            Cell(row_name(scenario, measure)),
+            *(measured(scenario, sample, measure) for sample in sides),
+            unlike if measure in pair.unlike else change(scenario, pair.sample, pair.baseline, measure).cell,
+        ]
+        for measure in telling(measures, scenario, sides)
+    ]
