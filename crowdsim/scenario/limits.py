@@ -6,9 +6,10 @@ CHARACTERS_PER_NODE = 100  # a longer text counts as several, or aliases could m
 NESTING = 20
 MIXTURE_DEPTH = 5
 
-# `--no-limits` lifts the rest. All but the last are per replication.
+# `--no-limits` lifts the rest. All but the last two are per replication.
 TASKS = 1_000_000
 RECURRING_PEOPLE = 1_000_000
 LABELS = 10_000_000
 VISITS = 10_000_000
 REPLICATIONS = 10_000
+SWEEP_POINTS = 10_000
