@@ -21,7 +21,7 @@ class Job:
 
 
 def simulate_job(seed, tasks=400, people=30, labels=5, prevalence=0.3, correlation=0.3, known=1.0) -> Job:
-    """People differ in skill and in workload, and the busiest are the least careful. `known` is the share with truth."""
+    """People differ in skill and in workload, and the busiest are least careful. `known` is the share with truth."""
     random = np.random.default_rng(seed)
     workload = 1 / (np.arange(people) + 3)
     careless = 0.12 * workload / workload[0]

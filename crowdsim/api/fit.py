@@ -12,6 +12,7 @@ from crowdsim.api.files import File
 from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
+from crowdsim.labels.backtest import Vote
 from crowdsim.labels.fit import Fitted, fit_export
 from crowdsim.labels.reading import read_arrivals, read_export
 from crowdsim.scenario.loading import load
@@ -54,16 +55,19 @@ class FitResult(Result):
 
     def _estimates(self) -> dict[str, Estimate | None]:
         accuracy, service = self._fitted.accuracy, self._fitted.service
+        elapsed = service.elapsed if service else None
         names = ("prevalence", "sensitivity", "specificity", "correlation")
-        return {name: getattr(accuracy, name) for name in names} | {"service_mean": service and service.elapsed}
+        return {name: getattr(accuracy, name) for name in names} | {"service_mean": elapsed}
 
     def _keys(self) -> dict[str, Any]:
-        fitted = self._fitted
+        fitted, tested = self._fitted, self._fitted.backtest
         return {
             "data": data_keys(fitted.export),
             "estimates": self._estimates(),
             "log_likelihood": fitted.accuracy.log_likelihood,
-            "backtest": [plain_data(vote) | {"missed": vote.missed} for vote in fitted.votes],
+            "forecast": fitted.forecasts,
+            "backtest": tested
+            and {"majority": list(map(_judged, tested.majority)), "weighted": _judged(tested.weighted)},
         }
 
     def _page(self) -> str:
@@ -74,6 +78,10 @@ class FitResult(Result):
     def _more_files(self) -> Iterator[File]:
         yield "scenario.yaml", self._fitted.scenario_text
         yield "people.csv", csv_text(self.people)
+
+
+def _judged(vote: Vote) -> dict[str, Any]:
+    return plain_data(vote) | {"verdict": vote.verdict}
 
 
 def fit(

@@ -1,69 +1,86 @@
-"""Does a fit on half of the tasks forecast the error of a plain majority on the other half?"""
+"""Does a fit on half of the tasks forecast the error of a vote on the other half?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special, stats
+from scipy import stats
 
 from crowdsim.analysis.estimates import Estimate, wilson
-from crowdsim.labels.accuracy.dawid_skene import Parameters
-from crowdsim.labels.accuracy.likelihood import Difficulty
 from crowdsim.labels.accuracy.measures import best_guess
+from crowdsim.labels.forecast import expected_weighted_error, largest_vote, majority_errors, weighted_errors, wrongness
+from crowdsim.labels.groups import grouped_rates
 from crowdsim.labels.recorded import UNKNOWN, Floats, Labels
 
 FEWEST_TASKS = 20
 _HALVINGS = 3
 _MOST_LABELS = 60_000
-_LARGEST_VOTE = 25
-_VOTES_FORECAST = 1000
 _CLOSE_ENOUGH = 1.1
+_TOO_LOOSE = 2
 
 
 @dataclass(frozen=True)
 class Vote:
-    """The error of a majority of so many labels. A tie counts as half an error."""
+    """A forecast of a vote's error, beside the real one. A tie counts as half an error."""
 
-    labels: int
+    labels: float
     forecast: float
     if_independent: float
-    real: Estimate | None = None
-    tasks: int = 0
+    real: Estimate
+    tasks: int
 
     @property
-    def missed(self) -> bool:
-        """Whether the forecast is outside the real error's interval, and off by more than a tenth."""
-        if self.real is None or self.real.low is None or self.real.high is None:
-            return False
+    def verdict(self) -> str:
+        """Missed if outside the real error's interval and off by over a tenth; unclear if it could be off twofold."""
+        assert self.real.low is not None and self.real.high is not None
         low, high = self.real.mean / _CLOSE_ENOUGH, self.real.mean * _CLOSE_ENOUGH
-        return not min(self.real.low, low) <= self.forecast <= max(self.real.high, high)
+        if not min(self.real.low, low) <= self.forecast <= max(self.real.high, high):
+            return "missed"
+        return "unclear" if self.real.high > _TOO_LOOSE * self.forecast else "met"
 
 
-def backtest(labels: Labels, fitted: Parameters, plain: bool) -> list[Vote]:
-    """A vote of each size that most tasks can supply. With too little truth there is a forecast but no test of it."""
+@dataclass(frozen=True)
+class Backtest:
+    majority: list[Vote]  # of 1 label, of 2, and so on
+    weighted: Vote  # of all of a task's labels, each counting by its group's accuracy, as in the scenario
+
+    @property
+    def missed(self) -> list[Vote]:
+        return [vote for vote in self.majority if vote.verdict == "missed"]
+
+
+def backtest(labels: Labels, plain: bool) -> Backtest | None:
+    """None if too few tasks have a truth."""
     random = np.random.default_rng(0)
-    tested = _testable(labels, random)
-    if tested is None:
-        sizes = _sizes(labels)
-        forecasts = _forecasts(labels, fitted, fitted.prevalence, sizes[-1], random)
-        return [Vote(size, *map(float, forecasts[:, size - 1])) for size in sizes]
-
+    tested = _sample(labels, random)
+    if len(tested.known) < FEWEST_TASKS:
+        return None
     known = tested.of_tasks(tested.known)
-    sizes, runs = _sizes(known), []
+    largest = largest_vote(known)
+    majority, weighted, really_wrong = [], [], []
     for _ in range(_HALVINGS):
         # Dealing the tasks out in order of truth and size gives each half its share of every kind.
         order = np.lexsort((random.random(tested.tasks), tested.per_task, tested.truth))
         halves = tested.of_tasks(order[::2]), tested.of_tasks(order[1::2])
-        for seen, unseen in (halves, halves[::-1]):
-            # Tasks with truth may be chosen test questions, with another share of positives than the rest.
-            prevalence = float(seen.truth[seen.known].mean())
-            runs.append(
-                _forecasts(unseen.of_tasks(unseen.known), best_guess(seen, plain), prevalence, sizes[-1], random)
+        for seen, other in (halves, halves[::-1]):
+            fitted, unseen = best_guess(seen, plain), other.of_tasks(other.known)
+            # The mix of classes is given, not forecast: test questions, or much-read cases, have a mix of their own.
+            majority.append(majority_errors(unseen, fitted, unseen.truth.astype(float), largest, random))
+            written = replace(fitted, rates=grouped_rates(fitted.rates, labels.per_worker))
+            weighted.append(
+                [expected_weighted_error(unseen, each, random) for each in (written, replace(written, correlation=0))]
             )
-    forecasts, errors = np.nanmean(runs, axis=0), [vote_errors(known, size) for size in sizes]
-    return [
-        Vote(size, *map(float, forecasts[:, size - 1]), wilson(wrong.sum(), len(wrong)), len(wrong))
-        for size, wrong in zip(sizes, errors, strict=True)
-    ]
+            really_wrong.append(weighted_errors(unseen, written, unseen.label))
+
+    votes = []
+    for size, forecasts in enumerate(np.nanmean(majority, axis=0), start=1):
+        wrong = vote_errors(known, size)
+        votes.append(_vote(size, forecasts, wrong, len(wrong)))
+    wrong = np.concatenate(really_wrong)
+    return Backtest(votes, _vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks))
+
+
+def _vote(labels: float, forecasts: Floats, wrong: Floats, tasks: int) -> Vote:
+    return Vote(labels, float(forecasts[0]), float(forecasts[1]), wilson(wrong.mean() * tasks, tasks), tasks)
 
 
 def vote_errors(labels: Labels, size: int) -> Floats:
@@ -73,46 +90,10 @@ def vote_errors(labels: Labels, size: int) -> Floats:
     right = np.where(labels.truth[enough] == 1, positives, given - positives)
     cases, case = np.unique(np.column_stack([given, right]), axis=0, return_inverse=True)
     chances = stats.hypergeom.pmf(np.arange(size + 1), cases[:, :1], cases[:, 1:], size)
-    return (chances @ _wrong(size))[case.ravel()]
+    return (chances @ wrongness(size))[case.ravel()]
 
 
-def _wrong(size: int) -> Floats:
-    """How wrong a vote is, for each number of right labels in it."""
-    return (np.sign(size - 2 * np.arange(size + 1)) + 1) / 2
-
-
-def _testable(labels: Labels, random: np.random.Generator) -> Labels | None:
-    """A sample small enough to fit six times, where tasks with truth come first."""
+def _sample(labels: Labels, random: np.random.Generator) -> Labels:
+    """Few enough to fit six times, where tasks with truth come first."""
     order = np.lexsort((random.random(labels.tasks), labels.truth == UNKNOWN))
-    sample = labels.of_tasks(order[: np.searchsorted(np.cumsum(labels.per_task[order]), _MOST_LABELS) + 1])
-    return sample if len(sample.known) >= FEWEST_TASKS else None
-
-
-def _sizes(labels: Labels) -> range:
-    return range(1, min(int(np.median(labels.per_task)), _LARGEST_VOTE) + 1)
-
-
-def _forecasts(
-    labels: Labels, fitted: Parameters, prevalence: float, largest: int, random: np.random.Generator
-) -> Floats:
-    """[with and without correlation, size of vote]. It looks at who labelled each task, never at what they said."""
-    tasks = np.resize(random.permutation(labels.tasks), _VOTES_FORECAST)
-    first, given = (np.cumsum(labels.per_task) - labels.per_task)[tasks], labels.per_task[tasks]
-    voters = np.zeros((len(tasks), largest), np.intp)
-    for vote, (start, count) in enumerate(zip(first, given, strict=True)):
-        voters[vote, : min(count, largest)] = labels.worker[start + random.permutation(count)[:largest]]
-    probits = special.ndtri(fitted.rates[voters])
-    difficulty = Difficulty.for_labels_per_task(largest)
-
-    errors = np.full((2, largest), np.nan)
-    for row, correlation in enumerate((fitted.correlation, 0.0)):
-        # The chance of each number of right labels so far [number, vote, truth, node], one voter at a time.
-        tally = np.zeros((largest + 1, len(tasks), 2, len(difficulty.nodes)))
-        tally[0] = 1
-        for size in range(1, min(largest, given.max()) + 1):
-            gained = tally[:size] * special.ndtr(difficulty.margins(probits[:, size - 1], correlation))
-            tally[:size] -= gained
-            tally[1 : size + 1] += gained
-            wrong = np.tensordot(_wrong(size), tally[: size + 1], 1) @ difficulty.weights
-            errors[row, size - 1] = wrong[given >= size].mean(axis=0) @ [1 - prevalence, prevalence]
-    return errors
+    return labels.of_tasks(order[: np.searchsorted(np.cumsum(labels.per_task[order]), _MOST_LABELS) + 1])

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from crowdsim.labels.accuracy.measures import MOST_PEOPLE, Accuracy
-from crowdsim.labels.backtest import FEWEST_TASKS, Vote
+from crowdsim.labels.backtest import FEWEST_TASKS, Backtest, Vote
+from crowdsim.labels.demand import Demand
 from crowdsim.labels.pace import Pace
 from crowdsim.labels.recorded import Export, Labels
 from crowdsim.scenario.problems import InputError, Problem
@@ -75,30 +76,43 @@ def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[
             f"the scenario with --set tasks.correlation={correlation.high:.2f} before you rely on many labels a task."
         )
     if accuracy.sensitivity.mean + accuracy.specificity.mean < 1:
-        yield "The labels are wrong more often than a coin would be. Check that labels and truth mean the same by positive."
+        yield "The labels are wrong more often than a coin. Check that labels and truth mean the same by positive."
     if labels.workers > MOST_PEOPLE:
         yield f"The {MOST_PEOPLE:,} busiest people were measured one by one. The others share one pair of rates."
 
 
-def about_backtest(labels: Labels, votes: list[Vote]) -> Iterator[str]:
-    if 0 < len(labels.known) < FEWEST_TASKS:
-        yield f"The forecast could not be tested: that takes the truth of at least {FEWEST_TASKS} tasks."
-    if missed := [vote for vote in votes if vote.missed]:
-        vote = missed[-1]
-        assert vote.real is not None
+def about_backtest(labels: Labels, tested: Backtest | None) -> Iterator[str]:
+    if tested is None:
+        if len(labels.known):
+            yield f"The forecast could not be tested: that takes the truth of at least {FEWEST_TASKS} tasks."
+        return
+    if tested.missed:
+        vote = tested.missed[-1]
+        subject = f"a majority of {vote.labels}" if vote.labels > 1 else "one label"
+        yield f"The forecast misses in the backtest. For {subject} {_miss(labels, vote)}"
+    if tested.weighted.verdict == "missed":
         yield (
-            f"The forecast misses in the backtest. For a majority of {vote.labels} it says {vote.forecast:.1%} wrong, "
-            f"and the real figure is {vote.real.mean:.1%}. Expect the scenario to be too "
-            f"{'hopeful' if vote.forecast < vote.real.mean else 'gloomy'} there."
+            "The scenario counts a label for more when its giver is more accurate, and for such a vote the forecast "
+            f"misses. With all of a task's labels {_miss(labels, tested.weighted)} `crowdsim replay` shows what the "
+            "policies achieve on the real labels."
         )
+
+
+def _miss(labels: Labels, vote: Vote) -> str:
+    mood, kind = ("hopeful", "harder") if vote.forecast < vote.real.mean else ("gloomy", "easier")
+    unless = f", unless the tasks with a truth are {kind} than the rest" if len(labels.known) < labels.tasks else ""
+    return (
+        f"it says {vote.forecast:.1%} wrong, and the real figure is {vote.real.mean:.1%}. Expect the scenario's error "
+        f"to be too {mood}{unless}."
+    )
 
 
 def about_pace(pace: Pace | None) -> Iterator[str]:
     service, visits = (pace.service(), pace.visits()) if pace else (None, None)
     if not service and not visits:
         yield (
-            "The file has no times, so the scenario's speeds and arrivals of people are assumed. Its error figures "
-            "stand; set those values before you believe its times."
+            "The file has no times, so the scenario's speeds and arrivals of people are assumed. Set "
+            "those values before you believe its times."
         )
     elif not service:
         yield "The file does not say how long a label took. The scenario goes by the time from one label to the next."
@@ -107,10 +121,27 @@ def about_pace(pace: Pace | None) -> Iterator[str]:
     if service and service.overlaps:
         yield (
             f"People often held several tasks at once. A label took {service.elapsed.mean:,.0f} s from start to "
-            f"submission, but only {service.mean:,.0f} s once their previous one was done. The scenario uses the latter."
+            f"submission, but only {service.mean:,.0f} s once their last one was done. The scenario uses the latter."
         )
     if service and service.mean > 3 * service.median > 0:
         yield (
             f"A label took {service.mean:,.0f} s on average, but half took under {service.median:,.0f} s. If the "
             "long ones are windows left open, lower `service` in the scenario."
+        )
+
+
+def about_supply(pace: Pace | None, demand: Demand | None, labels_per_task: float) -> Iterator[str]:
+    """Whether the people of the export could meet a demand that comes from elsewhere."""
+    if not (demand and pace and (visits := pace.visits())):
+        return
+    needed, given = 24 * demand.weekly.per_hour * labels_per_task, 24 * visits.per_hour * visits.labels_each
+    if not (pace.pattern and pace.pattern.by_hour):
+        yield (
+            f"The labels span {pace.hours:,.1f} hours and {visits.count:,} visits, too few to show people's days and "
+            "nights. In the scenario they keep coming at that rate around the clock: put in their real hours."
+        )
+    if needed > given:
+        yield (
+            f"This demand needs {needed:,.0f} labels a day, and these people gave {given:,.0f}. The scenario will "
+            "fall behind until you add people or ask for fewer labels."
         )

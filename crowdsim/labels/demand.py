@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdsim.labels.recorded import Floats
-from crowdsim.scenario.units import DAY, HOUR
+from crowdsim.scenario.units import HOUR
 
 _HOURS_A_WEEK = 168
 _FIRST_HOUR = 72  # time is counted from a Thursday
 _FEWEST_FOR_A_PATTERN = 48
 _WEEKS_FOR_WEEKDAYS = 4
+_TOO_MANY_TO_MISS = 5  # arrivals expected: none comes with a chance of exp(-5), under 1%
 
 
 @dataclass(frozen=True)
@@ -40,21 +41,29 @@ def hour_of_week(clock: Floats) -> np.ndarray:
 
 
 def weekly_from_times(clock: Floats, counts: Floats | None = None) -> Weekly | None:
-    """The record is taken to cover whole days, from that of the first arrival to that of the last."""
+    """The record covers whole days, unless its first or last day is too empty at that end to be whole."""
     if not len(clock):
         return None
-    first, last = clock.min() // DAY, clock.max() // DAY
-    days = np.bincount(hour_of_week(np.arange(first, last + 1) * DAY) // 24, minlength=7)
     arrived = np.bincount(hour_of_week(clock), counts, minlength=_HOURS_A_WEEK).reshape(7, 24)
-    return weekly(arrived.astype(float), np.outer(days, np.ones(24)))
+    first, last = int(clock.min() // HOUR), int(clock.max() // HOUR)
+    since, until = first // 24 * 24, (last // 24 + 1) * 24
+    usual = arrived.sum(axis=0) / ((until - since) / 24)
+    if usual[: first - since].sum() > _TOO_MANY_TO_MISS:
+        since = first
+    if usual[last % 24 + 1 :].sum() > _TOO_MANY_TO_MISS:
+        until = last + 1
+    weeks, rest = divmod(until - since, _HOURS_A_WEEK)
+    observed = weeks + np.bincount(hour_of_week(HOUR * (since + np.arange(rest, dtype=float))), minlength=_HOURS_A_WEEK)
+    return weekly(arrived.astype(float), observed.reshape(7, 24).astype(float))
 
 
 def weekly(arrived: Floats, observed: Floats, *, typical: bool = False) -> Weekly:
     """From the arrivals in, and the hours observed of, each [weekday, hour]. A `typical` week is taken as it is."""
     with np.errstate(invalid="ignore"):
         hours = np.nan_to_num(arrived.sum(axis=0) / observed.sum(axis=0))
-        days = arrived.sum(axis=1) / observed.sum(axis=1)
-    per_hour = float(np.nanmean(days))
+        exposure = observed @ (hours / hours.mean())  # in average hours, so that a day seen in part is not misjudged
+        days = arrived.sum(axis=1) / exposure
+    per_hour = float(np.average(np.nan_to_num(days), weights=np.minimum(exposure, 24)))
     enough = typical or arrived.sum() >= _FEWEST_FOR_A_PATTERN
     weeks = observed.mean()
     by_hour = hours / hours.mean() if enough and 7 * weeks >= 2 - 1e-9 else None

@@ -7,8 +7,9 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.labels import checks
 from crowdsim.labels.accuracy.measures import Accuracy, measure_accuracy
-from crowdsim.labels.backtest import Vote, backtest
+from crowdsim.labels.backtest import Backtest, backtest
 from crowdsim.labels.demand import Demand
+from crowdsim.labels.forecast import Forecast, forecast
 from crowdsim.labels.groups import Group, group_people
 from crowdsim.labels.pace import Pace, Service, Visits
 from crowdsim.labels.recorded import Export
@@ -30,7 +31,8 @@ class Fitted:
     accuracy: Accuracy
     people: list[Person]  # the busiest first; those who share their rates are left out
     groups: list[Group]
-    votes: list[Vote]
+    forecasts: list[Forecast]  # from all the tasks
+    backtest: Backtest | None
     service: Service | None
     visits: Visits | None
     visits_by_hour: list[float] | None
@@ -44,34 +46,29 @@ def fit_export(export: Export, demand: Demand | None = None, plain: bool = False
     labels = export.labels
     accuracy = measure_accuracy(labels, plain)
     groups = group_people(accuracy.parameters.rates, labels.per_worker, export.worker_names)
-    votes = backtest(labels, accuracy.parameters, plain)
+    tested = backtest(labels, plain)
     pace = Pace(export.times, labels.worker) if export.times else None
-    draft, visits = Draft(export, accuracy, groups, pace, demand), pace.visits() if pace else None
+    draft = Draft(export, accuracy, groups, pace, demand)
+    doubts = [*checks.about_backtest(labels, tested), *checks.about_accuracy(labels, accuracy, plain)]
     warnings = [
-        *checks.about_backtest(labels, votes),
-        *checks.about_accuracy(labels, accuracy, plain),
+        *doubts,
         *export.warnings,
         *checks.about_pace(pace),
         *(demand.warnings if demand else ()),
+        *checks.about_supply(pace, demand, draft.labels_per_task),
     ]
-    if demand and visits:
-        needed, given = 24 * demand.weekly.per_hour * draft.labels_per_task, 24 * visits.per_hour * visits.labels_each
-        if needed > given:
-            warnings.append(
-                f"This demand needs {needed:,.0f} labels a day, and these people gave {given:,.0f}. The scenario will "
-                "fall behind until you add people or ask for fewer labels."
-            )
     return Fitted(
         export,
         accuracy,
         _people(export, accuracy, groups),
         groups,
-        votes,
+        forecast(labels, accuracy.parameters),
+        tested,
         pace.service() if pace else None,
-        visits,
+        pace.visits() if pace else None,
         pace.pattern.by_hour if pace and pace.pattern else None,
         demand,
-        draft.text(),
+        draft.text(doubts),
         warnings,
     )
 

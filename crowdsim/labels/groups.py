@@ -22,15 +22,27 @@ class Group:
 
 
 def group_people(rates: Floats, labels: Indices, names: list[str]) -> list[Group]:
+    parts, means = _partition(rates, labels), grouped_rates(rates, labels).tolist()
+    keys = _keys(names) if len(names) <= SMALL_PANEL else [f"group_{place + 1}" for place in range(len(parts))]
+    return [
+        Group(key, part, int(labels[part].sum()), sensitivity=means[part[0]][1], specificity=means[part[0]][0])
+        for key, part in zip(keys, parts, strict=True)
+    ]
+
+
+def grouped_rates(rates: Floats, labels: Indices) -> Floats:
+    """Each person's rates replaced by those of their group."""
+    grouped = np.empty_like(rates)
+    for part in _partition(rates, labels):
+        grouped[part] = np.average(rates[part], axis=0, weights=labels[part])
+    return grouped
+
+
+def _partition(rates: Floats, labels: Indices) -> list[Indices]:
     """A group each in a small panel. A crowd is halved again and again, and its best group comes first."""
-
-    def group(name: str, people: Indices) -> Group:
-        specificity, sensitivity = np.average(rates[people], axis=0, weights=labels[people])
-        return Group(name, people, int(labels[people].sum()), float(sensitivity), float(specificity))
-
-    everyone = np.arange(len(names))
-    if len(names) <= SMALL_PANEL:
-        return [group(key, everyone[[person]]) for person, key in enumerate(_keys(names))]
+    everyone = np.arange(len(rates))
+    if len(everyone) <= SMALL_PANEL:
+        return list(everyone[:, None])
     parts = [everyone]
     while len(parts) < _MOST_GROUPS:
         splits = [_split(rates[part], labels[part]) for part in parts]
@@ -40,8 +52,7 @@ def group_people(rates: Floats, labels: Indices, names: list[str]) -> list[Group
             break
         part = parts.pop(widest)
         parts += [part[side], part[~side]]
-    parts.sort(key=lambda part: -np.average(rates[part].sum(axis=1), weights=labels[part]))
-    return [group(f"group_{number}", part) for number, part in enumerate(parts, start=1)]
+    return sorted(parts, key=lambda part: -np.average(rates[part].sum(axis=1), weights=labels[part]))
 
 
 def _split(rates: Floats, labels: Indices) -> tuple[float, np.ndarray]:

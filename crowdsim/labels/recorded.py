@@ -53,6 +53,12 @@ class Labels:
         task = (np.cumsum(chosen) - 1)[self.task[rows]]
         return replace(self, task=task, worker=self.worker[rows], label=self.label[rows], truth=self.truth[chosen])
 
+    def repeated(self, copies: int) -> "Labels":
+        """The job done so many times over, by the same people."""
+        task = (self.tasks * np.arange(copies)[:, None] + self.task).ravel()
+        worker, label, truth = (np.tile(each, copies) for each in (self.worker, self.label, self.truth))
+        return Labels(task, worker, label, truth, self.workers)
+
     def sample(self, most: int, random: np.random.Generator) -> "Labels":
         """Tasks drawn at random until they have about `most` labels; all of them, if there are no more than that."""
         if len(self) <= most:

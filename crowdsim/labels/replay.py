@@ -1,6 +1,6 @@
 """Error against labels per task for each policy, on the recorded labels themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +20,7 @@ _MOST_REPLAYED, _MOST_GOLD = 10_000, 50_000  # labels
 _WORTH_PROCESSES = 60_000  # labels in all shuffles
 _FEWEST_TASKS = 10
 _FEWEST_WITH_TRUTH = 50
+_CLEAR_RISE = 0.1  # of the lowest error
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ def replay_export(export: Export, policies: Sequence[str], replications: int, se
         warnings.append(f"The file is large, so each shuffle replays about {scored:,} of its tasks, drawn at random.")
     if scored < _FEWEST_WITH_TRUTH:
         warnings.append(f"Only {scored} tasks are scored, so another job could come out quite differently.")
+    warnings += _about_more_labels(used, errors)
     savings = find_savings(used, errors["uni"], errors["us"]) if {"uni", "us"} <= set(policies) else None
     return Replayed(export, against_truth, gold, scored, replications, curves, savings, warnings + export.warnings)
 
@@ -136,6 +138,19 @@ def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], strea
         runs = uniform if policy == "uni" else [playback.run(policy, quotas[-1])] * len(quotas)
         errors.append([playback.error_after(run, budget) for run, budget in zip(runs, budgets, strict=True)])
     return _Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors))
+
+
+def _about_more_labels(labels: Floats, errors: dict[str, Floats]) -> Iterator[str]:
+    """A curve that rises would otherwise pass for a fault of the replay."""
+    runs = next(iter(errors.values()))
+    best = int(np.argmin(runs.mean(axis=1)))
+    rise = student(runs[-1] - runs[best])
+    if rise and rise.excludes_zero and rise.mean > _CLEAR_RISE * runs[best].mean():
+        yield (
+            f"More labels make the decisions worse here: {runs[best].mean():.1%} are wrong with {labels[best]:.1f} a "
+            f"task, and {runs[-1].mean():.1%} with all. The dispatcher counts each label as fresh evidence, which "
+            "misleads it when people make the same mistakes. `crowdsim fit` measures how far they do."
+        )
 
 
 def find_savings(labels: Floats, uni: Floats, us: Floats) -> list[Saving]:

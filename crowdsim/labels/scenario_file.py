@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,9 +34,9 @@ class Draft:
     pace: Pace | None
     demand: Demand | None
 
-    def text(self) -> str:
-        """YAML with the comments lined up."""
-        lines = [*self._heading(), *self._tasks(), ("predictors:", "")]
+    def text(self, doubts: Sequence[str]) -> str:
+        """YAML with the comments lined up. Doubts about its figures go with it, as it travels without its report."""
+        lines = [*self._heading(doubts), *self._tasks(), ("predictors:", "")]
         for group in self.groups:
             lines += [(f"  {line}", note) for line, note in self._group(group)]
         lines += self._dispatch()
@@ -44,10 +46,12 @@ class Draft:
     def labels_per_task(self) -> float:
         return round(len(self.export.labels) / self.export.labels.tasks, 2)
 
-    def _heading(self) -> Iterator[tuple[str, str]]:
+    def _heading(self, doubts: Sequence[str]) -> Iterator[tuple[str, str]]:
         labels, file = self.export.labels, Path(self.export.file)
         yield f"# Fitted to {_quoted(file.name)}: {len(labels):,} labels by {labels.workers:,} people.", ""
         yield "# Values marked `measured` come from the data, with 95% intervals. Check those marked `assumed`.", ""
+        for doubt in doubts:
+            yield textwrap.fill(doubt, 100, initial_indent="# Take care: ", subsequent_indent="#   "), ""
         yield "format: 1", ""
         yield f"name: {_quoted(file.stem)}", ""
         yield "domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"
@@ -88,10 +92,7 @@ class Draft:
 
     def _group(self, group: Group) -> Iterator[tuple[str, str]]:
         source = f"measured: {group.labels:,} labels"
-        yield (
-            f"{group.name if group.name.startswith('group_') and group.name.isidentifier() else _quoted(group.name)}:",
-            "",
-        )
+        yield f"{group.name if re.fullmatch(r'group_[0-9]+', group.name) else _quoted(group.name)}:", ""
         yield f"  pool: {min(len(group.people), limits.RECURRING_PEOPLE // len(self.groups))}", "measured: its people"
         yield f"  sensitivity: {_share(group.sensitivity)}", source
         yield f"  specificity: {_share(group.specificity)}", source
@@ -157,7 +158,7 @@ class Draft:
         yield "  policies: [uni, us, ig]", "assumed: those to compare"
         yield (
             f"  labels_per_task: {self.labels_per_task:g}",
-            f"measured: the mean of {self.export.labels.tasks:,} tasks",
+            f"measured: the mean of {self.export.labels.tasks:,} tasks; lower it to see what us and ig can save",
         )
         if self.demand:
             prevalence = self.accuracy.prevalence.mean

@@ -25,7 +25,7 @@ def fit_page(fitted: Fitted, versions: Mapping[str, str], command: str | None) -
         fitted=fitted,
         words=labels_words,
         people=fitted.people[:_PEOPLE_LISTED],
-        votes_chart=_votes(fitted) if len(fitted.votes) > 1 else None,
+        votes_chart=_votes(fitted),
         people_charts=[_people(fitted), _workloads(fitted) if len({p.labels for p in fitted.people}) > 2 else None],
         hour_charts=[
             _by_hour(fitted.visits_by_hour, "When people come", "Visits begun"),
@@ -34,12 +34,16 @@ def fit_page(fitted: Fitted, versions: Mapping[str, str], command: str | None) -
     )
 
 
-def _votes(fitted: Fitted) -> Chart:
-    votes = fitted.votes
-    sizes, real = [vote.labels for vote in votes], [vote.real for vote in votes if vote.real]
+def _votes(fitted: Fitted) -> Chart | None:
+    tested = fitted.backtest.majority if fitted.backtest else []
+    points = [(vote.forecast, vote.if_independent) for vote in tested]
+    points = points or [(each.error, each.if_independent) for each in fitted.forecasts]
+    if len(points) < 2:
+        return None
+    forecast, independent = map(list, zip(*points, strict=True))
+    sizes, real = list(range(1, len(points) + 1)), [vote.real for vote in tested]
     with canvas() as ax:
-        sns.lineplot(x=sizes, y=[vote.forecast for vote in votes], color=SERIES[0], label="Forecast", ax=ax)
-        independent = [vote.if_independent for vote in votes]
+        sns.lineplot(x=sizes, y=forecast, color=SERIES[0], label="Forecast", ax=ax)
         sns.lineplot(x=sizes, y=independent, color=SERIES[2], linestyle="--", label="If independent", ax=ax)
         if real:
             ax.vlines(sizes, [each.low or 0 for each in real], [each.high or 0 for each in real], INK, linewidth=1)

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from crowdsim.labels.backtest import Vote
 from crowdsim.labels.fit import Fitted
 from crowdsim.labels.recorded import Export
 from crowdsim.labels.replay import Replayed
 from crowdsim.report.names import policy_name
-from crowdsim.report.wording import counted, duration, interval, mean, number, share
+from crowdsim.report.wording import counted, duration, estimate, interval, mean, number, share
 from crowdsim.tables import listed as quoted
 
 _ROLES = {
@@ -21,11 +22,11 @@ _ROLES = {
 
 
 def size(export: Export) -> str:
-    labels = export.labels
+    labels, known = export.labels, len(export.labels.known)
+    with_truth = "all" if known == labels.tasks else counted(known, "task") if known else "none"
     return (
         f"{counted(len(labels), 'label')} on {counted(labels.tasks, 'task')} by "
-        f"{counted(labels.workers, 'person', 'people')}; the truth is known for "
-        f"{'all' if len(labels.known) == labels.tasks else counted(len(labels.known), 'task') if len(labels.known) else 'none'}."
+        f"{counted(labels.workers, 'person', 'people')}; the truth is known for {with_truth}."
     )
 
 
@@ -54,28 +55,43 @@ def fit_reading(fitted: Fitted) -> list[tuple[str, str]]:
 
 
 def fit_headline(fitted: Fitted) -> str:
-    first, last = fitted.votes[0], fitted.votes[-1]
-    sentence = f"One label is wrong about {share(first.forecast)} of the time"
+    first, last = fitted.forecasts[0], fitted.forecasts[_usual_vote(fitted) - 1]
+    sentence = f"One label is wrong about {share(first.error)} of the time"
     if last is not first:
-        sentence += f", and a majority of {last.labels} about {share(last.forecast)}"
-    return sentence + (
-        ", by the forecast." if first.real else ", as far as agreement can show." if _no_truth(fitted) else "."
-    )
+        sentence += f", and a majority of {last.labels} about {share(last.error)}"
+    return sentence + (", as far as agreement can show." if _no_truth(fitted) else ", by the forecast.")
+
+
+def _usual_vote(fitted: Fitted) -> int:
+    """The largest odd vote that most tasks can supply."""
+    return (len(fitted.forecasts) - 1) // 2 * 2 + 1
 
 
 def backtest_verdict(fitted: Fitted) -> tuple[str, str]:
-    """The tone, and a sentence."""
-    last = fitted.votes[-1]
-    if last.real is None:
+    """The tone, and a few sentences."""
+    tested = fitted.backtest
+    if tested is None:
         return "unclear", f"With {'no' if _no_truth(fitted) else 'so little'} truth, the forecast cannot be tested."
-    missed = sum(vote.missed for vote in fitted.votes)
-    real = f"The real error of {f'a majority of {last.labels}' if last.labels > 1 else 'one label'} is {mean(last.real, share)}"
-    if missed:
+    vote, weighted = tested.majority[: _usual_vote(fitted)][-1], tested.weighted
+    subject = f"a majority of {vote.labels}" if vote.labels > 1 else "one label"
+    found = f"On tasks that it was not fitted to, it says {_against_real(vote)} for {subject}"
+    if tested.missed:
         return (
             "missed",
-            f"The forecast misses the backtest at {missed} of {counted(len(fitted.votes), 'size')} of vote. {real}.",
+            f"The forecast misses for {len(tested.missed)} of {len(tested.majority)} sizes of vote. {found}.",
         )
-    return "met", f"The forecast holds on tasks that it was not fitted to. {real} ({interval(last.real, share)})."
+    if weighted.verdict == "missed":
+        return "missed", (
+            f"The forecast misses when people are weighted by their accuracy, as they are in the scenario. {found}, "
+            f"but {_against_real(weighted)} for the weighted vote."
+        )
+    if vote.verdict == "unclear":
+        return "unclear", f"Too few errors were seen to confirm the forecast. {found}."
+    return "met", f"The forecast holds. {found}."
+
+
+def _against_real(vote: Vote) -> str:
+    return f"{share(vote.forecast)} against a real {estimate(vote.real, share)}"
 
 
 def estimates(fitted: Fitted) -> list[tuple[str, str, str, str]]:

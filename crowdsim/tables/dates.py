@@ -11,14 +11,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from crowdsim.tables.table import Column, Table
+from crowdsim.tables.table import Column, Table, is_missing
 
 DateOrder = Literal["day-first", "month-first"]
 
 _DAY = 86_400
 _EPOCH = datetime(1970, 1, 1)
 _EXCEL_DAY_OF_EPOCH = 25_569
-_MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "-"}
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -62,7 +61,7 @@ def timestamps(
     read = np.empty((len(column.values), 3))
     for code, value in enumerate(column.values):
         read[code] = _read(value)
-    given = np.array([value.lower() not in _MISSING for value in column.values])
+    given = np.array([not is_missing(value) for value in column.values])
 
     def refuse(faulty: NDArray[np.bool_], cause: str, remedy: str) -> None:
         if faulty.any():
@@ -92,10 +91,8 @@ def is_timestamp(text: str) -> bool:
 
 def _read(text: str) -> tuple[float, float, float]:
     """Clock seconds if the day is first, the same if the month is, and seconds east of UTC. NaN where impossible."""
-    if re.fullmatch(r"\d+(?:[.,]\d+)?", text, re.ASCII) and len(text.replace(",", ".").partition(".")[0]) not in (
-        8,
-        14,
-    ):
+    number = re.fullmatch(r"(\d+)(?:[.,]\d+)?", text, re.ASCII)
+    if number and len(number[1]) not in (8, 14):  # which are 20240331 and 20240331140500
         seconds = _from_number(float(text.replace(",", ".")))
         return seconds, seconds, 0
     try:

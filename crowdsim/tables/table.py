@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice, zip_longest
 
 import numpy as np
@@ -16,11 +16,24 @@ Row = tuple[int, Sequence[str]]
 """The line that a row starts on, and its cells."""
 
 _CELLS_AT_ONCE = 100_000
+_WIDE_NUMBER = re.compile(r"[\s\d+,./:%\uff05\uff0b-\uff1a-]+")  # as East Asian keyboards type numbers and dates
+_NOTHING = {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"}
+_TOTALS = {"total", "totals", "grandtotal", "sum", "count", "mean", "average"}
 
 
 def plain_name(name: str) -> str:
     """A name without its case, spaces and punctuation, so that `Worker ID` matches `worker_id`."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell for a number or a date says that there is none."""
+    return cell.lower() in _NOTHING
+
+
+def is_total(name: str) -> bool:
+    """Whether a row of this name sums up the others."""
+    return plain_name(name) in _TOTALS
 
 
 def listed(values: Iterable[str], most: int = 12) -> str:
@@ -99,6 +112,9 @@ class Table:
             raise self.error(f'There is no column "{name}".', f"Use one of {listed(self.names, 40)}.")
         return column
 
+    def take(self, rows: NDArray[np.bool_]) -> "Table":
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns), lines=self.lines[rows])
+
     def error(self, cause: str, remedy: str, row: int | None = None) -> InputError:
         """An error placed at a row (counted from 0), or else at the header."""
         line = self.header_line if row is None else int(self.lines[row])
@@ -167,7 +183,9 @@ def _gather(rows: Iterator[Row], width: int) -> tuple[list[Column], NDArray[np.i
 
 
 def tidy(cell: str) -> str:
-    """A cell without the spaces around it, invisible ones included, and with one spelling of each accent."""
+    """A cell without the spaces around it, invisible ones included, and with one spelling of each accent and number."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\ufeff", "").replace("\u200b", "")
+        if _WIDE_NUMBER.fullmatch(cell):
+            cell = unicodedata.normalize("NFKC", cell)
     return cell.strip().replace("\r\n", "\n")

@@ -5,7 +5,7 @@ the others'. Plugging in best guesses for such rates would bias the correlation,
 instead, and a lower bound on the likelihood is maximised (Gaussian variational approximation: Ormerod and Wand 2012).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import optimize, special
@@ -58,22 +58,17 @@ class Posterior:
 
     The bound needs each task's log-likelihood averaged over its people's distributions. Each task is therefore counted
     twice, at half weight: once with every person's probits one sd up or down at random, and once the opposite way.
-    That is right to second order. (Averaging each label's log chance instead is simpler, but without truth it made a
-    correlation of 0.3 come out as 0.19.)
+    That is right to second order. Averaging each label's log chance instead is simpler, but without truth it
+    understates the correlation by about a third.
     """
 
     def __init__(self, labels: Labels, correlated: bool) -> None:
         self.labels, self.correlated = labels, correlated
         difficulty = Difficulty.for_labels_per_task(np.quantile(labels.per_task, 0.9)) if correlated else ALL_ALIKE
         corner = np.random.default_rng(0).integers(len(_CORNERS), size=len(labels))
-        twice = Labels(
-            np.concatenate([labels.task, labels.task + labels.tasks]),
-            np.concatenate([corner, len(_CORNERS) - 1 - corner]) * labels.workers + np.tile(labels.worker, 2),
-            np.tile(labels.label, 2),
-            np.tile(labels.truth, 2),
-            len(_CORNERS) * labels.workers,
-        )
-        self._likelihood = Likelihood(twice, difficulty)
+        twice = labels.repeated(2)
+        worker = np.concatenate([corner, len(_CORNERS) - 1 - corner]) * labels.workers + twice.worker
+        self._likelihood = Likelihood(replace(twice, worker=worker, workers=len(_CORNERS) * labels.workers), difficulty)
 
     def _likelihood_at(self, point: Point) -> tuple[float, Point]:
         """The averaged log-likelihood and its gradient."""

@@ -85,6 +85,6 @@ def _covariances(posterior: Posterior, point: Point, directions: Floats) -> Floa
 
 
 def _own_variance(posterior: Posterior, point: Point) -> Floats:
-    """The variance of a person's probits if everyone else's were known. Each `sd` takes the other probit as known too."""
+    """The variance of a person's probits if everyone else's were known. Each `sd` takes the other as known too."""
     coupling = posterior.population_precision(point)[0, 1] * point.sd.prod(axis=1, keepdims=True)
     return point.sd**2 / np.maximum(1 - coupling**2, 0.1)

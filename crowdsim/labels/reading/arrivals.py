@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from crowdsim.labels.demand import Demand, weekly, weekly_from_times
-from crowdsim.labels.reading.columns import named
+from crowdsim.labels.reading.columns import inventory, named
 from crowdsim.labels.reading.sheets import with_date
 from crowdsim.labels.recorded import Floats, Indices
 from crowdsim.scenario.problems import BadValue
 from crowdsim.scenario.units import DAY, HOUR, parse_clock, parse_weekday
-from crowdsim.tables import Column, DateOrder, Table, is_timestamp, listed, numbers, read_table, timestamps
+from crowdsim.tables import Column, DateOrder, Table, is_timestamp, is_total, listed, numbers, read_table, timestamps
 
 _WEEKDAY = ("weekday", "day_of_week", "dow", "day")
 _HOUR = ("hour", "hour_of_day", "hr", "time")
@@ -25,6 +25,8 @@ _FEW_WEEKS = "That is too short to tell one weekday from another, so all days ar
 
 def read_arrivals(path: str | Path, dates: DateOrder | None) -> Demand:
     table = read_table(path, (*_WEEKDAY, *_HOUR, *_RATE, *_COUNT, *_OBSERVED, *_ARRIVED, "date"))
+    totals = np.any([column.where(is_total) for column in table.columns[:2]], axis=0)
+    table = table if totals.all() else table.take(~totals)
     stamps = _timestamp_column(table)
     demand = _from_timestamps(table, stamps, dates) if stamps else _from_week(table)
     pattern, name = demand.weekly, Path(path).name
@@ -99,10 +101,12 @@ def _from_week(table: Table) -> Demand:
     warnings, name = [], Path(table.file).name
     if len(cell) < 168:
         warnings.append(f"{name} leaves out {168 - len(cell)} of the week's 168 hours. Nothing arrives in those.")
+    if blank := [column.name for column in table.columns if column.name in used and not any(column.values)]:
+        warnings.append(f"In {name}, {listed(blank)} is blank throughout. Nothing arrives then.")
     if not is_rate and observed_in is None:
         warnings.append(
-            f"The counts of {name} were taken for one week, which makes {24 * pattern.per_hour:,.1f} a day. If they are "
-            'totals over several weeks, add a column "weeks" that says how many.'
+            f"The counts of {name} were taken for one week, which makes {24 * pattern.per_hour:,.1f} a day. If they "
+            'are totals over several weeks, add a column "weeks" that says how many.'
         )
     return Demand(table.file, used, pattern, warnings)
 
@@ -119,15 +123,16 @@ def _cells_of_week(table: Table, observed: Column | None) -> tuple[Indices, Indi
         return _parsed(table, day, parse_weekday), _parsed(table, hour, _hour), _amounts(table, amounts), amounts, used
 
     for across, down in ((parse_weekday, _hour), (_hour, parse_weekday)):
-        grid = {column: place for column in table.columns[1:] if (place := _tried(across, column.name)) is not None}
-        if len(grid) >= 2:
-            rows = np.tile(_parsed(table, table.columns[0], down), len(grid))
+        grid = {column: place for column in table.columns if (place := _tried(across, column.name)) is not None}
+        side = day or hour or next((column for column in table.columns if column not in grid), None)
+        if len(grid) >= 2 and side:
+            rows = np.tile(_parsed(table, side, down), len(grid))
             places = np.repeat(list(grid.values()), len(table))
             days, hours = (places, rows) if across is parse_weekday else (rows, places)
             amount = np.concatenate([_amounts(table, column, blank=0) for column in grid])
-            return days, hours, amount, None, [table.names[0], *(column.name for column in grid)]
+            return days, hours, amount, None, [side.name, *(column.name for column in grid)]
     raise table.error(
-        f"The columns {listed(table.names)} hold neither timestamps nor counts by weekday and hour.",
+        f"The file holds neither timestamps nor counts by weekday and hour. {inventory(table)}",
         'Give a row for each arrival with its date and time, or the columns "weekday", "hour" and "count".',
     )
 
@@ -156,9 +161,9 @@ def _parsed(table: Table, column: Column, parse: Callable[[str], int]) -> Indice
     values = [_tried(parse, value) for value in column.values]
     if None in values:
         cause, remedy = (
-            ("is not a whole hour of the day.", "Number the hours from 0 to 23.")
+            ("is not a whole hour of the day", "Number the hours from 0 to 23.")
             if parse is _hour
-            else ("is not the name of a weekday.", "Write Mon, Tue and so on: numbers could start on Sunday or Monday.")
+            else ("is not the name of a weekday", "Write Mon, Tue and so on: numbers could start on Sunday or Monday.")
         )
         raise table.value_error(column, column.values[values.index(None)], cause, remedy)
     return np.array(values, np.intp)[column.codes]

@@ -15,6 +15,7 @@ from crowdsim.tables import Column, Table, listed
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "present", "ja", "oui", "si", "sí", "wahr", "vrai"}
 _NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "absent", "nein", "non", "falsch", "faux"}
 _NO_ANSWER = {"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "."}
+_NO_ANSWER |= {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}  # a spreadsheet's errors
 
 
 def spelling(answer: str) -> str:
@@ -22,6 +23,12 @@ def spelling(answer: str) -> str:
     text = " ".join(answer.split()).casefold().replace("\u2212", "-")
     number = re.fullmatch(r"\+?(-?\d+)(?:[.,]0{1,2})?", text)
     return number[1] if number else text
+
+
+def meaning(answer: str) -> str:
+    """As `spelling`, and also one for all the ways to say yes, and one for no."""
+    spelt = spelling(answer)
+    return "yes" if spelt in _YES else "no" if spelt in _NO else spelt
 
 
 @dataclass(frozen=True)
@@ -117,8 +124,8 @@ def _flags(left: Sequence[str], answers: dict[str, str]) -> str:
     if len(odd) == 1 and len(left) > 2:
         return f'Leave the odd one out with --ignore "{answers[odd[0]]}", or say what is positive with --positive.'
     return (
-        f'Say which count as positive, as in --positive "{answers[left[0]]}" (repeat it for several). The rest are '
-        "then negative, but for any that you leave out with --ignore."
+        'Say which counts as positive with --positive "ANSWER" (repeat it for several). The rest are then negative, '
+        "but for any that you leave out with --ignore."
     )
 
 

@@ -65,9 +65,15 @@ def required(table: Table, column: Column | None, flag: str, role: str) -> Colum
     if column is None:
         raise table.error(
             f"No column was found that holds {role}.",
-            f"Name it with {flag}. The columns are {listed(table.names, 40)}.",
+            f"Name it with {flag}. {inventory(table)}",
         )
     return column
+
+
+def inventory(table: Table) -> str:
+    """The columns, for a message about one that was not found. It may be there, with nothing in it."""
+    empty = [column.name for column in table.columns if not any(column.values)]
+    return f"The columns are {listed(table.names, 40)}." + (f" Nothing is in {listed(empty)}." if empty else "")
 
 
 def varies_within(group: Column, column: Column) -> bool:

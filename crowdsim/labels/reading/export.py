@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowdsim.labels.reading import columns
-from crowdsim.labels.reading.classes import Classes, find_classes
+from crowdsim.labels.reading.classes import Classes, find_classes, spelling
 from crowdsim.labels.reading.label_studio import label_studio_rows
 from crowdsim.labels.reading.platforms import PLATFORM_COLUMNS, platform_rows
 from crowdsim.labels.reading.rows import Hints, Rows
@@ -133,9 +133,13 @@ def _truth(
     """The truth of each task, and where it came from. A truth file replaces any column of the export."""
     if hints.truth_file:
         table, listed_tasks, column = read_truth_file(hints.truth_file, task.name, hints)
-        exact, any_case = set(tasks), {name.casefold(): name for name in tasks}
-        listed_tasks = listed_tasks.map(lambda name: name if name in exact else any_case.get(name.casefold(), name))
+        exact, loosely = set(tasks), {spelling(name): name for name in tasks}
+        listed_tasks = listed_tasks.map(lambda name: name if name in exact else loosely.get(spelling(name), name))
         truth = truth_by_task(table, listed_tasks, column, classes, warnings)
+        if not truth:
+            raise table.error(
+                f'Column "{column.name}" gives no true answer.', "Fill it in, or name another with --truth."
+            )
         strangers = [name for name in truth if name not in exact]
         if len(strangers) == len(truth):
             raise table.error(

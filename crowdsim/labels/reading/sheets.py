@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from crowdsim.labels.reading import columns
-from crowdsim.labels.reading.classes import spelling
+from crowdsim.labels.reading.classes import meaning
 from crowdsim.labels.reading.columns import choose, choose_identifier, could_be_answers, named, required, varies_within
 from crowdsim.labels.reading.rows import Hints, Rows
-from crowdsim.tables import MAX_ROWS, Column, Table, is_timestamp, listed, plain_name, too_many_rows
+from crowdsim.tables import MAX_ROWS, Column, Table, is_timestamp, is_total, listed, plain_name, too_many_rows
 
 _WORKERS = "who gave each answer"
 # Columns of a wide sheet that are worked out from the readers' own, and would pass for one more, very good, reader.
 _SUMMARIES = ("majority", "consensus", "final", "agree", "total", "outcome", "decision", "result", "adjudicat")
-_FOOTERS = ("total", "totals", "sum", "count", "mean", "average")
 
 
 def sheet_rows(table: Table, hints: Hints) -> Rows:
@@ -91,8 +90,9 @@ def _wide(table: Table, task: Column | None, truth: Column | None, readers: list
             raise table.error(
                 f"No column was found that holds {_WORKERS}, nor is there a row for each task and a column for each "
                 "reader.",
-                f"Name the columns with --task, --worker and --label. They are {listed(table.names, 40)}.",
+                f"Name the columns with --task, --worker and --label. {columns.inventory(table)}",
             )
+        _refuse_unless_alike(table, readers)
         if left_out:
             warnings.append(
                 f"These columns were not taken for readers: {listed(left_out)}. To choose the readers yourself, list "
@@ -102,7 +102,7 @@ def _wide(table: Table, task: Column | None, truth: Column | None, readers: list
         table.column(reader.name)  # refuses a name that two columns share
     task = task or Column.of("row number", map(str, range(1, len(table) + 1)))
 
-    is_footer = task.where(lambda name: plain_name(name) in _FOOTERS)
+    is_footer = task.where(is_total)
     filled = [np.flatnonzero(reader.where(bool)) for reader in readers]
     if sum(map(len, filled)) > MAX_ROWS:
         raise too_many_rows(table.file, "labels")
@@ -125,6 +125,20 @@ def _wide(table: Table, task: Column | None, truth: Column | None, readers: list
     )
 
 
+def _refuse_unless_alike(table: Table, readers: list[Column]) -> None:
+    """Readers share their answers. In a log of double reading, "first reader" and "first result" share none."""
+    answers = [(reader, set(map(meaning, reader.values)) - {""}) for reader in readers]
+    widest, usual = max(answers, key=lambda pair: len(pair[1]))
+    for reader, own in answers:
+        if not own & usual:
+            raise table.error(
+                f'The columns "{widest.name}" and "{reader.name}" have no value in common, so they cannot both hold '
+                "one person's answers.",
+                'List the readers\' columns, as in --worker "Ann,Bo,Cy". If the people in a column change from row to '
+                "row, make a table with a row for each answer: task, worker, label.",
+            )
+
+
 def _names_its_rows(column: Column) -> bool:
     return sum(map(bool, column.values)) > max(2, 0.8 * column.where(bool).sum())
 
@@ -133,7 +147,7 @@ def _readers(others: list[Column]) -> list[Column]:
     """The columns that mostly hold the answers that other columns hold too."""
     # A word that several names share, as in "result 1" and "result 2", marks readers and not a summary of them.
     holders = [[column for column in others if word in plain_name(column.name)] for word in _SUMMARIES]
-    spelt = {column: column.map(spelling) for column in others if [column] not in holders}
+    spelt = {column: column.map(meaning) for column in others if [column] not in holders}
     spelt = {column: values for column, values in spelt.items() if len(values.values) <= columns.MOST_ANSWERS}
     uses = Counter(value for values in spelt.values() for value in values.values if value)
     common = {value for value, count in uses.items() if count >= max(2, max(uses.values()) / 2)}

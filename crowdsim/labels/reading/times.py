@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdsim.labels.reading.rows import Rows
 from crowdsim.labels.recorded import Floats, Indices, Times
-from crowdsim.tables import Column, DateOrder, Timestamps, numbers, timestamps
+from crowdsim.tables import Column, DateOrder, Timestamps, is_missing, numbers, timestamps
 
 _DATE_ALONE = re.compile(r"\d+([-/.])\d+\1\d+")
 
@@ -26,7 +26,7 @@ def read_times(rows: Rows, worker: Indices, order: DateOrder | None, warnings: l
     if started and submitted:
         taken = submitted.instant - started.instant
     elif rows.seconds and any(rows.seconds.values):
-        taken = numbers(rows.table, rows.seconds)
+        taken = numbers(rows.table, rows.seconds.map(lambda cell: "" if is_missing(cell) else cell))
     elif started or submitted:
         taken = missing
     else:
