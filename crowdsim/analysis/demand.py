@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from crowdsim.analysis.votes import LONGEST, Panel, Pattern
+from crowdsim.analysis.warnings import NOTICEABLE
 from crowdsim.core.terms import LONGEST_BATCH
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import WEEK
@@ -55,7 +56,8 @@ class Demand:
     policies: tuple[str, ...]
     open_ended: bool  # tasks take labels until a deadline or nobody is left, so there is no estimate
     labels_per_task: float
-    most_labels: int | None  # where too few people stop a task short of its quota
+    exhausted: float  # the share of tasks that run out of people before the rule closes them; 0 if hardly any
+    most_labels: int  # that those tasks get
     load: Load
     bands: list[Band]
     reach: dict[str, float]  # for each group that comes in after the first label, the share of tasks that get so far
@@ -150,12 +152,13 @@ def _demand(panel: Panel, policies: tuple[str, ...], teams: list[tuple[Capacity,
     known = spent == 1 and not open_ended
     bands = list(_bands(panel, reach, tasks, teams)) if known else []
     firsts = {name: group.from_label for name, group in scenario.predictors.items() if known and group.from_label > 1}
-    quota = (dispatch.labels_per_task or 0) if policy == "uni" else max(dispatch.min_labels, dispatch.agree or 0)
+    exhausted = math.fsum(load.share * panel.exhausted(policy, load.prevalence) for load in scenario.caseloads)
     return Demand(
         policies,
         open_ended=budget is None and (open_ended or not settles),
         labels_per_task=labels_per_task,
-        most_labels=panel.most_labels if panel.most_labels < quota else None,
+        exhausted=exhausted if known and (settles or budget) and exhausted > NOTICEABLE else 0.0,
+        most_labels=panel.most_labels,
         load=Load(tasks * labels_per_task, available),
         bands=bands,
         reach={name: float(reach[first - 1 : first].sum()) for name, first in firsts.items()},

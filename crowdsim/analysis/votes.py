@@ -41,6 +41,7 @@ class Panel:
             if drawn["passed"].any():
                 self.people[name] = drawn[drawn["passed"]]
         self.most_labels = self._most_labels()
+        self._followed: dict[tuple[str, float], np.ndarray] = {}
 
     def groups(self, position: int) -> tuple[str, ...]:
         """Those who may give the label in this position, counting from 1."""
@@ -111,8 +112,20 @@ class Panel:
         if policy == "uni":
             quota = min(self.scenario.dispatch.labels_per_task or 0, self.most_labels)
             return np.minimum(1, quota - np.arange(math.ceil(quota)))
-        positive, negative = (self._follow(policy, prevalence, truth) for truth in (1, 0))
-        return np.trim_zeros(prevalence * positive + (1 - prevalence) * negative, "b")
+        return np.trim_zeros(self._wanted(policy, prevalence)[: min(self.most_labels, LONGEST)], "b")
+
+    def exhausted(self, policy: str, prevalence: float) -> float:
+        """The share of tasks that want another label when nobody is left to give it."""
+        if policy == "uni":
+            return min(max((self.scenario.dispatch.labels_per_task or 0) - self.most_labels, 0), 1)
+        return float(self._wanted(policy, prevalence)[self.most_labels]) if self.most_labels <= LONGEST else 0.0
+
+    def _wanted(self, policy: str, prevalence: float) -> np.ndarray:
+        """The share of tasks that are still open after no label, one, two..."""
+        if (policy, prevalence) not in self._followed:
+            positive, negative = (self._follow(policy, prevalence, truth) for truth in (1, 0))
+            self._followed[policy, prevalence] = prevalence * positive + (1 - prevalence) * negative
+        return self._followed[policy, prevalence]
 
     def _follow(self, policy: str, prevalence: float, truth: int) -> np.ndarray:
         rule, quota = stopping_rule(self.scenario, policy), self.scenario.dispatch.min_labels
@@ -120,9 +133,9 @@ class Panel:
         rate = "sensitivity" if truth else "specificity"
         columns = [rate, f"{rate}_probit", "believed_sensitivity", "believed_specificity"]
         tasks = [(hardness, 0, rules.logit(prevalence)) for hardness in random.standard_normal(_TRIALS).tolist()]
-        reach, stands_for = np.zeros(LONGEST), 1 / _TRIALS
+        wanted, stands_for = np.zeros(LONGEST + 1), 1 / _TRIALS
+        wanted[0] = 1
         for position in range(1, min(self.most_labels, LONGEST) + 1):
-            reach[position - 1] = len(tasks) * stands_for
             if position % 10 == 0 and len(tasks) > _TRIALS // 10:  # long tasks need fewer samples, and take the time
                 stands_for *= len(tasks) / len(tasks[::2])
                 tasks = tasks[::2]
@@ -136,7 +149,8 @@ class Panel:
                     still_open.append((hardness, yes, z))
             if not (tasks := still_open):
                 break
-        return reach
+            wanted[position] = len(tasks) * stands_for
+        return wanted
 
     def _draw(self, position: int, count: int, random: np.random.Generator) -> np.ndarray:
         weights = self._weights(position)

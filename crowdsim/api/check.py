@@ -56,6 +56,7 @@ def _demand_keys(scenario: Scenario, demand: Demand) -> dict[str, Any]:
         "available": demand.load.available if timed else None,
         "load": demand.tightest if timed else None,
         "finish": demand.finish,
+        "exhausted": demand.exhausted,
         "reached": demand.reach,
         "classes": {
             kind.name: {"labels_per_task": kind.labels_per_task, "load": kind.load.ratio if timed else None}

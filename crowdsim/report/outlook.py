@@ -52,7 +52,7 @@ def headline(scenario: Scenario, outlook: Outlook) -> tuple[str, str]:
         labels = NOUNS[scenario.domain].labels
         scope = f" under {_under(short[0])}" if len(short) < len(outlook.demands) else ""
         return f"The scenario is valid, but{scope} it asks for more {labels} than its people can give.", "missed"
-    if any(demand.open_ended or demand.most_labels is not None for demand in outlook.demands):
+    if any(demand.open_ended or demand.exhausted for demand in outlook.demands):
         return (
             "The scenario is valid, but some work will end before its stopping rule is met.",
             "unclear",
@@ -67,6 +67,9 @@ def _under(demand: Demand) -> str:
 
 
 def _verdict(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
+    if not demand.most_labels:
+        yield f"nobody can give {nouns.a_label}. Check pass_mark and from_label."
+        return
     if demand.open_ended:
         yield (
             f"{nouns.a_task} may take {nouns.labels} until its deadline, or until nobody is left to ask, so the work "
@@ -75,8 +78,11 @@ def _verdict(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
         return
     each = f"about {number(float(demand.labels_per_task), 2)} {nouns.labels} for each {nouns.task}"
     yield f"{each}, or {_labels(demand.load.needed)} {period(scenario)}."
-    if demand.most_labels is not None:
-        yield f"There are too few people for the rule: no {nouns.task} can get more than {demand.most_labels}."
+    if demand.exhausted:
+        yield (
+            f"There are too few people for the rule: about {share(demand.exhausted)} of {nouns.tasks} need more than "
+            f"{counted(demand.most_labels, nouns.label)}, and nobody is left who may give another."
+        )
     if demand.finish is not None:
         yield _finish(demand.finish, demand.allowed, nouns)
     elif math.isinf(demand.load.available) and not demand.tightest:
@@ -109,7 +115,7 @@ def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
         yield f"There are not enough people: {_consequence(scenario)}."
     elif demand.tightest >= _TIGHT:
         yield "That is tight: expect queues."
-    else:
+    elif not demand.exhausted:
         yield "On average there are enough people."
     if demand.busy_hours and not demand.is_short:
         yield f"In {demand.busy_hours} of the week's 168 hours, more work arrives than can be done in that hour."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.amounts import amount
+from crowdsim.analysis.closest import closest
 from crowdsim.analysis.targets import Judgement, targets_of
 from crowdsim.report.changes import change, told
 from crowdsim.report.description import period, target_limit, target_name
@@ -15,13 +16,12 @@ from crowdsim.studies.run import RunStudy
 
 KeyFigure = tuple[str, str, str, str | None]
 
+_MOST_NAMED = 3  # targets in one sentence
+
 
 def featured(study: RunStudy) -> str:
-    """The policy to look at closely: the recommended one, or else the first of those with the fewest targets unmet."""
-    if study.recommendation:
-        return study.recommendation.policy
-    own = study.judgements
-    return min(own, key=lambda policy: (len(_with(own[policy], "missed")), len(_with(own[policy], "unclear"))))
+    """The policy to look at closely: the recommended one, or else the one that falls least short."""
+    return study.recommendation.policy if study.recommendation else closest(study.judgements)
 
 
 def rival(study: RunStudy) -> str | None:
@@ -63,7 +63,7 @@ def _choice(study: RunStudy) -> str:
         if has_targets:
             each = "both" if len(equals) == 2 else "all"
             return f"Use {listed(equals, 'or')}: {each} meet every target, and these runs cannot tell them apart."
-        return f"These runs show no clear winner among {listed(equals)}."
+        return f"{'These runs show' if scenario.replications > 1 else 'One run shows'} no clear winner among {listed(equals)}."
     if found.criterion is None:
         sure = all(overall(own) != "unclear" for own in study.judgements.values())
         return f"Use {title}: it is the only policy that {'meets' if sure else 'is shown to meet'} every target."
@@ -99,11 +99,13 @@ def standing(scenario: Scenario, judgements: Mapping[str, Judgement]) -> str:
     if missed:
         return f"misses {_targets(scenario, missed)}"
     if unclear:
-        return f"misses none for sure, but may miss {_targets(scenario, unclear)}"
+        return f"may or may not meet {_targets(scenario, unclear)}"
     return "meets every target" if len(judgements) > 1 else "meets its target"
 
 
 def _targets(scenario: Scenario, judgements: list[Judgement]) -> str:
+    if len(judgements) > _MOST_NAMED:
+        return f"{len(judgements)} of the targets"
     names = (f"“{target_name(scenario, one.target)}” ({target_limit(scenario, one.target)})" for one in judgements)
     return f"the target{'s' if len(judgements) > 1 else ''} {listed(names)}"
 
