@@ -5,10 +5,9 @@ from math import exp
 
 from crowdsim.report import page, theory_words
 from crowdsim.report.colours import GREY
-from crowdsim.report.figures import Chart, canvas, chart, legend, target_line
+from crowdsim.report.figures import Chart, canvas, chart, legend
 from crowdsim.report.names import NOUNS, policy_title
 from crowdsim.report.theory_charts import draw_bounds, draw_exact, frame
-from crowdsim.report.wording import share, stated_share
 from crowdsim.studies.bounds import TheoryStudy
 from crowdsim.theory.bounds import BOUNDS
 from crowdsim.theory.curves import Curves
@@ -40,11 +39,9 @@ def _chart(study: TheoryStudy, curves: Curves, policy: str) -> Chart:
         draw_exact(ax, curves, policy, "Exact")
         draw_bounds(ax, curves, [key for key, bound in BOUNDS.items() if bound.policy == policy])
         # Both charts share their axes, so that the eye can compare the slopes.
-        frame(ax, curves, nouns, min(exp(curves.exact["us"][-1]), target or 1), share)
+        frame(ax, curves, nouns, exp(curves.exact["us"][-1]), target)
         if labels:
             ax.axvline(labels, color=GREY, linewidth=0.9)
-        if target:
-            target_line(ax, target, f"target {stated_share(target)}")
         legend(ax)
         return chart(
             ax,

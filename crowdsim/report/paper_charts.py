@@ -71,15 +71,16 @@ def _against_labels(study: PaperStudy, panel: str) -> Chart:
             measured = [(point.x or 0, point.error) for point in points]
             draw_points(ax, measured, f"Simulated, {policy_code(policy)}", _COLOURS[policy], policy)
         draw_bounds(ax, curves, bounds)
-        frame(ax, curves, _NOUNS, SMALLEST_ERROR / 5, share)
+        frame(ax, curves, _NOUNS, SMALLEST_ERROR / 5)
         ax.set_xlim(0, most * 1.02)
         legend(ax)
+        whose = " Theorems 8 and 3 bound UNI, and Theorem 11 bounds US." if TRIALS[panel] else ""
         limit = f" US is simulated on {MANY_TASKS:,} tasks, and its exact curve is for endlessly many."
         return chart(
             ax,
             title=_title(panel, title),
             alt="Simulated and exact error against labels per task, with the bounds, on a logarithmic scale.",
-            caption="Upper bounds are dashed and lower ones dotted." + (limit if "us" in by_policy else ""),
+            caption="Upper bounds are dashed and lower ones dotted." + whose + (limit if "us" in by_policy else ""),
         )
 
 

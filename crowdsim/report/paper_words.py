@@ -1,11 +1,13 @@
 """What the paper claims of each figure, beside what was measured, for the page and for the terminal."""
 
+from functools import partial
 from math import exp
 
 import numpy as np
 
+from crowdsim.analysis.estimates import Estimate
 from crowdsim.report.table import Table
-from crowdsim.report.wording import estimate, listed, number, share, stated_share
+from crowdsim.report.wording import estimate, interval, listed, number, share, stated_share
 from crowdsim.studies.paper import PaperStudy, Point
 from crowdsim.studies.paper_ratios import RATIO_LABELS
 from crowdsim.studies.paper_setups import (
@@ -29,10 +31,6 @@ def headline(study: PaperStudy) -> str:
 
 def warnings(study: PaperStudy) -> list[str]:
     return ["This is the quick version: it has fewer runs, and so wider intervals."] if study.quick else []
-
-
-def times(value: float) -> str:
-    return number(value, 2 if value >= 2 else 3) + "×"
 
 
 def claims(study: PaperStudy) -> dict[str, tuple[str, str]]:
@@ -77,13 +75,13 @@ def open_questions(study: PaperStudy) -> dict[str, tuple[str, str]]:
         ),
         "at_once": (
             "Does it matter how many work at once?",
-            f"On {FEW_TASKS} tasks, the error is {_over(working[0])} the limit with one person at work, and "
+            f"On {FEW_TASKS} tasks, the error is {_over(working[0])} the limit with one person at work on average, and "
             f"{_over(working[-1])} with {working[-1].x}.",
         ),
         "arrivals": (
             "What if tasks arrive over time?",
-            f"A batch has {_over(arrivals[0])} the limit's error. With 6 hours to decide, it is "
-            f"{listed(f'{_over(point)} ({point.series})' for point in arrivals[1:])}.",
+            f"In a batch the error is {_over(arrivals[0])} the limit. With 6 hours to decide, it is "
+            f"{listed(f'{_over(point)} for the {point.series}' for point in arrivals[1:])}.",
         ),
     }
 
@@ -149,8 +147,8 @@ def _adaptive_policies(study: PaperStudy) -> str:
     bound = exp(drawn.bounds["us_upper_paper"][drawn.index(USUAL_LABELS)])
     return (
         f"At {USUAL_LABELS} labels on each of {MANY_TASKS:,} tasks, US has an error of {estimate(us.error, share)} and "
-        f"IG {estimate(ig.error, share)}. The exact limit is {share(us.exact)} and the bound {share(bound)}. It fails "
-        f"for some other populations."
+        f"IG {estimate(ig.error, share)}. The exact limit is {share(us.exact)} and the bound {share(bound)}, which "
+        f"fails for some other populations."
     )
 
 
@@ -165,11 +163,18 @@ def _gold_tests(study: PaperStudy) -> str:
 
 
 def _gain(point: Point) -> str:
-    return times(exact_error("uni", USUAL_LABELS) / point.error.mean)
+    uniform, error = exact_error("uni", USUAL_LABELS), point.error
+    low, high = (uniform / end if end else None for end in (error.high, error.low))
+    return _times(Estimate(uniform / error.mean, low, high))
 
 
 def _over(point: Point) -> str:
-    return times(point.over_exact.mean)
+    return _times(point.over_exact)
+
+
+def _times(factor: Estimate) -> str:
+    unit = partial(number, digits=3 if factor.mean < 2 else 2)
+    return f"{unit(factor.mean)}× ({interval(factor, unit) or 'too few runs for an interval'})"
 
 
 def _ratios(study: PaperStudy, panel: str, *accuracies: float) -> str:

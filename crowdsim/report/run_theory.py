@@ -17,12 +17,11 @@ from crowdsim.report.figures import (
     interval_rows,
     legend,
     rows_height,
-    target_line,
     ticks_in,
 )
 from crowdsim.report.names import NOUNS, Nouns, policy_code, policy_title
 from crowdsim.report.theory_charts import draw_band, draw_exact, draw_points, frame
-from crowdsim.report.wording import estimate, share, stated_share
+from crowdsim.report.wording import estimate, share
 from crowdsim.studies.run import RunStudy
 from crowdsim.studies.run_theory import RunTheory, run_theory, twin_policy
 
@@ -76,9 +75,7 @@ def _curves_chart(theory: RunTheory, colours: dict[str, str], target: float | No
             draw_points(ax, [(point.labels_per_task, point.error)], label, colours[policy], policy)
         shown = [point.error.mean or point.error.high or 1 for point in points.values()]
         shown += [exp(point.twin_log_error) for point in points.values()]
-        frame(ax, curves, nouns, min(*shown, target or 1) / 2, share)
-        if target:
-            target_line(ax, target, f"target {stated_share(target)}")
+        frame(ax, curves, nouns, min(shown) / 2, target)
         legend(ax)
         return chart(
             ax,

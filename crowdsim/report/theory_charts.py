@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.report.colours import ALERT, SERIES, policy_colours
-from crowdsim.report.figures import ticks_in
+from crowdsim.report.figures import target_line, ticks_in
 from crowdsim.report.names import Nouns
-from crowdsim.report.wording import Unit, number
+from crowdsim.report.wording import number, share, stated_share
 from crowdsim.theory.accuracies import Floats
 from crowdsim.theory.bounds import BOUNDS, bound_name
 from crowdsim.theory.curves import Curves
@@ -61,13 +61,15 @@ def draw_points(ax: Axes, points: Sequence[tuple[float, Estimate]], label: str, 
     )
 
 
-def frame(ax: Axes, curves: Curves, nouns: Nouns, lowest: float, unit: Unit) -> None:
-    """Axes from no labels to the curves' end, and from an error of 1 down to just below `lowest`."""
+def frame(ax: Axes, curves: Curves, nouns: Nouns, lowest: float, target: float | None = None) -> None:
+    """Axes from no labels to the curves' end, and from an error of 1 down to just below `lowest` and the target."""
+    if target and target > 2 * _SMALLEST:
+        lowest = min(lowest, target)
+        target_line(ax, target, f"target {stated_share(target)}")
     ax.set(yscale="log", ylim=(min(max(lowest / 2, _SMALLEST), 0.05), 1.05), xlim=(0, curves.labels[-1]))
     ax.set(xlabel=nouns.fill("{Labels} per {task}"), ylabel="Wrong decisions (log scale)")
     ticks_in(ax.xaxis, number)
-    if unit is not number:
-        ticks_in(ax.yaxis, unit)
+    ticks_in(ax.yaxis, share)
 
 
 def _line(ax: Axes, curves: Curves, logs: Floats, label: str, **style: object) -> None:

@@ -5,7 +5,6 @@ from math import exp, sqrt
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import expit, logit
 
 from crowdsim.core.rules import information_gain
 from crowdsim.scenario.distributions import Beta, Distribution, Fixed, Mixture

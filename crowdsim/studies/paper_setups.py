@@ -43,6 +43,7 @@ def crowd_curves(trials: int | None) -> Curves:
 
 
 def exact_error(policy: str, labels: float, trials: int | None = None) -> float:
+    """At one of the labels per task that are simulated."""
     drawn = crowd_curves(trials)
     return exp(drawn.exact[policy][drawn.index(labels)])
 

@@ -13,7 +13,7 @@ from crowdsim.theory.uni import uni_log_error
 from crowdsim.theory.us import us_curve
 
 MOST_LABELS = 100_000  # per task; beyond it the exact curves' grids are too coarse to trust
-_SEARCH_CELLS = 2**17
+_SEARCH_CELLS, _SEARCH_STATES = 2**17, 3_000
 _TRIED_IN_TURN = 12  # with wrong weights one more label can do harm, so the smallest numbers are not bisected
 _ROUND_OFF = 2e-4  # the grid's precision: a target that is met exactly must not cost one more label
 
@@ -64,7 +64,7 @@ def us_labels_needed(population: Population, error: float) -> LabelsNeeded:
         return LabelsNeeded(None, None, None)
     sufficient = fewest(_tightest(min, population, "us_upper_corrected"))
     most = MOST_LABELS if sufficient is None else 1.01 * sufficient
-    exact = fewest(us_curve(population, most).log_error, most)
+    exact = fewest(us_curve(population, most, _SEARCH_STATES).log_error, most)
     # Where a curve touches its bound, the grid's round-off must not put it on the wrong side.
     return LabelsNeeded(necessary, None if exact is None else max(exact, necessary), sufficient)
 
