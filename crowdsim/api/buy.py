@@ -10,6 +10,7 @@ from crowdsim.api.inputs import compute_for
 from crowdsim.api.result import Result
 from crowdsim.market.purchase import Purchase, make_purchase
 from crowdsim.market.summary import purchase_summary
+from crowdsim.market.warnings import purchase_warnings
 from crowdsim.scenario.loading import Overrides, Source
 from crowdsim.scenario.market import load_market
 
@@ -38,7 +39,7 @@ class BuyResult(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return self._purchase.warnings
+        return purchase_warnings(self._purchase)
 
     def _keys(self) -> dict[str, Any]:
         return purchase_summary(self._purchase)
@@ -46,7 +47,7 @@ class BuyResult(Result):
     def _page(self) -> str:
         from crowdsim.report.market import purchase_page
 
-        return purchase_page(self._purchase, self._command)
+        return purchase_page(self._purchase, self.warnings, self._command)
 
     def _more_files(self) -> Iterator[File]:
         yield "order.csv", csv_text(self.summary.reset_index())

@@ -4,8 +4,7 @@ import typer
 
 from crowdsim.cli import options
 from crowdsim.cli.delivery import deliver, results_folder
-from crowdsim.cli.terminal import INFEASIBLE, console, tell
-from crowdsim.report.wording import printable
+from crowdsim.cli.terminal import INFEASIBLE, tell
 
 if TYPE_CHECKING:
     from crowdsim.api.buy import BuyResult
@@ -30,23 +29,18 @@ def command(
     try:
         deliver(lambda: buy(market, overrides, limits=not no_limits), show, folder, as_json)
     except Infeasible as refusal:
-        tell(str(refusal))
+        tell(f"error: {refusal}")
         raise typer.Exit(INFEASIBLE) from None
 
 
 def show(result: "BuyResult") -> None:
-    from rich import box
-    from rich.table import Column, Table
-
+    from crowdsim.cli.tables import print_table, print_text
     from crowdsim.report import market_words as words
 
-    purchase, screen = result._purchase, console()
-    (first, *others), rows = words.order_rows(purchase)
-    figures = (Column(name, justify="right", overflow="fold") for name in others)
-    table = Table(Column(first, overflow="fold"), *figures, box=box.SIMPLE_HEAD)
-    for row in rows:
-        table.add_row(*map(printable, row))
-    screen.print(printable(words.headline(purchase)), style="bold", soft_wrap=True)
-    screen.print(table)
-    for sentence in filter(None, (words.promise(purchase), words.weights(purchase), words.simulated(purchase))):
-        screen.print(sentence)
+    purchase = result._purchase
+    print_text(words.headline(purchase), bold=True)
+    for sentence in filter(None, (words.promise(purchase), words.weights(purchase))):
+        print_text(sentence)
+    print_table(words.order_table(purchase))
+    print()
+    print_text(words.simulated(purchase))

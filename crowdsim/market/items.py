@@ -1,7 +1,9 @@
 """The items that a purchase is tried on: the user's table, or a made-up one with as many candidate rules."""
 
 import math
+import os
 import re
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,8 +14,27 @@ from crowdsim.scenario.problems import InputError, shown
 from crowdsim.tables import Column, Table, listed, numbers, read_table
 
 MADE_UP_VALUES = 10_000  # a finer scale changes the failure rate too little to see
-_NUMBER_LIKE = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)? ?%?")
-_NO_AND_YES = {"0": "1", "-1": "1", "no": "yes", "n": "y", "false": "true", "negative": "positive"}
+# The look-ahead keeps out dates such as 1.3.2024.
+_NUMBER_LIKE = re.compile(r"(?!\d+\.\d\d?\.\d+$)[-+\u2212]?[.,]?\d[\d.,'\u2019\s]*([eE][-+]?\d+)? ?%?")
+_ROW_NAME = re.compile(r"(?i:#|id|row|index|n[or]\.?|column 1|unnamed: 0|.*[\W_]id)|.*[a-z]I[dD]")
+_NO_AND_YES = {"0": "1", "-1": "1", "no": "yes", "n": "y", "false": "true", "f": "t", "negative": "positive"}
+_OR_CHOOSE = "Or name the columns to use, with `columns` under `goal`."
+
+
+@dataclass(frozen=True)
+class Items:
+    """The learner, and what was decided for the user in reading a table."""
+
+    learner: Learner
+    text_columns: list[str] = field(default_factory=list)  # left out
+    numbering_columns: list[str] = field(default_factory=list)  # left out
+    positive: str | None = None  # the right answer that was taken for a yes
+    negatives: list[str] = field(default_factory=list)  # the right answers that were taken for a no
+
+
+def items_for(market: Market) -> Items:
+    goal = market.goal
+    return Items(made_up_items(goal.rules or "thresholds", goal.candidates)) if goal.candidates else _read_items(market)
 
 
 def made_up_items(rules: str, candidates: int) -> Learner:
@@ -29,29 +50,35 @@ def made_up_items(rules: str, candidates: int) -> Learner:
     return Learner(rules, {"x": values}, truth)
 
 
-def table_items(market: Market) -> tuple[Learner, list[str]]:
-    """The learner for the goal's table, and the names of the columns of text that it leaves out."""
-    goal = market.goal
+def _read_items(market: Market) -> Items:
+    goal, path = market.goal, market.table_path()
     assert goal.truth and goal.rules
-    table = read_table(market.table_path(), expected=(goal.truth, *(goal.columns or ())))
+    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, it never raises
+        remedy = "Check its name. In a market file, a path starts from that file's folder."
+        raise InputError(market.problem(("goal", "table"), f"There is no file {path}.", remedy))
+    table = read_table(path, expected=(goal.truth, *(goal.columns or ())))
     truth = table.column(goal.truth)
     if goal.columns:
-        chosen, text = list(dict.fromkeys(map(table.column, goal.columns))), []
+        chosen, text, numbering = list(dict.fromkeys(map(table.column, goal.columns))), [], []
         if truth in chosen:
             cause = "A rule cannot use the right answers themselves."
             raise InputError(market.problem(("goal", "columns"), cause, f"Take {shown(truth.name)} out of `columns`."))
     else:
         others = [table.column(column.name) for column in table.columns if column is not truth]
-        chosen = [column for column in others if _holds_numbers(column)]
-        text = [column.name for column in others if column not in chosen]
+        usable = [each for each in others if _holds_numbers(each) or (goal.rules == "stumps" and _plain_yes(each))]
+        chosen = [column for column in usable if not _numbers_the_rows(column)] or usable
+        text = [column.name for column in others if column not in usable]
+        numbering = [column.name for column in usable if column not in chosen]
     if not chosen:
         raise table.error("There is no column of numbers beside the right answers.", "Add one for the rules to use.")
     if len(chosen) > 1 and goal.rules != "stumps":
         cause = f"`{goal.rules}` use one column, but there are {len(chosen)}: {listed(each.name for each in chosen)}."
         remedy = "Name one with `columns`, or let `rules: stumps` choose."
         raise InputError(market.problem(("goal", "columns"), cause, remedy))
-    cells = {column.name: _cells(table, column) for column in chosen}
-    return Learner(goal.rules, cells, _answers(table, truth, goal)), text
+    answers = _answers(table, truth, goal)
+    learner = Learner(goal.rules, {column.name: _cells(table, column) for column in chosen}, answers)
+    (positive,), negatives = (truth.take(rows).map(_spelling).values for rows in (answers, ~answers))
+    return Items(learner, text, numbering, positive, negatives)
 
 
 def _holds_numbers(column: Column) -> bool:
@@ -59,38 +86,57 @@ def _holds_numbers(column: Column) -> bool:
     return bool(2 * column.where(_NUMBER_LIKE.fullmatch).sum() > column.where(bool).sum())
 
 
-def _refuse_blanks(table: Table, column: Column) -> None:
+def _numbers_the_rows(column: Column) -> bool:
+    """Such a column would raise the price, and in a sorted table would even seem to predict the answer."""
+    return bool(_ROW_NAME.fullmatch(column.name)) and len(column.values) == len(column.codes)
+
+
+def _refuse_blanks(table: Table, column: Column, other_remedy: str = "") -> None:
     if (blank := column.where("".__eq__)).any():
-        remedy = "Fill it in or delete the row; or name the columns to use with `columns`."
+        remedy = f"Fill it in, or delete the row. {other_remedy}"
         raise table.error(f'Column "{column.name}" is blank here.', remedy, int(blank.argmax()))
 
 
 def _cells(table: Table, column: Column) -> Floats:
-    _refuse_blanks(table, column)
-    return numbers(table, column)
+    _refuse_blanks(table, column, _OR_CHOOSE)
+    if (yes := _plain_yes(column)) and not _holds_numbers(column):
+        return column.map(_spelling).where(yes.__eq__).astype(float)
+    try:
+        return numbers(table, column)
+    except InputError as error:
+        raise InputError(*(replace(each, remedy=f"{each.remedy} {_OR_CHOOSE}") for each in error.problems)) from None
 
 
 def _spelling(answer: str) -> str:
-    whole, _, decimals = answer.casefold().removeprefix("+").replace("\u2212", "-").replace(",", ".").partition(".")
-    return whole if not decimals.strip("0") else f"{whole}.{decimals}"
+    """The same for `Yes` and `yes`, and for `1`, `+1` and `1.0`."""
+    word = answer.casefold().removeprefix("+").replace("\u2212", "-")
+    return re.sub(r"(?<=\d)[.,]0*$", "", word)
+
+
+def _plain_yes(column: Column) -> str | None:
+    """The word for yes, if the column holds just that and its no."""
+    words = set(map(_spelling, column.values)) - {""}
+    return next((yes for no, yes in _NO_AND_YES.items() if {no, yes} == words), None)
 
 
 def _answers(table: Table, column: Column, goal: Goal) -> Flags:
     _refuse_blanks(table, column)
     spelt = column.map(_spelling)
     found = f'Column "{column.name}" holds {listed(spelt.values)}'
-    if len(spelt.values) != 2:
-        counts = np.bincount(spelt.codes)
-        rarest = int(np.argmax(spelt.codes == counts.argmin())) if len(counts) > 2 else None
-        remedy = "Give every row one of two answers, such as yes and no, and include rows of both."
-        raise table.error(f"{found}, but rules need two classes.", remedy, rarest)
+    if len(spelt.values) == 1:
+        raise table.error(f"{found} alone, but rules need two classes.", "Include rows of both answers.")
     if goal.positive is not None:
         positive = _spelling(goal.positive.strip())
         if positive not in spelt.values:
-            raise table.error(f"{found}, and not {shown(goal.positive)}.", "Set `positive` to one of the two.")
+            raise table.error(f"{found}, and not {shown(goal.positive)}.", "Set `positive` to one of these.")
+    elif len(spelt.values) > 2:
+        rarest = int(np.argmax(spelt.codes == np.bincount(spelt.codes).argmin()))
+        remedy = "Mend any slip; or, under `goal`, say which is `positive`, and the rest count as no."
+        raise table.error(f"{found}, but rules need two classes.", remedy, rarest)
+    elif plain := _plain_yes(column):
+        positive = plain
+    elif goal.rules == "stumps":  # they face both ways, so either answer will do as the yes
+        positive = max(spelt.values)
     else:
-        plain = [yes for no, yes in _NO_AND_YES.items() if {no, yes} == set(spelt.values)]
-        if not plain and goal.rules != "stumps":  # stumps face both ways, so either answer will do as the yes
-            raise table.error(f"{found}: not a plain yes or no.", "Under `goal`, say which is `positive`.")
-        positive = plain[0] if plain else max(spelt.values)
+        raise table.error(f"{found}: not a plain yes or no.", "Under `goal`, say which is `positive`.")
     return spelt.where(positive.__eq__)

@@ -26,20 +26,17 @@ class Order:
         return int(self.labels.sum())
 
 
-def place_order(market: Market, guarantee: Guarantee, tolerance: float = 0) -> Order:
-    """Raises InputError where the market must be refused. A `tolerance` gives a quick quote, not an order to place."""
-    refusals.check(market, guarantee)
+def place_order(market: Market, guarantee: Guarantee, limits: bool = True) -> Order:
+    """Raises InputError where the market must be refused."""
+    refusals.check(market, guarantee, limits)
     if market.mechanism == "auction":
         return Order(*auction_in(market, guarantee).outcome())
     offers = offers_in(market)
-    plan = (
-        plans.near_optimal(guarantee, offers)
-        if market.mechanism == "noar"
-        else plans.cheapest(guarantee, offers, tolerance)
-    )
-    if market.mechanism != "noar" and not tolerance:
-        plan = plans.favour_first_listed(guarantee, offers, plan)
-    refusals.check_size(market, plan.labels.sum())
+    if market.mechanism == "noar":
+        plan = plans.near_optimal(guarantee, offers)
+    else:
+        plan = plans.favour_first_listed(guarantee, offers, plans.cheapest(guarantee, offers))
+    refusals.check_size(market, plan.labels.sum(), limits)
     if market.mechanism == "vcg":
-        return Order(plan.labels, *vcg.payments(guarantee, offers, plan, in_house(market), tolerance))
+        return Order(plan.labels, *vcg.payments(guarantee, offers, plan, in_house(market)))
     return Order(plan.labels, plan.labels * offers.price, plan.doubt if market.mechanism == "posted" else 0.0)

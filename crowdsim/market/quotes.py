@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from crowdsim.market.guarantee import BOUNDS, Guarantee
 from crowdsim.market.orders import Order, place_order
 from crowdsim.scenario.market import Market
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.scenario.problems import InputError
 
 _ERROR_FACTORS = (0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3)
-_CURVE_TOLERANCE = 1e-4  # too little to see in a chart, and it spares VCG hundreds of searches
 
 
 @dataclass(frozen=True)
@@ -17,29 +16,22 @@ class Quote:
 
     guarantee: Guarantee
     order: Order | None
-    refusal: Problem | None = None
+    reason: str | None = None
 
 
-def quotes_by_error(market: Market, guarantee: Guarantee, order: Order) -> list[Quote]:
+def quotes_by_error(market: Market, guarantee: Guarantee, order: Order, limits: bool) -> list[Quote]:
     errors = {guarantee.error} | {float(f"{guarantee.error * factor:.2g}") for factor in _ERROR_FACTORS if factor != 1}
-    return [
-        Quote(guarantee, order)
-        if error == guarantee.error
-        else _quote(market, replace(guarantee, error=error), _CURVE_TOLERANCE)
-        for error in sorted(errors)
-        if error <= max(0.5, guarantee.error)
-    ]
+    goals = [replace(guarantee, error=error) for error in sorted(errors) if error <= max(0.5, guarantee.error)]
+    return [Quote(goal, order) if goal == guarantee else _quote(market, goal, limits) for goal in goals]
 
 
-def quotes_by_bound(market: Market, guarantee: Guarantee, order: Order) -> list[Quote]:
-    return [
-        Quote(guarantee, order) if bound == guarantee.bound else _quote(market, replace(guarantee, bound=bound), 0)
-        for bound in BOUNDS
-    ]
+def quotes_by_bound(market: Market, guarantee: Guarantee, order: Order, limits: bool) -> list[Quote]:
+    goals = [replace(guarantee, bound=bound) for bound in BOUNDS]
+    return [Quote(goal, order) if goal == guarantee else _quote(market, goal, limits) for goal in goals]
 
 
-def _quote(market: Market, guarantee: Guarantee, tolerance: float) -> Quote:
+def _quote(market: Market, guarantee: Guarantee, limits: bool) -> Quote:
     try:
-        return Quote(guarantee, place_order(market, guarantee, tolerance))
+        return Quote(guarantee, place_order(market, guarantee, limits))
     except InputError as refusal:
-        return Quote(guarantee, None, refusal.problems[0])
+        return Quote(guarantee, None, refusal.problems[0].cause)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -10,18 +11,22 @@ from crowdsim.market.auction import Auction
 from crowdsim.market.beliefs import support
 from crowdsim.market.guarantee import BOUNDS, Floats, Guarantee
 from crowdsim.market.terms import auction_in, in_house, offers_in
-from crowdsim.scenario import limits
+from crowdsim.scenario.limits import LABELS, REPLICATIONS
 from crowdsim.scenario.market import Market
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.scenario.problems import InputError, Problem, shown
 from crowdsim.scenario.units import LARGEST
+from crowdsim.scenario.validation import MOST_SHOWN
+
+_COUNTABLE = 1e12  # labels: in a larger plan, one more or fewer is lost in round-off
 
 
 class Infeasible(InputError):
     """The suppliers together cannot deliver enough labels for the goal."""
 
 
-def check(market: Market, guarantee: Guarantee) -> None:
+def check(market: Market, guarantee: Guarantee, limits: bool) -> None:
     """Each stage may assume that those before it passed."""
+    check_size(market, guarantee.fewest_labels, limits)
     offers = offers_in(market)
     if market.mechanism == "auction":
         auction = auction_in(market, guarantee)
@@ -30,7 +35,7 @@ def check(market: Market, guarantee: Guarantee) -> None:
         _refuse(_out_of_range(market, guarantee, noisiest, "prior"))
         _refuse(_irregular(market, auction))
         _check_capacity(market, guarantee, noisiest, offers.capacity)
-        check_size(market, np.minimum(offers.capacity, guarantee.labels_for(noisiest)).max())
+        check_size(market, np.minimum(offers.capacity, guarantee.labels_for(noisiest)).max(), limits)
         return
     _refuse(_out_of_range(market, guarantee, offers.noise, "noise"))
     _check_capacity(market, guarantee, offers.noise, offers.capacity)
@@ -39,41 +44,52 @@ def check(market: Market, guarantee: Guarantee) -> None:
         _refuse(
             market.problem(
                 ("suppliers", names[bidder]),
-                "The goal cannot be met without this supplier, so under `vcg` it could name any price.",
+                f"{shown(names[bidder])} is indispensable: the goal cannot be met without it, so under VCG it could "
+                "name any price.",
                 "Add suppliers, or a source of your own at a fixed price, with `in_house: true` and no `capacity`.",
             )
             for bidder in vcg.indispensable(guarantee, offers, in_house(market))
         )
 
 
-def check_size(market: Market, labels: float) -> None:
-    if labels > limits.LABELS:
-        cause = f"This goal could take {labels:,.0f} labels, and the limit is {limits.LABELS:,}."
-        raise InputError(market.problem(("goal",), cause, "Allow more `error`, or leave out the noisiest suppliers."))
+def check_size(market: Market, labels: float, limits: bool) -> None:
+    most = LABELS if limits else _COUNTABLE
+    if labels > most:
+        size = f"{labels:,.0f}" if labels <= _COUNTABLE else f"more than {_COUNTABLE:,.0f}"
+        cause = f"This goal could take {size} labels, and the limit is {most:,.0f}."
+        remedy = "Allow more `error`, or leave out the noisiest suppliers"
+        remedy += ", or pass --no-limits." if labels <= _COUNTABLE else "."
+        raise InputError(market.problem(("goal",), cause, remedy))
 
 
 def check_replications(market: Market) -> None:
-    if market.replications > limits.REPLICATIONS:
-        cause = f"{market.replications:,} replications is over the limit of {limits.REPLICATIONS:,}."
+    if market.replications > REPLICATIONS:
+        cause = f"{market.replications:,} replications is over the limit of {REPLICATIONS:,}."
         raise InputError(market.problem(("replications",), cause, "Ask for fewer, or pass --no-limits."))
 
 
 def _refuse(problems: Iterable[Problem]) -> None:
-    if found := list(problems):
+    if found := list(islice(problems, MOST_SHOWN)):
         raise InputError(*found)
 
 
 def _out_of_range(market: Market, guarantee: Guarantee, noise: Floats, key: str) -> Iterator[Problem]:
     limit = BOUNDS[guarantee.bound].noise_limit
-    check_size(market, guarantee.fewest_labels)
     for name, rate in zip(market.suppliers, noise, strict=True):
-        if rate >= limit or guarantee.labels_for(rate) > LARGEST:
-            cause = f"The `{guarantee.bound}` bound needs noise below {_percent(limit)}, not {_percent(rate)}."
-            if limit < 1 / 2 and rate < 1 / 2:
-                remedy = "Use `bound: chernoff`, which holds up to 50%, or leave this supplier out."
-            else:
-                remedy = "Noise is the share of labels that are wrong, and 50% is guessing. Mend it, or leave them out."
-            yield market.problem(("suppliers", name, key), cause, remedy)
+        if rate < limit and guarantee.labels_for(rate) <= LARGEST:
+            continue
+        found = f"The {key} of {shown(name)} {'reaches' if key == 'prior' else 'is'} {100 * rate:.10g}%"
+        room = "" if rate >= limit else "clearly "
+        cause = f"{found}, and the `{guarantee.bound}` bound needs noise {room}below {_percent(limit)}."
+        if rate > 1 / 2 and key == "noise":
+            remedy = (
+                f"Noise is the share of labels that are wrong. If this is its accuracy, write {_percent(1 - rate)}."
+            )
+        elif limit < 1 / 2 and rate < 1 / 2:
+            remedy = "Use `bound: chernoff`, which holds up to 50%, or leave this supplier out."
+        else:
+            remedy = "Labels that are wrong half of the time are guesses. Lower it, or leave this supplier out."
+        yield market.problem(("suppliers", name, key), cause, remedy)
 
 
 def _bad_bids(market: Market, auction: Auction) -> Iterator[Problem]:
@@ -99,8 +115,8 @@ def _irregular(market: Market, auction: Auction) -> Iterator[Problem]:
         if (noise := auction.irregular_at(supplier)) is not None:
             yield market.problem(
                 ("suppliers", name, "prior"),
-                f"The market is irregular: from noise {_percent(noise)}, a noisier supplier is worse value, so this "
-                "one could gain by claiming to be better than it is.",
+                f"The market is irregular: from noise {_percent(noise)}, a noisier supplier is worse value, so "
+                f"{shown(name)} could gain by claiming to be better than it is.",
                 "Use VCG: measure each `noise` on known answers, ask each `price`, and set `mechanism: vcg`.",
             )
 
@@ -118,7 +134,9 @@ def _check_capacity(market: Market, guarantee: Guarantee, noise: Floats, capacit
         if best_error and best_risk
     ]
     remedy = f"The best goal within reach is {', or '.join(goals)}. Ask for that, or add" if goals else "Add"
-    raise Infeasible(market.problem(("suppliers",), cause, f"{remedy} capacity."))
+    spare = " VCG also needs enough to spare any one bidder; `mechanism: posted` does not."
+    remedy += " capacity." + spare * (market.mechanism == "vcg")
+    raise Infeasible(market.problem(("suppliers",), cause, remedy))
 
 
 def _rounded_up(share: float | None) -> float | None:

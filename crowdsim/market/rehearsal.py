@@ -13,6 +13,7 @@ from crowdsim.scenario.market import Market
 from crowdsim.studies.compute import Progress
 
 SHARES = (0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.75, 1.0)
+_TRIALS_PER_TICK = 50  # of the progress bar
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,7 @@ class Rehearsal:
         return enough
 
 
-def rehearse(
-    market: Market, learner: Learner, noise: Floats, labels: Counts, progress: Progress
-) -> Rehearsal:
+def rehearse(market: Market, learner: Learner, noise: Floats, labels: Counts, progress: Progress) -> Rehearsal:
     settings = [(share, True) for share in SHARES] + [(1.0, False)] * (len(set(noise[labels > 0])) > 1)
     outcomes = []
     progress.expect(len(settings) * market.replications)
@@ -57,10 +56,14 @@ def rehearse(
         # Rounding the running total keeps the share right when many suppliers give a few labels each.
         bought = np.diff(np.rint(share * np.cumsum(labels)), prepend=0).astype(np.int64)
         rng = np.random.default_rng(np.random.SeedSequence(market.seed, spawn_key=(round(100 * share),)))
-        errors = trial_errors(learner, noise, bought, market.replications, rng, weighted=weighted)
+        parts = []
+        for done in range(0, market.replications, _TRIALS_PER_TICK):
+            trials = min(_TRIALS_PER_TICK, market.replications - done)
+            parts.append(trial_errors(learner, noise, bought, trials, rng, weighted=weighted))
+            progress.advance(trials)
+        errors = np.concatenate(parts)
         failures = int(np.count_nonzero(errors > market.goal.error))
         rate = wilson(failures, market.replications)
         judged = verdict(Target("failure_rate", market.goal.risk), rate)
         outcomes.append(Outcome(share, int(bought.sum()), failures, rate, judged, float(errors.mean())))
-        progress.advance(market.replications)
     return Rehearsal(outcomes[: len(SHARES)], outcomes[-1] if len(outcomes) > len(SHARES) else None)

@@ -4,6 +4,9 @@ import ctypes
 import os
 import sys
 import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from scipy.optimize import OptimizeResult, milp
@@ -11,21 +14,33 @@ from scipy.optimize import OptimizeResult, milp
 _STDOUT = 1
 _C_LIBRARY = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 _one_at_a_time = threading.Lock()
+# On a programme of two rows these take most of the time. SciPy passes them on to HiGHS, with a warning.
+_BRANCHING_ALONE = {"presolve": False} | {
+    f"mip_heuristic_run_{name}": False for name in ("feasibility_jump", "rins", "rens", "root_reduced_cost")
+}
 
 
-def quiet_milp(*args: Any, **kwargs: Any) -> OptimizeResult:
+def quiet_milp(*args: Any, options: dict[str, Any], **kwargs: Any) -> OptimizeResult:
+    with _one_at_a_time, _output_discarded(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Unrecognized options")
+        return milp(*args, options=_BRANCHING_ALONE | options, **kwargs)
+
+
+@contextmanager
+def _output_discarded() -> Iterator[None]:
     """HiGHS now and then prints a debugging line from C, whatever its options say, which would corrupt `--json`."""
-    with _one_at_a_time, open(os.devnull, "wb") as nowhere:  # noqa: PTH123 - not a path
-        try:
-            usual = os.dup(_STDOUT)
-        except OSError:  # a program with no console
-            return milp(*args, **kwargs)
-        try:
+    try:
+        usual = os.dup(_STDOUT)
+    except OSError:  # a program with no console
+        yield
+        return
+    try:
+        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123 - not a path
             _send_output_to(nowhere.fileno())
-            return milp(*args, **kwargs)
-        finally:
-            _send_output_to(usual)
-            os.close(usual)
+        yield
+    finally:
+        _send_output_to(usual)
+        os.close(usual)
 
 
 def _send_output_to(descriptor: int) -> None:

@@ -19,6 +19,7 @@ def purchase_summary(purchase: Purchase) -> dict[str, Any]:
         "candidates": purchase.guarantee.candidates,
         "needs_weights": purchase.needs_weights,
         "weights": {names[seller]: float(purchase.weights[seller]) for seller in purchase.sellers},
+        "single_source": _single_source(purchase),
         "by_error": [{"error": quote.guarantee.error} | _quote(quote) for quote in purchase.by_error],
         "by_bound": {quote.guarantee.bound: _quote(quote) for quote in purchase.by_bound},
         "by_share": [
@@ -34,11 +35,19 @@ def purchase_summary(purchase: Purchase) -> dict[str, Any]:
     }
 
 
+def _single_source(purchase: Purchase) -> dict[str, Any] | None:
+    plan = purchase.single_source
+    if plan is None:
+        return None
+    supplier = purchase.names[plan.labels.argmax()]
+    return {"supplier": supplier, "labels": plan.labels.sum(), "cost": plan.cost, "floor": plan.floor}
+
+
 def _quote(quote: Quote) -> dict[str, Any]:
     return {
         "labels": quote.order and quote.order.size,
         "cost": quote.order and quote.order.cost,
-        "reason": quote.refusal and quote.refusal.cause,
+        "reason": quote.reason,
     }
 
 
@@ -49,5 +58,6 @@ def _profits(curve: ProfitCurve) -> dict[str, Any]:
 def _voting(voting: Voting, names: list[str]) -> dict[str, Any]:
     return {
         "best": None if voting.best is None else names[voting.best],
+        "best_in_the_long_run": names[voting.best_in_the_long_run],
         "cost_per_task": dict(zip(names, voting.costs.tolist(), strict=True)),
     }

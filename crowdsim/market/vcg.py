@@ -13,13 +13,11 @@ def indispensable(guarantee: Guarantee, offers: Offers, in_house: NDArray[np.boo
     return [each for each in np.flatnonzero(~in_house).tolist() if not offers.without(each).suffice_for(guarantee)]
 
 
-def payments(
-    guarantee: Guarantee, offers: Offers, plan: Plan, in_house: NDArray[np.bool_], tolerance: float = 0
-) -> tuple[Floats, float]:
+def payments(guarantee: Guarantee, offers: Offers, plan: Plan, in_house: NDArray[np.bool_]) -> tuple[Floats, float]:
     """Each bidder's asking price plus what its presence saves the buyer; and how far off any payment could be."""
     paid, doubt = plan.labels * offers.price, plan.doubt
     for bidder in np.flatnonzero((plan.labels > 0) & ~in_house).tolist():
-        fallback = cheapest(guarantee, offers.without(bidder), tolerance)
+        fallback = cheapest(guarantee, offers.without(bidder))
         paid[bidder] += max(fallback.cost - plan.cost, 0)
         doubt = max(doubt, fallback.doubt)
     return paid, doubt

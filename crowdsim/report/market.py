@@ -6,13 +6,14 @@ from crowdsim.report import market_words, page
 from crowdsim.studies.versions import versions
 
 
-def purchase_page(purchase: Purchase, command: str | None) -> str:
+def purchase_page(purchase: Purchase, warnings: list[str], command: str | None) -> str:
     return page.render(
         "market.html.jinja",
         title=purchase.market.name,
         versions=versions(),
         command=command,
         purchase=purchase,
+        warnings=warnings,
         words=market_words,
         cost_chart=charts.cost_by_error(purchase),
         failure_chart=charts.failures_by_share(purchase),

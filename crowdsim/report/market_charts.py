@@ -12,7 +12,6 @@ from crowdsim.report.wording import money, share, stated_share
 
 def cost_by_error(purchase: Purchase) -> Chart:
     quotes = [(quote.guarantee.error, quote.order.cost) for quote in purchase.by_error if quote.order]
-    refused = [quote for quote in purchase.by_error if quote.order is None]
     errors, costs = zip(*quotes, strict=True)
     with canvas() as ax:
         sns.lineplot(x=errors, y=costs, marker="o", color=SERIES[0], errorbar=None, ax=ax)
@@ -20,15 +19,11 @@ def cost_by_error(purchase: Purchase) -> Chart:
         ax.set(xlabel="Error allowed", ylabel="Price of the order", xlim=(0, None), ylim=(0, 1.08 * max(costs) or 1))
         ticks_in(ax.xaxis, share)
         ticks_in(ax.yaxis, money)
-        caption = "Halving the error takes about twice the labels; the price rises faster if cheap suppliers run out."
-        if refused:
-            nearest = min(refused, key=lambda quote: abs(quote.guarantee.error - purchase.guarantee.error))
-            caption += f" At {stated_share(nearest.guarantee.error)} there is no order. {words.refusal(nearest)}"
         return chart(
             ax,
             title="Price against the error goal",
             alt="The price of the order falls as more error is allowed.",
-            caption=caption,
+            caption=words.price_of_precision(purchase),
         )
 
 
@@ -61,7 +56,9 @@ def profit_by_bid(purchase: Purchase, agent: Agent) -> Chart:
             label = "Closed-form payment"
             sns.lineplot(x=other.bids, y=other.profits, color=ALERT, linestyle=":", label=label, errorbar=None, ax=ax)
             if other.gain:
-                ax.scatter([other.best_bid], [other.best_profit], color=ALERT, marker="x", label="Its best lie", zorder=3)
+                ax.scatter(
+                    [other.best_bid], [other.best_profit], color=ALERT, marker="x", label="Its best lie", zorder=3
+                )
         ax.scatter([curve.truth], [curve.honest_profit], color=INK, label="Honest bid", zorder=3)
         ax.set(xlabel="Noise claimed" if auction else "Price asked per label", ylabel="Profit")
         ticks_in(ax.xaxis, share if auction else money)

@@ -5,8 +5,8 @@ import math
 from crowdsim.market.bidding import Agent
 from crowdsim.market.learner import Rule
 from crowdsim.market.purchase import Purchase
-from crowdsim.market.quotes import Quote
 from crowdsim.report import wording
+from crowdsim.report.table import Table
 from crowdsim.report.wording import counted, listed, number, share, stated, stated_share
 
 MECHANISMS = {
@@ -70,7 +70,7 @@ def simulated(purchase: Purchase) -> str:
     whole, items = purchase.rehearsal.whole, "your table" if purchase.market.goal.table else "a made-up table"
     return (
         f"In {counted(purchase.market.replications, 'simulated purchase')} on {items}, the goal was missed "
-        f"{counted(whole.failures, 'time')}: {wording.estimate(whole.failure_rate, share)}."
+        f"{counted(whole.failures, 'time')}: a failure rate of {wording.estimate(whole.failure_rate, share)}."
     )
 
 
@@ -82,37 +82,90 @@ def caution(purchase: Purchase) -> str:
         return "No smaller share that was tried stays clearly within your risk."
     where = "this table" if purchase.market.goal.table else "the made-up table, which may well be easier than yours"
     return (
-        f"The guarantee covers the hardest set of rules. On {where}, {stated_share(enough.share)} of the order "
-        f"({counted(enough.labels, 'label')}) stayed within your risk."
+        f"On {where}, {stated_share(enough.share)} of the order ({counted(enough.labels, 'label')}) stayed within "
+        "your risk." + " The whole order is sized for the hardest set of rules." * purchase.guaranteed
     )
 
 
 def rule(best: Rule) -> str:
     if best.low == best.high:
         return "always no"
-    ends = [f"at least {best.low:.10g}"] * math.isfinite(best.low) + [f"below {best.high:.10g}"] * math.isfinite(best.high)
+    ends = [f"at least {best.low:.10g}"] * math.isfinite(best.low) + [f"below {best.high:.10g}"] * math.isfinite(
+        best.high
+    )
     return f"yes where {best.column} is {listed(ends)}" if ends else "always yes"
 
 
-def order_rows(purchase: Purchase) -> tuple[list[str], list[list[str]]]:
-    """A heading, and a row for each supplier that sells."""
+def price_name(purchase: Purchase) -> str:
+    return {"auction": "Cost per label", "vcg": "Bid per label"}.get(purchase.market.mechanism, "Price per label")
+
+
+def order_table(purchase: Purchase) -> Table:
+    """A row for each supplier that sells."""
     bids = purchase.market.mechanism in ("auction", "vcg")
-    head = ["Supplier", "Noise", "Labels", "Bid per label" if bids else "Price per label", "Payment"]
+    head = ["Supplier", "Noise", "Labels", price_name(purchase), "Payment"]
     head += ["Paid per label"] * bids + ["Weight"] * purchase.mixed
     rows = []
     for seller in purchase.sellers:
-        labels, payment, weight = purchase.order.labels[seller], purchase.order.payments[seller], purchase.weights[seller]
+        labels, payment, weight = (
+            purchase.order.labels[seller],
+            purchase.order.payments[seller],
+            purchase.weights[seller],
+        )
         row = [purchase.names[seller], noise(purchase.offers.noise[seller]), f"{labels:,}"]
         row += [unit_price(purchase.offers.price[seller]), amount(payment)] + [unit_price(payment / labels)] * bids
         rows.append(row + [number(weight) if math.isfinite(weight) else "overrules all"] * purchase.mixed)
-    return head, rows
+    note = f"{MECHANISMS[purchase.market.mechanism]} Noise is the share of labels that are wrong."
+    return Table("The order", head, rows, note + " A weight is how much a label counts in training." * purchase.mixed)
 
 
-def refusal(quote: Quote) -> str:
-    assert quote.refusal
-    _, _, supplier = (quote.refusal.key or "").partition("suppliers.")
-    supplier = supplier.removesuffix(" (as overridden)").removesuffix(".prior").removesuffix(".noise")
-    return f"{supplier}: {quote.refusal.cause}" if supplier else quote.refusal.cause
+def suppliers_table(purchase: Purchase) -> Table:
+    """Every supplier, best value first."""
+    offers, auction = purchase.offers, purchase.market.mechanism == "auction"
+    head = ["Supplier", "Noise", price_name(purchase), "Labels needed alone", "Score", "Capacity", "Ordered"]
+    rows = [
+        [
+            purchase.names[supplier],
+            noise(offers.noise[supplier]),
+            unit_price(offers.price[supplier]),
+            f"{purchase.labels_alone[supplier]:,.0f}",
+            amount(purchase.scores[supplier]),
+            f"{offers.capacity[supplier]:,.0f}" if math.isfinite(offers.capacity[supplier]) else "no limit",
+            f"{purchase.order.labels[supplier]:,}",
+        ]
+        for supplier in purchase.scores.argsort(kind="stable")
+    ]
+    note = "A noisier label teaches less, so more are needed. The score is what the whole goal would cost from that "
+    note += "supplier alone, before rounding up to a whole label"
+    note += ", with the premium that keeps its bid honest." if auction else "."
+    return Table("Best value first", head, rows, note)
+
+
+def single_source(purchase: Purchase) -> str | None:
+    """The near-optimal allocation rule's order, and how far from the cheapest it can be."""
+    plan = purchase.single_source
+    if plan is None:
+        return None
+    return (
+        f"With no limit on capacity, buying everything from {purchase.names[plan.labels.argmax()]} would take "
+        f"{counted(plan.labels.sum(), 'label')} and cost {amount(plan.cost)}. That is within one label's price of "
+        f"the cheapest mix, since under this bound none can cost less than {amount(plan.floor)}."
+    )
+
+
+def price_of_precision(purchase: Purchase) -> str:
+    """The nearest quote on either side of the goal, and the reason for the nearest gap in the curve."""
+    goal, quotes = purchase.guarantee.error, purchase.by_error
+    place = next(place for place, quote in enumerate(quotes) if quote.guarantee.error == goal)
+    sentences = [
+        f"An error of {stated_share(quote.guarantee.error)} would cost {amount(quote.order.cost)}."
+        for quote in quotes[max(place - 1, 0) : place + 2]
+        if quote.order and quote is not quotes[place]
+    ]
+    if refused := [quote for quote in quotes if quote.order is None]:
+        nearest = min(refused, key=lambda quote: abs(quote.guarantee.error - goal))
+        sentences.append(f"At {stated_share(nearest.guarantee.error)} there is no order. {nearest.reason}")
+    return " ".join(sentences)
 
 
 def bid(purchase: Purchase, value: float) -> str:
@@ -145,15 +198,13 @@ def best_for_voting(purchase: Purchase) -> str:
         if voting.best is None:
             sentences.append(f"{way}, no supplier gets there.")
             continue
-        sentence = f"{way}, {purchase.names[voting.best]} is cheapest, at {amount(voting.costs[voting.best])} a task"
+        sentence = (
+            f"{way}, the best value is {purchase.names[voting.best]}, at {amount(voting.costs[voting.best])} a task"
+        )
         if voting.best_in_the_long_run != voting.best:
             sentence += f" (for far smaller errors it would be {purchase.names[voting.best_in_the_long_run]})"
         sentences.append(sentence + ".")
     return " ".join(sentences)
-
-
-def offer(purchase: Purchase, supplier: int) -> str:
-    return f"noise {noise(purchase.offers.noise[supplier])}, at {unit_price(purchase.offers.price[supplier])} a label"
 
 
 def votes(count: float) -> str:

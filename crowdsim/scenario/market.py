@@ -1,5 +1,6 @@
 """The keys of a market file: what a classifier must achieve, and who sells labels for it."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,6 +22,7 @@ from crowdsim.scenario.fields import (
     as_list,
     must,
     one_of,
+    or_text,
 )
 from crowdsim.scenario.loading import Overrides, Source, locate, read_document
 from crowdsim.scenario.model import FORMAT, Format
@@ -83,11 +85,11 @@ class Goal(Section):
     truth: Text | None = None
     """The table's column of right answers."""
     positive: Text | None = None
-    """The right answer that means yes, if that is not plain."""
+    """The right answer that means yes, if that is not plain. All others then mean no."""
     rules: Annotated[str, one_of(*RULES), WithJsonSchema({"enum": list(RULES)})] | None = None
     """The kind of rule to learn."""
-    columns: Annotated[tuple[Text, ...], BeforeValidator(as_list)] | None = None
-    """The table's columns that a rule may use. By default, all other columns of numbers."""
+    columns: Annotated[tuple[Text, ...], BeforeValidator(as_list), or_text({"type": "string"})] | None = None
+    """The table's columns that a rule may use. By default, all that hold numbers, but for an id."""
 
 
 class Cost(Section):
@@ -141,7 +143,8 @@ class Market(Section):
 
     def table_path(self) -> Path:
         """A path in the file starts from the file's folder; one given as an override, from the current folder."""
-        path = Path(self.goal.table or "")
+        typed = (self.goal.table or "").strip().replace("\\", "/")
+        path = Path(os.path.expanduser(typed))  # noqa: PTH111 - unlike Path.expanduser, it never raises
         overridden = {("goal",), ("goal", "table")} & set(self._document.overridden)
         return path if overridden or self.file is None else locate(self.file).parent / path
 
@@ -187,7 +190,7 @@ def _in_goal(goal: Goal) -> Iterator[Conflict]:
             if getattr(goal, key) is not None:
                 yield Conflict(("goal", key), f"`{key}` speaks of a table.", "Remove it, or give a `table`.")
     else:
-        if goal.truth is None:
+        if not goal.truth:
             yield Conflict(("goal",), "A `table` needs a column of right answers.", "Name it with `truth`.")
         if goal.rules is None:
             yield Conflict(("goal",), "A `table` needs a kind of rule.", f"Set `rules` to one of: {', '.join(RULES)}.")
@@ -197,7 +200,8 @@ def _in_offer(path: KeyPath, supplier: Supplier) -> Iterator[Conflict]:
     if supplier.noise is None:
         yield Conflict(path, "This supplier's noise is not given.", "Add `noise`, its measured share of wrong labels.")
     if supplier.price is None:
-        yield Conflict(path, "This supplier's price is not given.", "Add `price`, what it asks for one label.")
+        remedy = "Add `price`, what it asks for one label" + (", or set mechanism: auction." if supplier.prior else ".")
+        yield Conflict(path, "This supplier's price is not given.", remedy)
 
 
 def _in_bid(path: KeyPath, supplier: Supplier) -> Iterator[Conflict]:

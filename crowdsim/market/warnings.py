@@ -1,0 +1,59 @@
+"""What a buyer should know before trusting a purchase."""
+
+import math
+from collections.abc import Iterator
+
+from crowdsim.market.purchase import Purchase
+from crowdsim.scenario.problems import shown
+from crowdsim.tables import listed
+
+
+def purchase_warnings(purchase: Purchase) -> list[str]:
+    return [*_about_the_guarantee(purchase), *_about_the_order(purchase), *_about_the_table(purchase)]
+
+
+def _about_the_guarantee(purchase: Purchase) -> Iterator[str]:
+    goal, rows, whole = purchase.market.goal, len(purchase.items.learner.truth), purchase.rehearsal.whole
+    if not purchase.guaranteed:
+        wrong = round(purchase.best_rule.error * rows)
+        outlook = (
+            "That is more than the goal allows, so no number of labels can meet it."
+            if purchase.best_rule.error > goal.error
+            else "Go by the simulated failure rate alone."
+        )
+        direction = " Thresholds say yes only to high values; stumps face either way." * (goal.rules == "thresholds")
+        yield (
+            f"The guarantee is void: none of the {goal.rules} fits column {shown(goal.truth)}. "
+            f"The best is wrong on {wrong:,} of {rows:,} rows. {outlook}{direction}"
+        )
+    if whole.verdict == "unclear":
+        yield "Too few purchases were simulated to tell if failures stay within your risk. Raise `replications`."
+
+
+def _about_the_order(purchase: Purchase) -> Iterator[str]:
+    order, offers = purchase.order, purchase.offers
+    for index, (name, supplier) in enumerate(purchase.market.suppliers.items()):
+        if order.labels[index] > offers.capacity[index]:
+            yield (
+                f"{name} can deliver only {supplier.capacity:,} of these {order.labels[index]:,} labels: `noar` "
+                "ignores capacity. Use `mechanism: posted` for an order that can be filled."
+            )
+        if supplier.price is not None and not math.isclose(supplier.price, offers.price[index], rel_tol=1e-6):
+            yield (
+                f"The price of {name}, {supplier.price:g}, is not used: its bid is its noise, "
+                f"at which a label costs {offers.price[index]:.4g}."
+            )
+    if order.doubt > 1e-6 * order.cost:
+        amount = f"{order.doubt:,.2f}" if order.doubt >= 0.1 else f"{order.doubt:.2g}"
+        effect = "Each payment might be off by" if purchase.market.mechanism == "vcg" else "Another plan might save"
+        yield f"The suppliers are so close in value that the search was cut short. {effect} up to {amount}."
+
+
+def _about_the_table(purchase: Purchase) -> Iterator[str]:
+    items = purchase.items
+    if items.text_columns:
+        yield f"Rules use only columns of numbers, so these were left out: {listed(items.text_columns)}."
+    if items.numbering_columns:
+        yield f"These seem only to number the rows, and were left out: {listed(items.numbering_columns)}."
+    if len(items.negatives) > 1:
+        yield f"Every right answer but {shown(items.positive)} counts as no: {listed(items.negatives)}."
