@@ -1,21 +1,32 @@
-import numpy as np
+import json
+
 import pytest
+from typer.testing import CliRunner
+
+from crowdsim.cli.main import app
 
 
 @pytest.fixture
-def write_table(tmp_path):
-    """A table of 200 patients, ill exactly when their temperature is 38 or more."""
+def run_buy(tmp_path, monkeypatch):
+    """The command, in an empty folder. A dict is first written to my.yaml."""
+    monkeypatch.chdir(tmp_path)
 
-    def write(change=lambda text: text, encoding="utf-8"):
-        rng = np.random.default_rng(0)
-        rows = [
-            f"p{row},{age},{temperature:.1f},{'yes' if temperature >= 38 else 'no'}"
-            for row, (age, temperature) in enumerate(
-                zip(rng.integers(20, 60, 200), np.arange(200) % 40 / 10 + 36, strict=True)
-            )
-        ]
-        path = tmp_path / "patients.csv"
-        path.write_bytes(change("\n".join(["name,age,temperature,ill", *rows, ""])).encode(encoding))
-        return path
+    def run(market, *options):
+        if isinstance(market, dict):
+            (tmp_path / "my.yaml").write_text(json.dumps(market, indent=1), encoding="utf-8")
+            market = "my.yaml"
+        return CliRunner().invoke(app, ["buy", str(market), *options], catch_exceptions=False)
 
-    return write
+    return run
+
+
+@pytest.fixture
+def bought(run_buy):
+    """What `--json` prints, with hardly any simulation."""
+
+    def summary(market, *options):
+        result = run_buy(market, "--json", "--no-report", "--replications", "1", *options)
+        assert result.exit_code == 0, result.stderr
+        return json.loads(result.stdout)
+
+    return summary

@@ -102,6 +102,13 @@ def test_the_closed_form_payment_is_beaten_by_claiming_more_noise():
     assert (north.curve.gain, south.curve.gain, south.curve.honest_profit) == (0, 0, 0)
 
 
+def test_the_closed_form_payment_is_beaten_within_the_papers_own_assumptions():
+    guarantee, priors = replace(USUAL, bound="angluin_laird"), (Uniform(0, 1 / 3),) * 2
+    bidder = Bidder(Auction(guarantee, ExponentialCost(1, 6), priors, np.array([0.15, 0.12]), np.full(2, np.inf)), 0)
+    bids = np.array([0.15, 0.3])
+    assert bidder.closed_form_payment(bids) - bidder.labels(bids) * np.exp(-0.9) == approx([27.74, 78.98], abs=0.005)
+
+
 def vcg_profit(guarantee, offers, bidder, true_price):
     plan = cheapest(guarantee, offers)
     only_bidder = np.arange(len(offers.price)) != bidder

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from crowdsim.market import plans
+from crowdsim.market import plans, relaxation
 from crowdsim.market.guarantee import Guarantee
 from crowdsim.market.plans import Offers, cheapest, favour_first_listed, near_optimal
 
@@ -25,7 +25,10 @@ def closely_priced(rng, guarantee, size, decimals):
 
 
 @pytest.mark.parametrize("decimals", [1, 2, 15])
-def test_the_optimum_equals_enumeration_and_ties_go_to_the_first_listed(decimals):
+@pytest.mark.parametrize("guessing", [True, False], ids=["from a good guess", "by the solver alone"])
+def test_the_optimum_equals_enumeration_and_ties_go_to_the_first_listed(decimals, guessing, monkeypatch):
+    if not guessing:
+        monkeypatch.setattr(relaxation, "_SUPPLIERS_MOVED", 0)
     rng, guarantee, compared = np.random.default_rng(decimals), Guarantee(4, 0.3, 0.2), 0
     while compared < 50:
         noise, price = closely_priced(rng, guarantee, 4, decimals)
@@ -79,3 +82,17 @@ def test_an_unfinished_search_says_how_much_it_may_have_missed(monkeypatch):
     plan = cheapest(USUAL, market)
     assert USUAL.is_met(noise, plan.labels)
     assert 0 < plan.doubt <= plan.cost - USUAL.required + 1e-12
+
+
+@pytest.mark.parametrize("spread", [0.02, 0.3])
+def test_the_optimum_among_200_suppliers_equals_dynamic_programming_over_cents(spread):
+    rng = np.random.default_rng(0)
+    noise, capacity = rng.uniform(0.02, 0.35, 200), rng.integers(1, 12, 200)
+    worth = -np.log(1 - 0.1 * (1 - 2 * np.sqrt(noise * (1 - noise))))
+    cents = np.ceil(2000 * worth * rng.uniform(1 - spread, 1 + spread, 200)).astype(int)
+    evidence = np.zeros(20_000)  # the most that so many cents can buy
+    for price, gain in zip(np.repeat(cents, capacity), np.repeat(worth, capacity), strict=True):
+        evidence[price:] = np.maximum(evidence[price:], evidence[:-price] + gain)
+    plan = best(USUAL, Offers(noise, cents / 100, capacity.astype(float)))
+    assert (plan.labels @ cents, plan.doubt) == (np.argmax(evidence >= np.log(2000)), 0)
+    assert (plan.labels @ worth >= np.log(2000), (plan.labels <= capacity).all()) == (True, True)

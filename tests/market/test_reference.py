@@ -25,11 +25,16 @@ def guarantee_of(given, bound=None):
     return Guarantee(given["N"], given["eps"], given["delta"], bound or given["psi"])
 
 
-def market_of(given, mechanism):
+def keys_of(given, mechanism):
     columns = {key: given[name] for name, key in KEYS.items() if name in given}
     suppliers = {f"s{i}": {key: column[i] for key, column in columns.items()} for i in range(len(columns["noise"]))}
-    keys = {"goal": {"candidates": given["N"]}, "mechanism": mechanism, "cost": given.get("cost")}
-    return load_market(keys | {"suppliers": suppliers})
+    goal = {"candidates": given["N"], "error": given["eps"], "risk": given["delta"]}
+    keys = {"goal": goal, "bound": given["psi"], "mechanism": mechanism, "cost": given.get("cost")}
+    return keys | {"suppliers": suppliers}
+
+
+def market_of(given, mechanism):
+    return load_market(keys_of(given, mechanism))
 
 
 def order_of(given, mechanism):
@@ -107,3 +112,68 @@ def check_bridge(given, expected):
 @pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
 def test_reference_case(case):
     globals()[f"check_{case['kind']}"](case["input"], case["expected"])
+
+
+def cases(*kinds):
+    chosen = [pytest.param(c["input"], c["expected"], id=c["id"]) for c in CASES if c["kind"] in kinds]
+    return pytest.mark.parametrize(("given", "expected"), chosen)
+
+
+@cases("psi")
+def test_the_command_quotes_each_bound(given, expected, bought):
+    for place, noise in enumerate(given["eta"]):
+        quotes = bought(keys_of(given | {"psi": "chernoff", "eta": [noise], "price": [1]}, "posted"))["by_bound"]
+        assert {bound: quote["labels"] for bound, quote in quotes.items()} == {
+            bound: table["labels"][place] for bound, table in expected.items()
+        }
+
+
+@cases("feasibility")
+def test_the_command_says_when_an_order_needs_weights(given, expected, bought):
+    summary = bought(keys_of(given | {"price": [1, 1], "capacity": given["labels"]}, "posted"))
+    assert summary["needs_weights"] != expected["feasible_plain"]
+    assert summary["weights"] == approx({"s0": np.log(99), "s1": np.log(55 / 45)})
+
+
+@cases("plan")
+def test_the_command_plans_at_posted_prices(given, expected, bought, run_buy):
+    if "refused" in expected:
+        assert run_buy(keys_of(given, "posted")).exit_code == 3
+        return
+    for name, plan in expected.items():
+        summary = bought(keys_of(given, "posted" if name == "optimum" else name))
+        assert (list(summary["labels"].values()), summary["cost"]) == (plan["labels"], approx(plan["cost"]))
+    if noar := expected.get("noar"):
+        single = {"supplier": f"s{noar['winner']}", "labels": max(noar["labels"])}
+        assert summary["single_source"] == single | {"cost": approx(noar["cost"]), "floor": approx(noar["lp_bound"])}
+
+
+@cases("auction")
+def test_the_command_runs_an_auction(given, expected, bought, run_buy):
+    if "refused" in expected:
+        result = run_buy(keys_of(given, "auction"))
+        assert (result.exit_code, "irregular" in result.stderr, "VCG" in result.stderr) == (2, True, True)
+        return
+    summary, winner = bought(keys_of(given, "auction")), f"s{expected['winner']}"
+    assert summary["labels"][winner] == sum(summary["labels"].values()) == expected["labels"]
+    assert summary["payments"][winner] == summary["cost"] == approx(expected["payment"])
+    bidder, spent = summary["bidders"][winner], expected["winner_cost"]
+    assert bidder["profit"] == bidder["best_profit"] == approx(expected["payment"] - spent, abs=1e-6)
+    assert bidder["closed_form"]["profit"] == approx(expected["closed_form_payment"] - spent, abs=1e-6)
+
+
+@cases("capacity_auction", "vcg")
+def test_the_command_pays_several_winners(given, expected, bought):
+    summary = bought(keys_of(given, "auction" if "bids" in given else "vcg"))
+    assert list(summary["labels"].values()) == expected["labels"]
+    assert [*summary["payments"].values(), summary["cost"]] == approx(
+        [*expected["payments"], sum(expected["payments"])]
+    )
+
+
+@cases("bridge")
+def test_the_command_ranks_suppliers_for_voting(given, expected, bought):
+    goal = {"N": 100, "eps": 0.1, "delta": 0.05, "psi": "chernoff", "eta": [1 - each for each in given["accuracy"]]}
+    voting = bought(keys_of(given | goal, "posted"))["voting"]
+    assert voting["uni"]["best_in_the_long_run"] == f"s{expected['best_uniform']}"
+    assert voting["us"]["best_in_the_long_run"] == f"s{expected['best_adaptive']}"
