@@ -20,7 +20,7 @@ _PHRASES = {
     "started_on_time": ("the share started on time", "started on time"),
     "unfinished": ("the share left unfinished", "left unfinished"),
     "utilisation": ("paid time in use", "of paid time in use"),
-    "turnaround_mean": ("the average turnaround", "from arrival to decision, on average"),
+    "turnaround_mean": ("the average turnaround", "in average turnaround"),
     "makespan": ("the time to finish", "to finish"),
     "cost": ("pay", "in pay"),
 }

@@ -7,10 +7,11 @@ from crowdsim.report.changes import change
 from crowdsim.report.colours import policy_colours
 from crowdsim.report.figures import Chart, canvas, chart, interval_rows, legend, rows_height, target_line, ticks_in
 from crowdsim.report.names import NOUNS, measure_unit, policy_code, policy_name
-from crowdsim.report.wording import number, share
+from crowdsim.report.wording import Unit, duration, money, number, share
 from crowdsim.studies.compare import Comparison
 from crowdsim.studies.versions import versions
 
+_AXES: dict[Unit, str] = {share: "Change, in percentage points", duration: "Change in time", money: "Change in pay"}
 _HIGHER_IS_BETTER = ("on_time", "started_on_time")
 
 
@@ -48,8 +49,7 @@ def _changes_chart(comparison: Comparison, measure: str) -> Chart | None:
     with canvas(rows_height(len(rows))) as ax:
         interval_rows(ax, rows)
         target_line(ax, 0, "no change", upright=True)
-        points = ", in percentage points" if unit is share else ""
-        ax.set(xlabel=f"Change{points}", xlim=(-1.15 * reach, 1.15 * reach))
+        ax.set(xlabel=_AXES[unit], xlim=(-1.15 * reach, 1.15 * reach))
         ticks_in(ax.xaxis, number if unit is share else unit)
         if len(colours) > 1:
             legend(ax, {policy_name(policy): colour for policy, colour in colours.items()})

@@ -52,14 +52,14 @@ def headline(comparison: Comparison) -> str:
     verdicts = {stem: overall(study.judgements[featured(study)]) for stem, study in comparison.studies.items()}
     if not all(verdicts.values()):
         return f"{len(proposals)} proposals against {today}."
-    good = [stem for stem in proposals if verdicts[stem] == "met"]
-    doubt = any(verdicts[stem] == "unclear" for stem in proposals)
-    verb = ("are shown to meet" if doubt else "meet") if len(good) > 1 else "is shown to meet" if doubt else "meets"
-    todays = {"met": "meets all of its own", "missed": "misses at least one", "unclear": "may miss one"}
-    return (
-        f"Of {len(proposals)} proposals, {listed(good) or 'none'} {verb} every target; "
-        f"{today} {todays[verdicts[today] or '']}."
-    )
+    choice = " under some policy" if any(len(study.samples) > 1 for study in comparison.studies.values()) else ""
+    good = [stem for stem, verdict in verdicts.items() if verdict == "met"]
+    if len(good) == len(verdicts):
+        return f"All {len(proposals)} proposals meet every target{choice}, and so does {today}."
+    one, many = ("is shown to meet", "are shown to meet") if "unclear" in verdicts.values() else ("meets", "meet")
+    if good:
+        return f"Only {listed(good)} {many if len(good) > 1 else one} every target{choice}."
+    return f"Neither {today} nor any proposal {one} every target."
 
 
 def gist(comparison: Comparison, stem: str) -> str:
@@ -79,17 +79,16 @@ def gist(comparison: Comparison, stem: str) -> str:
 def footing(comparison: Comparison, stem: str) -> str:
     """Which policies the gist compares, and how each side stands against its own targets."""
     pair = featured_pair(comparison, stem)
-    if pair.policy == pair.baseline_policy:
-        sentences = [f"Both are under {policy_title(pair.policy)}."]
-    else:
-        sentences = [f"That is {policy_title(pair.policy)} against {policy_title(pair.baseline_policy)}."]
-    sides = [(comparison.today, pair.baseline_policy), (stem, pair.policy)]
+    against = "in both" if pair.policy == pair.baseline_policy else f"against {policy_title(pair.baseline_policy)}"
+    policies = f"That is with {policy_title(pair.policy)} {against}."
+    sides = {comparison.today: pair.baseline_policy, stem: pair.policy}
+    judgements = {name: comparison.studies[name].judgements[policy] for name, policy in sides.items()}
+    if all(overall(own) == "met" for own in judgements.values()):
+        return f"{policies} Both meet every target."
     standings = [
-        f"{name} {standing(study.scenario, study.judgements[policy])}"
-        for name, policy in sides
-        if (study := comparison.studies[name]).judgements[policy]
+        f"{name} {standing(comparison.studies[name].scenario, own)}" for name, own in judgements.items() if own
     ]
-    return " ".join(sentences + ([f"As for targets, {'; '.join(standings)}."] if standings else []))
+    return f"{policies} As for targets, {'; '.join(standings)}." if standings else policies
 
 
 def overview_grid(comparison: Comparison) -> Grid:

@@ -76,6 +76,7 @@ _EXACT: dict[wording.Unit, wording.Unit] = {
     wording.duration: wording.stated_duration,
 }
 _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
+_DAY_STEPS = (2, 4, 7, 14, 28, 50, 100, 200, 500, 1000)
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def legend(ax: Axes, entries: Mapping[str, str | Artist] | None = None) -> None:
         [f" {name}" for name in names],  # matplotlib drops a name that starts with an underscore
         loc="outside lower center",
         ncols=columns,
-        handlelength=1.5,
+        handlelength=1.8,
         handletextpad=0.5,
         columnspacing=1.0,
     )
@@ -151,7 +152,8 @@ def ticks_in(axis: Axis, unit: wording.Unit) -> None:
     if axis.get_scale() != "linear":
         return
     low, high = sorted(axis.get_view_interval())
-    step = next((step for step in _CLOCK_STEPS if high - low <= 4.5 * step), None)
+    steps = (*_CLOCK_STEPS, *(86400 * days for days in _DAY_STEPS))
+    step = next((step for step in steps if high - low <= 4.5 * step), None)
     if unit is wording.duration and high - low > 2:
         axis.set_major_locator(ticker.MultipleLocator(step or 86400 * math.ceil((high - low) / 4.5 / 86400)))
     else:

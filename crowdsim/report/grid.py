@@ -22,7 +22,8 @@ class Cell:
 
     @classmethod
     def of(cls, value: Estimate | None, unit: wording.Unit, verdict: str | None = None) -> Cell:
-        return cls(wording.mean(value, unit), wording.interval(value, unit) if wording.varies(value) else "", verdict)
+        text, interval = wording.mean(value, unit), wording.interval(value, unit)
+        return cls(text, "" if interval == f"{text} to {text}" else interval, verdict)
 
     @classmethod
     def policy(cls, policy: str) -> Cell:
@@ -35,6 +36,11 @@ class Grid:
     head: list[Cell]
     rows: list[list[Cell]]
     note: str = ""
+
+    def turned(self) -> Grid:
+        """With rows for columns."""
+        head, *rows = map(list, zip(self.head, *self.rows, strict=True))
+        return Grid(self.caption, head, rows, self.note)
 
     def plain(self) -> Table:
         """For 80 columns: policies go by their codes, and intervals are kept only where there is room."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from crowdsim.report import colours, names, wording
 
@@ -57,7 +57,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     words = {word.__name__: word for word in _WORDS}
-    environment.filters.update(words, headings=_headings)
+    environment.filters.update(words, headings=_headings, with_keys=_with_keys)
     environment.globals.update(words)
     environment.globals["ui"] = environment.get_template("macros.html.jinja").module
     return environment
@@ -66,3 +66,8 @@ def _environment() -> Environment:
 def _headings(html: str) -> list[tuple[str, Markup]]:
     """The anchor and title of each `ui.section`, so that the contents list only the sections that a page has."""
     return [(anchor, Markup(title)) for anchor, title in re.findall(r'<section id="([^"]+)">\s*<h2>(.*?)</h2>', html)]
+
+
+def _with_keys(sentence: str) -> Markup:
+    """A message names a file's keys in backticks, which a page sets as code."""
+    return Markup(re.sub(r"`([a-z_.]+)`", r"<code>\1</code>", escape(sentence)))

@@ -16,6 +16,7 @@ Samples = Mapping[str, Sample]
 
 MISTAKES = {"error": "wrong decisions", "missed": "misses", "false_alarms": "false alarms"}
 TIMES = ("wait_mean", "turnaround_mean", "turnaround_p50", "turnaround_p90", "turnaround_p95")
+_MOST_COLUMNS = 4
 _ONLY_IF_SEEN = ("cost", "cost_per_task", "cut_short", "unfinished", "never_labelled", "backlog", "makespan", *TIMES)
 
 
@@ -122,7 +123,8 @@ def classes_grid(scenario: Scenario, policy: str, sample: Sample) -> Grid:
         rows.append([heading, Cell.of(amount(scenario, own, "tasks"), number), *cells])
     head = ["Class", f"{capital(NOUNS[scenario.domain].tasks)} {period(scenario)}"]
     head += [row_name(scenario, measure) for measure in measures]
-    return Grid(f"Each class under {policy_title(policy)}", list(map(Cell, head)), rows)
+    grid = Grid(f"Each class under {policy_title(policy)}", list(map(Cell, head)), rows)
+    return grid.turned() if len(rows) <= _MOST_COLUMNS else grid
 
 
 def groups_grid(scenario: Scenario, policy: str, sample: Sample) -> Grid:

@@ -1,6 +1,8 @@
 """A run's figures on quality and service. Each is None where it would have nothing to show."""
 
 from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,6 +27,8 @@ from crowdsim.studies.run import RunStudy
 
 _DOT_AND_LINE = "The dot is the mean of the runs, and the line its 95% interval."
 _MOST_DOTS = 200
+_DASHES: tuple[Any, ...] = ("-", "-", (0, (2.5, 2)), (0, (5, 1.2)))  # so that a line shows through one that covers it
+_LEAST_DARK = 0.1  # a share late that is below this is never drawn in the darkest colour
 
 
 def _by_policy(
@@ -138,14 +142,15 @@ def time_axis(ax: Axes, scenario: Scenario) -> None:
 
 def policy_lines(ax: Axes, lines: Mapping[str, pd.Series], among: Mapping[str, object], marker: str = "") -> None:
     """A line for each policy, from zero up, with their key. `among` is all of the page's policies."""
-    colours = policy_colours(among)
+    colours, dashes = policy_colours(among), dict(zip(among, cycle(_DASHES)))
     for policy, line in lines.items():
-        style = {"marker": marker or ("o" if len(line) == 1 else ""), "markersize": 4.5, "linewidth": 1.4}
+        dot = marker or ("o" if len(line) == 1 else "")
+        style = {"marker": dot, "markersize": 4.5, "linewidth": 1.5, "linestyle": dashes[policy]}
         sns.lineplot(x=line.index.to_numpy(), y=line.to_numpy(), color=colours[policy], estimator=None, ax=ax, **style)
     top = 1.08 * max(line.max() for line in lines.values()) or 1
     ax.set_ylim(-0.02 * top, top)
     ax.margins(x=0.03 if marker else 0)
-    legend(ax, {policy_name(policy): colours[policy] for policy in lines})
+    legend(ax, {policy_name(one): Line2D([], [], color=colours[one], linestyle=dashes[one], lw=2) for one in lines})
 
 
 def _span(scenario: Scenario) -> str:
@@ -165,7 +170,7 @@ def backlog(study: RunStudy, portraits: Mapping[str, Portrait], whole_run: bool 
     if whole_run:
         caption = "Averages over whole days of the first run. A line that keeps climbing means too few people."
     elif scenario.is_batch:
-        caption = f"From {_span(scenario)}. A policy that settles {tasks} only when the budget ends drops all at once."
+        caption = f"From {_span(scenario)}. A line stays flat while a policy keeps all {tasks} open, to return to them."
     else:
         caption = f"From {_span(scenario)}. Look at when the peaks come, and whether they clear."
     with canvas() as ax:
@@ -202,7 +207,7 @@ def lateness(study: RunStudy, policies: list[str]) -> list[Chart]:
     maps = {policy: found for policy in policies if (found := study.samples[policy].late_shares) is not None}
     if not any(np.isfinite(late).sum() > 1 and np.nanmax(late) > 0 for late in maps.values()):
         return []
-    top, nouns = max(np.nanmax(late) for late in maps.values()), NOUNS[study.scenario.domain]
+    top, nouns = max(_LEAST_DARK, *map(np.nanmax, maps.values())), NOUNS[study.scenario.domain]
     return [_lateness_map(policy, late, top, nouns.tasks) for policy, late in maps.items()]
 
 
@@ -226,7 +231,7 @@ def _lateness_map(policy: str, late: np.ndarray, top: float, tasks: str) -> Char
             ax,
             title=f"When {tasks} are late: {policy_title(policy)}",
             alt=f"A map of the share late, by weekday and hour of arrival. {worst}",
-            caption=f"All runs together. Look for dark bands: more people around those hours would help most. {worst}",
+            caption=f"All runs together. Look for dark bands, and at who is on duty then and just after. {worst}",
         )
 
 

@@ -170,7 +170,8 @@ def _task_degrees(study: RunStudy, networks: Networks) -> Chart:
                 frame, y="share", order=list(order), hue_order=list(networks), errorbar=None, saturation=1, **where
             )
         else:
-            sns.scatterplot(frame, y="share", s=22, linewidth=0, **where)
+            sizes = {policy: 10 + 16 * place for place, policy in enumerate(reversed(list(networks)))}
+            sns.scatterplot(frame, y="share", size="policy", sizes=sizes, linewidth=0, **where)
             ax.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
         ax.set(xlabel=nouns.fill("{Labels} on one {task}"), ylabel=f"Share of {nouns.tasks}")
         ticks_in(ax.yaxis, share)

@@ -31,7 +31,18 @@ def rival(study: RunStudy) -> str | None:
 
 def tone(study: RunStudy) -> str:
     """The featured policy's verdict on all targets together; "plain" if there are none."""
-    return overall(study.judgements[featured(study)]) or "plain"
+    verdict = overall(study.judgements[featured(study)]) or "plain"
+    return "unclear" if verdict != "missed" and _undone(study) else verdict
+
+
+def _undone(study: RunStudy) -> str | None:
+    """Targets on quality alone can be met by a service that does not get through its work."""
+    sample, tasks = study.samples[featured(study)], NOUNS[study.scenario.domain].tasks
+    if sample.overloaded:
+        return "Take care: the service is overloaded, and its backlog keeps growing."
+    if sample.mean("unfinished") > 0:
+        return f"Take care: {share(sample.mean('unfinished'))} of {tasks} are left unfinished."
+    return None
 
 
 def overall(judgements: Mapping[str, Judgement]) -> str | None:
@@ -61,9 +72,10 @@ def _choice(study: RunStudy) -> str:
     if found.tied:
         equals = list(map(policy_title, (found.policy, *found.tied)))
         if has_targets:
-            each = "both" if len(equals) == 2 else "all"
-            return f"Use {listed(equals, 'or')}: {each} meet every target, and these runs cannot tell them apart."
-        return f"{'These runs show' if scenario.replications > 1 else 'One run shows'} no clear winner among {listed(equals)}."
+            each = "both meet every target, and neither" if len(equals) == 2 else "all meet every target, and none"
+            return f"Use {listed(equals, 'or')}: {each} is clearly cheaper or less often wrong."
+        runs = "These runs show" if scenario.replications > 1 else "One run shows"
+        return f"{runs} no clear winner on cost or errors among {listed(equals)}."
     if found.criterion is None:
         sure = all(overall(own) != "unclear" for own in study.judgements.values())
         return f"Use {title}: it is the only policy that {'meets' if sure else 'is shown to meet'} every target."
@@ -130,9 +142,12 @@ def _follow_up(study: RunStudy) -> Iterator[str]:
         changes = [told(scenario, sample, study.samples[other], measure) for measure in measures]
         if clear := [one.brief for one in changes if one.is_clear]:
             yield f"Against {policy_title(other)}, {subject} gives {listed(clear)}."
-    if tone(study) == "missed":
+    if undone := _undone(study):
+        yield undone
+    verdict = overall(study.judgements[policy])
+    if verdict == "missed":
         yield "To find a staffing and a rule that meet the targets, try crowdsim plan."
-    elif tone(study) == "unclear":
+    elif verdict == "unclear":
         unmeasured = any(one.estimate is None for one in study.judgements[policy].values())
         yield (
             f"No {NOUNS[scenario.domain].task} arose on which to measure one of the targets."
@@ -150,7 +165,7 @@ def key_figures(study: RunStudy) -> list[KeyFigure]:
         cell, limit = judged(one), f"Target: {target_limit(scenario, one.target)}"
         note = f"{cell.note}\n{limit}".lstrip()
         figures.append((target_name(scenario, one.target), cell.text, note, cell.verdict))
-    for measure in telling(("error", "labels_per_task", "cost"), scenario, [sample]):
+    for measure in telling(("error", *(["labels_per_task"] if len(figures) < 3 else []), "cost"), scenario, [sample]):
         if measure not in judgements:
             cell = measured(scenario, sample, measure)
             figures.append((row_name(scenario, measure), cell.text, cell.note, None))
