@@ -1,0 +1,135 @@
+"""`plan`: the cheapest settings that meet every target."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+from crowdsim.api.files import File
+from crowdsim.api.inputs import How, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.result import Result
+from crowdsim.report import plan_reasons
+from crowdsim.report.description import as_yaml
+from crowdsim.scenario.loading import load
+from crowdsim.scenario.model import FORMAT, POLICIES
+from crowdsim.studies.planning.confirmation import Tested
+from crowdsim.studies.planning.margins import Margins, Variant
+from crowdsim.studies.planning.study import Plan, PlanStudy, plan_study
+from crowdsim.studies.variations import Vary
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class PlanResult(Result):
+    def __init__(self, study: PlanStudy) -> None:
+        self._study = study
+
+    @property
+    def best(self) -> str | None:
+        """The policy with the cheapest feasible plan, if there is one."""
+        return self._study.best.policy if self._study.best else None
+
+    @property
+    def settings(self) -> dict[str, dict[str, Any]]:
+        """Each feasible plan, by policy, as overrides for `load`."""
+        return {plan.policy: self._study.settings(plan.tested) for plan in self._study.plans.values() if plan.feasible}
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each policy: its settings and means. One that is not feasible shows its nearest miss."""
+        import pandas as pd
+
+        plans = self._study.plans.values()
+        keys = dict.fromkeys(key for plan in plans for key in plan.tested.settings)
+        rows = [
+            {"policy": plan.policy, "feasible": plan.feasible}
+            | {key: plan.tested.settings.get(key) for key in keys}
+            | {"cost_per_period": plan.tested.outcome.mean("cost")}
+            | {name: plan.tested.outcome.mean(name) for name in plan.tested.outcome.judgements if name != "cost"}
+            for plan in plans
+        ]
+        return pd.DataFrame(rows).set_index("policy")
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._study.warnings
+
+    def _keys(self) -> dict[str, Any]:
+        study = self._study
+        return {
+            "scenario": study.scenario.resolved(),
+            "plans": {policy: self._of_plan(plan) for policy, plan in study.plans.items()},
+            "best": self.best,
+            "margins": self._of_margins(study.margins) if study.margins else None,
+            "runs": study.runs,
+        }
+
+    def _of_plan(self, plan: Plan) -> dict[str, Any]:
+        return {
+            "feasible": plan.feasible,
+            "reason": None if plan.feasible else " ".join(plan_reasons.why_not(self._study, plan)),
+            **self._of_tested(plan.tested),
+            "seed": plan.tested.scenario.seed,
+            "unproven": [self._of_tested(tested) for tested in plan.unproven],
+        }
+
+    def _of_tested(self, tested: Tested) -> dict[str, Any]:
+        return {
+            "settings": self._study.settings(tested),
+            "measures": tested.sample.estimates(),
+            "targets": {name: one.verdict for name, one in tested.outcome.judgements.items()},
+            "cost_per_period": tested.outcome.figures["cost"],
+            "replications": tested.standing.replications,
+        }
+
+    def _of_margins(self, margins: Margins) -> dict[str, Any]:
+        def of(variant: Variant) -> dict[str, Any] | None:
+            return self._of_tested(variant.tested) if variant.tested else None
+
+        return {
+            "today": self._of_tested(margins.today),
+            "binding": margins.binding,
+            "single_runs": margins.single_runs,
+            "neighbours": list(filter(None, map(of, margins.neighbours))),
+            "more_demand": of(margins.more_demand),
+            "more_correlation": of(margins.more_correlation),
+        }
+
+    def _page(self) -> str:
+        from crowdsim.report.plan import plan_page
+
+        return plan_page(self._study, self._command)
+
+    def _more_files(self) -> Iterator[File]:
+        for policy, plan in self._study.plans.items():
+            if plan.feasible and policy in POLICIES:
+                yield f"{policy}.yaml", _scenario_file(plan)
+
+
+def _scenario_file(plan: Plan) -> str:
+    changes: dict[str, Any] = {"dispatch.policies": [plan.policy], "replications": plan.tested.standing.replications}
+    if plan.policy == "uni":
+        changes["dispatch.agree"] = None
+    keys = load(plan.tested.scenario, changes).model_dump(mode="json", exclude_unset=True)
+    return (
+        f"# The cheapest plan that crowdsim plan found under the policy {plan.policy}.\n"
+        "# Its seed and replications are those that confirmed it, so crowdsim run gives the plan's own figures.\n"
+        f"{as_yaml({'format': FORMAT} | keys)}\n"
+    )
+
+
+def plan(
+    scenario: ScenarioLike,
+    vary: Vary | None = None,
+    policies: PolicyLike | Sequence[PolicyLike] | None = None,
+    *,
+    lock: str | Sequence[str] = (),
+    **how: Unpack[How],
+) -> PlanResult:
+    """Find, for each policy, the cheapest staffing and stopping rule that meet every target on fresh seeds.
+
+    `vary` limits the search to these keys and values, as in `sweep`. `lock` names keys that stay as they are.
+    Where no plan is feasible, the result's `best` is None.
+    """
+    locked = [lock] if isinstance(lock, str) else lock
+    return PlanResult(plan_study(*with_policies(scenario, policies), vary, locked, compute_for(how)))

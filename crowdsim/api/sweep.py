@@ -1,0 +1,90 @@
+"""`sweep`: a grid of settings."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from crowdsim.analysis.measures import MEASURES
+from crowdsim.api.checkpoint import CheckpointFolder
+from crowdsim.api.files import File
+from crowdsim.api.formats import csv_text, plain_data
+from crowdsim.api.inputs import How, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.result import Result
+from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.studies.sweep import Row, SweepStudy, sweep_study
+from crowdsim.studies.variations import Vary, as_typed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class SweepResult(Result):
+    def __init__(self, study: SweepStudy) -> None:
+        self._study = study
+
+    @cached_property
+    def points(self) -> "pd.DataFrame":
+        """What points.csv holds: a row for each point and policy, with verdicts, and every measure's interval."""
+        import pandas as pd
+
+        efficient = {row[:2] for row in self._study.efficient}
+        return pd.DataFrame(self._columns(row, row[:2] in efficient) for row in self._study.rows)
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        """The verdict and the main means, by the varied keys and the policy."""
+        main = ["verdict", "cost_per_period", "error", "on_time", "started_on_time", "turnaround_p90", "utilisation"]
+        return self.points.set_index([*self._study.variations, "policy"])[main].dropna(axis=1, how="all")
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._study.warnings
+
+    def _columns(self, row: Row, efficient: bool) -> dict[str, Any]:
+        point, outcome = self._study.points[row.point], row.outcome
+        cells = {
+            key: value if type(value) in (int, float) else as_typed(value) for key, value in point.settings.items()
+        }
+        cells |= {"policy": row.policy, "verdict": outcome.verdict}
+        cells |= {f"{name}_verdict": one.verdict for name, one in outcome.judgements.items()}
+        cells |= {"overloaded": int(outcome.overloaded), "efficient": int(efficient)}
+        estimates = {"cost_per_period": outcome.figures["cost"]}
+        estimates |= {measure: point.findings.results["policies"][row.policy][measure] for measure in MEASURES}
+        estimates |= {name: one.estimate for name, one in outcome.judgements.items() if name not in estimates}
+        for name, estimate in plain_data(estimates).items():
+            ends = ((estimate or {}).get(end) for end in ("mean", "low", "high"))
+            numbers = (float("nan") if value is None else value for value in ends)
+            cells |= dict(zip((name, f"{name}_low", f"{name}_high"), numbers, strict=True))
+        return cells
+
+    def _keys(self) -> dict[str, Any]:
+        return self._study.summary()
+
+    def _page(self) -> str:
+        from crowdsim.report.sweep import sweep_page
+
+        return sweep_page(self._study, self._command)
+
+    def _more_files(self) -> Iterator[File]:
+        yield "points.csv", csv_text(self.points)
+
+
+def sweep(
+    scenario: ScenarioLike,
+    vary: Vary,
+    policies: PolicyLike | Sequence[PolicyLike] | None = None,
+    *,
+    checkpoint: str | Path | None = None,
+    **how: Unpack[How],
+) -> SweepResult:
+    """Simulate every combination of the values in `vary`, such as {"dispatch.labels_per_task": "2..5"} or a list.
+
+    `checkpoint` is a folder that keeps each finished point, so that a call that was cut off can go on where it stopped.
+    """
+    loaded, chosen = with_policies(scenario, policies)
+    if checkpoint is not None and not all(isinstance(policy, str) for policy in chosen):
+        cause = "A checkpoint cannot tell whether your own policy has changed since it was written."
+        raise InputError(Problem(cause, "Leave it out.", key="checkpoint"))
+    store = None if checkpoint is None else CheckpointFolder(Path(checkpoint))
+    return SweepResult(sweep_study(loaded, vary, None if policies is None else chosen, compute_for(how), store))

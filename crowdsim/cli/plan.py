@@ -1,0 +1,63 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from crowdsim.cli import options
+from crowdsim.cli.delivery import deliver, results_folder
+from crowdsim.cli.tables import print_table, print_text
+from crowdsim.cli.terminal import INFEASIBLE, tell
+
+if TYPE_CHECKING:
+    from crowdsim.api.plan import PlanResult
+
+Vary = Annotated[
+    list[str] | None,
+    Option("--vary", metavar="KEY=VALUES", help="Search only these keys, over values such as 2..8 or a,b. Repeatable."),
+]
+Lock = Annotated[list[str] | None, Option("--lock", metavar="KEY", help="Keep this key as it is. Repeatable.")]
+
+
+def command(
+    scenario: options.ScenarioFile,
+    vary: Vary = None,
+    lock: Lock = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    no_report: options.NoReport = False,
+    settings: options.Settings = None,
+    policies: options.Policies = None,
+    replications: options.Replications = None,
+    seed: options.Seed = None,
+    engine: options.Engine = "auto",
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    no_limits: options.NoLimits = False,
+) -> None:
+    """Find the cheapest staffing and stopping rule that meet the targets."""
+    from crowdsim.api.plan import plan
+    from crowdsim.report.plan_words import headline
+    from crowdsim.scenario.loading import load
+    from crowdsim.scenario.ranges import split_variations
+
+    loaded, keys = load(scenario, options.overrides(settings, policies, replications, seed)), split_variations(vary)
+    how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-plan")
+    result = deliver(lambda: plan(loaded, keys, lock=lock or (), **how), show, folder, as_json)
+    if result.best is None:
+        if as_json:
+            tell(headline(result._study))
+        raise Exit(INFEASIBLE)
+    if folder:
+        tell(f"Scenario: {folder / f'{result.best}.yaml'}")
+
+
+def show(result: "PlanResult") -> None:
+    from crowdsim.report import plan_tables as tables
+    from crowdsim.report import plan_words as words
+
+    study = result._study
+    print_text(words.headline(study), bold=True)
+    for sentence in words.follow_up(study):
+        print_text(sentence)
+    for grid in (tables.rota(study), tables.by_policy(study)):
+        if grid.rows:
+            print_table(grid.plain())

@@ -1,0 +1,58 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from crowdsim.cli import options
+from crowdsim.cli.delivery import deliver, results_folder
+from crowdsim.cli.tables import print_table, print_text
+from crowdsim.cli.terminal import tell
+
+if TYPE_CHECKING:
+    from crowdsim.api.sweep import SweepResult
+
+CHECKPOINT = ".crowdsim-points"
+Vary = Annotated[
+    list[str] | None,
+    Option("--vary", metavar="KEY=VALUES", help="A dotted key and its values: 2..8, 0..100:10 or a,b. Repeatable."),
+]
+
+
+def command(
+    scenario: options.ScenarioFile,
+    vary: Vary = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    no_report: options.NoReport = False,
+    settings: options.Settings = None,
+    policies: options.Policies = None,
+    replications: options.Replications = None,
+    seed: options.Seed = None,
+    engine: options.Engine = "auto",
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    no_limits: options.NoLimits = False,
+) -> None:
+    """Simulate a grid of settings, and write a report with what-if sliders."""
+    from crowdsim.api.checkpoint import CheckpointFolder
+    from crowdsim.api.sweep import sweep
+    from crowdsim.scenario.loading import load
+    from crowdsim.scenario.ranges import split_variations
+
+    loaded, keys = load(scenario, options.overrides(settings, policies, replications, seed)), split_variations(vary)
+    how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-sweep")
+    checkpoint = folder / CHECKPOINT if folder else None
+    try:
+        result = deliver(lambda: sweep(loaded, keys, checkpoint=checkpoint, **how), show, folder, as_json)
+    except KeyboardInterrupt:
+        if checkpoint and checkpoint.is_dir():
+            tell("The finished points are kept. The same command goes on from there.")
+        raise
+    if checkpoint:
+        CheckpointFolder(checkpoint).forget([point.findings.name for point in result._study.points])
+
+
+def show(result: "SweepResult") -> None:
+    from crowdsim.report import sweep_words as words
+
+    print_text(words.headline(result._study), bold=True)
+    print_table(words.terminal_table(result._study))

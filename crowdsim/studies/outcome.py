@@ -1,0 +1,55 @@
+"""The figures by which a planner weighs one way of running the service against another."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from crowdsim.analysis.amounts import amount
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.targets import Judgement, Verdict, judge
+from crowdsim.scenario.model import Scenario
+
+SPENDING = ("cost", "paid_hours", "labels")  # each for a week, or for a batch
+_AS_MEASURED = ("error", "turnaround_p90", "labels_per_task", "utilisation")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    figures: dict[str, Estimate | None]  # each target's too, by its name
+    judgements: dict[str, Judgement]
+    overloaded: bool
+
+    def mean(self, figure: str) -> float:
+        estimate = self.figures.get(figure)
+        return estimate.mean if estimate else math.nan
+
+    @property
+    def price(self) -> tuple[float, ...]:
+        """What cheapest means: least pay, then fewest paid hours, then fewest labels."""
+        means = (self.mean(figure) for figure in SPENDING)
+        return tuple(0.0 if math.isnan(mean) else float(f"{mean:.10g}") for mean in means)  # rounding breaks no tie
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """On all the targets together, if there are any. An overloaded service meets nothing for long."""
+        if not self.judgements:
+            return None
+        return "missed" if self.overloaded else worst(one.verdict for one in self.judgements.values())
+
+
+def outcome_of(scenario: Scenario, sample: Sample) -> Outcome:
+    judgements = judge(scenario, sample)
+    figures = sample.estimates(_AS_MEASURED) | {name: amount(scenario, sample, name) for name in SPENDING}
+    return Outcome(figures | {name: one.estimate for name, one in judgements.items()}, judgements, sample.overloaded)
+
+
+def spending_among(outcomes: Iterable[Outcome]) -> str:
+    """The figure that stands for cost: pay, or where there is none, paid hours, or else labels."""
+    spent = {name for outcome in outcomes for name in SPENDING if outcome.mean(name) > 0}
+    return next((name for name in SPENDING if name in spent), SPENDING[-1])
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    found = set(verdicts)
+    return "missed" if "missed" in found else "unclear" if "unclear" in found else "met"

@@ -1,0 +1,35 @@
+"""Time left, for a search that does not know its own length."""
+
+from crowdsim.studies.compute import Progress
+
+
+class Forecast(Progress):
+    """Announces a guess at all the runs to come, and corrects it as each stage ends."""
+
+    def __init__(self, shown: Progress, stages: int, runs_a_stage: int) -> None:
+        self.shown, self.stages, self.runs_a_stage = shown, stages, runs_a_stage
+        self.stages_done = self.ordered = self.ordered_before = self.announced = 0
+        self._announce()
+
+    def expect(self, runs: int) -> None:
+        self.ordered += runs
+        self._announce()
+
+    def advance(self, runs: int) -> None:
+        self.shown.advance(runs)
+
+    def say(self, message: str) -> None:
+        self.shown.say(message)
+
+    def end_stage(self) -> None:
+        self.stages_done += 1
+        self.ordered_before, self.runs_a_stage = self.ordered, self.ordered // self.stages_done
+        self._announce()
+
+    def _announce(self) -> None:
+        left = self.stages - self.stages_done
+        # A stage that outruns its guess is taken to have a fifth still to go.
+        this_stage = max(self.runs_a_stage, (self.ordered - self.ordered_before) * 5 // 4)
+        total = self.ordered_before + this_stage + (left - 1) * self.runs_a_stage if left else self.ordered
+        self.shown.expect(total - self.announced)
+        self.announced = total

@@ -1,0 +1,81 @@
+"""How many people the demand asks for on each team: an estimate from averages, where a search starts."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from crowdsim.analysis.demand import Demand, outlook
+from crowdsim.analysis.targets import targets_of
+from crowdsim.scenario.loading import load
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.units import format_duration
+from crowdsim.studies.planning.rota import staff_key, staffed_teams
+from crowdsim.theory.capacity import Capacity
+
+_BUSY = 0.85  # a queue needs slack
+_ENOUGH_PEOPLE = 10  # on each team, so that a small roster does not cap a task's labels in the estimate
+
+
+class Headcount(NamedTuple):
+    alone: int  # if the team's group gave every label that it may give
+    likely: int  # if the groups shared the work as they do now
+
+
+def headcounts(scenario: Scenario, policy: str) -> dict[str, Headcount]:
+    """By the key of each team's count. Where nothing can be estimated, today's count."""
+    today = {key: team.headcount for key, team in staffed_teams(scenario).items()}
+    ample = load(scenario, {key: max(count, _ENOUGH_PEOPLE) for key, count in today.items()} | _window(scenario))
+    seen = outlook(ample, [policy])
+    (demand,) = seen.demands
+    if demand.open_ended:
+        return {key: Headcount(count, count) for key, count in today.items()}
+    supply = dict.fromkeys(scenario.predictors, 0.0)
+    for capacity, labels in seen.teams:
+        team = capacity.team
+        scale = 1 if team.group.arrivals else max(today[staff_key(team)], 0.5) / team.headcount
+        supply[team.group_name] += min(labels * scale, 1e18)
+    found = {}
+    for name, group in scenario.predictors.items():
+        own = [(capacity, labels) for capacity, labels in seen.teams if capacity.team.group_name == name]
+        if group.arrivals:
+            continue
+        needed = _labels_open_to(name, scenario, demand)
+        rivals = sum(supply[other] for other, peer in scenario.predictors.items() if peer.may_give(group.from_label))
+        share = supply[name] / rivals if rivals else 1.0
+        different = needed / seen.tasks  # nobody labels a task twice
+        for (capacity, labels), part in zip(own, _shares_of_work(scenario, own), strict=True):
+            posts = needed * part / labels * capacity.team.headcount if labels else 0.0
+            alone, likely = max(posts, different), max(posts / _BUSY, different / len(own)) * share
+            found[staff_key(capacity.team)] = Headcount(math.ceil(alone - 1e-9), math.ceil(likely - 1e-9))
+    return found
+
+
+def _window(scenario: Scenario) -> dict[str, str]:
+    """Work that comes all at once must be done within its target time, as if that were a deadline."""
+    times = [
+        target.limit if target.measure == "makespan" else target.within
+        for target in targets_of(scenario)
+        if target.task_class is None
+    ]
+    allowed = [time for time in (*times, scenario.tasks.decide_by) if time]
+    return {"tasks.decide_by": format_duration(min(allowed))} if allowed and not scenario.tasks.arrivals else {}
+
+
+def _labels_open_to(name: str, scenario: Scenario, demand: Demand) -> float:
+    group = scenario.predictors[name]
+    bands = [band.load.needed for band in demand.bands if name in band.groups]
+    restricted = group.from_label > 1 or group.to_label
+    return min(sum(bands), demand.load.needed) if restricted and bands else demand.load.needed
+
+
+def _shares_of_work(scenario: Scenario, teams: list[tuple[Capacity, float]]) -> np.ndarray:
+    """A stream's work goes to the shifts on duty as it comes. Other work is spread by what a post can do."""
+    by_post = np.array([min(labels, 1e18) / capacity.team.headcount for capacity, labels in teams])
+    spread = by_post / (by_post.sum() or 1)
+    if not scenario.tasks.arrivals:
+        return spread
+    work = np.repeat(scenario.tasks.arrivals.week, 60)
+    on_duty = np.array([capacity.by_minute > 0 for capacity, _ in teams])
+    at_once = on_duty / np.maximum(on_duty.sum(axis=0), 1) @ work / work.sum()
+    return at_once + (1 - at_once.sum()) * spread

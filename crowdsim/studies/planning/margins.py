@@ -1,0 +1,107 @@
+"""How near the edge a plan is: one person more or fewer, the next rule, and harder times."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from crowdsim.analysis.amounts import amount_change
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.scenario.model import Scenario
+from crowdsim.studies.planning.confirmation import Tested, measure_at
+from crowdsim.studies.planning.ranges import Space
+from crowdsim.studies.planning.requirements import single_runs_meeting
+from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.trials import Bench
+
+MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
+_FEWEST, _MOST = 40, 160  # replications of each variant
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The plan with one key changed."""
+
+    key: str
+    value: Any
+    step: int  # -1 for less than the plan has, 1 for more
+    tested: Tested | None  # None if that leaves no service
+    extra: Estimate | None  # spending beyond the plan's, paired
+
+
+@dataclass(frozen=True)
+class Margins:
+    today: Tested  # the scenario as it stands, under the plan's policy
+    change: Estimate | None  # in spending since today, paired
+    neighbours: list[Variant]
+    more_demand: Variant
+    more_correlation: Variant
+    single_runs: Estimate  # the share that meet every target
+
+    @property
+    def cheaper(self) -> list[Tested]:
+        """The neighbours with less of something, or which spend less."""
+        return [one.tested for one in self.neighbours if one.tested and (one.step < 0 or _saves(one))]
+
+    @property
+    def binding(self) -> list[str]:
+        """The requirements that stop those, the commonest first. Dropped work counts only where no target does."""
+        stops = []
+        for tested in self.cheaper:
+            unmet = tested.standing.unmet
+            stops += ([name for name, one in unmet.items() if one.target] or list(unmet))[:1]
+        return [name for name, _ in Counter(stops).most_common()]
+
+
+def margins_of(plan: Tested, fresh: Bench, spaces: Sequence[Space], spending: str) -> Margins:
+    replications = min(max(plan.standing.replications, _FEWEST), _MOST)
+    scenario = plan.scenario
+    correlation = round(min(scenario.tasks.correlation + MORE_CORRELATION, (1 + scenario.tasks.correlation) / 2), 6)
+    changes = [*_neighbours(plan, spaces), (*_more_demand(scenario), 1), ("tasks.correlation", correlation, 1)]
+    trials = [fresh.trial(plan.settings | {key: value}) for key, value, _ in changes]
+    fresh.extend([plan.trial, *filter(None, trials)], replications)
+    variants = []
+    for (key, value, step), trial in zip(changes, trials, strict=True):
+        tested = measure_at(fresh, trial, replications) if trial else None
+        extra = amount_change(scenario, tested.sample, plan.trial.first(replications), spending) if tested else None
+        variants.append(Variant(key, value, step, tested, extra))
+    today = measure_at(fresh, fresh.today, plan.standing.replications)
+    change = amount_change(scenario, plan.sample, today.sample, spending)
+    *neighbours, busier, harder = variants
+    return Margins(today, change, neighbours, busier, harder, single_runs_meeting(scenario, plan.sample))
+
+
+def searched_values(spaces: Sequence[Space]) -> dict[str, list[Any]]:
+    """For each key, under any rule."""
+    found: dict[str, list[Any]] = {key: [] for key in spaces[0].values}
+    for space in spaces:
+        for key, values in space.values.items():
+            if len(values) > len(found[key]):
+                found[key] = list(values)
+            elif values[0] not in found[key]:
+                found[key].append(values[0])
+    return found
+
+
+def _saves(variant: Variant) -> bool:
+    return bool(variant.extra and variant.extra.mean < 0 and variant.extra.excludes_zero)
+
+
+def _neighbours(plan: Tested, spaces: Sequence[Space]) -> Iterator[tuple[str, Any, int]]:
+    teams = staffed_teams(plan.scenario)
+    for key, team in teams.items():
+        yield from ((key, team.headcount + step, step) for step in (-1, 1) if team.headcount + step >= 0)
+    for key, values in searched_values(spaces).items():
+        at = values.index(plan.settings[key])
+        if key not in teams:
+            yield from ((key, values[at + step], step) for step in (-1, 1) if 0 <= at + step < len(values))
+
+
+def _more_demand(scenario: Scenario) -> tuple[str, float]:
+    arrivals, factor = scenario.tasks.arrivals, 1 + MORE_DEMAND
+    if arrivals is None:
+        count = scenario.tasks.count or 0
+        return "tasks.count", max(round(count * factor), count + 1)
+    if arrivals.per_day:
+        return "tasks.arrivals.per_day", round(arrivals.per_day * factor, 9)
+    return "tasks.arrivals.per_hour", round(arrivals.hourly * factor, 9)

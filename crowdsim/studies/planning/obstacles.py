@@ -1,0 +1,90 @@
+"""Why no plan was found. Each cause is tested, by lifting it from the nearest plan and simulating again."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from crowdsim.analysis.estimates import Estimate, student
+from crowdsim.analysis.targets import Verdict
+from crowdsim.studies.planning.confirmation import FEWEST_TO_CONFIRM, Tested, measure_at
+from crowdsim.studies.planning.ranges import CONFIDENCE, ERRORS, QUOTA
+from crowdsim.studies.planning.requirements import Requirement, target_values
+from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.search import Search
+from crowdsim.studies.planning.trials import Bench
+from crowdsim.studies.variations import Settings
+
+Cause = Literal["correlation", "staff", "max_labels", "rule", "deadline"]
+AMPLE = 4  # times the staff
+
+
+@dataclass(frozen=True)
+class Relief:
+    """What becomes of the requirement with one cause lifted."""
+
+    cause: Cause
+    estimate: Estimate | None
+    verdict: Verdict
+    helps: bool
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    name: str  # of the requirement that the nearest plan misses most
+    requirement: Requirement
+    conflicts: list[str]  # if some plans do meet it: what the nearest of those misses instead
+    reliefs: list[Relief]
+
+
+def obstacle_to(nearest: Tested, search: Search, fresh: Bench) -> Obstacle:
+    unmet = nearest.standing.unmet
+    name = next((name for name, one in unmet.items() if one.target), next(iter(unmet)))
+    meeting = [one.standing for one in search.candidates if one.standing.requirements[name].verdict == "met"]
+    rivals = [one for one in meeting if one.verdict == "missed"]
+    other = min(rivals, key=lambda one: one.shortfall).unmet if rivals else {}
+    conflicts = [key for key, one in other.items() if one.verdict == "missed"]
+    reliefs = []
+    for cause, settings in _lifted(nearest, name):
+        if trial := fresh.trial(nearest.settings | settings):
+            lifted = measure_at(fresh, trial, FEWEST_TO_CONFIRM)
+            after = lifted.standing.requirements[name]
+            reliefs.append(Relief(cause, after.estimate, after.verdict, _helps(nearest, lifted, name)))
+    return Obstacle(name, unmet[name], conflicts, reliefs)
+
+
+def _lifted(nearest: Tested, name: str) -> Iterator[tuple[Cause, Settings]]:
+    scenario, rules = nearest.scenario, nearest.scenario.dispatch
+    ample = {key: AMPLE * max(team.headcount, 1) for key, team in staffed_teams(scenario).items()}
+    if name in ERRORS and scenario.tasks.correlation:
+        yield "correlation", {"tasks.correlation": 0}
+    if ample and name != "cost":
+        yield "staff", ample
+    if name not in ERRORS:
+        return
+    if rules.max_labels:
+        yield "max_labels", {"dispatch.max_labels": 2 * rules.max_labels}
+    if scenario.tasks.decide_by:
+        yield "deadline", {"tasks.decide_by": f"{math.ceil(2 * scenario.tasks.decide_by)}s"}
+    stricter: Settings = {}
+    if rules.labels_per_task:
+        stricter[QUOTA] = 2 * rules.labels_per_task
+    if rules.confidence:
+        stricter |= {f"{CONFIDENCE}.{side}": 1 - (1 - sure) / 10 for side, sure in rules.confidence}
+    if rules.agree:
+        stricter["dispatch.agree"] = rules.agree + 1
+    if rules.max_labels:
+        stricter["dispatch.max_labels"] = 2 * rules.max_labels
+    if stricter:
+        yield "rule", ample | stricter
+
+
+def _helps(nearest: Tested, lifted: Tested, name: str) -> bool:
+    """Whether it meets the requirement, or clearly closes a fifth of the gap."""
+    before, after = nearest.standing.requirements[name], lifted.standing.requirements[name]
+    if after.verdict == "met" or not (before.target and before.estimate):
+        return after.verdict == "met"
+    old = target_values(nearest.scenario, nearest.trial.first(len(lifted.sample)), before.target)
+    change = student(target_values(lifted.scenario, lifted.sample, before.target) - old)
+    gap = before.target.limit - before.estimate.mean
+    return bool(change and change.excludes_zero and gap and change.mean / gap > 0.2)

@@ -1,0 +1,94 @@
+"""How many runs a plan deserves in the search: few where the verdict is plain, more where it is close."""
+
+import math
+from typing import Literal, NamedTuple
+
+from crowdsim.analysis.estimates import Estimate, student
+from crowdsim.analysis.targets import Target
+from crowdsim.studies.planning.requirements import Standing, standing, target_values
+from crowdsim.studies.planning.trials import Bench, Trial
+
+LOOKS = (5, 10, 20, 40, 80, 160)  # replications
+MOST_TO_CONFIRM = 640
+_ENOUGH_TO_PASS, _ENOUGH_TO_COMPARE, _CLOSE = 10, 20, 80
+
+Result = Literal["passed", "failed", "doubtful"]
+
+
+class CloseCall(NamedTuple):
+    """A plan that many runs could not show to meet this target."""
+
+    trial: Trial
+    target: Target
+    estimate: Estimate
+    replications: int
+
+    @property
+    def lacking(self) -> float:
+        """How much better a plan must be for the longest confirmation to show that it meets the target."""
+        end = self.estimate.low if self.target.at_least else self.estimate.high
+        assert end is not None
+        provable = self.estimate.mean + (end - self.estimate.mean) * math.sqrt(self.replications / MOST_TO_CONFIRM)
+        return (self.target.limit - provable) * (1 if self.target.at_least else -1)
+
+
+class Race:
+    """Among the plans of one stopping rule.
+
+    Error often hardly depends on staffing, so if one rota is a close call, dozens are. Later plans are therefore
+    compared with earlier close calls run by run, which common random numbers make far sharper than their own interval.
+    """
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.close_calls: list[CloseCall] = []
+
+    def run(self, trial: Trial) -> tuple[Result, Standing]:
+        for replications in LOOKS:
+            now = standing(self.bench, trial, replications)
+            if now.verdict == "missed":
+                self.remember(trial, now)
+                return "failed", now
+            if replications >= _ENOUGH_TO_COMPARE and self._is_futile(trial, now):
+                return "doubtful", now
+            if now.verdict == "met" and replications >= (_ENOUGH_TO_COMPARE if self.close_calls else _ENOUGH_TO_PASS):
+                return "passed", now
+        if not now.shortfall:
+            return "passed", now
+        self.remember(trial, now)
+        return "doubtful", now
+
+    def remember(self, trial: Trial, unmet: Standing) -> None:
+        """The standing may be that on fresh seeds."""
+        if unmet.replications >= _CLOSE:
+            self.close_calls += [
+                CloseCall(trial, one.target, one.estimate, unmet.replications)
+                for one in unmet.unmet.values()
+                if one.target and one.estimate and one.estimate.low is not None
+            ]
+
+    def _is_futile(self, trial: Trial, now: Standing) -> bool:
+        for name, own in now.requirements.items():
+            if own.target and own.estimate is None:
+                return True
+            gains = [
+                (gain, call)
+                for call in self.close_calls
+                if call.target.name == name and (gain := self._gain(trial, call, now.replications))
+            ]
+            if gains and own.estimate:
+                gain, call = min(gains, key=lambda pair: _half_width(pair[0]))
+                # Half of the half-width is about one standard error, which is the benefit of the doubt.
+                if _half_width(gain) <= _half_width(own.estimate) and gain.mean + _half_width(gain) / 2 < call.lacking:
+                    return True
+        return False
+
+    def _gain(self, trial: Trial, call: CloseCall, replications: int) -> Estimate | None:
+        if len(call.trial.sample) < replications:
+            return None
+        own, other = (target_values(one.scenario, one.first(replications), call.target) for one in (trial, call.trial))
+        return student(own - other if call.target.at_least else other - own)
+
+
+def _half_width(estimate: Estimate) -> float:
+    return math.inf if estimate.low is None or estimate.high is None else (estimate.high - estimate.low) / 2

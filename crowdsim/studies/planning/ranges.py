@@ -1,0 +1,188 @@
+"""Which keys a plan searches, and over which values."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+from crowdsim.scenario.loading import load
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.problems import InputError, Problem, suggest
+from crowdsim.scenario.ranges import as_number, magnitude
+from crowdsim.scenario.units import parse_whole
+from crowdsim.studies.planning.headcount import Headcount, headcounts
+from crowdsim.studies.planning.rota import measured_hours, staffed_teams
+from crowdsim.studies.size import refuse_if_too_large
+from crowdsim.studies.variations import Settings, Vary, is_within, read_variations
+
+QUOTA, CONFIDENCE, THRESHOLD = "dispatch.labels_per_task", "dispatch.confidence", "dispatch.positive_above"
+ERRORS = ("error", "missed", "false_alarms")
+CONFIDENCES = (0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
+THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_ADAPTIVE_ONLY = (CONFIDENCE, "dispatch.agree", "dispatch.min_labels", "dispatch.max_labels")
+_WORKLOAD = (QUOTA, *_ADAPTIVE_ONLY)
+_THE_QUESTION = ("targets", "seed", "replications", "duration", "warmup", "dispatch.policies")
+_MOST_RULES = 25  # with more values, the stopping rule is searched like any other key
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The plans that share a stopping rule. Each rule has its own workload, and so its own staffing."""
+
+    values: dict[str, Sequence[Any]]  # for each key, in order of size where they have one
+    staff: tuple[str, ...]  # the keys that are counts of posts
+    start: Settings
+
+    @property
+    def size(self) -> int:
+        return math.prod(map(len, self.values.values()))
+
+    def every_plan(self) -> Iterator[Settings]:
+        return (dict(zip(self.values, values, strict=True)) for values in product(*self.values.values()))
+
+    def nearest(self, settings: Settings) -> Settings:
+        """The plan here that is most like these settings."""
+        return {key: _nearest(values, settings.get(key, self.start[key])) for key, values in self.values.items()}
+
+
+@dataclass
+class Ranges:
+    scenario: Scenario
+    given: dict[str, list[Any]]  # by `--vary`; if empty, the default ranges apply
+    locked: Sequence[str]
+    _spaces: dict[bool, list[Space]] = field(default_factory=dict)
+
+    def spaces(self, policy: str) -> list[Space]:
+        """From the loosest rule to the strictest. The adaptive policies share theirs."""
+        if (policy == "uni") not in self._spaces:
+            self._spaces[policy == "uni"] = list(self._make_spaces(policy))
+        return self._spaces[policy == "uni"]
+
+    @property
+    def unmeasured(self) -> list[str]:
+        """The counts of shifts that never fall in the measured span. A search would empty them."""
+        return [key for key, team in staffed_teams(self.scenario).items() if not measured_hours(self.scenario, team)]
+
+    def _make_spaces(self, policy: str) -> Iterator[Space]:
+        scenario, teams = self.scenario, staffed_teams(self.scenario)
+        if self.given:
+            keys = {key: values for key, values in self.given.items() if _matters(scenario, policy, key)}
+        else:
+            keys = {key: [] for key in teams if key not in self.unmeasured} | _default_rules(scenario, policy)
+            keys = {key: values for key, values in keys.items() if not any(is_within(key, k) for k in self.locked)}
+        staff = tuple(key for key in keys if key in teams)
+        rule = next((key for key in keys if any(is_within(key, block) for block in _WORKLOAD)), None)
+        rules = [{rule: value} for value in keys[rule]] if rule and len(keys[rule]) <= _MOST_RULES else [{}]
+        for fixed in rules:
+            counts = self._headcounts(policy, fixed) if staff else {}
+            values: dict[str, Sequence[Any]] = {
+                key: [fixed[key]]
+                if key in fixed
+                else own or range(2 * max(teams[key].headcount, counts[key].alone, 1) + 1)
+                for key, own in keys.items()
+            }
+            wanted = {key: counts[key].likely if key in staff else value_of(scenario, key) for key in keys}
+            yield Space(values, staff, {key: _nearest(values[key], wanted[key]) for key in keys})
+
+    def _headcounts(self, policy: str, rule: Settings) -> dict[str, Headcount]:
+        return headcounts(valid(self.scenario, rule) or self.scenario, policy)
+
+
+def read_ranges(scenario: Scenario, vary: Vary | None, lock: Sequence[str], limited: bool) -> Ranges:
+    given = read_variations(vary or {}, limited)
+    locked = [str(key).strip() for key in lock]
+    for key in locked:
+        _refuse_unknown_lock(scenario, key)
+    for key in given:
+        if any(is_within(key, block) or is_within(block, key) for block in locked):
+            raise InputError(Problem("It is both varied and locked.", "Keep one of the two.", key=f"--vary {key}"))
+        if any(is_within(key, block) for block in _THE_QUESTION) or ".on_time" in key:
+            cause = "This key says how plans are judged, so it cannot be part of one."
+            raise InputError(Problem(cause, "Change it with --set, or vary it in crowdsim sweep.", key=f"--vary {key}"))
+        _refuse_invalid_values(scenario, given, key, limited)
+    teams = staffed_teams(scenario)
+    ordered = {key: _in_order([*map(parse_whole if key in teams else as_number, given[key])]) for key in given}
+    return Ranges(scenario, ordered, locked)
+
+
+def valid(scenario: Scenario, settings: Settings) -> Scenario | None:
+    try:
+        return load(scenario, settings)
+    except InputError:
+        return None
+
+
+def value_of(scenario: Scenario, key: str) -> Any:
+    """As the scenario has it, or None."""
+    found = _dotted(scenario.resolved()).get(key)
+    return found["positive"] if key == CONFIDENCE and found and found["positive"] == found["negative"] else found
+
+
+def _dotted(block: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    keys = {prefix + name: value for name, value in block.items()}
+    for key, value in list(keys.items()):
+        if isinstance(value, dict):
+            keys |= _dotted(value, key + ".")
+    return keys
+
+
+def _matters(scenario: Scenario, policy: str, key: str) -> bool:
+    if policy == "uni":
+        return not any(is_within(key, block) for block in _ADAPTIVE_ONLY)
+    return key != QUOTA or scenario.is_batch
+
+
+def _default_rules(scenario: Scenario, policy: str) -> dict[str, list[Any]]:
+    """Today's value is always among them. The first key is the one that most changes the workload."""
+    targets, rules = scenario.targets, scenario.dispatch
+    if all(getattr(targets, name) is None for name in ERRORS):
+        return {}
+    keys: dict[str, Sequence[Any]] = {}
+    if policy == "uni" or scenario.has_budget:
+        keys[QUOTA] = range(1, max(10, math.ceil(2 * (rules.labels_per_task or 0))) + 1)
+    if policy != "uni" and rules.confidence and rules.confidence.positive != rules.confidence.negative:
+        sides = ("negative", "positive") if scenario.prevalence < 0.5 else ("positive", "negative")
+        keys |= {f"{CONFIDENCE}.{side}": CONFIDENCES for side in sides}
+    elif policy != "uni" and (rules.confidence or not (rules.agree or scenario.has_budget)):
+        keys[CONFIDENCE] = CONFIDENCES
+    if targets.missed and targets.false_alarms:
+        keys[THRESHOLD] = THRESHOLDS
+    return {
+        key: _in_order(
+            [value for value in dict.fromkeys((*own, value_of(scenario, key))) if valid(scenario, {key: value})]
+        )
+        for key, own in keys.items()
+    }
+
+
+def _in_order(values: list[Any]) -> list[Any]:
+    """Those with no size, such as null for no limit, come last and as given."""
+    return sorted(values, key=lambda value: math.inf if (size := magnitude(value)) is None else size)
+
+
+def _nearest(values: Sequence[Any], wanted: Any) -> Any:
+    if wanted in values:
+        return values[values.index(wanted)]
+    size = magnitude(wanted)
+    sizes = [(abs(own - size), value) for value in values if size is not None and (own := magnitude(value)) is not None]
+    return min(sizes, key=lambda pair: pair[0])[1] if sizes else values[len(values) // 2]
+
+
+def _refuse_unknown_lock(scenario: Scenario, key: str) -> None:
+    known = [*_dotted(scenario.model_dump(mode="json"))]
+    if key not in known:
+        remedy = suggest(key, [*staffed_teams(scenario), QUOTA, CONFIDENCE, THRESHOLD])
+        raise InputError(Problem("This key is unknown.", remedy, scenario.file, key=f"--lock {key}"))
+
+
+def _refuse_invalid_values(scenario: Scenario, given: dict[str, list[Any]], key: str, limited: bool) -> None:
+    """A value that fails only beside some values of other keys is passed over by the search, as is an empty rota."""
+    settings = [{other: values[end] for other, values in given.items()} for end in (-1, 0)]
+    for value in reversed(given[key]):
+        if value == 0 and len(given[key]) > 1 and key in staffed_teams(scenario):
+            continue
+        found = (valid(scenario, others | {key: value}) for others in settings)
+        at = next(filter(None, found), None) or load(scenario, {key: value})
+        if limited:
+            refuse_if_too_large(at)

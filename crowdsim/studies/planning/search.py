@@ -1,0 +1,143 @@
+"""Find the cheapest plan that seems to meet the targets.
+
+Under each stopping rule the search walks among the plans that are cheaper than the best so far, always on from the one
+that comes nearest to meeting the targets. So it crosses plans that fail, and infers no verdict from a neighbour's.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from crowdsim.studies.planning import moves
+from crowdsim.studies.planning.price import Price, post_prices
+from crowdsim.studies.planning.race import LOOKS, Race, Result
+from crowdsim.studies.planning.ranges import Space, value_of
+from crowdsim.studies.planning.requirements import Standing, standing
+from crowdsim.studies.planning.trials import Bench, Trial
+from crowdsim.studies.variations import Settings
+
+FEW_PLANS = 300  # so few are all tried in the end
+_NEAR = 0.7  # a shortfall of about twice what a target allows
+_PATIENCE = 3  # moves without progress, where the targets are near
+
+
+@dataclass(eq=False)
+class Candidate:
+    trial: Trial
+    space: Space
+    price: Price
+    standing: Standing
+    result: Result | None = None  # None until it matters
+
+
+class Search:
+    def __init__(self, bench: Bench, spaces: Sequence[Space]) -> None:
+        self.bench, self.spaces = bench, spaces
+        self.best: Candidate | None = None
+        self._tried: dict[Space, dict[Trial, Candidate]] = {space: {} for space in spaces}
+        self._races = {space: Race(bench) for space in spaces}
+        self._passed: list[Candidate] = []
+        self._prices: dict[Trial, Price] = {}
+        self._post_prices = post_prices(bench.today.scenario)
+        self._today = {key: value_of(bench.today.scenario, key) for key in spaces[0].values}
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return [candidate for tried in self._tried.values() for candidate in tried.values()]
+
+    @property
+    def is_exhaustive(self) -> bool:
+        return sum(space.size for space in self.spaces) <= FEW_PLANS
+
+    def cheapest(self) -> Candidate | None:
+        """After `reject`, the next cheapest."""
+        self._try((space, space.start) for space in self.spaces)
+        while True:
+            before = self.best
+            for space in sorted(self.spaces, key=self._promise):
+                self._walk(space)
+            if self.best is before:
+                break
+        if self.is_exhaustive:
+            self._try((space, plan) for space in self.spaces for plan in space.every_plan())
+        return self.best
+
+    def reject(self, candidate: Candidate, on_fresh_seeds: Standing) -> None:
+        candidate.result = "failed"
+        self._races[candidate.space].remember(candidate.trial, on_fresh_seeds)
+        passed, self._passed, self.best = self._passed, [], None
+        for other in passed:
+            if other is not candidate:
+                self._accept(other)
+
+    def saves(self, candidate: Candidate) -> bool:
+        return self.best is None or candidate.price.is_below(self.best.price)
+
+    def _accept(self, candidate: Candidate) -> None:
+        self._passed.append(candidate)
+        if self.saves(candidate):
+            self.best = candidate
+
+    def _promise(self, space: Space) -> tuple[float, ...]:
+        tried = self._tried[space].values()
+        return min(((one.standing.shortfall, *one.price.means) for one in tried), default=(math.inf,))
+
+    def _walk(self, space: Space) -> None:
+        self._try((space, plan) for plan in self._footholds(space))
+        left: set[Candidate] = set()
+        idle = 0
+        while ahead := [one for one in self._frontier(space) if one not in left]:
+            origin = min(ahead, key=lambda one: (one is not self.best, one.standing.shortfall, one.price.means))
+            left.add(origin)
+            best, gap, plan = self.best, self._gap(space), origin.trial.settings
+            self._try((space, step) for step in moves.steps(space, plan))
+            if self.best is best and not self._has_narrowed(space, gap) and gap < 2 * _NEAR:
+                self._try((space, swap) for swap in moves.swaps(space, plan, self._post_prices))
+            idle = 0 if self.best is not best or self._has_narrowed(space, gap) else idle + 1
+            if idle >= (_PATIENCE + (origin.space is (best and best.space)) if gap < _NEAR else 1):
+                return
+
+    def _footholds(self, space: Space) -> list[Settings]:
+        if self.best is None:
+            ample = space.start | {key: space.values[key][-1] for key in space.staff}
+            return [space.start, space.nearest(self._today), ample]
+        same_rota = space.nearest(self.best.trial.settings)
+        return [same_rota, *(space.nearest(same_rota | {key: same_rota[key] - 1}) for key in space.staff)]
+
+    def _frontier(self, space: Space) -> list[Candidate]:
+        return [one for one in self._tried[space].values() if one is self.best or self.saves(one)]
+
+    def _gap(self, space: Space) -> float:
+        """How near a cheaper plan has come to the targets."""
+        gaps = (one.standing.shortfall for one in self._frontier(space) if one is not self.best)
+        return min(gaps, default=0.0 if self.best and self.best.space is space else math.inf)
+
+    def _has_narrowed(self, space: Space, gap: float) -> bool:
+        return self._gap(space) < 0.95 * gap - 0.02
+
+    def _try(self, plans: Iterable[tuple[Space, Settings]]) -> None:
+        """A first look at each. Then, cheapest first, settle those that would save something."""
+        trials = ((space, self.bench.trial(plan)) for space, plan in plans)
+        new = {trial: space for space, trial in trials if trial and self._is_worth_a_look(space, trial)}
+        self.bench.extend(new, LOOKS[0])
+        for trial, space in new.items():
+            first = standing(self.bench, trial, LOOKS[0])
+            result: Result | None = "failed" if first.verdict == "missed" else None
+            self._tried[space][trial] = Candidate(trial, space, self._prices[trial], first, result)
+        for one in sorted((one for one in self.candidates if one.result is None), key=lambda one: one.price.means):
+            if self.saves(one):
+                one.result, one.standing = self._races[one.space].run(one.trial)
+                if one.result == "passed":
+                    self._accept(one)
+
+    def _is_worth_a_look(self, space: Space, trial: Trial) -> bool:
+        if trial in self._tried[space]:
+            return False
+        price = self._prices.setdefault(trial, Price(trial))
+        others = [key for key in space.values if key not in space.staff]
+        alike = (
+            one.price
+            for one in self._tried[space].values()
+            if all(one.trial.settings[key] == trial.settings[key] for key in others)
+        )
+        return self.best is None or price.might_be_below(self.best.price, alike)

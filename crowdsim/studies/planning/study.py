@@ -1,0 +1,131 @@
+"""A plan for each policy, and what a planner should know about the best."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from crowdsim.agents.policy import Policy, policy_name
+from crowdsim.analysis.amounts import amount_change
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.measures import periods
+from crowdsim.analysis.targets import targets_of
+from crowdsim.analysis.warnings import warnings_for
+from crowdsim.scenario.loading import load
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.studies.compute import Compute
+from crowdsim.studies.outcome import spending_among
+from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_cheapest
+from crowdsim.studies.planning.forecast import Forecast
+from crowdsim.studies.planning.margins import Margins, margins_of, searched_values
+from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
+from crowdsim.studies.planning.ranges import Ranges, read_ranges, value_of
+from crowdsim.studies.planning.search import Search
+from crowdsim.studies.planning.trials import Bench
+from crowdsim.studies.size import refuse_if_too_large
+from crowdsim.studies.variations import Settings, Vary
+
+_USUAL_RUNS = 3000  # for one policy
+
+
+@dataclass(frozen=True)
+class Plan:
+    policy: str
+    tested: Tested  # the plan, or if there is none, the nearest miss
+    unproven: list[Tested]
+    obstacle: Obstacle | None
+    searched: dict[str, list[Any]]
+    tried: int  # plans
+    exhaustive: bool
+
+    @property
+    def feasible(self) -> bool:
+        return self.obstacle is None
+
+
+@dataclass(frozen=True)
+class PlanStudy:
+    scenario: Scenario
+    plans: dict[str, Plan]
+    best: Plan | None
+    margins: Margins | None  # of the best
+    spending: str  # the figure that stands for cost
+    unmeasured: list[str]
+    runs: int
+
+    @property
+    def nearest(self) -> Plan:
+        """The best plan, or else the one that misses by least."""
+        return self.best or min(self.plans.values(), key=lambda plan: plan.tested.standing.shortfall)
+
+    def over_uni(self, plan: Plan) -> Estimate | None:
+        """Its spending less that of UNI's plan, paired. None unless both are feasible."""
+        uni = self.plans.get("uni")
+        if uni is None or uni is plan or not (uni.feasible and plan.feasible):
+            return None
+        common = min(len(plan.tested.sample), len(uni.tested.sample))
+        own, other = (one.tested.trial.first(common) for one in (plan, uni))
+        return amount_change(self.scenario, own, other, self.spending)
+
+    def settings(self, tested: Tested) -> Settings:
+        """For `run --set`. A key that stays unset needs no mention."""
+        return {k: v for k, v in tested.settings.items() if v is not None or value_of(self.scenario, k) is not None}
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        plans = [plan for plan in self.plans.values() if plan.feasible]
+        found = (warnings_for(plan.tested.scenario, {plan.policy: plan.tested.sample}) for plan in plans)
+        return list(dict.fromkeys([*self._on_span(), *(sentence for own in found for sentence in own)]))
+
+    def _on_span(self) -> Iterator[str]:
+        scenario, weeks = self.scenario, periods(self.scenario)
+        if self.unmeasured:
+            yield (
+                f"The measured part of the run holds no shift of {', '.join(self.unmeasured)}, so it says nothing "
+                "about those posts. Make `duration` at least a week longer than `warmup`."
+            )
+        streams = [scenario.tasks.arrivals, *(group.arrivals for group in scenario.predictors.values())]
+        by_day = any(stream and len(set(stream.by_day or ())) > 1 for stream in streams)
+        if abs(weeks - round(weeks)) > 1e-9 and (
+            by_day or any(t.shift and len(t.shift.days) < 7 for t in scenario.teams)
+        ):
+            yield (
+                f"The days of the week differ, but {7 * weeks:.3g} days are measured, so some weigh too much in the "
+                "plan and its cost. Make `duration` a whole number of weeks longer than `warmup`."
+            )
+
+
+def plan_study(
+    scenario: Scenario, policies: Sequence[str | Policy], vary: Vary | None, lock: Sequence[str], compute: Compute
+) -> PlanStudy:
+    if not targets_of(scenario):
+        remedy = "Add some, such as targets: {error: 5%, on_time: {share: 90%, within: 2h}}."
+        raise InputError(
+            Problem("A plan needs targets to meet, and there are none.", remedy, scenario.file, key="targets")
+        )
+    if compute.limits:
+        refuse_if_too_large(scenario, tuple(map(policy_name, policies)))
+    ranges = read_ranges(scenario, vary, lock, compute.limits)
+    on_fresh_seeds = load(scenario, {"seed": scenario.seed + FRESH_SEED})
+    compute.progress = forecast = Forecast(compute.progress, len(policies), _USUAL_RUNS)
+    plans, fresh, runs = {}, {}, 0
+    for policy in policies:
+        name, bench = policy_name(policy), Bench(scenario, policy, compute)
+        fresh[name] = Bench(on_fresh_seeds, policy, compute)
+        plans[name] = _plan(name, ranges, bench, fresh[name])
+        runs += bench.runs
+        forecast.end_stage()
+    best = min((plan for plan in plans.values() if plan.feasible), key=lambda p: p.tested.outcome.price, default=None)
+    spending = spending_among(plan.tested.outcome for plan in plans.values())
+    margins = margins_of(best.tested, fresh[best.policy], ranges.spaces(best.policy), spending) if best else None
+    runs += sum(bench.runs for bench in fresh.values())
+    return PlanStudy(scenario, plans, best, margins, spending, ranges.unmeasured, runs)
+
+
+def _plan(policy: str, ranges: Ranges, bench: Bench, fresh: Bench) -> Plan:
+    search = Search(bench, ranges.spaces(policy))
+    tested, unproven = confirm_cheapest(search, fresh)
+    obstacle = None if tested.standing.verdict == "met" else obstacle_to(tested, search, fresh)
+    searched = searched_values(search.spaces)
+    return Plan(policy, tested, unproven, obstacle, searched, len(search.candidates), search.is_exhaustive)

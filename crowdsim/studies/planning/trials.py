@@ -1,0 +1,64 @@
+"""Plans on trial under one policy and one seed. Replication k of every plan meets the same tasks and people."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from crowdsim.agents.policy import Policy, policy_name
+from crowdsim.analysis.sample import Sample
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.problems import InputError
+from crowdsim.studies.compute import Compute
+from crowdsim.studies.planning.ranges import valid
+from crowdsim.studies.replicate import Order, replicate
+from crowdsim.studies.size import refuse_if_too_large
+from crowdsim.studies.variations import Settings
+
+
+@dataclass(eq=False)
+class Trial:
+    settings: Settings
+    scenario: Scenario
+    sample: Sample = field(default_factory=lambda: Sample(()))
+
+    def first(self, replications: int) -> Sample:
+        return Sample(self.sample.runs[:replications])
+
+
+class Bench:
+    """No replication of a plan is simulated twice."""
+
+    def __init__(self, scenario: Scenario, policy: str | Policy, compute: Compute) -> None:
+        self.policy, self.compute = policy, compute
+        self.today = Trial({}, scenario)
+        self.runs = 0
+        self._trials: dict[str, Trial | None] = {"{}": self.today}
+
+    def trial(self, settings: Settings) -> Trial | None:
+        """None if these settings make no scenario, as when nobody is left, or one over the limits."""
+        key = json.dumps(settings, sort_keys=True)
+        if key not in self._trials:
+            scenario = valid(self.today.scenario, settings)
+            self._trials[key] = Trial(settings, scenario) if scenario and self._fits(scenario) else None
+        return self._trials[key]
+
+    def extend(self, trials: Iterable[Trial], replications: int) -> None:
+        """Bring each up to so many."""
+        short = [trial for trial in dict.fromkeys(trials) if len(trial.sample) < replications]
+        orders = [Order(trial.scenario, [self.policy], range(len(trial.sample), replications)) for trial in short]
+        for trial, samples in zip(short, replicate(orders, self.compute) if orders else (), strict=True):
+            (more,) = samples.values()
+            trial.sample += more
+            self.runs += len(more)
+
+    def sample(self, trial: Trial, replications: int) -> Sample:
+        self.extend([trial], replications)
+        return trial.first(replications)
+
+    def _fits(self, scenario: Scenario) -> bool:
+        try:
+            if self.compute.limits:
+                refuse_if_too_large(scenario, (policy_name(self.policy),))
+        except InputError:
+            return False
+        return True
