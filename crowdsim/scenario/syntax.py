@@ -109,7 +109,7 @@ class _Builder:
             raise self._refusal(event, "A value starts with !, which YAML reads as a tag.", "Remove it or use quotes.")
         if isinstance(event, events.ScalarEvent):
             value = _scalar(event, prose=path in _PROSE)
-            if value is None and not event.value and path not in _PROSE:
+            if value is None and not event.value and path not in ((), *_PROSE):
                 self.document.blanks.add(path)
         else:
             value = self._mapping(path) if isinstance(event, events.MappingStartEvent) else self._sequence(path)

@@ -34,6 +34,7 @@ SAVED = {
     "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
     "pasted with its fence": lambda text: f"```yaml\n{text}```\n",
     "document marks": lambda text: f"---\n{text}...\n",
+    "an empty document on each side": lambda text: f"---\n---\n{text}---\n",
     "YAML 1.1, times unquoted": lambda text: "%YAML 1.1\n---\n" + text.replace('"', ""),
     "curly quotes": lambda text: re.sub('"(.*?)"', r"“\1”", text),
     "JSON": lambda text: as_json(text, indent="\t"),
