@@ -1,14 +1,11 @@
 """The section of a run's report that puts the theory beside the simulation."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import exp
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from crowdsim.report import page, theory_words
+from crowdsim.report import explain_words, page, theory_words
 from crowdsim.report.colours import policy_colours
 from crowdsim.report.figures import (
     Chart,
@@ -22,24 +19,9 @@ from crowdsim.report.figures import (
 from crowdsim.report.names import NOUNS, Nouns, policy_code, policy_title
 from crowdsim.report.theory_charts import draw_band, draw_exact, draw_points, frame
 from crowdsim.report.wording import estimate, share
+from crowdsim.studies.explain import Explained, Step
 from crowdsim.studies.run import RunStudy
 from crowdsim.studies.run_theory import RunTheory, run_theory, twin_policy
-
-if TYPE_CHECKING:
-    from crowdsim.studies.explain import Explained, Step
-
-_STEPS = {
-    "ideal": ("The ideal", "The twin's exact error, if the dispatcher knew every accuracy."),
-    "finite_batch": ("A finite batch", "As many {tasks} as one run has, with a new person for each {label}."),
-    "prevalence_and_rates": ("Prevalence and two error rates", "The true share of positives, and each error rate."),
-    "people_and_visits": ("Real people and visits", "The same people return, and none may see {a_task} twice."),
-    "arrivals_and_rules": (
-        "Real arrivals, rules and deadlines",
-        "{Tasks} arrive, are served, and are decided as the scenario says.",
-    ),
-    "estimated_accuracies": ("Estimated accuracies", "The dispatcher tests or assumes how good people are."),
-    "correlated_errors": ("Errors that go together", "Some {tasks} are hard for everyone."),
-}
 
 
 def theory_section(study: RunStudy, explained: Explained | None) -> Markup:
@@ -57,9 +39,9 @@ def theory_section(study: RunStudy, explained: Explained | None) -> Markup:
         nouns=nouns,
         words=theory_words,
         chart=theory and _curves_chart(theory, colours, study.scenario.targets.error, nouns),
-        walks=walks,
+        walk_tables=explain_words.walk_tables(walks, nouns),
         walk_charts=[_walk_chart(policy, steps, colours[policy], max(ends)) for policy, steps in walks.items()],
-        step_words=_STEPS,
+        step_meanings=explain_words.step_meanings(walks, nouns),
     )
     return Markup(section)
 
@@ -91,7 +73,7 @@ def _curves_chart(theory: RunTheory, colours: dict[str, str], target: float | No
 
 
 def _walk_chart(policy: str, steps: Sequence[Step], colour: str, highest: float) -> Chart:
-    rows = [(_STEPS[step.step][0], step.error, colour) for step in steps]
+    rows = [(explain_words.step_name(step), step.error, colour) for step in steps]
     reached = [(step.error.mean, row) for row, step in enumerate(steps) if step.error]
     with canvas(rows_height(len(rows))) as ax:
         ax.plot(*zip(*reached, strict=True), color=colour, linewidth=0.9, alpha=0.5)

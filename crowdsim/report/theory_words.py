@@ -5,7 +5,7 @@ from math import exp, floor, log
 
 from crowdsim.report.names import NOUNS, Nouns, policy_name, policy_title
 from crowdsim.report.table import Table
-from crowdsim.report.wording import UNDEFINED, counted, listed, number, power_of_ten, share, stated, stated_share
+from crowdsim.report.wording import UNDEFINED, listed, number, power_of_ten, share, stated, stated_share
 from crowdsim.studies.bounds import TheoryStudy
 from crowdsim.theory.bounds import BOUNDS, bound_name
 from crowdsim.theory.curves import Curves
@@ -25,6 +25,19 @@ _DEPARTURES = {
     Departure.DEADLINES: "A deadline can force a decision. The twin has none.",
     Departure.CLASSES: "Some classes of {task} go first. In the twin all are alike.",
     Departure.ROUTING: "Some people give only certain of {a_task}'s {labels}. In the twin anyone gives any.",
+}
+_IN_BRIEF = {
+    Departure.TWO_RATES: "two error rates",
+    Departure.PREVALENCE: "an uneven prevalence",
+    Departure.THRESHOLD: "a decision that leans to one side",
+    Departure.CORRELATION: "errors that go together",
+    Departure.COLLISIONS: "people who give many {labels}",
+    Departure.CONCURRENCY: "people who work at the same time",
+    Departure.ARRIVALS: "{tasks} that arrive over time",
+    Departure.STOPPING_RULE: "a stopping rule",
+    Departure.DEADLINES: "deadlines",
+    Departure.CLASSES: "classes of {task}",
+    Departure.ROUTING: "people who give only certain {labels}",
 }
 _CONSTANTS = {
     "c_uni": "The paper's rate under a fixed quota.",
@@ -88,10 +101,13 @@ def headline(study: TheoryStudy) -> str:
     nouns, labels = NOUNS[study.scenario.domain], study.scenario.dispatch.labels_per_task
     uni, us = (title[0].lower() + title[1:] for title in map(policy_title, ("uni", "us")))
     if labels is not None and "uni_error" in study.logs:
+        committee = ""
+        if log_share(own := study.committee.get("uni_error")) not in (UNDEFINED, log_share(study.logs["uni_error"])):
+            committee = f" If each of these very people sees every {nouns.task}, it is {log_share(own)}."
         return (
             f"With {per_task(labels, nouns)}, an idealised twin of this service "
             f"decides {log_share(study.logs['uni_error'])} of {nouns.tasks} wrongly under a {uni}, "
-            f"and {log_share(study.logs['us_error'])} under {us}."
+            f"and {log_share(study.logs['us_error'])} under {us}.{committee}"
         )
     if not study.sizings:
         return study.reasons["uni_error"]
@@ -106,12 +122,12 @@ def headline(study: TheoryStudy) -> str:
 def caveat(departures: Sequence[Departure], nouns: Nouns) -> str:
     if not departures:
         return nouns.fill(
-            "The scenario meets the theory's assumptions, except that the figures for adaptive policies are for "
+            "The scenario matches its twin, except that the figures for adaptive policies are for "
             "endlessly many {tasks}: a real batch does a little worse."
         )
-    return (
-        f"The twin's figures are not a forecast or a guarantee: the scenario differs from it in "
-        f"{counted(len(departures), 'way')}, and can do much worse, or better."
+    return nouns.fill(
+        "The twin's figures are not a forecast or a guarantee, and the service can do much worse, or better. "
+        f"Unlike its twin it has {listed(_IN_BRIEF[departure] for departure in departures)}."
     )
 
 

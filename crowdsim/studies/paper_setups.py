@@ -94,11 +94,12 @@ def _arrivals() -> Iterator[Setup]:
     supply = _ONE_LABEL_EACH | {"arrivals": {"per_day": FEW_TASKS * USUAL_LABELS}}
     yield _under_us("arrivals", "batch", None, _batch(supply))
     for hours in (24, 6):
-        for series, tasks in {
+        kinds: dict[str, Keys] = {
             "rounds": {"count": FEW_TASKS * hours // 24, "every": f"{hours}h"},
             "steady stream": {"arrivals": {"per_day": FEW_TASKS}},
             "peaked stream": {"arrivals": {"per_day": FEW_TASKS, "by_hour": _PEAKED}},
-        }.items():
+        }
+        for series, tasks in kinds.items():
             keys = _batch(supply) | {"duration": f"{days + warmup}d", "warmup": f"{warmup}d", "dispatch": {}}
             keys["tasks"] = tasks | {"decide_by": f"{hours}h"}
             yield _under_us("arrivals", series, hours, keys, FEW_TASKS * days)

@@ -9,8 +9,9 @@ from scipy import stats
 from crowdsim.scenario import distributions as dist
 from crowdsim.scenario.model import Group, Scenario, Shift, Team
 from crowdsim.scenario.units import DAY, MINUTE, WEEK
-from crowdsim.theory.accuracies import Accuracies, Floats, midpoint, tabulate
+from crowdsim.theory.accuracies import Floats
 from crowdsim.theory.population import pass_rate
+from crowdsim.theory.twin import accuracies_of, pass_score
 
 _MINUTES = WEEK // MINUTE
 _LONG_VISIT = 100_000  # labels; beyond it, neither rounding nor the tail of `capacity` matters
@@ -53,12 +54,7 @@ def passing_share(group: Group) -> float:
     """The share of a group that its gold test lets in."""
     if group.gold is None or not group.gold.pass_mark:
         return 1.0
-    return pass_rate(_accuracies(group), group.gold.trials, math.ceil(group.gold.pass_mark * group.gold.trials - 1e-9))
-
-
-def _accuracies(group: Group) -> Accuracies:
-    rates = [tabulate(rate) for rate in (group.accuracy, group.sensitivity, group.specificity) if rate is not None]
-    return rates[0] if len(rates) == 1 else midpoint(*rates)
+    return pass_rate(accuracies_of(group), group.gold.trials, pass_score(group.gold))
 
 
 def _capacity(team: Team, span: float) -> Capacity:

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 import crowdsim
 from crowdsim.cli.bounds import show
 from crowdsim.cli.main import app
+from crowdsim.report.theory_words import headline
 
 REFERENCE = json.loads((Path(__file__).parent / "reference.json").read_text())
 
@@ -98,6 +99,7 @@ def test_the_twin_has_the_mean_rate_and_weighs_groups_by_capacity(bounds):
 def test_a_committee_is_judged_as_itself_and_not_as_random_draws():
     people = {"best": {"accuracy": 0.95, "staff": 1}, "others": {"accuracy": 0.6, "staff": 2}}
     result = crowdsim.bounds(scenario() | {"predictors": people})
+    assert headline(result._study).endswith("sees every item, it is 5.0%.")
     assert result.to_dict()["committee"]["uni_error"] == pytest.approx(0.05, rel=1e-4)  # the best outweighs both
     assert result.summary.loc["uni_error", "value"] > 0.1
 
