@@ -10,7 +10,6 @@ import pandas as pd
 from crowdsim.analysis.graph import PREDICTORS, TASKS
 
 PAIRED_PREDICTORS = 300  # pairs are counted among so many of the busiest, since they grow as the square
-BUSIEST = 0.1
 _STEPS = 40  # points on a curve
 _LEAST_LABELS = 30  # behind one point of a collision rate, where there are so many
 _EXCERPT_NODES, _EXCERPT_EDGES = 12, 30
@@ -36,7 +35,8 @@ class Network:
     typical_load: float  # the median degree of a predictor
     heaviest_load: int
     loads: pd.Series  # by rank, busiest first, the degrees of up to 200 evenly spaced predictors
-    busiest_share: float  # of the labels, given by the busiest tenth
+    busiest: int  # a tenth of the predictors, rounded up
+    busiest_share: float  # of the labels, given by those
     growth: pd.DataFrame  # by time, the mean degree of the `tasks` and of the `predictors` that have come so far
     components: int
     largest_component: float  # its share of the labelled tasks
@@ -60,7 +60,7 @@ def study_network(graph: nx.Graph) -> Network | None:
     edges = _edges(graph, tasks)
     parts = [sum(node.startswith("t") for node in part) for part in nx.connected_components(graph) if len(part) > 1]
     ranks = np.unique(np.linspace(1, len(loads), 200).round().astype(int))
-    carried = np.concatenate([[0], loads.cumsum()]) / loads.sum()
+    busiest = math.ceil(len(loads) / 10)
     return Network(
         edges=len(edges),
         assignments=graph.graph["assignments"],
@@ -69,7 +69,8 @@ def study_network(graph: nx.Graph) -> Network | None:
         typical_load=float(np.median(loads)),
         heaviest_load=int(loads[0]),
         loads=pd.Series(loads[ranks - 1], ranks),
-        busiest_share=float(np.interp(BUSIEST * len(loads), np.arange(len(loads) + 1), carried)),
+        busiest=busiest,
+        busiest_share=float(loads[:busiest].sum() / loads.sum()),
         growth=_growth(edges, np.array([graph.nodes[node]["arrived"] for node in tasks])),
         components=len(parts),
         largest_component=max(parts) / sum(parts),

@@ -93,7 +93,8 @@ def change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> 
         return Change(amount_change(scenario, later, earlier, measure), money, "less", "more")
     unit = measure_unit(measure)
     down, up = ("shorter", "longer") if unit is duration else ("lower", "higher")
-    return Change(later.difference(earlier, measure), {share: points, number: _two_digits}.get(unit, unit), down, up)
+    size = points if unit is share else _two_digits if unit is number else unit
+    return Change(later.difference(earlier, measure), size, down, up)
 
 
 def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Change:

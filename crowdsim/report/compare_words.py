@@ -73,6 +73,8 @@ def gist(comparison: Comparison, stem: str) -> str:
     if not any(one.is_clear for one in _told(comparison, pair, ["missed", "false_alarms"])):
         measures.insert(0, "error")  # their sum may be clear where neither is
     clear = [one.brief for one in _told(comparison, pair, measures) if one.is_clear]
+    if clear and not any(one.is_clear for one in _told(comparison, pair, [m for m in measures if m != "cost"])):
+        return f"Against {today}, {stem} gives {clear[0]}, and no clear change in mistakes or time."
     return f"Against {today}, {stem} gives {listed(clear) or 'no clear change in mistakes, time or pay'}."
 
 

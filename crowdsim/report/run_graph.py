@@ -7,13 +7,13 @@ import seaborn as sns
 from matplotlib import ticker
 from matplotlib.lines import Line2D
 
-from crowdsim.analysis.network import BUSIEST, Network
+from crowdsim.analysis.network import Network
 from crowdsim.report.colours import ALERT, GREY, INK, policy_colours, series_colours
 from crowdsim.report.figures import Chart, canvas, chart, legend, ticks_in
 from crowdsim.report.grid import Cell, Grid
 from crowdsim.report.names import NOUNS, policy_name, policy_title
 from crowdsim.report.run_charts import policy_lines, time_axis
-from crowdsim.report.wording import UNDEFINED, capital, number, share, stated, stated_share
+from crowdsim.report.wording import UNDEFINED, capital, number, share, stated
 from crowdsim.studies.run import RunStudy
 
 Networks = Mapping[str, Network]
@@ -52,9 +52,9 @@ def network_grid(study: RunStudy, networks: Networks) -> Grid:
             lambda one: Cell(stated(one.typical_load), f"the busiest: {one.heaviest_load:,}"),
         ),
         row(
-            f"Work done by the busiest {stated_share(BUSIEST)}",
+            "Work done by the busiest tenth",
             "The higher, the more rests on a few people.",
-            lambda one: Cell(share(one.busiest_share)),
+            lambda one: Cell(share(one.busiest_share), f"by {one.busiest:,} of {one.predictors:,}"),
         ),
         row("Pairs of {predictors} with {a_task} in common", "Only those can be checked against each other.", sharing),
         row(

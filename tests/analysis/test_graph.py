@@ -42,7 +42,7 @@ def test_the_study_of_a_graph_worked_by_hand(fast_and_slow):
     assert network.task_degrees.to_dict() == {2: 1}
     assert network.by_group["rate"].to_dict() == {"fast": 0.25, "slow": 0}
     assert (network.sharing.pairs, network.sharing.most) == (1, 4)
-    assert network.busiest_share == pytest.approx(0.1)
+    assert (network.busiest, network.busiest_share) == (1, 0.5)
     assert network.growth.iloc[[0, -1]].to_dict("list") == {"tasks": [0.5, 2], "predictors": [1, 4]}
     assert len(network.excerpt) == 8
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import crowdsim
+from crowdsim.report.compare_words import headline
 
 HOW = {"engine": "simpy", "jobs": 1}
 SHORT = ("--replications", 2, "--set", "duration=3d", "--set", "warmup=1d", "--engine", "simpy")
@@ -39,6 +40,12 @@ def test_twice_the_readers(clinic, read, open_page):
     assert page.row("predictors.readers.shifts.day.staff") == ["2", "4"]
     assert page.row("Cost a week") == ["5,600", "11,200", "5,600 more in every run"]
     open_page(page.html)
+
+
+def test_a_dearer_proposal_with_no_gain_says_so(clinic):
+    assert headline(against(clinic, {"predictors.readers.cost.per_hour": 60})._comparison) == (
+        "Against Clinic, plan 1 gives 1,120 more in pay a week, and no clear change in mistakes or time."
+    )
 
 
 def test_several_proposals_in_the_terminal(clinic, command, tmp_path):
