@@ -24,15 +24,15 @@ def real_error(rows: pd.DataFrame, size: int) -> float:
     return float(hypergeom.cdf(size // 2, tasks["size"], tasks["sum"], size).mean())
 
 
-def simulated_error(scenario, size: int, seed: int, **settings) -> float:
+def simulated_error(scenario, size: int, **settings) -> float:
     """Of a plain majority: every label counts alike, and the prior breaks no tie."""
     settings |= {f"predictors.{group}.assumed_accuracy": 0.75 for group in scenario.predictors}
     settings |= {"dispatch.labels_per_task": size, "dispatch.positive_above": scenario.tasks.prevalence}
-    settings |= {"tasks.count": 500, "replications": 8, "seed": seed}
+    settings |= {"tasks.count": 1000}
     return float(crowdsim.run(crowdsim.load(scenario, settings), "uni", jobs=1).summary.loc[("uni", "error"), "mean"])
 
 
-def measure(file: Path, size: int, splits: int = SPLITS) -> dict[str, float]:
+def measure(file: Path, size: int, splits: int = SPLITS, replications: int = 20) -> dict[str, float]:
     rows, figures = pd.read_csv(file), []
     with tempfile.TemporaryDirectory() as folder:
         for split in range(splits):
@@ -40,12 +40,12 @@ def measure(file: Path, size: int, splits: int = SPLITS) -> dict[str, float]:
             seen = rows.task.isin(random.permutation(rows.task.unique())[::2])
             half = Path(folder, "half.csv")
             rows[seen].sample(frac=1, random_state=random).groupby("task").head(LABELS_SEEN).to_csv(half, index=False)
-            scenario = crowdsim.fit(half).scenario
+            scenario = crowdsim.load(crowdsim.fit(half).scenario, {"seed": split, "replications": replications})
             figures.append(
                 {
                     "real": real_error(rows[~seen], size),
-                    "forecast": simulated_error(scenario, size, split),
-                    "if independent": simulated_error(scenario, size, split, **{"tasks.correlation": 0}),
+                    "forecast": simulated_error(scenario, size),
+                    "if independent": simulated_error(scenario, size, **{"tasks.correlation": 0}),
                     "correlation": scenario.tasks.correlation,
                 }
             )

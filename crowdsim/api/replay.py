@@ -68,9 +68,11 @@ def replay(
         if policy not in POLICIES:
             raise InputError(Problem(f"{shown(policy)} is not a policy.", suggest(policy, POLICIES), key="policy"))
     replications = 10 if replications is None else replications
-    if not 1 <= replications <= limits.REPLICATIONS:
-        cause, remedy = f"There cannot be {replications:,}.", f"Ask for 1 to {limits.REPLICATIONS:,}."
+    if not isinstance(replications, int) or not 1 <= replications <= limits.REPLICATIONS:
+        cause, remedy = f"There cannot be {shown(replications)}.", f"Ask for 1 to {limits.REPLICATIONS:,}."
         raise InputError(Problem(cause, remedy, key="replications"))
+    if seed is not None and (not isinstance(seed, int) or seed < 0):
+        raise InputError(Problem(f"{shown(seed)} is not a seed.", "Give a whole number, 0 or more.", key="seed"))
     compute = compute_for({"jobs": jobs})
     return ReplayResult(
         replay_export(read_export(labels, hints_from(reading)), chosen, replications, seed or 0, compute)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.scenario.text import decode
 from crowdsim.tables.delimited import read_delimited
 from crowdsim.tables.files import read_bytes
@@ -19,6 +20,8 @@ def read_table(path: str | Path, expected: Collection[str] = (), sheet: str | No
     data = read_bytes(Path(path))
     if is_workbook(data):
         return read_workbook(data, str(path), expected, sheet)
+    if sheet:
+        raise InputError(Problem("This is a text file, which has no sheets.", "Leave out --sheet.", file=str(path)))
     text = decode(data, str(path))
     del data
     return read_delimited(text, str(path), expected)

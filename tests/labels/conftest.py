@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import crowdsim
 from crowdsim.labels.reading import Hints, read_export
 
 
@@ -27,3 +28,8 @@ def save(tmp_path):
 @pytest.fixture
 def read(save):
     return lambda content, **hints: read_export(save(content), Hints(**hints))
+
+
+@pytest.fixture
+def fit(save):
+    return lambda content, **options: crowdsim.fit(save(content), **options)

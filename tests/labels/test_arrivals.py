@@ -26,19 +26,34 @@ STAMPS = pd.Series(
         WEEK.assign(hour=WEEK.hour.map("{:02}:00".format)).to_csv(sep=";", index=False),
         GRID.to_csv(),
         GRID.T.to_csv(),
+        GRID.reset_index().iloc[:, ::-1],
+        GRID.assign(Total=GRID.sum(axis=1)).to_csv() + "Total,3,3,0,0,3,3,3,15\n",
+        WEEK.to_csv(index=False) + "Grand total,,15\n",
         pd.DataFrame({"id": range(45_000, 45_060), "came in": STAMPS.dt.strftime("%d/%m/%Y %H:%M")}),
         pd.DataFrame({"arrived": STAMPS, "left": STAMPS + pd.Timedelta(hours=5)}),
         pd.DataFrame({"date": STAMPS.dt.date, "time": STAMPS.dt.time}),
         pd.DataFrame({"date": STAMPS.dt.date, "hour": STAMPS.dt.hour, "count": 1}),
         STAMPS.to_csv(index=False, header=False),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_one_demand_in_many_forms(save, content):
     weekly = read_arrivals(save(content), None).weekly
     assert weekly.per_hour == pytest.approx(15 / 168)
     assert weekly.by_hour == pytest.approx([{9: 16, 14: 8}.get(hour, 0) for hour in range(24)])
     assert weekly.by_day == pytest.approx([1.4] * 5 + [0, 0])
+
+
+@pytest.mark.parametrize("hours", [24, 24 * 7, 24 * 30 + 5])
+def test_a_log_that_starts_and_ends_in_the_middle_of_a_day(save, hours):
+    stamps = pd.date_range("2024-01-01 18:00", periods=6 * hours, freq="10min")
+    weekly = read_arrivals(save(pd.DataFrame({"arrived": stamps})), None).weekly
+    assert weekly.per_hour == pytest.approx(6)
+    assert (weekly.by_day or [1] * 7) == pytest.approx([1] * 7)
+
+
+def test_a_blank_day_of_a_grid_is_pointed_out(save):
+    assert '"Sun" is blank throughout' in read_arrivals(save(GRID.assign(Sun="").to_csv()), None).warnings[0]
 
 
 def test_counts_with_no_number_of_weeks_say_what_was_assumed(save):

@@ -44,6 +44,8 @@ def test_spellings_of_yes_and_no(read, no, yes):
         "\n".join([CLEAN.splitlines()[0], *reversed(CLEAN.splitlines()[1:])]),
         "task,ann,bo,truth\n1,1,0,1\n2,0,0,0\n3,,1,\n",
         "scan,age,ann,bo,Consensus,gold\na,61,yes,no,yes,1\nb,47,no,no,no,0\nc,55,,yes,yes,\n",
+        "task,ann,bo,truth\n1,Y,0,1\n2,N,0,0\n3,,1,\n",
+        CLEAN.replace("2,bo,0", "２,bo,０"),
         "ann,bo,truth\n1,0,1\n0,0,0\n,1,\n",
         "task,ann,bo,truth\n1,1,0,1\n2,0,0,0\n3,,1,\nTotal,1,1,7\n",
     ],
@@ -112,6 +114,9 @@ def test_a_truth_file(read, save):
     export = read(labels, truth_file=save("no.,biopsy\n1,yes\n2,no\n9,no\n", "truth.csv"))
     assert_is_the_clean_file(export)
     assert '"9"' in export.warnings[0]
+    assert_is_the_clean_file(read(labels, truth_file=save("task,truth\n1.0,1.0\n2.0,0.0\n", "truth.csv")))
+    with pytest.raises(InputError, match="gives no true answer"):
+        read(labels, truth_file=save("task,truth\n1,\n", "truth.csv"))
     with pytest.raises(InputError, match=r"truth\.csv.*no task that has labels"):
         read(labels, truth_file=save("task,truth\n001,1\n", "truth.csv"))
 
@@ -129,6 +134,12 @@ def test_a_truth_file(read, save):
         ("task,worker,q1,q2\n1,a,1,0\n1,b,0,1\n2,a,0,1\n", {}, '"q1", "q2" could hold the answers.*--label'),
         ("case,image,worker,label\n1,x,a,1\n1,y,a,0\n", {}, "--task"),
         ("pic,who,said,right\n1,a,1,1\n1,b,0,1\n2,a,0,0\n2,b,0,0\n", {}, "--task, --worker and --label"),
+        ("task,worker,label\n1,,1\n1,,0\n", {}, 'Nothing is in "worker"'),
+        (
+            "case,first,said 1,second,said 2\n1,Al,1,Bo,0\n2,Bo,0,Al,0\n3,Al,0,Bo,1\n",
+            {"positive": ["1"]},
+            '"first" and "said 1" have no value in common',
+        ),
         ("1,ann,1\n1,bo,0\n2,ann,0\n", {}, "No column was found"),
         ("task,ann,ann\n1,1,0\n2,0,0\n3,1,1\n", {}, '2 columns are named "ann"'),
         ("task,worker,label,started\n1,a,1,03/04/2024 10:00\n", {}, "--dates day-first"),
@@ -163,6 +174,15 @@ def test_a_page_shares_its_time_also_with_answers_left_out(read):
     page = "2024-05-01 09:00:00,2024-05-01 09:01:30"
     export = read(f"task,worker,label,started,submitted\n1,a,1,{page}\n2,a,0,{page}\n3,a,?,{page}\n", ignore=["?"])
     assert export.times.service.tolist() == [30, 30]
+
+
+def test_a_time_that_is_missing_leaves_its_label(read):
+    export = read("task,worker,label,seconds\n1,a,1,12\n2,a,0,N/A\n")
+    assert export.times.service.tolist() == pytest.approx([12, np.nan], nan_ok=True)
+
+
+def test_a_spreadsheet_error_is_not_silently_negative(read):
+    assert '"#REF!" was counted as negative' in read(CLEAN + "4,ann,#REF!,\n", positive=["1"]).warnings[0]
 
 
 def test_tasks_held_at_once_are_not_timed_twice(read):

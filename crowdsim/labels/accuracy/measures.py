@@ -8,8 +8,8 @@ from scipy import special
 from crowdsim.analysis.estimates import NORMAL_975, Estimate
 from crowdsim.labels.accuracy.dawid_skene import Parameters, dawid_skene
 from crowdsim.labels.accuracy.likelihood import Difficulty, Likelihood
-from crowdsim.labels.accuracy.shrinkage import MOST_SHARING, Posterior
-from crowdsim.labels.accuracy.uncertainty import standard_errors
+from crowdsim.labels.accuracy.shrinkage import Posterior
+from crowdsim.labels.accuracy.uncertainty import correlation_ends, standard_errors
 from crowdsim.labels.recorded import Floats, Indices, Labels
 
 MOST_PEOPLE = 3000
@@ -46,32 +46,36 @@ def measure_accuracy(labels: Labels, plain: bool) -> Accuracy:
     errors, shrunk = standard_errors(posterior, point), point.parameters
     fitted = dawid_skene(merged) if plain else shrunk
     either_side = np.array([-NORMAL_975, NORMAL_975])
+    # Whatever fits at an end of the correlation's interval is plausible, so every interval is stretched to hold it.
+    ends = correlation_ends(posterior, point, errors.sharing) if posterior.correlated else []
+    plausible = [fitted, *(end.parameters for end in ends)]
+    rates = np.array([each.rates for each in plausible])
 
     weights = merged.per_worker / len(merged)
     centres = special.ndtri(weights @ shrunk.rates)
     specificity, sensitivity = (
-        _holding(mean, special.ndtr(centre + either_side * error))
-        for mean, centre, error in zip(weights @ fitted.rates, centres, errors.overall, strict=True)
+        _holding(*means, *special.ndtr(centre + either_side * error))
+        for means, centre, error in zip((weights @ rates).T, centres, errors.overall, strict=True)
     )
-    sharing = np.clip(point.sharing + either_side * errors.sharing, 0, MOST_SHARING)
+    prevalences = special.expit(point.log_odds + either_side * errors.log_odds)
     alone = np.where(np.bincount(slot) == 1, 1.0, np.nan)[:, None]
-    lows = np.minimum(special.ndtr(point.probit - NORMAL_975 * errors.probit), fitted.rates) * alone
-    highs = np.maximum(special.ndtr(point.probit + NORMAL_975 * errors.probit), fitted.rates) * alone
+    lows = np.minimum(special.ndtr(point.probit - NORMAL_975 * errors.probit), rates.min(axis=0)) * alone
+    highs = np.maximum(special.ndtr(point.probit + NORMAL_975 * errors.probit), rates.max(axis=0)) * alone
     likelihood = Likelihood(merged, Difficulty.for_labels_per_task(labels.per_task.max()))
     return Accuracy(
         replace(fitted, rates=fitted.rates[slot]),
-        _holding(fitted.prevalence, special.expit(point.log_odds + either_side * errors.log_odds)),
+        _holding(*(each.prevalence for each in plausible), *prevalences),
         sensitivity,
         specificity,
-        _holding(fitted.correlation, -np.expm1(-sharing)) if posterior.correlated else None,
+        _holding(*(each.correlation for each in plausible)) if ends else None,
         lows[slot],
         highs[slot],
         likelihood.at(fitted.rates, fitted.prevalence, fitted.correlation).log_likelihood,
     )
 
 
-def _holding(value: float, ends: Floats) -> Estimate:
-    return Estimate(float(value), float(min(ends[0], value)), float(max(ends[1], value)))
+def _holding(value: float, *others: float) -> Estimate:
+    return Estimate(float(value), float(min(value, *others)), float(max(value, *others)))
 
 
 def _shows_correlation(labels: Labels) -> bool:

@@ -127,13 +127,19 @@ class Posterior:
     def maximise(self) -> Point:
         start = dawid_skene(self.labels, smoothing=5, steps=15)
         seen = np.outer(self.labels.per_worker, [1 - start.prevalence, start.prevalence])
-        sharing = (LEAST_SHARING, MOST_SHARING if self.correlated else LEAST_SHARING)
+        most = MOST_SHARING if self.correlated else LEAST_SHARING
         point = Point(
             special.ndtri(start.rates),
             -np.log(0.4 * seen + 5) / 2,
             special.logit(start.prevalence),
-            min(0.1, sharing[1]),
+            min(0.1, most),
         )
+        return self._climb(point, (LEAST_SHARING, most), 1e-3)
+
+    def maximise_given(self, sharing: float, near: Point) -> Point:
+        return self._climb(replace(near, sharing=sharing), (sharing, sharing), 2e-2)
+
+    def _climb(self, point: Point, sharing: tuple[float, float], tolerance: float) -> Point:
         shape = point.probit.shape
         low = Point(np.full(shape, -6.0), np.full(shape, -9.0), -20, sharing[0]).vector
         high = Point(np.full(shape, 6.0), np.full(shape, 1.0), 20, sharing[1]).vector
@@ -149,6 +155,6 @@ class Posterior:
             jac=True,
             method="L-BFGS-B",
             bounds=optimize.Bounds(low / scale, high / scale),
-            options={"maxiter": 500, "ftol": 1e-12, "gtol": 1e-3, "maxcor": 20},
+            options={"maxiter": 500, "ftol": 1e-12, "gtol": tolerance, "maxcor": 20},
         )
         return Point.of(best.x * scale)

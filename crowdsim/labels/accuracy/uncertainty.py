@@ -4,16 +4,19 @@ The curvature couples everyone who shared a task, so it is never stored: conjuga
 a vector, which is a difference of gradients.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special, stats
 from scipy.sparse.linalg import LinearOperator, cg
 
-from crowdsim.labels.accuracy.shrinkage import PRIOR_SHARING_SD, Point, Posterior
+from crowdsim.analysis.estimates import NORMAL_975
+from crowdsim.labels.accuracy.shrinkage import LEAST_SHARING, MOST_SHARING, PRIOR_SHARING_SD, Point, Posterior
 from crowdsim.labels.recorded import Floats
 
 _STEP = 1e-4
+_PROFILE_STEPS = 5
+_SHARP = 0.02  # with a smaller standard error, the posterior is as good as normal
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,30 @@ def standard_errors(posterior: Posterior, point: Point) -> StandardErrors:
     variance = own * (1 - part / part.sum(axis=0)) + np.maximum(moves_with_all, 0)
     errors = np.sqrt(np.abs(np.diag(among)))
     return StandardErrors(errors[0], errors[1:3], errors[3] if posterior.correlated else 0.0, np.sqrt(variance))
+
+
+def correlation_ends(posterior: Posterior, peak: Point, error: float) -> list[Point]:
+    """The best fits at the ends of the correlation's 95% interval, where the profile has fallen by 1.92 (Wilks 1938).
+
+    Without truth, more correlation and worse people explain the labels almost as well, so the posterior falls slowly on
+    that side. Its curvature alone would leave the upper end too low, which is the hopeful side.
+    """
+    top, ends = posterior(peak.vector)[0], []
+    for direction in (-1, 1):
+        point, distance = peak, NORMAL_975 * error
+        for _ in range(_PROFILE_STEPS):
+            sharing = float(np.clip(peak.sharing + direction * distance, LEAST_SHARING, MOST_SHARING))
+            if error < _SHARP:
+                point = replace(peak, sharing=sharing)
+                break
+            point = posterior.maximise_given(sharing, point)
+            # The root of twice the fall is close to linear in the distance.
+            reached = np.sqrt(max(2 * (top - posterior(point.vector)[0]), 1e-6)) / NORMAL_975
+            if abs(reached - 1) < 0.02 or (reached < 1 and sharing in (LEAST_SHARING, MOST_SHARING)):
+                break
+            distance = abs(sharing - peak.sharing) / max(reached, 1 / 3)
+        ends.append(point)
+    return ends
 
 
 def _unit(point: Point, place: int) -> Floats:

@@ -1,0 +1,100 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import crowdsim
+from benchmarks.simulated_export import simulate_job, with_times
+
+JOB = simulate_job(0, tasks=600, people=20, known=0.0)
+TIMED = with_times(JOB.rows, 0, service=40, visit=25, days=21)
+WEEK = "weekday,hour,mean_per_hour\n" + "".join(
+    f"{day},{hour},3\n" for day in ("Mon", "Tue", "Wed", "Thu", "Fri") for hour in range(9, 17)
+)
+
+
+def text_of(result):
+    return dict(result._more_files())["scenario.yaml"]
+
+
+@pytest.fixture(scope="module")
+def timed(tmp_path_factory):
+    path = tmp_path_factory.mktemp("timed") / "labels.csv"
+    TIMED.to_csv(path, index=False)
+    return crowdsim.fit(path)
+
+
+def test_the_saved_scenario_is_a_batch_like_the_job(timed, tmp_path):
+    timed.save(tmp_path)
+    run = crowdsim.simulate(tmp_path / "scenario.yaml", "uni")
+    given = run.assignments.merge(run.tasks[["task", "truth"]], on="task")
+    assert (len(run.tasks), len(given), len(run.predictors)) == (600, 3000, 20)
+    assert (given.end - given.start).mean() == pytest.approx(40, abs=4 * 20 * np.sqrt(2 / 3000))
+    # 120 visits of geometric length give the end a standard error of 13%.
+    assert given.end.max() / 86_400 == pytest.approx(21, rel=0.4)
+    assert (given.start / 3600 + timed.scenario.starts / 3600).mod(24).between(8, 20).all()
+
+
+def test_the_pace_is_that_of_the_export(timed):
+    service = timed.summary.loc["service_mean"]
+    assert service["mean"] == pytest.approx((TIMED.submitted - TIMED.started).dt.total_seconds().mean())
+    assert service.high - service.low == pytest.approx(2 * 1.96 * 20 / np.sqrt(3000), rel=0.1)
+    groups = timed.scenario.predictors.values()
+    hours = (TIMED.submitted.max() - TIMED.started.min()).total_seconds() / 3600
+    assert sum(group.arrivals.hourly * group.capacity.mean for group in groups) == pytest.approx(3000 / hours, rel=1e-3)
+
+
+def test_a_visit_ends_with_a_pause_of_half_an_hour(fit):
+    starts = ["09:00", "09:03", "09:06", "11:00", "11:03", "13:00"]
+    rows = [f"{n},a,{n % 2},{n % 2},2024-05-01 {at},2024-05-01 {at}:30\n" for n, at in enumerate(starts)]
+    group = fit("task,worker,label,truth,started,submitted\n" + "".join(rows)).scenario.predictors["a"]
+    assert (group.capacity.mean, group.service.mean, group.other_work.mean) == pytest.approx((2, 30, 150))
+    assert group.arrivals.hourly == pytest.approx(3 / (4 + 30 / 3600), rel=1e-3)
+
+
+@pytest.mark.parametrize("rows", [JOB.rows, TIMED, TIMED.drop(columns="started")], ids=["untimed", "timed", "ends"])
+def test_every_value_is_marked_measured_or_assumed(fit, rows):
+    lines = [line for line in text_of(fit(rows[rows.task < 80])).splitlines() if not line.startswith("#")]
+    unmarked = [
+        line for line in lines if not line.endswith(":") and "# measured" not in line and "# assumed" not in line
+    ]
+    assert unmarked == ["format: 1", 'name: "labels"']
+    assert all(("# measured" in line) == ("submitted" in rows) for line in lines if "capacity:" in line)
+
+
+def test_the_busy_give_their_share_of_the_simulated_labels(fit):
+    # One person gives a third of the labels and is a coin; thirty share the rest and are never wrong.
+    rows = [(task, "busy", task // 2 % 2, task % 2) for task in range(0, 300)]
+    rows += [(task, f"p{task % 30}", task // 30 % 2, task // 30 % 2) for task in range(300, 900)]
+    scenario = fit(pd.DataFrame(rows, columns=["task", "worker", "label", "truth"])).scenario
+    run = crowdsim.simulate(crowdsim.load(scenario, {"tasks.count": 8000}), "uni")
+    is_busy = run.predictors.set_index("predictor").sensitivity < 0.7
+    assert is_busy[run.assignments.predictor].mean() == pytest.approx(1 / 3, abs=4 * np.sqrt(2 / 9 / 400))
+
+
+def test_arrivals_make_it_a_stream_that_keeps_up(fit, save):
+    result = fit(JOB.rows[JOB.rows.task < 100], arrivals=save(WEEK, "week.csv"))
+    tasks = crowdsim.simulate(result.scenario, "uni").tasks
+    assert len(tasks) == pytest.approx(4 * 120, abs=4 * np.sqrt(480))
+    assert (tasks.arrived / 3600).mod(24).between(9, 17).all() and (tasks.arrived // 86_400 % 7 < 5).all()
+    assert set(tasks.reason) == {"quota"}
+
+
+def test_people_who_cannot_meet_the_demand_are_pointed_out(fit, save):
+    warnings = fit(TIMED[TIMED.task < 60], arrivals=save(WEEK, "week.csv")).warnings
+    assert any("needs 86 labels a day" in warning for warning in warnings)
+
+
+def test_a_short_job_says_nothing_of_peoples_hours(fit, save):
+    warnings = fit(with_times(JOB.rows[JOB.rows.task < 60], 0, days=1), arrivals=save(WEEK, "week.csv")).warnings
+    assert any("around the clock" in warning for warning in warnings)
+
+
+def test_a_small_panel_has_a_group_each_under_any_name(fit, hostile_names):
+    names = [*hostile_names[:6], "no", "Dr. A", "Dr_ A", "a: #b\nc", "007", "group_1"]
+    rows = simulate_job(0, tasks=60, people=12, known=0).rows
+    result = fit(rows.assign(worker=rows.worker.map(names.__getitem__)))
+    assert set(result.people.worker) == set(names)
+    for person in result.people.itertuples():
+        changed = crowdsim.load(result.scenario, {f"predictors.{person.group}.pool": 2}).predictors[person.group]
+        assert changed.sensitivity.mean == pytest.approx(person.sensitivity, abs=1e-3)
+    assert len(result.scenario.predictors) == 12
