@@ -58,13 +58,15 @@ class Relaxation:
         movers = nearest[(nearest != self.marginal) & (self.most[nearest] > 0)][:_SUPPLIERS_MOVED]
         moves = np.zeros((1, len(movers)))  # a row for each guess
         for place, mover in enumerate(movers):
-            budget = best @ self.price - self.price_step
+            budget = float(best @ self.price) - self.price_step
             low, high = self.range_within(budget)
             if budget * (1 + SAME_COST) < self.cost or low[mover] == high[mover]:
                 break
             steps = np.arange(min(high[mover] - low[mover], _LABELS_MOVED) + 1) * (-1 if self.filled[mover] else 1)
-            added = ((moves @ each[movers])[:, None] + steps * each[mover] for each in (self.price, self.worth))
-            kept = self._promising(*map(np.ravel, added), spare=max(budget - self.cost, 0))
+            cost, evidence = (
+                ((moves @ each[movers])[:, None] + steps * each[mover]).ravel() for each in (self.price, self.worth)
+            )
+            kept = self._promising(cost, evidence, spare=max(budget - self.cost, 0))
             moves = moves[kept // len(steps)]
             moves[:, place] = steps[kept % len(steps)]
 

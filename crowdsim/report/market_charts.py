@@ -17,6 +17,7 @@ def cost_by_error(purchase: Purchase) -> Chart:
         sns.lineplot(x=errors, y=costs, marker="o", color=SERIES[0], errorbar=None, ax=ax)
         target_line(ax, purchase.guarantee.error, "your goal", upright=True)
         ax.set(xlabel="Error allowed", ylabel="Price of the order", xlim=(0, None), ylim=(0, 1.08 * max(costs) or 1))
+        ax.tick_params(axis="x", pad=7)  # clear of the other axis's zero
         ticks_in(ax.xaxis, share)
         ticks_in(ax.yaxis, money)
         return chart(
@@ -38,6 +39,7 @@ def failures_by_share(purchase: Purchase) -> Chart:
         target_line(ax, risk, f"your risk, {stated_share(risk)}")
         ax.set(xlabel="Share of the order bought", ylabel="Purchases that miss the goal")
         ax.set(xlim=(0, 1.02), ylim=(0, min(1.15 * max(*highs, risk), 1.02)))
+        ax.tick_params(axis="x", pad=7)  # clear of the other axis's zero
         ticks_in(ax.xaxis, share)
         ticks_in(ax.yaxis, share)
         return chart(

@@ -97,7 +97,7 @@ def rule(best: Rule) -> str:
 
 
 def price_name(purchase: Purchase) -> str:
-    return {"auction": "Cost per label", "vcg": "Bid per label"}.get(purchase.market.mechanism, "Price per label")
+    return {"auction": "Its cost per label", "vcg": "Bid per label"}.get(purchase.market.mechanism, "Price per label")
 
 
 def order_table(purchase: Purchase) -> Table:
@@ -147,9 +147,9 @@ def single_source(purchase: Purchase) -> str | None:
     if plan is None:
         return None
     return (
-        f"With no limit on capacity, buying everything from {purchase.names[plan.labels.argmax()]} would take "
-        f"{counted(plan.labels.sum(), 'label')} and cost {amount(plan.cost)}. That is within one label's price of "
-        f"the cheapest mix, since under this bound none can cost less than {amount(plan.floor)}."
+        f"If capacities had no limit, buying everything from {purchase.names[plan.labels.argmax()]} would take "
+        f"{counted(plan.labels.sum(), 'label')} and cost {amount(plan.cost)}. No mix could then save as much as one "
+        f"of those labels costs: under this bound, none comes to less than {amount(plan.floor)}."
     )
 
 

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import crowdsim
 from crowdsim.cli.main import app
+from crowdsim.market import plans, quotes, relaxation
 
 LONE = {"goal": {"candidates": 100}, "suppliers": {"a": {"noise": 0.1, "price": 2}}}
 
@@ -50,9 +51,9 @@ def test_a_seed_fixes_the_simulation_and_leaves_the_order(run_buy):
 
 
 def test_each_error_goal_is_quoted_at_its_own_price(bought):
-    quotes = bought(LONE)["by_error"]
-    assert [quote["error"] for quote in quotes] == [0.025, 0.035, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3]
-    for quote in quotes:
+    found = bought(LONE)["by_error"]
+    assert [quote["error"] for quote in found] == [0.025, 0.035, 0.05, 0.07, 0.1, 0.14, 0.2, 0.3]
+    for quote in found:
         labels = math.ceil(math.log(2000) / -math.log(1 - 0.4 * quote["error"]))
         assert (quote["labels"], quote["cost"]) == (labels, 2 * labels)
 
@@ -75,6 +76,16 @@ def test_a_quote_that_cannot_be_given_has_its_reason(bought):
 def test_warnings(market, setting, warning, bought):
     (found,) = bought(market, "--set", setting, "--replications", "80")["warnings"]
     assert found.startswith(warning)
+
+
+def test_a_search_that_is_cut_short_says_so(bought, monkeypatch):
+    monkeypatch.setattr(plans, "NODE_LIMIT", 1)
+    monkeypatch.setattr(relaxation, "_SUPPLIERS_MOVED", 0)
+    monkeypatch.setattr(quotes, "_ERROR_FACTORS", ())
+    noise = [0.02 + 0.011 * place for place in range(30)]
+    prices = [-math.log(1 - 0.1 * (1 - 2 * math.sqrt(rate * (1 - rate)))) for rate in noise]  # all of equal value
+    suppliers = {str(rate): {"noise": rate, "price": p, "capacity": 20} for rate, p in zip(noise, prices, strict=True)}
+    assert "search was cut short" in bought(LONE | {"suppliers": suppliers})["warnings"][-1]
 
 
 def test_a_bid_may_be_a_price(bought):
