@@ -34,7 +34,7 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
         if str(key).strip().startswith("dispatch.confidence."):
             _keep_the_other_side(document.values.get("dispatch"))
         document.override(key, value)
-    if document.file and document.values.get("name") is None:
+    if document.file and document.values.get("name") in (None, ""):
         document.values["name"] = Path(document.file).stem
     if "suppliers" in document.values and "predictors" not in document.values:
         raise InputError(document.problem((), "This is a market file, not a scenario.", "Use it with: crowdsim buy"))

@@ -185,10 +185,13 @@ def _tidy_lines(text: str) -> list[str]:
     """Undo what editors and pasting from a page do to a file. Every line keeps its number."""
     text = re.sub("[\u00a0\u202f]", " ", text.rstrip("\x1a"))
     lines = ["" if line.startswith("```") else line for line in re.split("\r\n|\r|\n", text)]
+    is_json = next((line.lstrip() for line in lines if line.lstrip()[:2] not in ("", "//")), "").startswith("{")
+    if is_json:
+        lines = ["" if line.lstrip().startswith("//") else line for line in lines]
     bodies = [line.lstrip(" \t") for line in lines]
     indents = [line.removesuffix(body) if body[:1] not in "#" else "" for line, body in zip(lines, bodies, strict=True)]
     # YAML forbids tabs, but their meaning is unclear only where they indent it alongside spaces.
-    is_clear = text.lstrip().startswith("{") or " " not in "".join(indents)
+    is_clear = is_json or " " not in "".join(indents)
     return [
         indent + body.replace("\t", " ") if "\t" in indent and not is_clear else _spaced(line, body)
         for line, indent, body in zip(lines, indents, bodies, strict=True)

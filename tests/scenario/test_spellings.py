@@ -38,6 +38,7 @@ SAVED = {
     "YAML 1.1, times unquoted": lambda text: "%YAML 1.1\n---\n" + text.replace('"', ""),
     "curly quotes": lambda text: re.sub('"(.*?)"', r"“\1”", text),
     "JSON": lambda text: as_json(text, indent="\t"),
+    "JSON with comments": lambda text: "// a ward\n" + as_json(text, indent=2).replace("{\n", "{\n  // to do: x\n"),
     "compact JSON": lambda text: as_json(text, separators=(",", ":"), ensure_ascii=False),
 }
 
@@ -70,6 +71,7 @@ def test_nor_the_line_of_a_problem(read, refused, ward_text, way):
         ("5}", "5, by_day: [1.080, 0.990, 1.000, 1, 1, 1, 1]}", "5, by_day: [1.08, 0.99, 1, 1, 1, 1, 1]}"),
         ("name: Ward", "domain: Medical.", "domain: medical"),
         ("name: Ward", "domain: ｐａｔｒｏｌ", "domain: patrol"),
+        ("name: Ward", 'name: ""', "name: ward"),
         ("name: Ward", "description: null", "description:"),
         ("name: Ward", "targets:\n  # error: 5%", "targets: {}"),
         ("prevalence: 30%", "prevalence: null", "prevalence: 0.5"),
