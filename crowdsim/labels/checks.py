@@ -93,7 +93,7 @@ def about_backtest(labels: Labels, tested: Backtest | None) -> Iterator[str]:
     if tested.weighted.verdict == "missed":
         yield (
             "The scenario counts a label for more when its giver is more accurate, and for such a vote the forecast "
-            f"misses. With all of a task's labels {_miss(labels, tested.weighted)} `crowdsim replay` shows what the "
+            f"misses. With all of a task's labels {_miss(labels, tested.weighted)} The replay command shows what the "
             "policies achieve on the real labels."
         )
 
@@ -126,7 +126,7 @@ def about_pace(pace: Pace | None) -> Iterator[str]:
     if service and service.mean > 3 * service.median > 0:
         yield (
             f"A label took {service.mean:,.0f} s on average, but half took under {service.median:,.0f} s. If the "
-            "long ones are windows left open, lower `service` in the scenario."
+            "long ones are windows left open, lower the service time in the scenario."
         )
 
 

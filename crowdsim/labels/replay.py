@@ -149,7 +149,7 @@ def _about_more_labels(labels: Floats, errors: dict[str, Floats]) -> Iterator[st
         yield (
             f"More labels make the decisions worse here: {runs[best].mean():.1%} are wrong with {labels[best]:.1f} a "
             f"task, and {runs[-1].mean():.1%} with all. The dispatcher counts each label as fresh evidence, which "
-            "misleads it when people make the same mistakes. `crowdsim fit` measures how far they do."
+            "misleads it when people make the same mistakes. The fit command measures how far they do."
         )
 
 
