@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from crowdsim.report.description import target_limit, target_name
 from crowdsim.report.names import NOUNS, measure_name, measure_unit
 from crowdsim.report.settings import setting_name, settings_text
-from crowdsim.report.wording import capital, counted, estimate, listed, mean, stated
+from crowdsim.report.wording import counted, estimate, listed, mean, stated
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.obstacles import AMPLE, Obstacle
 from crowdsim.studies.planning.ranges import ERRORS
 from crowdsim.studies.planning.requirements import KEEPING_UP, Requirement
+from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.study import Plan, PlanStudy
 
 
@@ -56,12 +57,15 @@ def _causes(scenario: Scenario, plan: Plan, obstacle: Obstacle) -> Iterator[str]
             "unproven. Ease the target a little, or ask for more replications."
         )
     yield from _reliefs(scenario, obstacle)
+    helps = {relief.cause for relief in obstacle.reliefs if relief.helps}
     at_top = [
         setting_name(scenario, key)
         for key, values in plan.searched.items()
-        if len(values) > 1 and plan.tested.settings[key] == values[-1]
+        if len(values) > 1
+        and plan.tested.settings[key] == values[-1]
+        and ("staff" if key in staffed_teams(scenario) else "rule") in helps
     ]
-    if at_top and any(relief.helps and relief.cause in ("staff", "rule") for relief in obstacle.reliefs):
+    if at_top:
         yield f"The search reached the top of its range for {listed(at_top)}."
 
 
@@ -88,14 +92,11 @@ def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
             case "deadline", True:
                 yield f"The `decide_by` deadline holds it back: with twice the time, {gives}."
             case "rule", True:
-                yield (
-                    f"A stricter stopping rule than any searched, with {AMPLE} times the staff, gives {figure}. "
-                    "Allow one with --vary."
-                )
+                yield f"A stricter stopping rule would help: with the people for it, {gives}. Allow one with --vary."
     if any(helps.values()) or obstacle.conflicts or obstacle.requirement.verdict == "unclear":
         return
     if obstacle.name in ERRORS:
-        yield f"{capital(nouns.labels)} of this accuracy cannot do much better. Ease the target, or find better people."
+        yield f"More {nouns.labels} of this accuracy did not help either. Ease the target, or find better people."
     elif obstacle.name == "cost":
         yield "No plan in the ranges searched costs so little."
     elif obstacle.name == "utilisation":

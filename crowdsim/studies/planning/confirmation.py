@@ -15,6 +15,7 @@ from crowdsim.studies.variations import Settings
 
 FRESH_SEED = 1_000_000  # added to the scenario's
 FEWEST_TO_CONFIRM = 20
+_SHORTLIST, _RUNS_ON_SHORTLIST = 12, 40
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def confirm_cheapest(search: Search, fresh: Bench) -> tuple[Tested, list[Tested]
         tests[likeliest] = _confirm(fresh, likeliest, MOST_TO_CONFIRM // 2)
         best = likeliest if tests[likeliest].standing.verdict == "met" else best
     if best is None:
-        nearest = min(tests or search.candidates, key=_distance)
+        nearest = min(tests or _shortlist(search), key=_distance)
         return tests.get(nearest) or _confirm(fresh, nearest, 0), []
     unproven = [
         test
@@ -71,6 +72,14 @@ def confirm_cheapest(search: Search, fresh: Bench) -> tuple[Tested, list[Tested]
         if test.standing.verdict == "unclear" and test.outcome.price < tests[best].outcome.price and one is not best
     ]
     return tests[best], sorted(unproven, key=lambda test: test.outcome.price)
+
+
+def _shortlist(search: Search) -> list[Candidate]:
+    """The nearest misses, with more runs: on a first look, the nearest is mostly the luckiest."""
+    nearest = sorted(search.candidates, key=_distance)[:_SHORTLIST]
+    for one in nearest:
+        one.standing = standing(search.bench, one.trial, max(_RUNS_ON_SHORTLIST, one.standing.replications))
+    return nearest
 
 
 def _distance(candidate: Candidate) -> tuple[float, ...]:

@@ -68,13 +68,12 @@ def _lifted(nearest: Tested, name: str) -> Iterator[tuple[Cause, Settings]]:
         yield "deadline", {"tasks.decide_by": f"{math.ceil(2 * scenario.tasks.decide_by)}s"}
     stricter: Settings = {}
     if rules.labels_per_task:
-        stricter[QUOTA] = 2 * rules.labels_per_task
+        quota = 2 * math.ceil(rules.labels_per_task) + 1  # odd, as two votes do no better than one
+        stricter = {key: max(count, quota) for key, count in ample.items()} | {QUOTA: quota}
     if rules.confidence:
         stricter |= {f"{CONFIDENCE}.{side}": 1 - (1 - sure) / 10 for side, sure in rules.confidence}
     if rules.agree:
         stricter["dispatch.agree"] = rules.agree + 1
-    if rules.max_labels:
-        stricter["dispatch.max_labels"] = 2 * rules.max_labels
     if stricter:
         yield "rule", ample | stricter
 

@@ -1,0 +1,130 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import crowdsim
+from crowdsim.api.checkpoint import CheckpointFolder
+from crowdsim.studies import sweep as study
+
+STAFF, QUOTA = "predictors.readers.staff", "dispatch.labels_per_task"
+
+
+def test_each_point_is_what_run_gives(desk):
+    points = crowdsim.sweep(desk(), {STAFF: "3..4", QUOTA: [1, 3]}).to_dict()["points"]
+    assert [tuple(point["settings"].values()) for point in points] == [(3, 1), (3, 3), (4, 1), (4, 3)]
+    for point in points:
+        alone = crowdsim.run(desk(point["settings"])).to_dict()
+        assert (point["policies"], point["targets"]) == (alone["policies"], alone["targets"])
+
+
+def test_points_share_their_random_numbers(desk):
+    """Everyone is alike, so only chance could make the error differ with the staff."""
+    assert crowdsim.sweep(desk(), {STAFF: "2..5"}).points["error"].nunique() == 1
+
+
+def test_efficient_points_leave_out_the_dominated_and_the_overloaded(desk):
+    """Three readers cannot give 5 labels, and with labels of 15 minutes they cannot keep up with 3."""
+    slow = desk({"predictors.readers.service": "15min", "duration": "3d"})
+    points = crowdsim.sweep(slow, {STAFF: [3, 6, 7], QUOTA: [1, 3]}).points.set_index([STAFF, QUOTA])
+    assert points.index[points["overloaded"] == 1].tolist() == [(3, 3)]
+    assert points.index[points["efficient"] == 1].tolist() == [(3, 1), (6, 3)]
+    assert points["cost_per_period"].tolist() == pytest.approx([1680 * staff for staff, _ in points.index])
+
+
+def test_an_overloaded_point_meets_nothing(desk):
+    scenario = desk({"predictors.readers.service": "15min", "duration": "3d", "targets.on_time": None, QUOTA: 3})
+    row = crowdsim.sweep(scenario, {STAFF: [4]}).points.iloc[0]
+    assert (row["error_verdict"], row["verdict"]) == ("met", "missed")
+
+
+@pytest.mark.parametrize(
+    ("vary", "message"),
+    [
+        ({}, "nothing to vary"),
+        ({STAFF: []}, "no values"),
+        ({"predictors.raeders.staff": "1..2"}, "Did you mean `readers`"),
+        ({"dispatch.confidnce": "90%,95%"}, "Did you mean `confidence`"),
+        ({STAFF: "2,0,3"}, r"Nobody can ever come.*At the point predictors.readers.staff=0"),
+        ({STAFF: "1..101", QUOTA: "1..100"}, r"10,100 points is over the limit of 10,000.*--no-limits"),
+        ({"tasks.arrivals.per_hour": [6, 1e9, 7]}, "over the limit"),
+        ([STAFF], "Give a dict"),
+    ],
+)
+def test_bad_input_is_refused_before_any_run(desk, nothing_runs, vary, message):
+    with pytest.raises(crowdsim.InputError, match=message):
+        crowdsim.sweep(desk(), vary)
+
+
+def test_no_limits_lifts_the_limit_on_points(desk, monkeypatch):
+    monkeypatch.setattr("crowdsim.scenario.limits.SWEEP_POINTS", 2)
+    with pytest.raises(crowdsim.InputError):
+        crowdsim.sweep(desk(), {STAFF: "1..3"})
+    assert len(crowdsim.sweep(desk(), {STAFF: "1..3"}, limits=False).points) == 3
+
+
+@pytest.fixture
+def simulated(monkeypatch):
+    """The staff of each point that is simulated."""
+    seen, replicate = [], study.replicate
+
+    def watched(orders, compute):
+        for order, samples in zip(orders, replicate(orders, compute), strict=True):
+            seen.append(order.scenario.predictors["readers"].staff)
+            yield samples
+
+    monkeypatch.setattr(study, "replicate", watched)
+    return seen
+
+
+def test_an_interrupted_sweep_resumes_to_the_same_bytes(desk_file, command, simulated, monkeypatch):
+    words, write = ("sweep", desk_file, "--vary", f"{STAFF}=1..4", "--out"), CheckpointFolder.write
+
+    def stop_after_two(*arguments):
+        write(*arguments)
+        if len(simulated) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(CheckpointFolder, "write", stop_after_two)
+    stopped = command(*words, "resumed")
+    assert (stopped.exit_code, "same command" in stopped.stderr) == (130, True)
+    assert "2 of 4 points" in command(*words, "resumed").stderr
+    assert simulated == [1, 2, 3, 4]
+    command(*words, "whole")
+    for name in ("summary.json", "points.csv", "report.html"):
+        assert Path("resumed", name).read_bytes() == Path("whole", name).read_bytes()
+    assert not Path("resumed/.crowdsim-points").exists()
+
+
+@pytest.mark.parametrize("change", [{"seed": 1}, {"replications": 5}, {"tasks.prevalence": 0.4}, "version", "damage"])
+def test_a_point_is_never_reused_for_something_else(desk, tmp_path, simulated, monkeypatch, change):
+    crowdsim.sweep(desk(), {STAFF: [2]}, checkpoint=tmp_path)
+    crowdsim.sweep(desk(), {STAFF: [2]}, checkpoint=tmp_path)
+    assert simulated == [2]
+    if change == "version":
+        monkeypatch.setattr(study, "versions", lambda: {"crowdsim": "0"})
+    if change == "damage":
+        (file,) = tmp_path.iterdir()
+        file.write_bytes(file.read_bytes()[:200] + b"\xff")
+    crowdsim.sweep(desk(change if isinstance(change, dict) else None), {STAFF: [2]}, checkpoint=tmp_path)
+    assert simulated == [2, 2]
+
+
+def test_json_alone_writes_nothing(desk_file, command):
+    found = command("sweep", desk_file, "--vary", "tasks.prevalence=20%,30%", "--json", "--no-report")
+    assert [point["settings"] for point in json.loads(found.stdout)["points"]] == [
+        {"tasks.prevalence": 0.2},
+        {"tasks.prevalence": 0.3},
+    ]
+    assert not Path("reports").exists()
+
+
+def test_points_csv_is_inert_in_a_spreadsheet(desk, tmp_path):
+    classes = {"=cmd": {"share": 1, "on_time": {"share": 0.5, "within": "1h"}}}
+    crowdsim.sweep(desk({"tasks.classes": classes}), {"name": ["=SUM(A1)", "Ärzte, 夜勤"]}).save(tmp_path)
+    with (tmp_path / "points.csv").open(encoding="utf-8-sig", newline="") as stream:
+        rows = list(csv.DictReader(stream))
+    assert [row["name"] for row in rows] == ["'=SUM(A1)", "Ärzte, 夜勤"]
+    assert rows[0]["'=cmd.on_time_verdict"] == "met"
+    assert float(rows[0]["cost_per_period"]) == pytest.approx(3 * 1680)
