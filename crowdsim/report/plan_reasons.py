@@ -77,6 +77,8 @@ def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
         figure = mean(relief.estimate, unit)
         gives = f"it would be {figure}" if relief.estimate else "it would be met"
         match relief.cause, relief.helps:
+            case "other targets", True if relief.estimate:
+                yield f"The best value reached, whatever happens to the other targets, is {figure}."
             case "correlation", True:
                 floor = " that no staffing lowers" if not helps.get("staff") else ""
                 yield (
@@ -93,6 +95,7 @@ def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
                 yield f"The `decide_by` deadline holds it back: with twice the time, {gives}."
             case "rule", True:
                 yield f"A stricter stopping rule would help: with the people for it, {gives}. Allow one with --vary."
+    helps.pop("other targets", None)
     if any(helps.values()) or obstacle.conflicts or obstacle.requirement.verdict == "unclear":
         return
     if obstacle.name in ERRORS:

@@ -46,6 +46,7 @@ def follow_up(study: PlanStudy) -> list[str]:
     return [
         f"It meets every target in {runs} on fresh seeds, which the search never saw. {_today(study.margins.today)}",
         binding(study),
+        *_late_shifts(study),
         *unproven(study, study.best),
     ]
 
@@ -57,6 +58,18 @@ def binding(study: PlanStudy) -> str:
         return "No target binds: no step down from this plan was seen to break one."
     first, *others = (requirement_name(scenario, name, requirements[name]) for name in margins.binding)
     return f"What binds is {first}" + (f", and next {listed(others)}." if others else ".")
+
+
+def _late_shifts(study: PlanStudy) -> list[str]:
+    assert study.margins
+    parts = [
+        f"{share(on_time)} during {team.shift_name} ({team.group_name})" for team, on_time in study.margins.late_shifts
+    ]
+    sentence = (
+        f"Being on time is judged over all hours together. Of the {NOUNS[study.scenario.domain].tasks} that arrive on "
+        f"some shifts, fewer are: {listed(parts)}."
+    )
+    return [sentence] if parts else []
 
 
 def unproven(study: PlanStudy, plan: Plan) -> list[str]:
@@ -91,7 +104,7 @@ def harder_times(study: PlanStudy) -> list[str]:
     return [
         f"With {stated_share(MORE_DEMAND)} more demand, {_holds(busier)}.",
         f"If errors go together more (a correlation of {stated(harder.value)} "
-        f"for {stated(study.scenario.tasks.correlation)}), {_holds(harder)}.",
+        f"in place of {stated(study.scenario.tasks.correlation)}), {_holds(harder)}.",
     ]
 
 

@@ -46,8 +46,8 @@ class Section:
     def lines(self) -> list[Chart]:
         return [self._lines(one) for one in sweep_words.figures(self.study)] if len(self.keys) == 1 else []
 
-    def maps(self, policy: str) -> list[Chart]:
-        return [self._map(one, policy) for one in sweep_words.figures(self.study, all_of_them=False)]
+    def maps(self, policy: str, all_of_them: bool = False) -> list[Chart]:
+        return [self._map(one, policy) for one in sweep_words.figures(self.study, all_of_them)]
 
     def _lines(self, shown: Figure) -> Chart:
         (key,), colours = self.keys, policy_colours(self.study.policies)
@@ -112,7 +112,7 @@ class Section:
             for axis, key in zip((ax.xaxis, ax.yaxis), self.keys, strict=True):
                 self._name_axis(axis, key, [place + 0.5 for place in range(len(self.study.variations[key]))])
             which = "this target" if targets else "every target"
-            caption = "Darker is worse. " + (
+            caption = f"Darker is {'worse' if targets else 'more'}. " + (
                 f"The blue outline holds the points that meet {which}." if met.any() else ""
             )
             if not met.any() and any(one.judgements for one in self.outcomes[policy].values()):

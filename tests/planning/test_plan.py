@@ -118,6 +118,24 @@ def test_each_shift_is_staffed_for_its_own_work(desk, monkeypatch):
     assert found["plans"]["uni"]["cost_per_period"]["mean"] == pytest.approx(5 * 56 * 10)
 
 
+def test_a_shift_that_is_sacrificed_to_the_average_is_named(desk):
+    """With nobody on from 00:00 to 03:00, only the last 15 of those 180 minutes' tasks can be done in 20."""
+    shifts = {
+        "day": {"start": "03:00", "end": "24:00", "staff": 2},
+        "night": {"start": "00:00", "end": "03:00", "staff": 2},
+    }
+    scenario = desk({STAFF: None, "predictors.readers.shifts": shifts, "targets.error": None, "duration": "2d"})
+    found = crowdsim.plan(scenario, {"predictors.readers.shifts.night.staff": "0..2"})
+    ((team, on_time),) = found._study.margins.late_shifts
+    assert (team.shift_name, team.headcount) == ("night", 0)
+    assert on_time < 15 / 180
+
+
+def test_unpaid_posts_beside_paid_ones_are_pointed_out(desk):
+    scenario = desk({"predictors.students": {"accuracy": 0.8, "service": "5min", "staff": 1}, "targets.error": None})
+    assert "no pay (students)" in crowdsim.plan(scenario).warnings[0]
+
+
 def test_class_targets_count(desk):
     """Ten tasks at once, of 10 minutes each: nine in ten are done in 20 minutes only with 5 people."""
     classes = {"all": {"share": 1, "on_time": {"share": 0.85, "within": "20min"}}}

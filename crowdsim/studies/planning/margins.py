@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Scenario, Team
+from crowdsim.scenario.units import DAY, HOUR, WEEK
 from crowdsim.studies.planning.confirmation import Tested, measure_at
 from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.requirements import single_runs_meeting
@@ -16,6 +19,7 @@ from crowdsim.studies.planning.trials import Bench
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
 _FEWEST, _MOST = 40, 160  # replications of each variant
+_NOTICEABLY_LATER = 0.02
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Margins:
     more_demand: Variant
     more_correlation: Variant
     single_runs: Estimate  # the share that meet every target
+    late_shifts: list[tuple[Team, float]]  # those whose own arrivals fall short of the target, with their share on time
 
     @property
     def cheaper(self) -> list[Tested]:
@@ -68,7 +73,8 @@ def margins_of(plan: Tested, fresh: Bench, spaces: Sequence[Space], spending: st
     today = measure_at(fresh, fresh.today, plan.standing.replications)
     change = amount_change(scenario, plan.sample, today.sample, spending)
     *neighbours, busier, harder = variants
-    return Margins(today, change, neighbours, busier, harder, single_runs_meeting(scenario, plan.sample))
+    single_runs = single_runs_meeting(scenario, plan.sample)
+    return Margins(today, change, neighbours, busier, harder, single_runs, list(_late_shifts(plan)))
 
 
 def searched_values(spaces: Sequence[Space]) -> dict[str, list[Any]]:
@@ -81,6 +87,20 @@ def searched_values(spaces: Sequence[Space]) -> dict[str, list[Any]]:
             elif values[0] not in found[key]:
                 found[key].append(values[0])
     return found
+
+
+def _late_shifts(plan: Tested) -> Iterator[tuple[Team, float]]:
+    """A target for the whole week can be met while one shift's tasks wait. Hours count by their midpoints."""
+    target, counts = plan.scenario.targets.on_time, plan.sample.lateness
+    if target is None or counts is None:
+        return
+    midpoints = (np.arange(168) + 0.5) * HOUR
+    for team in plan.scenario.teams:
+        if shift := team.shift:
+            during = np.any([(midpoints - day * DAY - shift.start) % WEEK < shift.length for day in shift.days], axis=0)
+            late, judged = counts[:, during].sum(axis=1)
+            if judged and 1 - late / judged < target.share - _NOTICEABLY_LATER:
+                yield team, float(1 - late / judged)
 
 
 def _saves(variant: Variant) -> bool:

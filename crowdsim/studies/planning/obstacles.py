@@ -9,13 +9,13 @@ from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.targets import Verdict
 from crowdsim.studies.planning.confirmation import FEWEST_TO_CONFIRM, Tested, measure_at
 from crowdsim.studies.planning.ranges import CONFIDENCE, ERRORS, QUOTA
-from crowdsim.studies.planning.requirements import Requirement, target_values
+from crowdsim.studies.planning.requirements import KEEPING_UP, Requirement, target_values
 from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.search import Search
 from crowdsim.studies.planning.trials import Bench
 from crowdsim.studies.variations import Settings
 
-Cause = Literal["correlation", "staff", "max_labels", "rule", "deadline"]
+Cause = Literal["other targets", "correlation", "staff", "max_labels", "rule", "deadline"]
 AMPLE = 4  # times the staff
 
 
@@ -45,7 +45,11 @@ def obstacle_to(nearest: Tested, search: Search, fresh: Bench) -> Obstacle:
     other = min(rivals, key=lambda one: one.shortfall).unmet if rivals else {}
     conflicts = [key for key, one in other.items() if one.verdict == "missed"]
     reliefs = []
-    for cause, settings in _lifted(nearest, name):
+    # An overloaded plan is no evidence of what can be reached.
+    working = [one for one in search.candidates if not one.standing.requirements[KEEPING_UP].shortfall]
+    record = min(working or search.candidates, key=lambda one: one.standing.requirements[name].shortfall)
+    alone: tuple[Cause, Settings] = ("other targets", record.trial.settings)
+    for cause, settings in (alone, *_lifted(nearest, name)):
         if trial := fresh.trial(nearest.settings | settings):
             lifted = measure_at(fresh, trial, FEWEST_TO_CONFIRM)
             after = lifted.standing.requirements[name]

@@ -18,7 +18,6 @@ from crowdsim.studies.variations import Settings
 
 FEW_PLANS = 300  # so few are all tried in the end
 _NEAR = 0.7  # a shortfall of about twice what a target allows
-_PATIENCE = 3  # moves without progress, where the targets are near
 
 
 @dataclass(eq=False)
@@ -91,11 +90,18 @@ class Search:
             left.add(origin)
             best, gap, plan = self.best, self._gap(space), origin.trial.settings
             self._try((space, step) for step in moves.steps(space, plan))
-            if self.best is best and not self._has_narrowed(space, gap) and gap < 2 * _NEAR:
+            # Until some plan passes, giving up would call the targets impossible, so no gap is too wide.
+            if self.best is best and not self._has_narrowed(space, gap) and (best is None or gap < 2 * _NEAR):
                 self._try((space, swap) for swap in moves.swaps(space, plan, self._post_prices))
             idle = 0 if self.best is not best or self._has_narrowed(space, gap) else idle + 1
-            if idle >= (_PATIENCE + (origin.space is (best and best.space)) if gap < _NEAR else 1):
+            if idle >= self._patience(space, gap):
                 return
+
+    def _patience(self, space: Space, gap: float) -> int:
+        """Moves without progress, after which a walk ends."""
+        if gap >= _NEAR:
+            return 1 if self.best else 2
+        return 4 if self.best and self.best.space is space else 3
 
     def _footholds(self, space: Space) -> list[Settings]:
         if self.best is None:

@@ -21,6 +21,7 @@ from crowdsim.studies.planning.forecast import Forecast
 from crowdsim.studies.planning.margins import Margins, margins_of, searched_values
 from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
 from crowdsim.studies.planning.ranges import Ranges, read_ranges, value_of
+from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.search import Search
 from crowdsim.studies.planning.trials import Bench
 from crowdsim.studies.size import refuse_if_too_large
@@ -76,7 +77,16 @@ class PlanStudy:
     def warnings(self) -> list[str]:
         plans = [plan for plan in self.plans.values() if plan.feasible]
         found = (warnings_for(plan.tested.scenario, {plan.policy: plan.tested.sample}) for plan in plans)
-        return list(dict.fromkeys([*self._on_span(), *(sentence for own in found for sentence in own)]))
+        return list(
+            dict.fromkeys([*self._on_span(), *self._on_pay(), *(sentence for own in found for sentence in own)])
+        )
+
+    def _on_pay(self) -> Iterator[str]:
+        teams = staffed_teams(self.scenario)
+        varied = (teams[key] for key in self.nearest.searched if key in teams)
+        free = dict.fromkeys(team.group_name for team in varied if not (team.per_hour or team.group.cost.per_label))
+        if free and self.spending == "cost":
+            yield f"Some posts have no pay ({', '.join(free)}), so the plan takes them for free. Give them a `cost`."
 
     def _on_span(self) -> Iterator[str]:
         scenario, weeks = self.scenario, periods(self.scenario)
@@ -117,7 +127,8 @@ def plan_study(
         runs += bench.runs
         forecast.end_stage()
     best = min((plan for plan in plans.values() if plan.feasible), key=lambda p: p.tested.outcome.price, default=None)
-    spending = spending_among(plan.tested.outcome for plan in plans.values())
+    has_pay = any(team.per_hour or team.group.cost.per_label for team in scenario.teams)
+    spending = "cost" if has_pay else spending_among(plan.tested.outcome for plan in plans.values())
     margins = margins_of(best.tested, fresh[best.policy], ranges.spaces(best.policy), spending) if best else None
     runs += sum(bench.runs for bench in fresh.values())
     return PlanStudy(scenario, plans, best, margins, spending, ranges.unmeasured, runs)
