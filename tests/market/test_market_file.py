@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 import crowdsim
 from crowdsim.scenario.loading import shipped
-from crowdsim.scenario.market import Market, load_market
+from crowdsim.scenario.market import load_market
 
 FROZEN = Path(__file__).with_name("format-1")
 FILES = [FROZEN / "offers.yaml", FROZEN / "bids.yaml", shipped()["market"], shipped()["auction"]]
@@ -45,14 +45,14 @@ def test_the_frozen_bids_give_the_same_order():
 def test_a_file_fits_the_schema_and_so_does_its_resolved_form_which_loads_again(file):
     resolved = json.loads(json.dumps(load_market(file).resolved()))
     for keys in (YAML(typ="safe").load(file), resolved):
-        jsonschema.validate(keys, Market.model_json_schema())
+        jsonschema.validate(keys, crowdsim.schema("market"))
     assert load_market(resolved).resolved() == resolved
 
 
 @pytest.mark.parametrize("wrong", [{"mechanism": "sealed"}, {"suppliers": {"a": {"nosie": 0.1}}}, {"goal": 3}])
 def test_the_schema_catches_slips(wrong):
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(load_market("market").resolved() | wrong, Market.model_json_schema())
+        jsonschema.validate(load_market("market").resolved() | wrong, crowdsim.schema("market"))
 
 
 def load_text(text, folder, encoding="utf-8"):
