@@ -71,6 +71,8 @@ def test_counts_with_no_number_of_weeks_say_what_was_assumed(save):
         ("a,b\n2024-01-01 10:00,2024-01-01 11:00\n", '"a", "b" holds times'),
         ("arrived\n01/02/2024 10:00\n", "--dates"),
         ("arrived\n2024-01-01 10:00\n2042-01-02 10:00\n", "mistyped date"),
+        ("date,hour,referrals\n2024-01-01,9,12\n2024-01-01,10,15\n", '"referrals" could count the arrivals'),
+        ("date,scans\n2024-01-01,120\n2024-01-02,95\n", '"scans" could count the arrivals'),
         ("a,b\nx,y\n", "neither timestamps nor counts"),
     ],
 )

@@ -1,5 +1,6 @@
 """A file of demand: a timestamp for each arrival, or counts by weekday and hour."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from crowdsim.labels.demand import Demand, weekly, weekly_from_times
-from crowdsim.labels.reading.columns import inventory, named
+from crowdsim.labels.reading.columns import TASK, inventory, named
 from crowdsim.labels.reading.sheets import with_date
 from crowdsim.labels.recorded import Floats, Indices
 from crowdsim.scenario.problems import BadValue
-from crowdsim.scenario.units import DAY, HOUR, parse_clock, parse_weekday
+from crowdsim.scenario.units import DAY, HOUR, MINUTE, parse_clock, parse_weekday
 from crowdsim.tables import Column, DateOrder, Table, is_timestamp, is_total, listed, numbers, read_table, timestamps
 
 _WEEKDAY = ("weekday", "day_of_week", "dow", "day")
@@ -20,6 +21,7 @@ _RATE = ("mean_per_hour", "per_hour", "arrivals_per_hour", "mean", "average", "r
 _COUNT = ("count", "arrivals", "n", "total", "tasks", "cases", "calls", "items", "patients", "volume")
 _OBSERVED = ("hours_observed", "weeks_observed", "weeks")
 _ARRIVED = ("arrived", "arrived_at", "arrival", "arrival_time", "received", "received_at", "timestamp")
+_NUMBER = re.compile(r"\d[\d., ]*")
 _FEW_WEEKS = "That is too short to tell one weekday from another, so all days are alike in the scenario."
 
 
@@ -65,6 +67,8 @@ def _from_timestamps(table: Table, stamps: Column, dates: DateOrder | None) -> D
     if hour:
         clock, used = clock + HOUR * _parsed(table, hour, _hour), [*used, hour.name]
     counted = _first(table, _COUNT)
+    if counted is None:
+        _refuse_unnamed_counts(table, clock, used)
     counts = _amounts(table, counted) if counted else np.ones(len(table))
     timed = ~np.isnan(clock)
     if not timed.all():
@@ -80,6 +84,21 @@ def _from_timestamps(table: Table, stamps: Column, dates: DateOrder | None) -> D
     if not hour and not read.has_time_of_day:
         pattern = replace(pattern, by_hour=None)
     return Demand(table.file, [*used, counted.name] if counted else used, pattern, warnings)
+
+
+def _refuse_unnamed_counts(table: Table, clock: Floats, used: list[str]) -> None:
+    """Rows at round times, no two alike, are periods and not arrivals, if there is also a column of numbers."""
+    clock = clock[~np.isnan(clock)]
+    if np.any(clock % (15 * MINUTE)) or len(np.unique(clock)) < len(clock):
+        return
+    identifiers = named(table, (*TASK, "id"))
+    for column in table.columns:
+        values = [value for value in column.values if value]
+        if values and column.name not in used and column not in identifiers and all(map(_NUMBER.fullmatch, values)):
+            raise table.error(
+                f'Each row looks like a period of time, and column "{column.name}" could count the arrivals in it.',
+                'If so, rename that column "count". If each row is one arrival, delete it.',
+            )
 
 
 def _from_week(table: Table) -> Demand:
