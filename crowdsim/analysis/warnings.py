@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from crowdsim.analysis.measures import overload_lag
 from crowdsim.analysis.sample import Sample
 from crowdsim.core.terms import is_hopeless
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import POLICIES, Scenario
 from crowdsim.scenario.slips import likely_slips
 from crowdsim.scenario.units import DAY, HOUR
 
@@ -20,7 +20,7 @@ def warnings_for(scenario: Scenario, samples: Mapping[str, Sample]) -> list[str]
     for policy, sample in samples.items():
         for fault in _faults(scenario, policy, sample):
             faults.setdefault(fault, []).append(policy)
-    sentences = scenario_warnings(scenario) + [f"Under {', '.join(who)}, {fault}" for fault, who in faults.items()]
+    sentences = scenario_warnings(scenario) + [f"Under {_listed(who)}, {fault}" for fault, who in faults.items()]
     if any(len(sample) == 1 for sample in samples.values()):
         sentences.append("One replication gives no intervals, so no target can be confirmed. Run 20 or more.")
     if any(sample.mean("tasks") == 0 for sample in samples.values()):
@@ -134,6 +134,11 @@ def _starved_classes(sample: Sample) -> Iterator[str]:
         neglected, of_first = (max(one.mean("unfinished"), one.mean("never_labelled")) for one in (own, classes[0][1]))
         if own.overloaded or (neglected > NOTICEABLE and not neglected <= of_first):
             yield f"the class {name} starves: more urgent classes go first, and leave too little time for it."
+
+
+def _listed(policies: list[str]) -> str:
+    *others, last = (policy.upper() if policy in POLICIES else policy for policy in policies)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _percent(sample: Sample, measure: str) -> str:

@@ -1,7 +1,6 @@
 """The `crowdsim` command."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -13,8 +12,7 @@ COMMANDS = ("new", "check", "run", "plan", "sweep", "compare", "fit", "replay", 
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for name in COMMANDS:
-    if find_spec(f"crowdsim.cli.{name}"):
-        app.command(name)(guarded(import_module(f"crowdsim.cli.{name}").command))
+    app.command(name)(guarded(import_module(f"crowdsim.cli.{name}").command))
 
 
 def _print_version(wanted: bool) -> None:

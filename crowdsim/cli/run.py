@@ -48,3 +48,9 @@ def show(result: "RunResult") -> None:
         print_text(" ".join(sentences))
     if study.samples[policy].estimate("error"):
         print_table(results_grid(study.scenario, study.samples, study.scenario.name).plain())
+    if result._explained:
+        from crowdsim.report.explain_words import walk_tables
+        from crowdsim.report.names import NOUNS
+
+        for table in walk_tables(result._explained, NOUNS[study.scenario.domain]):
+            print_table(table)

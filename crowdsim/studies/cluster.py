@@ -1,9 +1,11 @@
 """Share lots among the workers of a Dask cluster."""
 
+import asyncio
 import time
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any
 
@@ -22,7 +24,7 @@ def measure_on_cluster(lots: Sequence[Lot], address: str) -> Iterator[Measured]:
     with _connect(address) as client:
         try:
             _wait_for_a_worker(client, address)
-            for found in client.run(versions, on_error="return").values():
+            for found in client.run(versions, on_error="return", callback_timeout=PATIENCE).values():
                 _refuse_other_versions(found, versions(), address)
             sent = (client.submit(_measure_there, lot, versions(), address, pure=False) for lot in lots)
             pending = deque(islice(sent, LOTS_AHEAD))
@@ -43,11 +45,22 @@ def _connect(address: str) -> Any:
         remedy = "Install the `cluster` extra: pip install 'crowdsim[cluster]'."
         raise InputError(Problem("A cluster needs Dask, which is not installed.", remedy, key="cluster")) from None
     try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop already
+            thread.submit(asyncio.run, _knock(address)).result()
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
             return Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError):
         remedy = "Start it with `dask scheduler`, and give the address that it prints, such as tcp://HOST:8786."
         raise _refusal(address, "does not answer.", remedy) from None
+
+
+async def _knock(address: str) -> None:
+    """A client would wait for ever on a port that is open but silent."""
+    from distributed.comm import connect
+
+    async with asyncio.timeout(PATIENCE):
+        comm = await connect(address)
+    await comm.close()
 
 
 def _wait_for_a_worker(client: Any, address: str) -> None:

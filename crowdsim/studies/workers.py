@@ -15,7 +15,7 @@ from crowdsim.studies.engines import Lot, Measured, measure_lot
 
 def measure_in_workers(lots: Sequence[Lot], jobs: int) -> Iterator[Measured]:
     """In order. The workers stay for the next call, and are killed if this one is abandoned."""
-    parallel = Parallel(jobs, return_as="generator", max_nbytes=None, pre_dispatch="4 * n_jobs")
+    parallel = Parallel(jobs, return_as="generator", max_nbytes=None)
     with _deaf_to_interrupts():
         results = parallel(delayed(measure_lot)(lot) for lot in lots)
     try:
