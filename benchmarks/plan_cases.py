@@ -9,6 +9,7 @@ LONG_RUN = {"seed": 987_654, "replications": 2000}
 
 _DAY = {"duration": "8d", "warmup": "1d"}
 _BY_HOUR = [1] * 8 + [5] * 8 + [3] * 8
+_LEAST = {"night": 0, "day": 1, "evening": 0}  # a sweep refuses a point with nobody
 CASES: dict[str, tuple[dict[str, Any], dict[str, str]]] = {
     "shifts": (
         _DAY
@@ -29,7 +30,7 @@ CASES: dict[str, tuple[dict[str, Any], dict[str, str]]] = {
             "dispatch": {"policies": ["uni"], "labels_per_task": 1},
             "targets": {"started_on_time": {"share": 0.8, "within": "10min"}},
         },
-        {f"predictors.nurses.shifts.{shift}.staff": "0..8" for shift in ("night", "day", "evening")},
+        {f"predictors.nurses.shifts.{shift}.staff": f"{least}..8" for shift, least in _LEAST.items()},
     ),
     # Juniors are cheap and quick but poor, so one more of them can break the target on error.
     "two groups": (

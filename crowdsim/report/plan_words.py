@@ -74,7 +74,7 @@ def _late_shifts(study: PlanStudy) -> list[str]:
 
 def unproven(study: PlanStudy, plan: Plan) -> list[str]:
     sentences = []
-    for tested in plan.unproven:
+    for tested in plan.unproven[:1]:  # summary.json lists any others
         doubts = (
             f"{requirement_name(study.scenario, name, one)}, at "
             f"{estimate(one.estimate, measure_unit(one.target.measure))}"

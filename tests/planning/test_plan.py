@@ -77,7 +77,7 @@ def test_reported_figures_come_from_runs_that_the_search_never_saw(desk, monkeyp
 
 
 def test_a_plan_that_passes_by_luck_is_dropped_on_fresh_seeds(desk, monkeypatch):
-    monkeypatch.setattr(search.Race, "run", lambda race, trial: ("passed", search.standing(race.bench, trial, 5)))
+    monkeypatch.setattr(search.Race, "run", lambda race, trial, _: ("passed", search.standing(race.bench, trial, 5)))
     monkeypatch.setattr(search.Standing, "verdict", property(_lenient(search.Standing.verdict.fget)))
     assert crowdsim.plan(desk({"predictors.readers.cost.per_label": 1}), {QUOTA: "1..3"}).settings["uni"] == {QUOTA: 3}
 

@@ -58,7 +58,7 @@ def confirm_cheapest(search: Search, fresh: Bench) -> tuple[Tested, list[Tested]
         cause = "No combination of these values makes a scenario that can run."
         raise InputError(Problem(cause, "Try one with crowdsim check --set, to see why.", key="--vary"))
     # The search gives up on a close call sooner than a confirmation would. The likeliest gets a full hearing.
-    doubtful = [one for one in search.candidates if one.result == "doubtful" and search.saves(one)]
+    doubtful = [one for one in search.candidates if one.result == "doubtful" and search.saves_much(one)]
     if doubtful:
         likeliest = min(doubtful, key=_distance)
         tests[likeliest] = _confirm(fresh, likeliest, MOST_TO_CONFIRM // 2)
@@ -67,9 +67,7 @@ def confirm_cheapest(search: Search, fresh: Bench) -> tuple[Tested, list[Tested]
         nearest = min(tests or _shortlist(search), key=_distance)
         return tests.get(nearest) or _confirm(fresh, nearest, 0), []
     unproven = [
-        test
-        for one, test in tests.items()
-        if test.standing.verdict == "unclear" and test.outcome.price < tests[best].outcome.price and one is not best
+        test for one, test in tests.items() if test.standing.verdict == "unclear" and one.price.is_below(best.price)
     ]
     return tests[best], sorted(unproven, key=lambda test: test.outcome.price)
 

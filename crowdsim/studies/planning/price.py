@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from crowdsim.studies.planning.rota import paid_post_hours, staffed_teams
 from crowdsim.studies.planning.trials import Trial
 
 _SLIGHT = 0.005  # a saving below this share, if it may be chance, is not worth a search's runs
+_WORTH_A_CLOSE_CALL = 0.01
 _SURE = 0.75  # the share of walk-ins' and piece-work pay that more posts are taken not to displace
 
 
@@ -49,6 +51,11 @@ class Price:
             if abs(mean - other_mean) > _SLIGHT * other_mean or ((gap := student(own - others)) and gap.excludes_zero):
                 return mean < other_mean
         return False
+
+    def is_well_below(self, other: "Price") -> bool:
+        """In the first thing that the other spends at all."""
+        spent = ((own, others) for own, others in zip(self.means, other.means, strict=True) if others)
+        return any(own < (1 - _WORTH_A_CLOSE_CALL) * others for own, others in islice(spent, 1))
 
     def might_be_below(self, other: "Price", alike: Iterable["Price"]) -> bool:
         """Before any run, from its posts and what else was spent by plans that differ from it only in posts."""

@@ -9,6 +9,7 @@ from crowdsim.studies.planning.requirements import Standing, standing, target_va
 from crowdsim.studies.planning.trials import Bench, Trial
 
 LOOKS = (5, 10, 20, 40, 80, 160)  # replications
+_SHORT_LOOKS = LOOKS[:4]
 MOST_TO_CONFIRM = 640
 _ENOUGH_TO_PASS, _ENOUGH_TO_COMPARE, _CLOSE = 10, 20, 80
 
@@ -43,8 +44,9 @@ class Race:
         self.bench = bench
         self.close_calls: list[CloseCall] = []
 
-    def run(self, trial: Trial) -> tuple[Result, Standing]:
-        for replications in LOOKS:
+    def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Standing]:
+        """A plan that saves little must pass clearly and soon. A large rota has hundreds such along the edge."""
+        for replications in LOOKS if saves_much else _SHORT_LOOKS:
             now = standing(self.bench, trial, replications)
             if now.verdict == "missed":
                 self.remember(trial, now)
@@ -53,7 +55,7 @@ class Race:
                 return "doubtful", now
             if now.verdict == "met" and replications >= (_ENOUGH_TO_COMPARE if self.close_calls else _ENOUGH_TO_PASS):
                 return "passed", now
-        if not now.shortfall:
+        if saves_much and not now.shortfall:
             return "passed", now
         self.remember(trial, now)
         return "doubtful", now

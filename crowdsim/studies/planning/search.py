@@ -68,9 +68,15 @@ class Search:
         for other in passed:
             if other is not candidate:
                 self._accept(other)
+        for other in self.candidates:  # what saved too little beside the rejected plan may save much now
+            if other.result == "doubtful" and other.standing.replications < LOOKS[-1]:
+                other.result = None
 
     def saves(self, candidate: Candidate) -> bool:
         return self.best is None or candidate.price.is_below(self.best.price)
+
+    def saves_much(self, candidate: Candidate) -> bool:
+        return self.best is None or candidate.price.is_well_below(self.best.price)
 
     def _accept(self, candidate: Candidate) -> None:
         self._passed.append(candidate)
@@ -132,7 +138,7 @@ class Search:
             self._tried[space][trial] = Candidate(trial, space, self._prices[trial], first, result)
         for one in sorted((one for one in self.candidates if one.result is None), key=lambda one: one.price.means):
             if self.saves(one):
-                one.result, one.standing = self._races[one.space].run(one.trial)
+                one.result, one.standing = self._races[one.space].run(one.trial, self.saves_much(one))
                 if one.result == "passed":
                     self._accept(one)
 
