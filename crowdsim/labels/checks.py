@@ -14,6 +14,7 @@ from crowdsim.tables import listed
 
 _GIVE_TRUTH = "the true answers of some tasks of each kind, with --truth or --truth-file"
 _FEW_OF_A_CLASS = 10
+_FEW_EACH = 10  # labels a person; docs/validation.md has the coverage at about four
 _WIDE_CORRELATION = 0.4
 
 
@@ -59,6 +60,8 @@ def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[
             "Most tasks have fewer than four labels and no truth. That can hardly tell hard tasks from careless "
             "people, so go by the intervals, not by the single figures."
         )
+    if known < labels.tasks / 2 and len(labels) < _FEW_EACH * labels.workers:
+        yield "People gave few labels each, and most tasks have no truth. The intervals are then somewhat too narrow."
     prevalence, correlation = accuracy.prevalence.mean, accuracy.correlation
     if (rarer := min(prevalence, 1 - prevalence) * labels.tasks) < _FEW_OF_A_CLASS:
         kind, rate = ("positive", "sensitivity") if prevalence < 0.5 else ("negative", "specificity")

@@ -113,6 +113,12 @@ def test_the_least_busy_of_a_huge_crowd_share_their_rates(fit, monkeypatch):
     assert len(result.people) == 10 and sum(group.pool for group in result.scenario.predictors.values()) == 20
 
 
+@pytest.mark.parametrize(("people", "known", "warned"), [(60, 0, True), (60, 1, False), (8, 0, False)])
+def test_intervals_that_may_be_too_narrow_are_pointed_out(fit, people, known, warned):
+    warnings = fit(simulate_job(0, tasks=18, people=people, known=known).rows).warnings
+    assert any("too narrow" in warning for warning in warnings) == warned
+
+
 def test_groups_keep_a_persons_two_rates_together():
     # Everyone is 75% right. Some say yes too readily, and others no.
     rates = np.array([[0.55, 0.95]] * 7 + [[0.95, 0.55]] * 7)

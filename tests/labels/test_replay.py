@@ -4,10 +4,12 @@ import pytest
 
 import crowdsim
 from benchmarks.simulated_export import simulate_job
+from crowdsim.analysis.estimates import student
 from crowdsim.core.streams import Stream
 from crowdsim.labels import replay
 from crowdsim.labels.accuracy.dawid_skene import Parameters
 from crowdsim.labels.playback import Playback
+from crowdsim.labels.reading import Hints, read_export
 
 COLUMNS = ["task", "worker", "label", "truth"]
 ROWS = simulate_job(0, tasks=60, people=12, labels=5, correlation=0.1).rows
@@ -112,7 +114,8 @@ def test_what_cannot_be_replayed_is_refused(save, rows, options, message):
 
 
 def test_us_beats_uni_on_two_fifths_of_the_real_entailment_labels(public):
-    curves = crowdsim.replay(public / "labels" / "rte.csv", ["uni", "us"], replications=3, jobs=1).summary
-    assert curves.loc[("us", 4), "mean"] == pytest.approx(0.09, abs=0.015)
-    assert curves.loc[("uni", 4), "mean"] == pytest.approx(0.12, abs=0.015)
-    assert curves.loc[("us", 4), "mean"] < curves.loc[("uni", 4), "mean"] - 0.02
+    labels = read_export(public / "labels" / "rte.csv", Hints()).labels
+    uni, us = np.hstack([replay._shuffle(labels, ["uni", "us"], [4], Stream((n,))).errors for n in range(5)])
+    # An independent trial gave 0.12 and 0.09. A shuffle's error has a standard deviation of about 0.01.
+    assert (uni.mean(), us.mean()) == pytest.approx((0.12, 0.09), abs=0.005 + 3 * 0.01 / np.sqrt(5))
+    assert student(us - uni).high < 0
