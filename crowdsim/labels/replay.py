@@ -20,7 +20,7 @@ _MOST_REPLAYED, _MOST_GOLD = 10_000, 50_000  # labels
 _WORTH_PROCESSES = 60_000  # labels in all shuffles
 _FEWEST_TASKS = 10
 _FEWEST_WITH_TRUTH = 50
-_CLEAR_RISE = 0.1  # of the lowest error
+_CLEAR_RISE = 0.25  # of the lowest error, which luck has helped to be lowest
 
 
 @dataclass(frozen=True)
