@@ -41,14 +41,14 @@ def first(places: Table, root: int, mark: int) -> int:
 
 
 @jitted
-def beside(places: Table, root: int, major: int, minor: int, way: int) -> int:
-    """The first task from this rank on, or the last before it."""
-    found, node = NONE, root
+def around(places: Table, root: int, major: int, minor: int) -> tuple[int, int]:
+    """The last task before this rank, and the first from it on."""
+    below, above, node = NONE, NONE, root
     while node != NONE:
-        side = _precedes(places, node, major, minor, NONE)
-        found = found if side == way else node
-        node = places[node].child[side]
-    return found
+        way = _precedes(places, node, major, minor, NONE)
+        below, above = (node, above) if way == ON else (below, node)
+        node = places[node].child[way]
+    return below, above
 
 
 @jitted

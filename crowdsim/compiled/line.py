@@ -56,12 +56,11 @@ def _most_telling(run: Run, root: int, major: int, seat: int, taker: int) -> Sta
     """Information gain is concave in the posterior, so the best task lies next to the predictor's aim."""
     person, places, best = run.people[run.seats[seat].number], run.places, NO_STANDING
     rates = person.believed_sensitivity, person.believed_specificity, run.rule.threshold
-    aim = rules.aim(*rates)
-    above = _takeable(run, lane.beside(places, root, major, aim, lane.ON), lane.ON, taker)
-    below = _takeable(run, lane.beside(places, root, major, aim, lane.BACK), lane.BACK, taker)
-    if below != NONE:  # the lowest number among equals
-        equal = lane.beside(places, root, places[below].major, places[below].minor, lane.ON)
-        below = _takeable(run, equal, lane.ON, taker)
+    below, above = lane.around(places, root, major, rules.aim(*rates))
+    below, above = _takeable(run, below, lane.BACK, taker), _takeable(run, above, lane.ON, taker)
+    if below != NONE and places[lane.beyond(places, below, lane.BACK, ANYONE)].minor == places[below].minor:
+        lowest_equal = lane.around(places, root, places[below].major, places[below].minor)[1]
+        below = _takeable(run, lowest_equal, lane.ON, taker)
     for task in (above, below):
         if task != NONE and places[task].major == major:
             standing = major, 0, rules.shortfall(run.tasks[task].log_odds, *rates), task

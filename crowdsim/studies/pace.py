@@ -1,17 +1,26 @@
 """Which way of computing finishes soonest. The figures are rough seconds on one core; only their ratios matter."""
 
+import math
 import sys
 from collections.abc import Sequence
 
+import numpy as np
+
 from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.compiled.support import unsupported_keys
+from crowdsim.core.people import Recruits
+from crowdsim.core.streams import Stream
+from crowdsim.core.tasks import expected_tasks
+from crowdsim.core.terms import stopping_rule
+from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.studies.compute import Compute
-from crowdsim.studies.size import expected_visits, likely_labels
+from crowdsim.studies.size import expected_visits, least_labels, most_labellers
 
 PER_LABEL = {"simpy": 25e-6, "compiled": 0.5e-6}
 PER_RUN = 1e-3
+FEW_LABELS = 3  # on a task: not worth a closer estimate
 LOADING, COMPILING = 0.8, 20.0  # the compiled engine
 STARTING_WORKERS = 2.0
 WORTH_SHARING = 0.05  # among workers that are running already
@@ -23,6 +32,30 @@ def seconds_a_replication(scenario: Scenario, policies: Sequence[str | Policy], 
         PER_RUN + (likely_labels(scenario, policy_name(policy)) + visits / 2) * PER_LABEL[_for(policy, engine)]
         for policy in policies
     )
+
+
+def likely_labels(scenario: Scenario, policy: str) -> float:
+    """In one run."""
+    dispatch, each = scenario.dispatch, least_labels(scenario, policy)
+    if scenario.has_budget:
+        each = dispatch.labels_per_task or 0
+    elif policy != "uni" and dispatch.confidence and not dispatch.agree:
+        most = min(dispatch.max_labels or math.inf, most_labellers(scenario))
+        each = max(each, most if most <= FEW_LABELS else min(most, _labels_to_be_sure(scenario)))
+    return min(expected_tasks(scenario) * each, max(limits.LABELS, expected_tasks(scenario) * FEW_LABELS))
+
+
+def _labels_to_be_sure(scenario: Scenario) -> float:
+    """Wald's estimate: the log-odds to be covered, over the mean step of the best group's labels."""
+    drift = 0.0
+    for group in scenario.predictors.values():
+        people = Recruits(0, group, False, Stream(("pace",))).draw(50)
+        believed = people["believed_sensitivity"] * people["believed_specificity"]
+        doubted = (1 - people["believed_sensitivity"]) * (1 - people["believed_specificity"])
+        power = people["sensitivity"] + people["specificity"] - 1
+        drift = max(drift, abs(float(np.mean(power * np.log(believed / doubted)))) / 2)
+    rule = stopping_rule(scenario, "us")
+    return 1 + (rule.sure_positive - rule.sure_negative) / 2 / drift if drift else FEW_LABELS
 
 
 def _for(policy: str | Policy, engine: str) -> str:

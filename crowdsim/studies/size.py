@@ -12,13 +12,12 @@ from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.scenario.units import HOUR, WEEK
 
-TYPICAL_LABELS = 3  # for a task under an adaptive policy with no budget
 MOST_VISITS_IN_VAIN = 10_000  # fewer are quick to simulate, and end in a warning
 
 
 def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = None) -> None:
     tasks = expected_tasks(scenario)
-    labels = tasks * max(_least_labels(scenario, policy) for policy in policies or scenario.policies)
+    labels = tasks * max(least_labels(scenario, policy) for policy in policies or scenario.policies)
     people = sum(team.headcount for team in scenario.teams)
     each = "in one replication"
     fewer_visits = "Check `arrivals` and `pass_mark`, set a shorter `duration`"
@@ -109,15 +108,7 @@ def _highest(rate: Distribution) -> float:
     return 1.0
 
 
-def likely_labels(scenario: Scenario, policy: str) -> float:
-    """A guess at one run's labels, good enough to choose an engine by."""
-    dispatch = scenario.dispatch
-    typical = min(TYPICAL_LABELS, dispatch.max_labels or math.inf) if policy != "uni" and not scenario.has_budget else 0
-    budget = dispatch.labels_per_task or 0 if scenario.has_budget else 0
-    return expected_tasks(scenario) * max(_least_labels(scenario, policy), typical, budget)
-
-
-def _least_labels(scenario: Scenario, policy: str) -> float:
+def least_labels(scenario: Scenario, policy: str) -> float:
     """What a task gets for sure, given the time."""
     dispatch = scenario.dispatch
     budget = dispatch.labels_per_task or 0 if scenario.has_budget else math.inf
@@ -127,5 +118,10 @@ def _least_labels(scenario: Scenario, policy: str) -> float:
         wanted = min(max(dispatch.min_labels, 1), budget)
     else:
         wanted = min(max(dispatch.min_labels, dispatch.agree or dispatch.max_labels or math.inf), budget)
+    return min(wanted, most_labellers(scenario))
+
+
+def most_labellers(scenario: Scenario) -> float:
+    """Nobody labels a task twice."""
     teams = [team for team in scenario.teams if team.can_come]
-    return wanted if any(team.one_time for team in teams) else min(wanted, sum(team.headcount for team in teams))
+    return math.inf if any(team.one_time for team in teams) else sum(team.headcount for team in teams)

@@ -41,6 +41,13 @@ def test_auto_counts_the_time_to_compile(monkeypatch, on_simpy, earlier, is_comp
     assert pace.choose_engine(seconds, Compute(jobs=1, seconds_so_far=earlier)) == chosen
 
 
+def test_poor_labels_are_foreseen_to_be_many():
+    """A walk of +-1 with p = 0.55 needs 35 (2 x 0.99911 - 1) / 0.1 = 349 steps to get 35 from its start."""
+    crowd = {"accuracy": 0.55, "arrivals": {"per_hour": 60}, "capacity": 1}
+    keys = {"tasks": {"count": 10}, "predictors": {"crowd": crowd}, "dispatch": {"confidence": 0.999}}
+    assert pace.likely_labels(crowdsim.load(keys), "us") == pytest.approx(3490, rel=0.05)
+
+
 def test_cores_are_used_when_that_pays(monkeypatch):
     monkeypatch.setattr(pace, "cores", lambda: 8)
     assert [pace.choose_jobs(seconds, Compute()) for seconds in (1, 30)] == [1, 8]
