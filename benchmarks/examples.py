@@ -22,7 +22,7 @@ COMMANDS = {
     "screening": "run screening",
     "compare": "compare screening fourth-reader.yaml",
     "sweep": "sweep medical --policy uni --policy oldest"
-    " --vary predictors.radiologists.shifts.early.staff=3..6 --vary predictors.radiologists.shifts.late.staff=3..7",
+    " --vary predictors.physicians.shifts.early.staff=3..6 --vary predictors.physicians.shifts.late.staff=3..7",
     "plan": "plan medical",
     "fit": f"fit {EXPORT}",
     "replay": f"replay {EXPORT}",
