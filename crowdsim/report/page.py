@@ -70,4 +70,4 @@ def _headings(html: str) -> list[tuple[str, Markup]]:
 
 def _with_keys(sentence: str) -> Markup:
     """A message names a file's keys in backticks, which a page sets as code."""
-    return Markup(re.sub(r"`([a-z_.]+)`", r"<code>\1</code>", escape(sentence)))
+    return Markup(re.sub(r"`([a-z_.]+)`", r"<code>\1</code>", str(escape(sentence))))
