@@ -156,7 +156,7 @@ def _add_work(measures: Measures, records: Records, first: int) -> None:
     accounts = payroll(records, labels)
     measures.values |= _totals(accounts, np.ones(len(teams), bool))
     measures.values["cost_per_task"] = _ratio(measures.values["cost"], count - first)
-    for name in records.scenario.predictors:
+    for name, group in records.scenario.predictors.items():
         own = np.array([one.group_name == name for one in teams])
         if own.all():
             reached = records.outcomes["started"] > 0
@@ -165,6 +165,10 @@ def _add_work(measures: Measures, records: Records, first: int) -> None:
             reached[task[own[team]]] = True
         measures.groups[name] = Measures(_totals(accounts, own))
         measures.groups[name].count("reached", reached[first:])
+        if group.from_label > 1:
+            outcomes = records.outcomes
+            waiting = (outcomes["reason"] == rules.UNFINISHED) & (outcomes["labels"] == group.from_label - 1)
+            _add_backlog(measures.groups[name], records, np.flatnonzero(reached | waiting))
 
 
 def _totals(accounts: Payroll, teams: np.ndarray) -> dict[str, float]:

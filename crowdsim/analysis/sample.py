@@ -76,6 +76,23 @@ class Sample:
 
     @property
     def overloaded(self) -> bool:
+        return self.is_growing or bool(self.swamped)
+
+    @property
+    def swamped(self) -> list[str]:
+        """Groups that come in after the first label and fall behind. Their tasks may be too few to show in the whole.
+
+        Small counts are noisy, so the whole interval must lie above the limit.
+        """
+        growths = ((name, group, student(group.values("backlog_growth"))) for name, group in self.groups.items())
+        return [
+            name
+            for name, group, growth in growths
+            if growth and growth.low is not None and growth.low > OVERLOAD * group.mean("arrivals_between")
+        ]
+
+    @property
+    def is_growing(self) -> bool:
         """Whether the backlog is still growing at the end, beyond chance. One replication is taken at its word."""
         growth = student(self.values("backlog_growth"))
         if growth is None or growth.mean <= OVERLOAD * self.mean("arrivals_between"):

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from crowdsim.analysis.demand import Demand, outlook, window
-from crowdsim.analysis.warnings import scenario_warnings
+from crowdsim.analysis.foresight import scenario_warnings
 from crowdsim.api.inputs import ScenarioLike
 from crowdsim.api.result import Result
 from crowdsim.report.outlook import shortages

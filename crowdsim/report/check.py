@@ -1,7 +1,7 @@
 """The page of `crowdsim check`."""
 
 from crowdsim.analysis.demand import Outlook
-from crowdsim.analysis.warnings import scenario_warnings
+from crowdsim.analysis.foresight import scenario_warnings
 from crowdsim.report import description, page
 from crowdsim.report import outlook as outlook_words
 from crowdsim.scenario.model import Scenario

@@ -2,39 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-
-from crowdsim.report.wording import Unit, capital, duration, money, number, share
+from crowdsim.report.wording import Unit, duration, money, number, share
+from crowdsim.scenario.nouns import NOUNS as NOUNS
+from crowdsim.scenario.nouns import Nouns as Nouns
 from crowdsim.scenario.units import DAY, format_clock
-
-
-@dataclass(frozen=True)
-class Nouns:
-    """What a domain calls a task, a predictor and a label."""
-
-    task: str
-    tasks: str
-    a_task: str
-    predictor: str
-    predictors: str
-    a_predictor: str
-    label: str
-    labels: str
-    a_label: str
-
-    def fill(self, text: str) -> str:
-        """'{Labels} per {task}' becomes 'Opinions per case'. For our own phrases only, never a user's text."""
-        words = asdict(self)
-        return text.format(**words, **{capital(key): capital(word) for key, word in words.items()})
-
-
-NOUNS = {
-    "medical": Nouns(
-        "case", "cases", "a case", "physician", "physicians", "a physician", "opinion", "opinions", "an opinion"
-    ),
-    "patrol": Nouns("site", "sites", "a site", "patrol", "patrols", "a patrol", "check", "checks", "a check"),
-    "crowd": Nouns("item", "items", "an item", "worker", "workers", "a worker", "label", "labels", "a label"),
-}
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -97,7 +68,7 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
     "on_time": (
         "Decided on time",
         share,
-        "Share of {tasks} decided within the target time. One that a deadline forces, or nobody saw, is late.",
+        "Share of {tasks} decided within their target time. One that a deadline forces, or nobody saw, is late.",
     ),
     "started_on_time": ("Started on time", share, "Share of {tasks} that someone takes within the target time."),
     "cut_short": (
@@ -108,7 +79,7 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
     "unfinished": ("Unfinished", share, "Share of {tasks} still open when the run ended."),
     "backlog": ("Backlog at the end", number, "{Tasks} still open when new ones stop arriving."),
     "reached": ("{Tasks} reached", share, "Share of {tasks} on which someone in the group starts {a_label}."),
-    "utilisation": ("Paid time in use", share, "Time spent on {labels} or other duties, as a share of paid time."),
+    "utilisation": ("Paid time in use", share, "The share of paid time spent on {labels}, other duties or breaks."),
     "cost": ("Cost", money, "All pay, in the currency of the scenario's pay rates."),
     "cost_per_task": ("Cost per {task}", money, "All pay, divided by the number of {tasks}."),
     "makespan": ("Time to finish", duration, "From the start until the last {task} is decided."),

@@ -29,7 +29,7 @@ def parse_document(text: str, file: str) -> Document:
     values = builder.read()
     if not isinstance(values, dict):
         cause = "The file is empty." if values is None else "The file holds no keys."
-        remedy = "Write lines of the form key: value, or start from an example with: crowdsim new medical"
+        remedy = "Write lines of the form key: value, or start from an example with `crowdsim new`."
         raise InputError(Problem(cause, remedy, file=file, line=1))
     builder.document.values = values
     return builder.document

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import crowdsim
-from crowdsim.analysis.warnings import scenario_warnings
+from crowdsim.analysis.foresight import scenario_warnings
 from crowdsim.scenario.problems import InputWarning
 
 GROUP = "predictors.doctors"
@@ -245,7 +245,12 @@ def test_a_shipped_name_beside_an_edited_copy_warns(tmp_path, monkeypatch, recwa
         ([f"{GROUP}.accuracy={{beta: [0.85, 0.05]}}"], "not a mean and a spread"),
         ([f"{GROUP}.accuracy={{lognormal: {{mean: 0.9, sd: 0.1}}}}"], "above 100%"),
         ([f"{GROUP}.accuracy={{mixture: [[1, 0.8], [1, {{exponential: 0.8}}]]}}"], "above 100%"),
-        ([f"{GROUP}.to_label=2"], "Nobody may give a task's label number 3"),
+        ([f"{GROUP}.to_label=2"], "Nobody may give an item's label number 3"),
+        ([f"{GROUP}.to_label=2", "domain=medical"], "Nobody may give a case's opinion number 3"),
+        (["targets.missed=95%"], "If that many should be right, write 5%."),
+        ([f"{GROUP}.accuracy=15%"], "worse than a guess"),
+        ([f"{GROUP}.shifts.day.start=9:00", f"{GROUP}.shifts.day.end=5:00"], "same day, write 17:00"),
+        (["tasks.prevalence=null", "tasks.classes={a: {share: 0.1, prevalence: 0.3}, b: {share: 0.9}}"], "class b has"),
     ],
 )
 def test_a_likely_slip_is_accepted_with_a_warning(ward, settings, words):
