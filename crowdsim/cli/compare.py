@@ -52,4 +52,4 @@ def show(result: "CompareResult") -> None:
         edits = words.edits_table(comparison, stem)
         print_topic(edits.caption, [f"{key}: from {old} to {new}" for key, old, new in edits.rows] or [edits.note])
         pair = words.featured_pair(comparison, stem)
-        print_topic(words.pair_title(comparison, stem, pair), words.changes(comparison, pair))
+        print_topic(words.pair_title(comparison, stem, pair), words.changes(comparison, stem))

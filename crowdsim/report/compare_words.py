@@ -39,10 +39,23 @@ def _told(comparison: Comparison, pair: Pair, measures: list[str]) -> list[Chang
     return [one for one in found if one.value]
 
 
-def changes(comparison: Comparison, pair: Pair) -> list[str]:
-    """A sentence for each main measure."""
+def changes(comparison: Comparison, stem: str) -> list[str]:
+    """A sentence for each main measure, then for each class, whose loss the whole may hide."""
+    pair = featured_pair(comparison, stem)
     measures = ["error", *main_measures(comparison, [pair]), "labels"]
-    return [capital(one.sentence) + "." for one in _told(comparison, pair, measures)]
+    sentences = [capital(one.sentence) + "." for one in _told(comparison, pair, measures)]
+    for name, own in _class_pairs(comparison, stem, pair.policy).items():
+        found = _told(comparison, own, ["missed", "on_time", "turnaround_mean"])
+        sentences.append(f"Class {name}: {'; '.join(one.sentence for one in found) or 'nothing to compare'}.")
+    return sentences
+
+
+def _class_pairs(comparison: Comparison, stem: str, policy: str) -> dict[str, Pair]:
+    """For the classes that both files have."""
+    own = comparison.studies[stem].scenario.tasks.classes or {}
+    return {
+        name: comparison.pair(stem, policy, name) for name in comparison.scenario.tasks.classes or () if name in own
+    }
 
 
 def headline(comparison: Comparison) -> str:
@@ -132,12 +145,7 @@ def measures_grid(comparison: Comparison, stem: str, pair: Pair) -> Grid:
 
 
 def class_grids(comparison: Comparison, stem: str, policy: str) -> list[Grid]:
-    """For the classes that both files have."""
-    own = comparison.studies[stem].scenario.tasks.classes or {}
-    pairs = {
-        name: comparison.pair(stem, policy, name) for name in comparison.scenario.tasks.classes or () if name in own
-    }
-    head = _head(comparison, stem)
+    head, pairs = _head(comparison, stem), _class_pairs(comparison, stem, policy)
     return [Grid(f"Class: {name}", head, _rows(comparison, pair, _CLASS_MEASURES)) for name, pair in pairs.items()]
 
 

@@ -60,6 +60,11 @@ def flattering_defaults(scenario: Scenario) -> list[str]:
     known = [name for name, group in groups if group.gold is None and group.assumed_accuracy is None]
     instant = [name for name, group in groups if not group.service.mean]
     reliable = [name for name, group in groups if group.shifts and not group.absence]
+    unpaid = [
+        team.group_name if team.shift_name is None else f"{team.group_name} on {team.shift_name}"
+        for team in scenario.teams
+        if team.can_come and not team.is_paid
+    ]
     found = []
     if not scenario.tasks.correlation:
         found.append(
@@ -75,6 +80,10 @@ def flattering_defaults(scenario: Scenario) -> list[str]:
         found.append(f"{capital(nouns.a_label)} takes no time ({listed(instant)}). Set service.")
     if reliable:
         found.append(f"Nobody ever misses a shift ({listed(reliable)}). Set absence.")
+    if unpaid and any(team.is_paid for team in scenario.teams):
+        found.append(f"Some people work for nothing, so the cost leaves them out ({listed(unpaid)}). Set cost.")
+    if scenario.tasks.arrivals and not scenario.warmup:
+        found.append(f"The first {nouns.tasks} meet an empty queue, and are measured with the rest. Set warmup.")
     return found
 
 
@@ -86,6 +95,10 @@ def target_name(scenario: Scenario, target: Target) -> str:
 
 def target_limit(scenario: Scenario, target: Target) -> str:
     """As the user set it: 'at most 5%', 'at least 90% within 2 h'."""
+    if target.name == "on_time" and any(
+        one.on_time and one.on_time.within != target.within for one in scenario.caseloads
+    ):
+        return f"at least {stated_share(target.limit)} within their own class's time"
     if target.within is not None:
         return f"at least {stated_share(target.limit)} within {stated_duration(target.within)}"
     if target.measure == "cost":
@@ -133,6 +146,9 @@ def _arrivals(arrivals: Arrivals) -> str:
     rate = f"{stated(arrivals.per_day)} a day" if arrivals.per_day else f"{stated(arrivals.hourly)} an hour"
     week = arrivals.week
     text = f"on average {rate} over all seven days, or {number(168.0 * arrivals.hourly)} a week"
+    days = [sum(week[24 * day : 24 * day + 24]) for day in range(7)]
+    if max(days) > min(days) * (1 + 1e-9):
+        text += f", which is {number(max(days))} on the busiest day"
     if max(week) > min(week) * (1 + 1e-9):
         fewest = number(min(week), 2) if min(week) else "none"
         text += f"; the busiest hour brings {number(max(week), 2)} and the quietest {fewest}"
@@ -185,7 +201,10 @@ def _shift(shift: Shift) -> str:
     hours = f"{format_clock(shift.start)} to {format_clock(shift.end)} ({stated_duration(shift.length)})"
     text = f"{counted(shift.staff, 'person', 'people')}, {hours}, {_days(shift.days)}"
     if shift.breaks:
-        text += ", with a break " + listed(f"from {format_clock(a)} to {format_clock(b)}" for a, b in shift.breaks)
+        text += f", with {'a break' if len(shift.breaks) == 1 else 'breaks'} " + listed(
+            f"from {format_clock(a)} to {format_clock(b)}" for a, b in shift.breaks
+        )
+        text += " for all at once" if shift.staff > 1 else ""
     return text
 
 

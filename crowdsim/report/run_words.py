@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.closest import closest
 from crowdsim.analysis.targets import Judgement, targets_of
+from crowdsim.analysis.warnings import NOTICEABLE
 from crowdsim.report.changes import change, told
 from crowdsim.report.description import period, target_limit, target_name
 from crowdsim.report.grid import Cell, Grid
@@ -42,6 +43,8 @@ def _undone(study: RunStudy) -> str | None:
         return "Take care: the service is overloaded, and its backlog keeps growing."
     if sample.mean("unfinished") > 0:
         return f"Take care: {share(sample.mean('unfinished'))} of {tasks} are left unfinished."
+    if sample.mean("never_labelled") > NOTICEABLE:
+        return f"Take care: {share(sample.mean('never_labelled'))} of {tasks} are decided with nobody having seen them."
     return None
 
 

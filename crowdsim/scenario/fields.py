@@ -70,14 +70,18 @@ def _ends(span: object) -> list[str]:
     return re.split(" to |[-–]", units.typed(span), maxsplit=1) if isinstance(span, str) else []
 
 
+_NAMED_DAYS = {"weekdays": "mon-fri", "weekend": "sat-sun", "weekends": "sat-sun", "daily": "mon-sun"}
+
+
 def _spell_out_days(value: object) -> object:
-    """`mon-fri` stands for five days."""
+    """`mon-fri` and `weekdays` stand for five days."""
     listed = as_list(value)
     if not isinstance(listed, list | tuple):
         return listed
     days: list[object] = []
     for entry in listed:
-        if len(ends := _ends(entry)) == 2:
+        named = isinstance(entry, str) and _NAMED_DAYS.get(units.typed(entry))
+        if len(ends := _ends(named or entry)) == 2:
             first, last = map(units.parse_weekday, ends)
             days += [units.WEEKDAYS[(first + step) % 7] for step in range((last - first) % 7 + 1)]
         else:

@@ -306,6 +306,10 @@ class Team:
     def per_hour(self) -> float:
         return self.shift.per_hour if self.shift and self.shift.per_hour is not None else self.group.cost.per_hour
 
+    @property
+    def is_paid(self) -> bool:
+        return bool(self.per_hour or self.group.cost.per_label)
+
 
 @dataclass(frozen=True)
 class Caseload:

@@ -62,9 +62,7 @@ def _decimal(text: str, value: object) -> Decimal:
     if _THOUSANDS.fullmatch(text):
         raise BadValue(
             f"The comma in {shown(value)} could mark thousands or decimals.",
-            f"Write {text.replace(',', '')} or {float(text.replace(',', '.')):g}."
-            if text.count(",") == 1
-            else f"Write {text.replace(',', '')}.",
+            f"Write {text.replace(',', '')} or {float(text.replace(',', '.')):g}.",
         )
     if not _NUMBER.fullmatch(text):
         raise BadValue(

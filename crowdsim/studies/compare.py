@@ -172,4 +172,4 @@ def _on_comparing(today: Scenario, proposal: Scenario) -> Iterator[str]:
 
 
 def _is_paid(scenario: Scenario) -> bool:
-    return any(team.per_hour or team.group.cost.per_label for team in scenario.teams)
+    return any(team.is_paid for team in scenario.teams)

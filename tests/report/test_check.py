@@ -3,7 +3,9 @@ import json
 import pytest
 
 import crowdsim
+from crowdsim.analysis.targets import Target
 from crowdsim.report import outlook as words
+from crowdsim.report.description import flattering_defaults, target_limit
 
 OVERLOADED = {
     "duration": "2w",
@@ -56,7 +58,8 @@ def test_the_command_says_it_all_and_writes_nothing(command, tmp_path):
     done = command("check", "screening")
     said = " ".join(done.stdout.split())
     for expected in (
-        "Shift day: 3 people, 10:00 to 15:00 (5 h), Monday to Friday, with a break from 12:30 to 13:30.",
+        "Shift day: 3 people, 10:00 to 15:00 (5 h), Monday to Friday, with a break from 12:30 to 13:30 for all",
+        "or 700 a week, which is 140 on the busiest day",
         "Decided on time, symptomatic: at least 90% within 3 days.",
         "yes, yes closed as positive",
         "yes, no needs another",
@@ -65,6 +68,23 @@ def test_the_command_says_it_all_and_writes_nothing(command, tmp_path):
     ):
         assert expected in said
     assert (done.exit_code, list(tmp_path.iterdir())) == (0, [])
+
+
+def test_the_target_on_time_is_not_quoted_at_a_limit_that_some_tasks_do_not_have():
+    def limit(within):
+        scenario = crowdsim.load("screening", {"targets.on_time": {"share": 0.9, "within": "3d"}} | within)
+        return target_limit(scenario, Target("on_time", 0.9, 3 * 86400))
+
+    assert limit({}) == "at least 90% within their own class's time"
+    assert limit({"tasks.classes.routine.on_time": None}) == "at least 90% within 3 days"
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"), [({"predictors.seniors.cost": None}, "(seniors on review). Set cost"), ({"warmup": 0}, "warmup")]
+)
+def test_an_omission_that_flatters_is_flagged(keys, words):
+    before, after = (flattering_defaults(crowdsim.load("screening", own)) for own in ({}, keys))
+    assert [words in sentence for sentence in after if sentence not in before] == [True]
 
 
 def test_json_and_refusals(command):

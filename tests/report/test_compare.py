@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -40,6 +41,14 @@ def test_twice_the_readers(clinic, read, open_page):
     assert page.row("predictors.readers.shifts.day.staff") == ["2", "4"]
     assert page.row("Cost a week") == ["5,600", "11,200", "5,600 more in every run"]
     open_page(page.html)
+
+
+def test_a_class_that_loses_is_named_where_the_whole_does_not_change(clinic, read):
+    classes = {"urgent": {"share": "50%"}, "routine": {"share": "50%"}}
+    today = crowdsim.load(clinic, {"tasks.classes": classes})
+    text = read(against(today, {"tasks.classes": dict(reversed(classes.items()))})).text
+    assert "No change in the average turnaround." in text
+    assert re.search(r"Class urgent: no change in misses; [^;]+ less decided on time[^;]+; \d+ min more in", text)
 
 
 def test_a_dearer_proposal_with_no_gain_says_so(clinic):

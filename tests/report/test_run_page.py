@@ -166,3 +166,11 @@ def test_the_terminal_has_the_verdicts_within_80_columns(clinic, command, tmp_pa
     assert rows[0] == ["Measure", "UNI", "US", "IG", "OLDEST"]
     assert ["at least 90% within 1 h", *["missed"] * 4] in rows
     assert ["Cost a week", *["5,600"] * 4] in rows
+
+
+def test_a_target_met_by_leaving_tasks_unseen_is_not_shown_in_green():
+    # One person starts 10 of the 20 before the deadline, and finishes 9.
+    keys = batch(QUOTA, top={"targets": {"error": "70%"}}, staff=1, service="1min")
+    study = crowdsim.run(crowdsim.load(keys, {"tasks.decide_by": "570s", "tasks.prevalence": "25%"}), **HOW)._study
+    assert (run_words.overall(study.judgements["uni"]), run_words.tone(study)) == ("met", "unclear")
+    assert "Take care: 55.0% of items are decided with nobody having seen them." in run_words.follow_up(study)

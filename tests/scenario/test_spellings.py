@@ -121,3 +121,8 @@ def test_a_mistyped_file_loads_or_is_refused(read, ward_text, slips):
     with suppress(crowdsim.InputError):
         keys = read(text).resolved()
         assert crowdsim.load(keys).resolved() == keys
+
+
+@pytest.mark.parametrize(("typed", "days"), [("Weekdays", (0, 1, 2, 3, 4)), ("[fri, weekends]", (4, 5, 6))])
+def test_days_by_their_common_names(edited, typed, days):
+    assert edited("staff: 3", f"staff: 3, days: {typed}").predictors["doctors"].shifts["day"].days == days

@@ -61,7 +61,7 @@ REFUSED = {
     },
     parse_weekday: dict.fromkeys(["t", "s", "month", 1, ""], "not a weekday"),
     parse_week_time: dict.fromkeys(["2024-01-01", "mon 25:00", "someday", 8], "weekday and a time"),
-    parse_whole: {2.5: "whole", "1,000": "Write 1000 or 1.000", "2.000": "Write 2000 or 2.", True: "a number"},
+    parse_whole: {2.5: "whole", "1,000": "Write 1000 or 1.$", "2.000": "Write 2000 or 2.", True: "a number"},
     parse_amount: {"1.200": "Write 1200 or 1.2", "1,200": "thousands", "$120": "no symbol", -1: "negative"},
 }  # fmt: skip
 
