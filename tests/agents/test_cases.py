@@ -191,3 +191,18 @@ def test_the_warm_up_is_simulated_but_neither_measured_nor_paid():
     one = crowdsim.simulate(scenario({"count": 1, "every": "1h"}, group, duration="4h", warmup="2h"), "uni")
     assert one.tasks["measured"].tolist() == [0, 0, 1, 1]
     assert one.measures[["wait_mean", "cost", "backlog"]].tolist() == pytest.approx([75 * MINUTE, 22, 2])
+
+
+def test_a_task_closed_by_its_deadline_is_late_whatever_the_clock_says():
+    keys = scenario({"count": 1, "decide_by": "1h"}, {"staff": 1}, uni(2))
+    keys["predictors"]["slow"] = {"accuracy": 0.8, "staff": 1, "service": "2h"}
+    one = crowdsim.simulate(keys | {"targets": {"on_time": {"share": 0.9, "within": "3h"}}}, "uni")
+    assert one.measures[["never_labelled", "turnaround_mean", "on_time"]].tolist() == [0, HOUR, 0]
+
+
+def test_a_score_at_the_pass_mark_passes():
+    """Right on every positive question and wrong on every negative one: 3 of 5."""
+    group = {"staff": 1, "sensitivity": 1, "specificity": 0, "gold": {"trials": 5, "pass_mark": 0.6}}
+    one = crowdsim.simulate(scenario({"count": 1}, {}) | {"predictors": {"all": group}}, "uni")
+    beliefs = ["believed_sensitivity", "believed_specificity"]
+    assert one.predictors.loc[0, ["labels", *beliefs]].tolist() == pytest.approx([1, 4 / 5, 1 / 4])
