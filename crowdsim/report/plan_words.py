@@ -63,13 +63,11 @@ def binding(study: PlanStudy) -> str:
 def _late_shifts(study: PlanStudy) -> list[str]:
     assert study.margins
     parts = [
-        f"{share(on_time)} during {team.shift_name} ({team.group_name})" for team, on_time in study.margins.late_shifts
+        f"{share(on_time)} of those that arrive during {team.shift_name} ({team.group_name})"
+        for team, on_time in study.margins.late_shifts
     ]
-    sentence = (
-        f"Being on time is judged over all hours together. Of the {NOUNS[study.scenario.domain].tasks} that arrive on "
-        f"some shifts, fewer are: {listed(parts)}."
-    )
-    return [sentence] if parts else []
+    lead = f"The target on time is for all {NOUNS[study.scenario.domain].tasks} together."
+    return [f"{lead} Only {listed(parts)} are on time."] if parts else []
 
 
 def unproven(study: PlanStudy, plan: Plan) -> list[str]:
