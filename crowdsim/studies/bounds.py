@@ -14,7 +14,7 @@ from crowdsim.theory.population import Population
 from crowdsim.theory.sizing import MOST_LABELS, LabelsNeeded, uni_labels_needed, us_labels_needed
 from crowdsim.theory.twin import Departure, committee, departures, twin
 from crowdsim.theory.uni import panel_log_error, uni_log_error
-from crowdsim.theory.us import us_curve
+from crowdsim.theory.us import us_log_error
 
 EXACT = ("uni_error", "us_error")
 _USUAL_TARGETS = (0.1, 0.05, 0.01, 0.001)
@@ -123,7 +123,7 @@ def _at(population: Population, labels: float | None) -> tuple[dict[str, float],
     if labels > MOST_LABELS:
         return logs, reasons | dict.fromkeys(EXACT, f"Exact errors stop at {MOST_LABELS:,} labels per task.")
     logs["uni_error"] = uni_log_error(population, labels)
-    logs["us_error"] = us_curve(population, labels).log_error(labels)
+    logs["us_error"] = us_log_error(population, labels)
     return logs, reasons
 
 

@@ -14,7 +14,7 @@ from crowdsim.theory.constants import constants
 from crowdsim.theory.curves import curves
 from crowdsim.theory.population import Population, known, tested
 from crowdsim.theory.uni import uni_log_error
-from crowdsim.theory.us import us_curve
+from crowdsim.theory.us import us_log_error
 
 _RARE_EXPERTS = Mixture((0.9, 0.1), (Fixed(0.5), Fixed(0.99)))
 
@@ -57,7 +57,7 @@ def _bound(key: str, population: Population, labels: float) -> float:
 
 def _against(population: Population, labels: float, key: str) -> dict[str, float]:
     return {
-        "exact": exp(us_curve(population, labels).log_error(labels)),
+        "exact": exp(us_log_error(population, labels)),
         "published": _bound(key, population, labels),
         "corrected_upper": _bound("us_upper_corrected", population, labels),
     }

@@ -12,7 +12,7 @@ from crowdsim.studies.run_theory import label_shares, labels_per_task, twin_poli
 from crowdsim.theory.population import Population, known
 from crowdsim.theory.twin import twin
 from crowdsim.theory.uni import uni_log_error
-from crowdsim.theory.us import us_curve
+from crowdsim.theory.us import us_log_error
 
 IDEAL = "ideal"
 
@@ -52,7 +52,7 @@ def explain_gap(study: RunStudy) -> Explained:
 
 def _ideal(population: Population, policy: str, labels: float) -> Step:
     uniform = twin_policy(policy) == "uni"
-    error = exp(uni_log_error(population, labels) if uniform else us_curve(population, labels).log_error(labels))
+    error = exp(uni_log_error(population, labels) if uniform else us_log_error(population, labels))
     return Step(IDEAL, Estimate(error, error, error), Estimate(labels, labels, labels))
 
 

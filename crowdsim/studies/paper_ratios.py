@@ -7,7 +7,7 @@ from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.constants import rate_ratio
 from crowdsim.theory.population import known, tested
 from crowdsim.theory.uni import COARSE_CELLS, uni_log_error
-from crowdsim.theory.us import COARSE_STATES, us_curve
+from crowdsim.theory.us import COARSE_STATES, us_log_error
 
 RATIO_LABELS = 50
 HALF_WIDTH = 0.2
@@ -41,5 +41,5 @@ def ratios() -> dict[str, list[Ratio]]:
 def _ratio(mean: float, spread: bool, trials: int | None) -> Ratio:
     accuracies = tabulate(Uniform(mean - HALF_WIDTH, mean + HALF_WIDTH) if spread else Fixed(mean))
     population = tested(accuracies, trials, (1, 1)) if trials else known(accuracies)
-    adaptive = us_curve(population, RATIO_LABELS, COARSE_STATES).log_error(RATIO_LABELS)
+    adaptive = us_log_error(population, RATIO_LABELS, COARSE_STATES)
     return Ratio(mean, adaptive / uni_log_error(population, RATIO_LABELS, COARSE_CELLS), rate_ratio(population))

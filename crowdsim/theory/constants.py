@@ -59,6 +59,7 @@ def drift(population: Population) -> float:
     return mean if abs(mean) > 1e-10 * float(population.share @ np.abs(population.weights)) else 0.0
 
 
+@lru_cache(maxsize=64)
 def log_moment(population: Population, tilt: float) -> float:
     """log E[exp(-tilt s)]."""
     exponents = -tilt * population.steps

@@ -30,9 +30,10 @@ class LabelsNeeded:
 def uni_labels_needed(population: Population, error: float) -> LabelsNeeded:
     """Whole numbers, since every task gets the same: also the size of an ensemble of independent classifiers."""
 
-    def fewest(log_error: Callable[[int], float], start: int = 0, slack: float = 1e-12) -> int | None:
+    def fewest(log_error: Callable[[int], float], start: int = 0, slack: float = 0.0) -> int | None:
         def reached(labels: int) -> bool:
-            return log_error(labels) <= log(error) + slack
+            # Only a few labels can meet a target exactly. Among thousands, the slack would be worth several.
+            return log_error(labels) <= log(error) + 1e-12 + (slack if labels <= _TRIED_IN_TURN else 0.0)
 
         low = high = start
         while not reached(high):

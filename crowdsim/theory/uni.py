@@ -58,12 +58,17 @@ def _convolve(panel: Panel, cells: int) -> float:
     keep_ties = not all(group.calibrated for group, _ in panel)
 
     spectrum = np.ones(cells // 2 + 1, complex)
+    fit = np.zeros(2)
     for (group, labels), chances in zip(panel, tilted, strict=True):
         moves = _round_weights(group, width, keep_ties)
-        spectrum *= rfft(np.bincount(np.concatenate([moves, -moves]) % cells, chances, cells)) ** labels
+        moves = np.concatenate([moves, -moves])
+        spectrum *= rfft(np.bincount(moves % cells, chances, cells)) ** labels
+        fit += labels * (chances * np.exp(-tilt * np.abs(group.steps)) * moves) @ np.array([group.steps, moves]).T
+    # Rounding stretches equal weights alike. So fit a cell's worth by least squares, to the steps of close contests.
+    cell = fit[0] / fit[1]
     law = irfft(spectrum, cells)
     below = np.arange(-(cells // 2), 0)
-    tail = float(law[below] @ np.exp(tilt * width * below) + law[0] / 2)
+    tail = float(law[below] @ np.exp(tilt * cell * below) + law[0] / 2)
     return sum(labels * log_moment(group, tilt) for group, labels in panel) + log(tail)
 
 

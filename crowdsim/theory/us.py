@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import ceil, exp, inf, log, log1p, sqrt
 
 import numpy as np
+from scipy.special import expit, logit
 
 from crowdsim.theory.accuracies import Floats
 from crowdsim.theory.constants import constants, drift
@@ -16,6 +17,7 @@ from crowdsim.theory.population import Population
 
 FINE_STATES, COARSE_STATES = 10_000, 1_500
 _DEEPEST = 100.0  # thresholds are solved down to an error near exp(-100); beyond, the curve has long been regular
+_WEAK, _WEAK_PER_CELL = 0.5, 0.1  # true log-odds; above both, a weight's two cells keep its one accuracy
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,10 @@ class UsCurve:
         within = labels_per_task - repeats * self.period if repeats else labels_per_task
         log_error = log(np.interp(within, self.labels, self.errors)) - repeats * self.fall
         return log1p(-exp(log_error)) if self.mirrored else log_error
+
+
+def us_log_error(population: Population, labels_per_task: float, states: int = FINE_STATES) -> float:
+    return us_curve(population, labels_per_task, states).log_error(labels_per_task)
 
 
 def us_curve(population: Population, most_labels: float, states: int = FINE_STATES) -> UsCurve:
@@ -54,12 +60,31 @@ def us_curve(population: Population, most_labels: float, states: int = FINE_STAT
     if np.count_nonzero(sizes) == 1:
         width = main_step  # the walk is on a lattice already
     else:
-        # Splitting a step between two cells adds variance, an error in the exponent that grows with the threshold.
+        # A split between two cells can add variance, an error in the exponent that grows with the threshold.
         unbiased = sqrt(mean_square * 60 / states / max(theta * threshold, 1.0))
         width = max(min(2 * threshold / states, unbiased), threshold / (3 * states))
         width = main_step / ceil(main_step / width) if main_step > width else width
-    labels, errors = _solve(steps / width, chances, ceil(threshold / width) + 1, most_labels)
+    labels, errors = _solve(*_on_grid(population, width), ceil(threshold / width) + 1, most_labels)
     return UsCurve(labels, errors, main_step / mean, theta * main_step) if mean else UsCurve(labels, errors)
+
+
+def _on_grid(population: Population, width: float) -> tuple[Floats, Floats]:
+    """Steps of whole cells, and their chances. Each weight is split between two cells, so that its mean step stays.
+
+    That alone would drown a weak worker's small drift in added variance. So each cell also gets the accuracy that its
+    size deserves, in proportion to the worker's true log-odds, which keeps the variance and the calibration too.
+    """
+    size = np.abs(population.weights) / width
+    log_odds = logit(population.accuracy) * np.sign(population.weights)
+    cells = np.floor(size) + np.array([[0], [1]])
+    gentle = (size > 0) & (np.abs(log_odds) < np.maximum(_WEAK, _WEAK_PER_CELL * size))
+    slope = np.divide(log_odds, size, out=np.zeros_like(size), where=gentle)
+    # The mean step of each size, up to a factor. The floor gives a guesser the limit, which is the square.
+    below, wanted, above = (x * np.tanh(x * np.maximum(np.abs(slope), 1e-12) / 2) for x in (cells[0], size, cells[1]))
+    upper_part = np.where(gentle, (wanted - below) / (above - below), size - cells[0])
+    shares = population.share * np.array([1 - upper_part, upper_part])
+    log_odds = log_odds + slope * (cells - size)
+    return np.ravel([cells, -cells]), np.ravel([shares * expit(log_odds), shares * expit(-log_odds)])
 
 
 def _solve(steps: Floats, chances: Floats, thresholds: int, most_labels: float) -> tuple[Floats, Floats]:
@@ -71,11 +96,8 @@ def _solve(steps: Floats, chances: Floats, thresholds: int, most_labels: float) 
     """
     states = 2 * thresholds - 1
     steps = np.clip(steps, -states - 1, states + 1)  # a longer step leaves the interval from anywhere
-    reach = int(np.abs(steps).max()) + 1
-    lower = np.floor(steps)
-    cell, upper_part = lower.astype(int) + reach, steps - lower
-    law = np.bincount(cell, chances * (1 - upper_part), 2 * reach + 1)
-    law += np.bincount(cell + 1, chances * upper_part, 2 * reach + 1)
+    reach = int(np.abs(steps).max())
+    law = np.bincount(steps.astype(int) + reach, chances, 2 * reach + 1)
     moving = law[:reach].sum() + law[reach + 1 :].sum()
     # up[-k] is the chance of a move up by k; down[k - 1] of a move down by k, and out[k - 1] by k or more.
     up, down = law[:reach:-1] / moving, law[reach - 1 :: -1] / moving

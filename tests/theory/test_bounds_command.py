@@ -2,10 +2,11 @@
 
 import json
 import re
-from math import comb, log10
+from math import comb, exp, log, log10
 from pathlib import Path
 
 import pytest
+from numpy.polynomial.legendre import leggauss
 from typer.testing import CliRunner
 
 import crowdsim
@@ -36,8 +37,18 @@ def bounds(tmp_path):
     return bounds
 
 
+def with_the_true_largest_step(case):
+    """For Uniform(0.3, 0.7) `kappa` is the largest step, log(7/3). The table has its quadrature's last node instead."""
+    largest, tabled = log(7 / 3), case["constants"]
+    assert tabled["kappa"] == pytest.approx(0.8 + (largest - 0.8) * (1 + leggauss(8)[0][-1]) / 2, abs=1e-10)
+    bound = 1 / (1 + exp(tabled["c_ada"] * case["R"] - largest))
+    return case | {"constants": tabled | {"kappa": largest}, "bounds": case["bounds"] | {"us_upper_corrected": bound}}
+
+
 @pytest.mark.parametrize("case", REFERENCE["cases"], ids=lambda case: case["id"])
 def test_the_reference_cases(bounds, case):
+    if case["id"] == "ref19":
+        case = with_the_true_largest_step(case)
     gold = {"gold": {"trials": case["Q"], "prior": case["prior"]}} if case["Q"] else {}
     found = bounds(scenario(case["R"], accuracy=case["population"], **gold), "--json")
     tolerance = REFERENCE["relative_tolerance"]

@@ -6,6 +6,7 @@ from math import comb, exp, log, pi, prod, tanh
 import numpy as np
 import pytest
 from scipy import integrate, stats
+from scipy.linalg import solve_banded
 from scipy.special import expit, log_expit, loggamma, logit, logsumexp
 
 from crowdsim.scenario import distributions as dist
@@ -115,6 +116,23 @@ def test_us_agrees_with_simulated_walks_for_a_mixture_of_known_and_misjudged_wor
     )
 
 
+@pytest.mark.parametrize(
+    ("p", "believed", "experts", "labels"), [(0.51, None, 0.02, 40), (0.52, None, 0.01, 80), (0.52, 0.51, 0.02, 40)]
+)
+def test_rare_flawless_experts_do_not_blur_the_small_steps_of_a_weak_crowd(p, believed, experts, labels):
+    """An expert ends a task, and rightly, so the rest is a walk on whole steps."""
+    up, down, corners = (1 - experts) * p, (1 - experts) * (1 - p), []
+    for lead in range(1, 100):
+        states = 2 * lead - 1
+        bands = np.repeat([[-up], [1], [-down]], states, axis=1)
+        corners.append(solve_banded((1, 1), bands, np.c_[np.ones(states), down * np.eye(states, 1)])[lead - 1])
+    workers = population.mixed([1 - experts, experts], [everyone(p, believed), everyone(1)])
+    drawn = us_curve(workers, 2 * labels, COARSE_STATES).log_error(labels)
+    assert exp(drawn) == pytest.approx(np.interp(labels, *np.transpose(corners)), rel=0.02)
+    expected = labels * log(1 - experts) + majority_log_error(p, labels)
+    assert uni_log_error(workers, labels, COARSE_CELLS) == pytest.approx(expected, abs=1e-3)
+
+
 def test_us_falls_at_its_rate_far_beyond_the_smallest_float():
     curve = us_curve(population.known(tabulate(dist.Beta(1, 1))), 1000, COARSE_STATES)
     assert curve.log_error(1000) - curve.log_error(200) == pytest.approx(-800, abs=0.02)  # c_ada is 1
@@ -125,6 +143,12 @@ def test_an_ensembles_size_is_the_smallest_majority_that_reaches_the_target():
     assert needed.exact == next(n for n in range(1, 99) if majority_log_error(0.7, n) <= log(0.01)) == 31
     assert needed.sufficient == np.ceil(log(0.02) / log(2 * 0.21**0.5))
     assert needed.necessary < needed.exact
+
+
+@pytest.mark.parametrize(("p", "believed"), [(0.505, None), (0.51, 0.9)])
+def test_the_smallest_majority_is_exact_among_thousands_of_weak_voters_too(p, believed):
+    needed = uni_labels_needed(everyone(p, believed), 0.01).exact
+    assert majority_log_error(p, needed) <= log(0.01) < majority_log_error(p, needed - 1)
 
 
 def test_a_target_that_is_met_exactly_needs_no_extra_label():
