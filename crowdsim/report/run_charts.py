@@ -27,7 +27,7 @@ from crowdsim.studies.run import RunStudy
 
 _DOT_AND_LINE = "The dot is the mean of the runs, and the line its 95% interval."
 _MOST_DOTS = 200
-_DASHES: tuple[Any, ...] = ("-", "-", (0, (2.5, 2)), (0, (5, 1.2)))  # so that a line shows through one that covers it
+_DASHES: tuple[Any, ...] = ("-", (0, (2.5, 2)), (0, (5, 1.2)))  # so that a line shows through one that covers it
 _LEAST_DARK = 0.1  # a share late that is below this is never drawn in the darkest colour
 
 
@@ -142,7 +142,8 @@ def time_axis(ax: Axes, scenario: Scenario) -> None:
 
 def policy_lines(ax: Axes, lines: Mapping[str, pd.Series], among: Mapping[str, object], marker: str = "") -> None:
     """A line for each policy, from zero up, with their key. `among` is all of the page's policies."""
-    colours, dashes = policy_colours(among), dict(zip(among, cycle(_DASHES)))
+    adaptive = (policy for policy in among if policy != "uni")  # only these are likely to coincide
+    colours, dashes = policy_colours(among), {"uni": _DASHES[0]} | dict(zip(adaptive, cycle(_DASHES)))
     for policy, line in lines.items():
         dot = marker or ("o" if len(line) == 1 else "")
         style = {"marker": dot, "markersize": 4.5, "linewidth": 1.5, "linestyle": dashes[policy]}
