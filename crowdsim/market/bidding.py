@@ -7,10 +7,12 @@ import numpy as np
 from crowdsim.market import vcg
 from crowdsim.market.auction import Auction, Bidder
 from crowdsim.market.beliefs import support
-from crowdsim.market.guarantee import Floats, Guarantee
+from crowdsim.market.guarantee import Counts, Floats, Guarantee
+from crowdsim.market.learner import Flags
 from crowdsim.market.orders import Order
 from crowdsim.market.plans import Offers
 from crowdsim.market.terms import auction_in, in_house, offers_in
+from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.market import Market
 
 MOST_AGENTS = 8
@@ -51,18 +53,26 @@ class Agent:
     closed_form: ProfitCurve | None = None  # had the slides' payment been used, which knows no capacities
 
 
+def can_lie(market: Market) -> Flags:
+    """The suppliers that have a choice of bids: not one's own, nor those whose noise the buyer already knows."""
+    if market.mechanism == "auction":
+        return np.array([not isinstance(supplier.prior, Fixed) for supplier in market.suppliers.values()])
+    return ~in_house(market) & (market.mechanism == "vcg")
+
+
 def try_bids(market: Market, guarantee: Guarantee, order: Order) -> list[Agent]:
-    """For the largest sellers and then the nearest losers, if the mechanism takes bids at all."""
+    """For the largest sellers and then the nearest losers."""
+
+    def leading(scores: Floats) -> Counts:
+        ranked = np.lexsort((scores, -order.labels))
+        return ranked[can_lie(market)[ranked]][:MOST_AGENTS]
+
     names, offers = list(market.suppliers), offers_in(market)
     if market.mechanism == "auction":
         auction = auction_in(market, guarantee)
-        leading = np.lexsort((auction.scores, -order.labels))[:MOST_AGENTS]
-        return [_claim_noise(names[supplier], auction, supplier) for supplier in leading]
-    if market.mechanism == "vcg":
-        ranked = np.lexsort((offers.price / guarantee.worth(offers.noise), -order.labels))
-        leading = ranked[~in_house(market)[ranked]][:MOST_AGENTS]
-        return [_claim_price(names[supplier], guarantee, offers, supplier, order) for supplier in leading]
-    return []
+        return [_claim_noise(names[supplier], auction, supplier) for supplier in leading(auction.scores)]
+    bidders = leading(offers.evidence_prices(guarantee))
+    return [_claim_price(names[supplier], guarantee, offers, supplier, order) for supplier in bidders]
 
 
 def _claim_noise(name: str, auction: Auction, supplier: int) -> Agent:
@@ -71,10 +81,15 @@ def _claim_noise(name: str, auction: Auction, supplier: int) -> Agent:
     bidder = Bidder(auction, supplier)
     labels, paid = bidder.outcome(bids)
     spent = labels * auction.cost.at(truth)
-    curve = ProfitCurve(bids, paid - spent, float(truth[0]))
+    curve = ProfitCurve(bids, _profits(paid, spent), float(truth[0]))
     if np.isfinite(auction.capacity).any():
         return Agent(name, curve)
-    return Agent(name, curve, ProfitCurve(bids, bidder.closed_form_payment(bids) - spent, curve.truth))
+    return Agent(name, curve, ProfitCurve(bids, _profits(bidder.closed_form_payment(bids), spent), curve.truth))
+
+
+def _profits(paid: Floats, spent: Floats) -> Floats:
+    """A bidder who only just wins makes nothing, and round-off must not show that as a loss."""
+    return np.where(np.isclose(paid, spent, rtol=1e-10, atol=0), 0.0, paid - spent)
 
 
 def _claim_price(name: str, guarantee: Guarantee, offers: Offers, supplier: int, order: Order) -> Agent:

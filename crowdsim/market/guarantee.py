@@ -48,6 +48,11 @@ BOUNDS = {
 }
 
 
+def mixes_noise(noise: Floats, labels: Counts) -> bool:
+    """Whether a plan holds labels of more than one noise."""
+    return len(set(noise[labels > 0])) > 1
+
+
 @dataclass(frozen=True)
 class Guarantee:
     """With probability 1 - risk, learn one of `candidates` rules that errs on at most `error` of the items."""
@@ -100,7 +105,7 @@ class Guarantee:
 
     def needs_weights(self, noise: Floats, labels: Counts) -> bool:
         """Whether the guarantee is lost by counting every label alike, which only a mix of noise rates can do."""
-        return len(set(noise[labels > 0])) > 1 and self.plain_evidence(noise, labels) < self.required
+        return mixes_noise(noise, labels) and self.plain_evidence(noise, labels) < self.required
 
     def best_error(self, noise: Floats, labels: Floats) -> float | None:
         """The lowest error that these labels guarantee at this risk, if there is one below 1."""

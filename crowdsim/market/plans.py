@@ -26,6 +26,10 @@ class Offers:
     def repriced(self, supplier: int, price: float) -> "Offers":
         return replace(self, price=np.where(np.arange(len(self.price)) == supplier, price, self.price))
 
+    def evidence_prices(self, guarantee: Guarantee) -> Floats:
+        """price / psi: the lower, the better value."""
+        return self.price / guarantee.worth(self.noise)
+
     def suffice_for(self, guarantee: Guarantee) -> bool:
         return guarantee.is_met(self.noise, self.capacity)
 
@@ -44,7 +48,7 @@ class Plan:
 
 def near_optimal(guarantee: Guarantee, offers: Offers) -> Plan:
     """NOAR (Garg et al. 2012): everything from the supplier with the cheapest evidence, whatever its capacity."""
-    rates = offers.price / guarantee.worth(offers.noise)
+    rates = offers.evidence_prices(guarantee)
     winner = int(np.argmin(rates))
     labels = np.zeros(len(rates), dtype=np.int64)
     labels[winner] = guarantee.labels_for(offers.noise[winner])

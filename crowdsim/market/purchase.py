@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from crowdsim.market import plans
-from crowdsim.market.bidding import Agent, try_bids
-from crowdsim.market.guarantee import Floats, Guarantee
+from crowdsim.market.bidding import Agent, can_lie, try_bids
+from crowdsim.market.guarantee import Floats, Guarantee, mixes_noise
 from crowdsim.market.items import Items, items_for
 from crowdsim.market.learner import Rule, label_weights
 from crowdsim.market.orders import Order, place_order
@@ -47,8 +47,11 @@ class Purchase:
 
     @property
     def mixed(self) -> bool:
-        """Whether the order holds labels of more than one noise."""
-        return self.rehearsal.unweighted is not None
+        return mixes_noise(self.offers.noise, self.order.labels)
+
+    @property
+    def all_bidders_tried(self) -> bool:
+        return len(self.agents) == can_lie(self.market).sum()
 
     @cached_property
     def needs_weights(self) -> bool:
@@ -66,9 +69,7 @@ class Purchase:
     @cached_property
     def single_source(self) -> plans.Plan | None:
         """What the paper's rule would buy, where prices are posted."""
-        if self.market.mechanism not in ("posted", "noar"):
-            return None
-        return plans.near_optimal(self.guarantee, self.offers)
+        return None if self.market.takes_bids else plans.near_optimal(self.guarantee, self.offers)
 
     @cached_property
     def labels_alone(self) -> Floats:
@@ -83,7 +84,7 @@ class Purchase:
         """
         if self.market.mechanism == "auction":
             return self.guarantee.required * auction_in(self.market, self.guarantee).scores
-        return self.guarantee.required * self.offers.price / self.guarantee.worth(self.offers.noise)
+        return self.guarantee.required * self.offers.evidence_prices(self.guarantee)
 
 
 def make_purchase(market: Market, compute: Compute) -> Purchase:

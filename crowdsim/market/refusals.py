@@ -80,11 +80,9 @@ def _out_of_range(market: Market, guarantee: Guarantee, noise: Floats, key: str)
             continue
         found = f"The {key} of {shown(name)} {'reaches' if key == 'prior' else 'is'} {100 * rate:.10g}%"
         room = "" if rate >= limit else "clearly "
-        cause = f"{found}, and the `{guarantee.bound}` bound needs noise {room}below {_percent(limit)}."
+        cause = f"{found}, and the `{guarantee.bound}` bound needs noise {room}below {percent(limit)}."
         if rate > 1 / 2 and key == "noise":
-            remedy = (
-                f"Noise is the share of labels that are wrong. If this is its accuracy, write {_percent(1 - rate)}."
-            )
+            remedy = f"Noise is the share of labels that are wrong. If this is its accuracy, write {percent(1 - rate)}."
         elif limit < 1 / 2 and rate < 1 / 2:
             remedy = "Use `bound: chernoff`, which holds up to 50%, or leave this supplier out."
         else:
@@ -96,10 +94,10 @@ def _bad_bids(market: Market, auction: Auction) -> Iterator[Problem]:
     for (name, supplier), prior, bid in zip(market.suppliers.items(), auction.priors, auction.bids, strict=True):
         low, high = support(prior)
         dearest, cheapest = auction.cost.at(np.array([low, high]))
-        allowed = f"its prior, {_percent(low)} to {_percent(high)}"
+        allowed = f"its prior, {percent(low)} to {percent(high)}"
         remedy = "Ask for a bid within that range. Changing the prior after seeing a bid would reward lying."
         if cheapest < -1e-12 * auction.cost.flawless:
-            cause = f"At noise {_percent(high)} the `cost` of a label would be negative ({cheapest:.4g})."
+            cause = f"At noise {percent(high)} the `cost` of a label would be negative ({cheapest:.4g})."
             yield market.problem(("suppliers", name, "prior"), cause, "Narrow the prior, or let the cost fall less.")
         elif not low <= bid <= high and supplier.noise is None:
             cause = (
@@ -107,7 +105,7 @@ def _bad_bids(market: Market, auction: Auction) -> Iterator[Problem]:
             )
             yield market.problem(("suppliers", name, "price"), cause, remedy)
         elif not low <= bid <= high:
-            yield market.problem(("suppliers", name, "noise"), f"The bid {_percent(bid)} is outside {allowed}.", remedy)
+            yield market.problem(("suppliers", name, "noise"), f"The bid {percent(bid)} is outside {allowed}.", remedy)
 
 
 def _irregular(market: Market, auction: Auction) -> Iterator[Problem]:
@@ -115,7 +113,7 @@ def _irregular(market: Market, auction: Auction) -> Iterator[Problem]:
         if (noise := auction.irregular_at(supplier)) is not None:
             yield market.problem(
                 ("suppliers", name, "prior"),
-                f"The market is irregular: from noise {_percent(noise)}, a noisier supplier is worse value, so "
+                f"The market is irregular: from noise {percent(noise)}, a noisier supplier is worse value, so "
                 f"{shown(name)} could gain by claiming to be better than it is.",
                 "Use VCG: measure each `noise` on known answers, ask each `price`, and set `mechanism: vcg`.",
             )
@@ -129,7 +127,7 @@ def _check_capacity(market: Market, guarantee: Guarantee, noise: Floats, capacit
     cause += ", at the top of each prior, which an auction must allow for." if market.mechanism == "auction" else "."
     error, risk = _rounded_up(guarantee.best_error(noise, capacity)), _rounded_up(guarantee.best_risk(noise, capacity))
     goals = [
-        f"error {_percent(best_error)} at risk {_percent(best_risk)}"
+        f"error {percent(best_error)} at risk {percent(best_risk)}"
         for best_error, best_risk in ((error, guarantee.risk), (guarantee.error, risk))
         if best_error and best_risk
     ]
@@ -148,5 +146,5 @@ def _rounded_up(share: float | None) -> float | None:
     return rounded if rounded < 1 else None
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return f"{100 * share:.4g}%"

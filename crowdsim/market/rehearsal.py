@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.analysis.targets import Target, Verdict, verdict
-from crowdsim.market.guarantee import Counts, Floats
+from crowdsim.market.guarantee import Counts, Floats, mixes_noise
 from crowdsim.market.learner import Learner
 from crowdsim.market.trials import trial_errors
 from crowdsim.scenario.market import Market
@@ -49,7 +49,7 @@ class Rehearsal:
 
 
 def rehearse(market: Market, learner: Learner, noise: Floats, labels: Counts, progress: Progress) -> Rehearsal:
-    settings = [(share, True) for share in SHARES] + [(1.0, False)] * (len(set(noise[labels > 0])) > 1)
+    settings = [(share, True) for share in SHARES] + [(1.0, False)] * mixes_noise(noise, labels)
     outcomes = []
     progress.expect(len(settings) * market.replications)
     for share, weighted in settings:

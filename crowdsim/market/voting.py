@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,10 +20,19 @@ from crowdsim.theory.us import us_curve
 class Voting:
     """One way of voting, with an entry per supplier. Votes and costs are infinite where the error is out of reach."""
 
-    rates: Floats  # c_uni or c_ada: how fast the log of the error falls with each vote
-    long_run_costs: Floats  # price / rate, which ranks the suppliers as the error tends to 0
+    rates: Floats  # c_uni or c_ada: how fast the log of the error falls with each vote; infinite if flawless
+    price: Floats
     votes: Floats
-    costs: Floats
+
+    @cached_property
+    def costs(self) -> Floats:
+        """Of one task."""
+        return np.multiply(self.price, self.votes, out=np.full(len(self.price), np.inf), where=np.isfinite(self.votes))
+
+    @property
+    def long_run_costs(self) -> Floats:
+        """price / rate, which ranks the suppliers as the error tends to 0."""
+        return np.divide(self.price, self.rates, out=np.full(len(self.price), np.inf), where=self.rates > 0)
 
     @property
     def best(self) -> int | None:
@@ -30,7 +40,8 @@ class Voting:
 
     @property
     def best_in_the_long_run(self) -> int:
-        return int(np.argmin(self.long_run_costs))
+        # One flawless vote is enough for any error, so among flawless suppliers the price decides.
+        return int(np.lexsort((self.price, self.long_run_costs))[0])
 
 
 def compare_voting(noise: Floats, price: Floats, error: float) -> dict[str, Voting]:
@@ -40,10 +51,8 @@ def compare_voting(noise: Floats, price: Floats, error: float) -> dict[str, Voti
     rates = [constants(voter) for voter in voters]
 
     def voting(rates: list[float], votes: list[float]) -> Voting:
-        rate, needed = np.array(rates)[kind], np.array(votes)[kind]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            long_run = np.where(rate > 0, price / rate, np.inf)
-            return Voting(rate, long_run, needed, np.where(np.isfinite(needed), price * needed, np.inf))
+        # The theory, like the simulator, takes a flawless worker for one that errs once in a billion labels.
+        return Voting(np.where(noise > 0, np.array(rates)[kind], np.inf), price, np.array(votes)[kind])
 
     quotas = along_steps(len(voters), lambda index: _quota(voters[index], error), float)
     return {

@@ -4,12 +4,25 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.market.purchase import Purchase
+from crowdsim.market.refusals import percent
 from crowdsim.scenario.problems import shown
 from crowdsim.tables import listed
 
 
 def purchase_warnings(purchase: Purchase) -> list[str]:
-    return [*_about_the_guarantee(purchase), *_about_the_order(purchase), *_about_the_table(purchase)]
+    topics = (_about_the_goal, _about_the_guarantee, _about_the_order, _about_the_table)
+    return [warning for topic in topics for warning in topic(purchase)]
+
+
+def _about_the_goal(purchase: Purchase) -> Iterator[str]:
+    """An accuracy or a confidence written in place of its complement buys far too few labels."""
+    goal = purchase.market.goal
+    for key, share, meaning, meant in (
+        ("error", goal.error, "the share of items that the rule may get wrong", "its accuracy"),
+        ("risk", goal.risk, "the chance of missing the goal", "your confidence"),
+    ):
+        if share > 1 / 2:
+            yield f"`{key}` is {meaning}. If {percent(share)} is {meant}, write {percent(1 - share)}."
 
 
 def _about_the_guarantee(purchase: Purchase) -> Iterator[str]:

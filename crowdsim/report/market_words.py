@@ -102,7 +102,7 @@ def price_name(purchase: Purchase) -> str:
 
 def order_table(purchase: Purchase) -> Table:
     """A row for each supplier that sells."""
-    bids = purchase.market.mechanism in ("auction", "vcg")
+    bids = purchase.market.takes_bids
     head = ["Supplier", "Noise", "Labels", price_name(purchase), "Payment"]
     head += ["Paid per label"] * bids + ["Weight"] * purchase.mixed
     rows = []

@@ -141,6 +141,10 @@ class Market(Section):
     def file(self) -> str | None:
         return self._document.file
 
+    @property
+    def takes_bids(self) -> bool:
+        return self.mechanism in ("auction", "vcg")
+
     def table_path(self) -> Path:
         """A path in the file starts from the file's folder; one given as an override, from the current folder."""
         typed = (self.goal.table or "").strip().replace("\\", "/")

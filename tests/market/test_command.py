@@ -70,6 +70,8 @@ def test_a_quote_that_cannot_be_given_has_its_reason(bought):
     [
         ("market", "mechanism=noar", "agency can deliver only 120 of these 263 labels"),
         ("auction", "suppliers.south.price=0.55", "The price of south, 0.55, is not used"),
+        ("auction", "goal.risk=95%", "`risk` is the chance of missing the goal. If 95% is your confidence, write 5%."),
+        ("market", "goal.error=0.9", "`error` is the share of items that the rule may get wrong. If 90% is its acc"),
         ("auction", "goal.risk=0.1%", "Too few purchases were simulated"),
     ],
 )

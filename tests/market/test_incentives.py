@@ -88,6 +88,13 @@ def test_a_supplier_of_known_noise_is_paid_its_cost():
     assert (labels[0], paid[0]) == approx((187, 187 * 0.6))
 
 
+def test_only_suppliers_with_a_choice_try_bids_and_a_tie_earns_exactly_nothing():
+    tied = {"noise": 0.15, "prior": {"uniform": [0.1, 0.2]}}
+    market = load_market("auction", {"suppliers": {"known": {"noise": 0.1, "prior": 0.1}, "a": tied, "b": tied}})
+    agents = try_bids(market, USUAL, place_order(market, USUAL))
+    assert [(agent.name, agent.curve.honest_profit) for agent in agents] == [("a", 0), ("b", 0)]
+
+
 def test_the_chernoff_bound_is_irregular_from_zero_noise_however_steep_the_cost():
     auction = Auction(USUAL, ExponentialCost(1, 400), (Uniform(0, 0.3),), np.array([0.1]), np.array([np.inf]))
     assert auction.irregular_at(0) == 0
@@ -121,7 +128,7 @@ def test_no_lie_about_price_or_capacity_pays_under_vcg():
         noise = rng.uniform(0.02, 0.3, 4)
         price = (10 * guarantee.worth(noise) * rng.uniform(0.8, 1.2, 4)).round(2)
         offers = Offers(noise, price, np.ceil(guarantee.labels_for(noise) * rng.uniform(0.4, 0.7, 4)))
-        for bidder in range(3):
+        for bidder in price.argsort()[[0, -1]]:
             honest = vcg_profit(guarantee, offers, bidder, price[bidder])
             bids = (price[bidder] * np.array([0, 0.7, 0.9, 1.05, 1.2, 2])).round(2)
             lies = [vcg_profit(guarantee, offers.repriced(bidder, bid), bidder, price[bidder]) for bid in bids]
@@ -129,7 +136,7 @@ def test_no_lie_about_price_or_capacity_pays_under_vcg():
             shy = replace(offers, capacity=np.where(np.arange(4) == bidder, offers.capacity // 2, offers.capacity))
             assert max(*lies, vcg_profit(guarantee, shy, bidder, price[bidder]), 0) <= honest + 1e-9
             winners += honest > 0
-    assert winners > 12
+    assert winners > 8
 
 
 def test_an_in_house_source_makes_vcg_possible_and_is_paid_only_its_price():

@@ -1,6 +1,7 @@
 import pytest
 
 import crowdsim
+from crowdsim.market import bidding
 
 
 @pytest.fixture
@@ -45,15 +46,18 @@ def test_a_void_guarantee_and_missing_quotes_are_explained(page_of, tmp_path):
     assert "The guarantee is void" in page.inner_text(".answer .warnings")
     assert page.locator(".headline.missed").count() == page.locator(".key-figures .badge.missed").count() == 1
     assert "At 7% there is no order. Too little capacity" in page.inner_text("#goal")
+    assert "`" not in page.inner_text("#goal")
     assert "more labels than the table has rows" in page.inner_text("#check")
     assert "yes where <i>x</i> is at least" in page.inner_text("#check")
 
 
-def test_names_stay_text_and_many_suppliers_fit(page_of, hostile_names):
+def test_names_stay_text_and_many_suppliers_fit(page_of, hostile_names, monkeypatch):
+    monkeypatch.setattr(bidding, "MOST_AGENTS", 3)  # each has a chart
     names = [*hostile_names, "x" * 80, *(f"firm {number}" for number in range(6))]
     suppliers = {name: {"noise": 0.1, "price": 1 + place, "capacity": 24} for place, name in enumerate(names)}
     page = page_of({"name": names[0], "goal": {"candidates": 100}, "mechanism": "vcg", "suppliers": suppliers})
     assert (page.inner_text("h1"), page.locator("b, script").count()) == (names[0], 0)
-    assert [row[0] for row in rows(page, "The order")] == page.locator("#honesty h3").all_inner_texts() == names[:8]
-    assert "understating it. Only 8 suppliers are tried" in page.inner_text("#honesty")
+    assert [row[0] for row in rows(page, "The order")] == names[:8]
+    assert page.locator("#honesty h3").all_inner_texts() == names[:3]
+    assert "understating it. Only 3 suppliers are tried" in page.inner_text("#honesty")
     assert page.locator("summary").all_inner_texts() == ["All 14 suppliers"] * 2

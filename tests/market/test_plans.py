@@ -1,5 +1,3 @@
-from itertools import product
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -33,7 +31,7 @@ def test_the_optimum_equals_enumeration_and_ties_go_to_the_first_listed(decimals
     while compared < 50:
         noise, price = closely_priced(rng, guarantee, 4, decimals)
         capacity = rng.integers(0, 15, 4)
-        every = np.array(list(product(*(range(most + 1) for most in capacity))))
+        every = np.indices(capacity + 1).reshape(4, -1).T
         worth = -np.log(1 - 0.3 * (1 - 2 * np.sqrt(noise * (1 - noise))))
         feasible = every[every @ worth >= np.log(4 / 0.2)]
         if len(feasible):

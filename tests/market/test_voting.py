@@ -23,3 +23,8 @@ def test_votes_needed_match_the_binomial_tail_and_the_gamblers_ruin(error):
 def test_flawless_and_hopeless_suppliers():
     for voting in compare_voting(np.array([0.49999, 0.0]), np.array([0.0, 5.0]), 0.01).values():
         assert (list(voting.costs), voting.best) == ([math.inf, approx(5)], 1)
+
+
+def test_in_the_long_run_the_cheapest_flawless_supplier_wins_at_any_price():
+    for voting in compare_voting(np.array([0.1, 0.0, 0.0]), np.array([1.0, 90.0, 80.0]), 0.01).values():
+        assert (voting.best, voting.best_in_the_long_run) == (0, 2)
