@@ -9,8 +9,8 @@ from crowdsim.report.wording import UNDEFINED, listed, number, power_of_ten, sha
 from crowdsim.studies.bounds import TheoryStudy
 from crowdsim.theory.bounds import BOUNDS, bound_name
 from crowdsim.theory.curves import Curves
+from crowdsim.theory.departures import Departure
 from crowdsim.theory.sizing import MOST_LABELS, LabelsNeeded
-from crowdsim.theory.twin import Departure
 
 _DEPARTURES = {
     Departure.TWO_RATES: "{Predictors} have a sensitivity and a specificity. In the twin each has the mean of the two.",

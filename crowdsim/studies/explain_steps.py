@@ -9,7 +9,8 @@ from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.theory.capacity import passing_share
-from crowdsim.theory.twin import Departure, departures, knows_accuracies, rates_of_passers, workers_of
+from crowdsim.theory.departures import Departure, departures, knows_accuracies
+from crowdsim.theory.twin import rates_of_passers, workers_of
 
 Keys = dict[str, Any]
 

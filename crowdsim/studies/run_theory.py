@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.studies.run import RunStudy
 from crowdsim.theory.curves import Curves, curves
+from crowdsim.theory.departures import Departure, departures
 from crowdsim.theory.sizing import MOST_LABELS
-from crowdsim.theory.twin import Departure, departures, twin
+from crowdsim.theory.twin import twin
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
 from scipy.special import expit, logit
 
 from crowdsim.scenario import distributions as dist
+from crowdsim.theory.laws import continuous_law
 
 Floats = NDArray[np.float64]
 
@@ -62,19 +62,10 @@ def tabulate(accuracy: dist.Distribution) -> Accuracies:
         case dist.Empirical():
             values, counts = np.unique(np.clip(accuracy.values, LOWEST, HIGHEST), return_counts=True)
             return Accuracies(values, counts / counts.sum())
-        case dist.Uniform(low, high):
-            return _integrate(stats.uniform(low, high - low))
-        case dist.Triangular(low, mode, high):
-            return _integrate(stats.triang((mode - low) / (high - low), low, high - low), kink=mode)
-        case dist.Beta(a, b):
-            return _integrate(stats.beta(a, b))
-        case dist.Exponential(mean):
-            return _integrate(stats.expon(scale=mean))
-        case dist.Gamma():
-            return _integrate(stats.gamma(accuracy.shape, scale=accuracy.scale))
-        case dist.Lognormal():
-            return _integrate(stats.lognorm(accuracy.log_sd, scale=np.exp(accuracy.log_mean)))
-    return _single(accuracy.mean)
+        case dist.Triangular():
+            return _integrate(continuous_law(accuracy), kink=accuracy.mode)
+    law = continuous_law(accuracy)
+    return _single(accuracy.mean) if law is None else _integrate(law)
 
 
 def blend(weights: Sequence[float], parts: Sequence[Accuracies]) -> Accuracies:

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from crowdsim.scenario import distributions as dist
 from crowdsim.scenario.model import Group, Scenario, Shift, Team
 from crowdsim.scenario.units import DAY, MINUTE, WEEK
 from crowdsim.theory.accuracies import Floats
+from crowdsim.theory.laws import continuous_law
 from crowdsim.theory.population import pass_rate
 from crowdsim.theory.twin import accuracies_of, pass_score
 
@@ -111,19 +111,10 @@ def _at_least(value: dist.Distribution, points: Floats) -> Floats:
             return np.array(weights) @ np.array([_at_least(part, points) for part in parts])
         case dist.Empirical(values):
             return 1 - np.searchsorted(sorted(values), points) / len(values)
-        case dist.Uniform(low, high):
-            return stats.uniform.sf(points, low, high - low)
-        case dist.Triangular(low, mode, high):
-            return stats.triang.sf(points, (mode - low) / (high - low), low, high - low)
         case dist.Geometric(mean):
             return (1 - 1 / mean) ** np.floor(points)
-        case dist.Exponential(mean):
-            return np.exp(-points / mean)
-        case dist.Gamma():
-            return stats.gamma.sf(points, value.shape, scale=value.scale)
-        case dist.Lognormal():
-            return stats.lognorm.sf(points, value.log_sd, scale=math.exp(value.log_mean))
-    return (points <= value.mean).astype(float)
+    law = continuous_law(value)
+    return (points <= value.mean).astype(float) if law is None else law.sf(points)
 
 
 def _minutes_covered(start: float, end: float) -> Floats:

@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from enum import StrEnum
 
 import numpy as np
 
-from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.model import Gold, Group, Scenario
 from crowdsim.theory import population
 from crowdsim.theory.accuracies import Accuracies, midpoint, tabulate
@@ -14,59 +12,11 @@ from crowdsim.theory.constants import Panel
 from crowdsim.theory.population import Population
 
 
-class Departure(StrEnum):
-    """A way in which a scenario differs from its twin."""
-
-    TWO_RATES = "two_rates"
-    PREVALENCE = "prevalence"
-    THRESHOLD = "threshold"
-    CORRELATION = "correlation"
-    COLLISIONS = "collisions"
-    CONCURRENCY = "concurrency"
-    ARRIVALS = "arrivals"
-    STOPPING_RULE = "stopping_rule"
-    DEADLINES = "deadlines"
-    CLASSES = "classes"
-    ROUTING = "routing"
-
-
-def departures(scenario: Scenario) -> list[Departure]:
-    groups = [team.group for team in scenario.teams if team.can_come]
-    rules, loads = scenario.dispatch, scenario.caseloads
-    one_label_each = all(group.capacity == Fixed(1) and not group.pool and not group.shifts for group in groups)
-    applies = {
-        Departure.TWO_RATES: not all(map(is_symmetric, groups)),
-        Departure.PREVALENCE: any(load.prevalence != 0.5 for load in loads),
-        Departure.THRESHOLD: rules.positive_above != 0.5,
-        Departure.CORRELATION: scenario.tasks.correlation > 0,
-        Departure.COLLISIONS: not one_label_each,
-        Departure.CONCURRENCY: any(group.service.mean or not group.arrivals for group in groups),
-        Departure.ARRIVALS: not scenario.is_batch,
-        Departure.STOPPING_RULE: rules.confidence or rules.agree or rules.min_labels or rules.max_labels,
-        Departure.DEADLINES: any(load.decide_by for load in loads) or (scenario.is_batch and scenario.duration),
-        Departure.CLASSES: len(loads) > 1,
-        Departure.ROUTING: any(group.from_label > 1 or group.to_label for group in groups),
-    }
-    return [departure for departure, found in applies.items() if found]
-
-
-def is_symmetric(group: Group) -> bool:
-    """Whether each person is as often right on positive tasks as on negative ones."""
-    return group.accuracy is not None or (
-        isinstance(group.sensitivity, Fixed) and group.sensitivity == group.specificity
-    )
-
-
 def twin(scenario: Scenario, shares: Mapping[str, float]) -> Population | None:
     """The groups, mixed by their `shares` of the labels. None if nobody gives any."""
     groups = [(share, workers_of(scenario.predictors[name])) for name, share in shares.items() if share > 0]
     working = [(share, workers) for share, workers in groups if workers]
     return population.mixed([share for share, _ in working], [workers for _, workers in working]) if working else None
-
-
-def knows_accuracies(scenario: Scenario) -> bool:
-    groups = [team.group for team in scenario.teams if team.can_come]
-    return all(group.gold is None and group.assumed_accuracy is None for group in groups)
 
 
 def committee(scenario: Scenario) -> Panel | None:
