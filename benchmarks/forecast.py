@@ -14,6 +14,7 @@ import pandas as pd
 from scipy.stats import hypergeom
 
 import crowdsim
+from crowdsim.scenario.model import Scenario
 
 SPLITS, LABELS_SEEN = 6, 5
 
@@ -32,23 +33,28 @@ def simulated_error(scenario, size: int, **settings) -> float:
     return float(crowdsim.run(crowdsim.load(scenario, settings), "uni", jobs=1).summary.loc[("uni", "error"), "mean"])
 
 
-def measure(file: Path, size: int, splits: int = SPLITS, replications: int = 20) -> dict[str, float]:
-    rows, figures = pd.read_csv(file), []
+def fitted_half(rows: pd.DataFrame, split: int) -> tuple[Scenario, pd.DataFrame]:
+    """The scenario fitted to a few labels on each of half the tasks, and the rows of the other half."""
+    random = np.random.default_rng(split)
+    seen = rows.task.isin(random.permutation(rows.task.unique())[::2])
     with tempfile.TemporaryDirectory() as folder:
-        for split in range(splits):
-            random = np.random.default_rng(split)
-            seen = rows.task.isin(random.permutation(rows.task.unique())[::2])
-            half = Path(folder, "half.csv")
-            rows[seen].sample(frac=1, random_state=random).groupby("task").head(LABELS_SEEN).to_csv(half, index=False)
-            scenario = crowdsim.load(crowdsim.fit(half).scenario, {"seed": split, "replications": replications})
-            figures.append(
-                {
-                    "real": real_error(rows[~seen], size),
-                    "forecast": simulated_error(scenario, size),
-                    "if independent": simulated_error(scenario, size, **{"tasks.correlation": 0}),
-                    "correlation": scenario.tasks.correlation,
-                }
-            )
+        half = Path(folder, "half.csv")
+        rows[seen].sample(frac=1, random_state=random).groupby("task").head(LABELS_SEEN).to_csv(half, index=False)
+        return crowdsim.load(crowdsim.fit(half).scenario, {"seed": split, "replications": 20}), rows[~seen]
+
+
+def measure(file: Path, size: int) -> dict[str, float]:
+    rows, figures = pd.read_csv(file), []
+    for split in range(SPLITS):
+        scenario, unseen = fitted_half(rows, split)
+        figures.append(
+            {
+                "real": real_error(unseen, size),
+                "forecast": simulated_error(scenario, size),
+                "if independent": simulated_error(scenario, size, **{"tasks.correlation": 0}),
+                "correlation": scenario.tasks.correlation,
+            }
+        )
     means = pd.DataFrame(figures).mean().to_dict()
     return means | {"forecast / real": means["forecast"] / means["real"]}
 

@@ -96,4 +96,4 @@ def vote_errors(labels: Labels, size: int) -> Floats:
 def _sample(labels: Labels, random: np.random.Generator) -> Labels:
     """Few enough to fit six times, where tasks with truth come first."""
     order = np.lexsort((random.random(labels.tasks), labels.truth == UNKNOWN))
-    return labels.of_tasks(order[: np.searchsorted(np.cumsum(labels.per_task[order]), _MOST_LABELS) + 1])
+    return labels.of_tasks(labels.first_of(order, _MOST_LABELS))

@@ -30,7 +30,7 @@ def refuse_unless_identifiable(export: Export) -> None:
     elif labels.label.min() == labels.label.max():
         kind, answers = ("positive", export.positive) if labels.label[0] else ("negative", export.negative)
         cause = f"Every label is {kind} ({listed(answers, 3)}): with one class only, accuracy cannot be measured."
-        remedy = f"Check --label and --positive, or give {_GIVE_TRUTH}."
+        remedy = f"Check --label and --positive, fill in any blank cells that mean no, or give {_GIVE_TRUTH}."
     elif labels.per_task.max() < 2:
         cause = "No task was labelled twice, so without truth accuracy cannot be identified."
         remedy = f"Have three or more people label the same tasks, or give {_GIVE_TRUTH}."
@@ -78,8 +78,6 @@ def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[
             f"The correlation of errors could be anything from {correlation.low:.2f} to {correlation.high:.2f}. Try "
             f"the scenario with --set tasks.correlation={correlation.high:.2f} before you rely on many labels a task."
         )
-    if accuracy.sensitivity.mean + accuracy.specificity.mean < 1:
-        yield "The labels are wrong more often than a coin. Check that labels and truth mean the same by positive."
     if labels.workers > MOST_PEOPLE:
         yield f"The {MOST_PEOPLE:,} busiest people were measured one by one. The others share one pair of rates."
 
@@ -114,7 +112,7 @@ def about_pace(pace: Pace | None) -> Iterator[str]:
     service, visits = (pace.service(), pace.visits()) if pace else (None, None)
     if not service and not visits:
         yield (
-            "The file has no times, so the scenario's speeds and arrivals of people are assumed. Set "
+            "No times were read from the file, so the scenario's speeds and arrivals of people are assumed. Set "
             "those values before you believe its times."
         )
     elif not service:

@@ -73,7 +73,7 @@ def _panels(labels: Labels, largest: int, random: np.random.Generator) -> tuple[
     A task's people stand in a ring, in random order, and each starts one vote. So all have each place equally often.
     """
     tasks = np.tile(random.permutation(labels.tasks), max(1, _VOTES_WORKED_OUT // len(labels)))
-    tasks = tasks[: np.searchsorted(np.cumsum(labels.per_task[tasks]), _VOTES_WORKED_OUT) + 1]
+    tasks = labels.first_of(tasks, _VOTES_WORKED_OUT)
     given = labels.per_task
     rings = [
         labels.worker[first + random.permutation(count)][(np.arange(count)[:, None] + np.arange(largest)) % count]

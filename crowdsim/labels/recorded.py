@@ -63,8 +63,11 @@ class Labels:
         """Tasks drawn at random until they have about `most` labels; all of them, if there are no more than that."""
         if len(self) <= most:
             return self
-        order = random.permutation(self.tasks)
-        return self.of_tasks(order[: np.searchsorted(np.cumsum(self.per_task[order]), most) + 1])
+        return self.of_tasks(self.first_of(random.permutation(self.tasks), most))
+
+    def first_of(self, tasks: Indices, labels: int) -> Indices:
+        """As many of these tasks, in order, as it takes to reach so many labels."""
+        return tasks[: np.searchsorted(np.cumsum(self.per_task[tasks]), labels) + 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +87,7 @@ class Export:
 
     file: str
     layout: str
-    columns: dict[str, list[str]]  # by role: task, worker, label, truth, started, submitted, seconds
+    columns: dict[str, list[str]]  # by role: task, worker, label, truth, started, submitted, taken
     positive: list[str]
     negative: list[str]
     dropped: dict[str, int]

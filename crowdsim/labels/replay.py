@@ -20,6 +20,7 @@ _MOST_REPLAYED, _MOST_GOLD = 10_000, 50_000  # labels
 _WORTH_PROCESSES = 60_000  # labels in all shuffles
 _FEWEST_TASKS = 10
 _FEWEST_WITH_TRUTH = 50
+_LITTLE_BETTER = 0.6  # of the error of a blind guess
 _CLEAR_RISE = 0.25  # of the lowest error, which luck has helped to be lowest
 
 
@@ -85,7 +86,7 @@ def replay_export(export: Export, policies: Sequence[str], replications: int, se
         warnings.append(f"The file is large, so each shuffle replays about {scored:,} of its tasks, drawn at random.")
     if scored < _FEWEST_WITH_TRUTH:
         warnings.append(f"Only {scored} tasks are scored, so another job could come out quite differently.")
-    warnings += _about_more_labels(used, errors)
+    warnings += [*_about_rare_class(labels, errors), *_about_more_labels(used, errors)]
     savings = find_savings(used, errors["uni"], errors["us"]) if {"uni", "us"} <= set(policies) else None
     return Replayed(export, against_truth, gold, scored, replications, curves, savings, warnings + export.warnings)
 
@@ -126,7 +127,7 @@ def _scorable(export: Export) -> tuple[Labels, bool, list[str]]:
 def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], stream: Stream) -> _Shuffle:
     random = (stream / "gold").generator
     chosen = random.permutation(labels.known)[: round(GOLD_SHARE * len(labels.known))]
-    chosen = chosen[: np.searchsorted(np.cumsum(labels.per_task[chosen]), _MOST_GOLD) + 1]
+    chosen = labels.first_of(chosen, _MOST_GOLD)
     rest = labels.of_tasks(np.setdiff1d(np.arange(labels.tasks), chosen)).sample(_MOST_REPLAYED, random)
     playback = Playback(rest, best_guess(labels.of_tasks(chosen)), stream)
 
@@ -138,6 +139,19 @@ def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], strea
         runs = uniform if policy == "uni" else [playback.run(policy, quotas[-1])] * len(quotas)
         errors.append([playback.error_after(run, budget) for run, budget in zip(runs, budgets, strict=True)])
     return _Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors))
+
+
+def _about_rare_class(labels: Labels, errors: dict[str, Floats]) -> Iterator[str]:
+    """Where one class is rare, a low error can mean that it is nearly always missed."""
+    positives = float(labels.truth[labels.known].mean())
+    rare, common = ("positive", "negative") if positives < 0.5 else ("negative", "positive")
+    blind, best = min(positives, 1 - positives), min(runs.mean(axis=1).min() for runs in errors.values())
+    if best > _LITTLE_BETTER * blind:
+        yield (
+            f"Calling every task {common}, with no label at all, would be wrong for {blind:.1%} of them, and the best "
+            f"result here is {best:.1%}. The replay counts both kinds of error alike, so it may miss most {rare} "
+            "tasks. If those matter more, run the scenario of the fit command, and look at each kind of error."
+        )
 
 
 def _about_more_labels(labels: Floats, errors: dict[str, Floats]) -> Iterator[str]:

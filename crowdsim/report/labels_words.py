@@ -10,6 +10,7 @@ from crowdsim.report.names import policy_name
 from crowdsim.report.wording import counted, duration, estimate, interval, mean, number, share
 from crowdsim.tables import listed as quoted
 
+_ENOUGH_SHUFFLES = 5
 _ROLES = {
     "task": "tasks",
     "worker": "people",
@@ -17,7 +18,7 @@ _ROLES = {
     "truth": "truth",
     "started": "start",
     "submitted": "submission",
-    "seconds": "time taken",
+    "taken": "time taken",
 }
 
 
@@ -115,6 +116,9 @@ def estimates(fitted: Fitted) -> list[tuple[str, str, str, str]]:
 def replay_headline(replayed: Replayed) -> str:
     if replayed.savings is None:
         return "Replay both uni and us to see how many labels would have been saved."
+    if not replayed.savings and replayed.replications < _ENOUGH_SHUFFLES and _us_is_ever_ahead(replayed):
+        shuffles = counted(replayed.replications, "shuffle")
+        return f"With only {shuffles}, no saving is clear. Ask for more --replications to see if there is one."
     if not replayed.savings:
         return f"{policy_name('us')} would have saved no labels on this job: it never clearly beats a fixed quota."
     saving = replayed.savings[0]
@@ -122,6 +126,12 @@ def replay_headline(replayed: Replayed) -> str:
         f"{policy_name('us')} would have saved about {saving.share:.0%} of the labels: {saving.us:.1f} a task in place "
         f"of {saving.uni:.1f}, for the same {share(saving.error)} "
         f"{'of wrong decisions' if replayed.against_truth else 'disagreement with the full vote'}."
+    )
+
+
+def _us_is_ever_ahead(replayed: Replayed) -> bool:
+    return any(
+        us.error.mean < uni.error.mean for uni, us in zip(replayed.curves["uni"], replayed.curves["us"], strict=True)
     )
 
 

@@ -57,6 +57,11 @@ class Column:
         codes = np.fromiter(map(index.__getitem__, cells), np.int32)
         return cls(name, list(index), codes)
 
+    @property
+    def is_nameless(self) -> bool:
+        """Whether its cell of the header is blank, so that it goes by its place."""
+        return bool(re.fullmatch(r"column \d+", self.name))
+
     def text(self) -> list[str]:
         return [self.values[code] for code in self.codes]
 
@@ -114,6 +119,14 @@ class Table:
 
     def take(self, rows: NDArray[np.bool_]) -> "Table":
         return replace(self, columns=tuple(column.take(rows) for column in self.columns), lines=self.lines[rows])
+
+    def without_header(self) -> "Table":
+        """For a bare list, whose first line is a row like the others."""
+        columns = tuple(
+            Column.of(f"column {place}", ["" if column.is_nameless else column.name, *column.text()])
+            for place, column in enumerate(self.columns, start=1)
+        )
+        return replace(self, columns=columns, lines=np.append(self.header_line, self.lines))
 
     def error(self, cause: str, remedy: str, row: int | None = None) -> InputError:
         """An error placed at a row (counted from 0), or else at the header."""

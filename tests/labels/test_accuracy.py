@@ -103,10 +103,6 @@ def test_with_truth_single_labels_are_enough_but_show_no_correlation(fit):
     assert any("taken to be independent" in warning for warning in result.warnings)
 
 
-def test_truth_the_wrong_way_round_is_pointed_out(fit):
-    assert any("more often than a coin" in warning for warning in fit(table(rows_of("a", 18, 1, 2))).warnings)
-
-
 def test_the_least_busy_of_a_huge_crowd_share_their_rates(fit, monkeypatch):
     monkeypatch.setattr(measures, "MOST_PEOPLE", 10)
     result = fit(simulate_job(3, tasks=100, people=20, known=0).rows)

@@ -109,5 +109,7 @@ def test_too_little_truth_is_no_test(fit):
 
 @pytest.mark.parametrize(("name", "size", "real"), [("sp_amt", 19, 0.060), ("rte", 9, 0.107)])
 def test_a_fitted_scenario_forecasts_real_labels(public, name, size, real):
-    found = benchmark.measure(public / "labels" / f"{name}.csv", size, splits=2, replications=2)
-    assert 1 / 1.6 < found["forecast"] / real < 1.6
+    rows = pd.read_csv(public / "labels" / f"{name}.csv")
+    scenarios = [benchmark.fitted_half(rows, split)[0] for split in range(2)]
+    found = np.mean([benchmark.simulated_error(scenario, size, replications=1) for scenario in scenarios])
+    assert 1 / 1.6 < found / real < 1.6

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import openpyxl
@@ -6,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from crowdsim.labels.reading import Hints, read_export, sheets
+from crowdsim.labels.reading import Hints, read_export, wide
 from crowdsim.scenario.problems import InputError
 
 LONG = "task,worker,label,truth\n1,ann,{1},{1}\n1,bo,{0},{1}\n2,ann,{0},{0}\n2,bo,{0},\n3,bo,{1},\n"
@@ -25,7 +26,23 @@ def assert_is_the_clean_file(export):
 
 
 @pytest.mark.parametrize(
-    ("no", "yes"), [("0", "1"), ("-1", "+1"), ("false", "TRUE"), ("No", "yes"), ("0.0", "1.0"), ("-", "+"), ("N", "Y")]
+    ("no", "yes"),
+    [
+        ("0", "1"),
+        ("-1", "+1"),
+        ("false", "TRUE"),
+        ("No", "yes"),
+        ("0.0", "1.0"),
+        ("-", "+"),
+        ("N", "Y"),
+        ("não", "Sim"),
+        ("Nee", "Ja"),
+        ("нет", "да"),
+        ("否", "是"),
+        ("FALSO", "VERDADERO"),
+        ("FAŁSZ", "PRAWDA"),
+        ("όχι", "ναι"),
+    ],
 )
 def test_spellings_of_yes_and_no(read, no, yes):
     export = read(LONG.format(no, yes))
@@ -46,6 +63,9 @@ def test_spellings_of_yes_and_no(read, no, yes):
         "scan,age,ann,bo,Consensus,gold\na,61,yes,no,yes,1\nb,47,no,no,no,0\nc,55,,yes,yes,\n",
         "task,ann,bo,truth\n1,Y,0,1\n2,N,0,0\n3,,1,\n",
         CLEAN.replace("2,bo,0", "２,bo,０"),
+        "task,ann,bo,Truth (biopsy)\n1,1,0,1\n2,0,0,0\n3,NA,1,NA\n",
+        CLEAN.replace("truth", "y_true") + "3,ann,NULL,\n",
+        "Reader,q1,q2,q3\nann,1,0,\nbo,0,0,1\nTruth,1,0,\n",
         "ann,bo,truth\n1,0,1\n0,0,0\n,1,\n",
         "task,ann,bo,truth\n1,1,0,1\n2,0,0,0\n3,,1,\nTotal,1,1,7\n",
     ],
@@ -73,6 +93,23 @@ def test_a_wide_workbook(tmp_path):
 
 def test_readers_can_be_listed(read):
     assert_is_the_clean_file(read("task,ann,urgent,bo,truth\n1,1,1,0,1\n2,0,1,0,0\n3,,0,1,\n", worker="ann,bo"))
+
+
+def test_a_forms_responses_have_a_row_for_each_person(read):
+    form = "Timestamp,Email,Case 1,Case 2,Case 3\n9:00,ann,1,0,\n9:05,bo,0,0,1\n9:10,key,1,0,\n"
+    with pytest.raises(InputError, match=r"could be a task or a person.*--worker"):
+        read(form)
+    export = read(form, worker="Email", truth="key")
+    assert_is_the_clean_file(export)
+    assert export.warnings == ['These columns were not taken for tasks: "Timestamp".']
+
+
+def test_a_reader_may_be_called_gold(read):
+    assert read("task,Dr Gold,Dr Fox\n1,1,0\n2,0,0\n", worker="Dr Gold,Dr Fox").labels.workers == 2
+
+
+def test_a_programs_blank_is_an_answer_if_the_user_names_it(read):
+    assert read("task,worker,label\n1,a,NA\n1,b,EU\n", positive=["NA"]).labels.label.tolist() == [1, 0]
 
 
 def test_names_are_text(read):
@@ -115,6 +152,8 @@ def test_a_truth_file(read, save):
     assert_is_the_clean_file(export)
     assert '"9"' in export.warnings[0]
     assert_is_the_clean_file(read(labels, truth_file=save("task,truth\n1.0,1.0\n2.0,0.0\n", "truth.csv")))
+    for other in ("1,1\n2,0\n", "biopsy,accession\n1,1\n0,2\n", ",Fall,Ergebnis\n0,1,ja\n1,2,nein\n"):
+        assert_is_the_clean_file(read(labels, truth_file=save(other, "truth.csv")))
     with pytest.raises(InputError, match="gives no true answer"):
         read(labels, truth_file=save("task,truth\n1,\n", "truth.csv"))
     with pytest.raises(InputError, match=r"truth\.csv.*no task that has labels"):
@@ -141,6 +180,8 @@ def test_a_truth_file(read, save):
             '"first" and "said 1" have no value in common',
         ),
         ("1,ann,1\n1,bo,0\n2,ann,0\n", {}, "No column was found"),
+        ("task,ann,bo,Biopsy\n1,1,0,1\n2,0,0,0\n3,1,1,1\n", {}, 'add --truth "Biopsy"'),
+        ("name,a,b,c,d\nann,1,0,1,0\nbo,0,0,1,1\ncy,1,0,1,1\n", {}, '--task "name" if .* --worker "name" if'),
         ("task,ann,ann\n1,1,0\n2,0,0\n3,1,1\n", {}, '2 columns are named "ann"'),
         ("task,worker,label,started\n1,a,1,03/04/2024 10:00\n", {}, "--dates day-first"),
         ("task,worker,label\n1,a,\n", {"label": "label"}, r"No row can be used \(1 no answer\)"),
@@ -156,7 +197,7 @@ def test_what_is_ambiguous_or_broken_is_refused(read, text, hints, message):
 
 
 def test_the_limit_counts_the_labels_of_a_wide_sheet(read, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_ROWS", 5)
+    monkeypatch.setattr(wide, "MAX_ROWS", 5)
     with pytest.raises(InputError, match="labels"):
         read("task,ann,bo\n1,1,0\n2,0,0\n3,1,1\n")
 
@@ -181,6 +222,27 @@ def test_a_time_that_is_missing_leaves_its_label(read):
     assert export.times.service.tolist() == pytest.approx([12, np.nan], nan_ok=True)
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Time taken (s)", "45"),
+        ("duration_ms", "45000"),  # which is also a spreadsheet's number for a day in 2023
+        ("Reading time (min)", "0.75"),
+        ("Duration", "0:00:45"),
+        ("Start date,Completion time (UTC)", "2024-05-01 09:00:00,2024-05-01 09:00:45"),
+        ("created_at,start_ts,end_ts", "2024-04-01 08:00:00,1714554000,1714554045"),
+    ],
+)
+def test_other_ways_to_say_how_long_a_label_took(read, heading, cells):
+    export = read(f"task,worker,label,{heading}\n1,a,1,{cells}\n")
+    assert (export.times.elapsed.tolist(), export.warnings) == ([45], [])
+
+
+def test_a_tasks_own_time_is_not_taken_for_a_labels(read):
+    rows = "".join(f"1,{who},1,2024-04-01 08:00,2024-05-01 09:0{at}\n" for at, who in enumerate("ab"))
+    assert read("task,worker,label,created_at,time\n" + rows).columns["submitted"] == ["time"]
+
+
 def test_a_spreadsheet_error_is_not_silently_negative(read):
     assert '"#REF!" was counted as negative' in read(CLEAN + "4,ann,#REF!,\n", positive=["1"]).warnings[0]
 
@@ -190,17 +252,37 @@ def test_tasks_held_at_once_are_not_timed_twice(read):
     assert (export.times.elapsed.tolist(), export.times.service.tolist()) == ([60, 180], [60, 120])
 
 
-def test_appen_and_toloka_give_truth_and_drop_what_they_disown(read):
-    appen = read(
+@pytest.mark.parametrize(
+    "respell",
+    [
+        str,
+        lambda name: re.sub(r"[_:.]", " ", name).strip().title(),
+        lambda name: re.sub("^_", "X_", name).replace(":", "."),
+    ],
+    ids=["as saved", "as words", "by R"],
+)
+def test_platforms_give_truth_and_drop_what_they_disown(read, respell):
+    def respelt(text):
+        header, rest = text.split("\n", 1)
+        return read(re.sub(r"[^,\t]+", lambda name: respell(name[0]), header) + "\n" + rest)
+
+    mturk = respelt(MTURK + "1,a1,a,Approved,,,Yes\n1,a2,b,Approved,,,No\n1,a3,c,Rejected,,,No\n2,a4,a,Approved,,,No\n")
+    assert (triples(mturk), mturk.dropped) == (LABELS[:3], {"rejected": 1})
+    appen = respelt(
         "_unit_id,_id,_worker_id,_tainted,topic,cat,cat_gold\n"
         "1,91,a,false,x,yes,yes\n1,92,b,false,x,No,yes\n1,93,c,true,x,No,yes\n2,94,a,false,y,No,\n"
     )
-    toloka = read(
+    toloka = respelt(
         "INPUT:x\tOUTPUT:cat\tGOLDEN:cat\tASSIGNMENT:worker_id\tASSIGNMENT:status\n"
         "1\t1\t1\ta\tAPPROVED\n1\t0\t1\tb\tAPPROVED\n1\t\t1\tc\tEXPIRED\n2\t0\t\ta\tSUBMITTED\n"
     )
     for export, reason in [(appen, "tainted"), (toloka, "expired")]:
         assert (triples(export), export.labels.truth.tolist(), export.dropped) == (LABELS[:3], [1, -1], {reason: 1})
+
+
+def test_a_trimmed_export_still_drops_what_was_disowned(read):
+    export = read("task,worker,label,Tainted,Assignment status\n1,a,1,no,Approved\n1,b,0,WAHR,\n1,c,0,,Rejected\n")
+    assert (triples(export), export.dropped) == (LABELS[:1], {"tainted": 1, "rejected": 1})
 
 
 def test_label_studio(read):

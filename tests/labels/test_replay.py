@@ -10,6 +10,7 @@ from crowdsim.labels import replay
 from crowdsim.labels.accuracy.dawid_skene import Parameters
 from crowdsim.labels.playback import Playback
 from crowdsim.labels.reading import Hints, read_export
+from crowdsim.report import labels_words
 
 COLUMNS = ["task", "worker", "label", "truth"]
 ROWS = simulate_job(0, tasks=60, people=12, labels=5, correlation=0.1).rows
@@ -65,6 +66,25 @@ def test_nothing_is_saved_where_everyone_errs_together(save):
     rows = [(task, who, task % 2 ^ (task % 5 == 0), task % 2) for task in range(60) for who in range(4)]
     result = crowdsim.replay(save(pd.DataFrame(rows, columns=COLUMNS)), replications=3)
     assert result.to_dict()["savings"] == [] and "would have saved no labels" in result._page()
+
+
+def test_one_shuffle_cannot_show_that_nothing_is_saved(save):
+    rows = simulate_job(1, tasks=100, people=12, labels=5, correlation=0).rows
+    result = crowdsim.replay(save(rows), ["uni", "us"], replications=1)
+    assert "With only 1 shuffle, no saving is clear" in labels_words.replay_headline(result._replayed)
+
+
+@pytest.mark.parametrize(("wrong_every", "warned"), [(2, True), (1000, False)])
+def test_an_error_that_a_blind_guess_would_match_is_pointed_out(save, wrong_every, warned):
+    # A tenth of the tasks are positive. People say yes to every other task, or else only to the right ones.
+    rows = [
+        (n, who, int(n % 10 == 0 or n % wrong_every == 0), int(n % 10 == 0)) for n in range(100) for who in range(2)
+    ]
+    warnings = crowdsim.replay(save(pd.DataFrame(rows, columns=COLUMNS)), "uni", replications=2).warnings
+    assert (
+        any("every task negative, with no label at all, would be wrong for 10.0%" in each for each in warnings)
+        == warned
+    )
 
 
 def test_a_saving_is_read_between_the_points():

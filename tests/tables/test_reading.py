@@ -165,9 +165,12 @@ def test_the_size_limit_holds_when_unzipped(tmp_path, monkeypatch):
         read_table(tmp_path / "small.xlsx")
 
 
-def test_over_five_million_rows_are_refused(tmp_path):
-    with pytest.raises(InputError, match="5,000,000 rows"):
-        read_table(saved(tmp_path, "a,b\n" + "1,2\n" * 5_000_001))
+def test_the_limit_on_rows_counts_rows_and_not_lines(tmp_path, monkeypatch):
+    assert files.MAX_ROWS == 5_000_000
+    monkeypatch.setattr(files, "MAX_ROWS", 1000)
+    assert len(read_table(saved(tmp_path, "a,b\n" + '1,"2\n3"\n\n' * 1000))) == 1000
+    with pytest.raises(InputError, match="1,000 rows"):
+        read_table(saved(tmp_path, "a,b\n" + "1,2\n" * 1001))
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

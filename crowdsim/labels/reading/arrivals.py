@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from crowdsim.labels.demand import Demand, weekly, weekly_from_times
-from crowdsim.labels.reading.columns import TASK, inventory, named
-from crowdsim.labels.reading.sheets import with_date
+from crowdsim.labels.reading.columns import TASK, first_named, inventory, named
+from crowdsim.labels.reading.time_columns import holds_timestamps, with_date
 from crowdsim.labels.recorded import Floats, Indices
 from crowdsim.scenario.problems import BadValue
 from crowdsim.scenario.units import DAY, HOUR, MINUTE, parse_clock, parse_weekday
@@ -40,10 +40,6 @@ def read_arrivals(path: str | Path, dates: DateOrder | None) -> Demand:
 
 
 def _timestamp_column(table: Table) -> Column | None:
-    def holds_timestamps(column: Column) -> bool:
-        sample = [value for value in column.values[:50] if value]
-        return 2 * sum(map(is_timestamp, sample)) > len(sample)
-
     found = [column for column in (with_date(table, column) for column in table.columns) if holds_timestamps(column)]
     by_name = [column for column in found if column.name in {arrived.name for arrived in named(table, _ARRIVED)}]
     # Bare numbers are more often identifiers or counts than Unix times.
@@ -59,14 +55,14 @@ def _timestamp_column(table: Table) -> Column | None:
 def _from_timestamps(table: Table, stamps: Column, dates: DateOrder | None) -> Demand:
     warnings = []
     if len(table.columns) == 1 and is_timestamp(stamps.name):  # a bare list: its first line is no header
-        stamps = Column.of("the only one", [stamps.name, *stamps.text()])
-        table = replace(table, columns=(stamps,), lines=np.append(table.header_line, table.lines))
+        table = table.without_header()
+        stamps = table.columns[0]
     read = timestamps(table, stamps, dates)
     clock, used = read.clock, [stamps.name]
-    hour = None if read.has_time_of_day else _first(table, _HOUR)
+    hour = None if read.has_time_of_day else first_named(table, _HOUR)
     if hour:
         clock, used = clock + HOUR * _parsed(table, hour, _hour), [*used, hour.name]
-    counted = _first(table, _COUNT)
+    counted = first_named(table, _COUNT)
     if counted is None:
         _refuse_unnamed_counts(table, clock, used)
     counts = _amounts(table, counted) if counted else np.ones(len(table))
@@ -102,7 +98,7 @@ def _refuse_unnamed_counts(table: Table, clock: Floats, used: list[str]) -> None
 
 
 def _from_week(table: Table) -> Demand:
-    observed_in = _first(table, _OBSERVED)
+    observed_in = first_named(table, _OBSERVED)
     day, hour, amount, amounts_in, used = _cells_of_week(table, observed_in)
     is_rate = amounts_in in named(table, _RATE)
     cell = 24 * day + hour
@@ -132,10 +128,10 @@ def _from_week(table: Table) -> Demand:
 
 def _cells_of_week(table: Table, observed: Column | None) -> tuple[Indices, Indices, Floats, Column | None, list[str]]:
     """Each cell's weekday, hour and amount; the one column of amounts, if there is one; and the columns used."""
-    day, hour = _first(table, _WEEKDAY), _first(table, _HOUR)
+    day, hour = first_named(table, _WEEKDAY), first_named(table, _HOUR)
     if day and hour:
         others = [column for column in table.columns if column not in (day, hour, observed)]
-        amounts = _first(table, (*_RATE, *_COUNT)) or (others[0] if len(others) == 1 else None)
+        amounts = first_named(table, (*_RATE, *_COUNT)) or (others[0] if len(others) == 1 else None)
         if amounts is None:
             raise table.error("No column of counts was found.", 'Name it "count", or "mean_per_hour" for averages.')
         used = [column.name for column in (day, hour, amounts, observed) if column]
@@ -154,10 +150,6 @@ def _cells_of_week(table: Table, observed: Column | None) -> tuple[Indices, Indi
         f"The file holds neither timestamps nor counts by weekday and hour. {inventory(table)}",
         'Give a row for each arrival with its date and time, or the columns "weekday", "hour" and "count".',
     )
-
-
-def _first(table: Table, names: tuple[str, ...]) -> Column | None:
-    return next(iter(named(table, names)), None)
 
 
 def _hour(text: str) -> int:

@@ -12,8 +12,21 @@ from crowdsim.labels.recorded import UNKNOWN, Indices
 from crowdsim.scenario.problems import InputError, Problem, shown
 from crowdsim.tables import Column, Table, listed
 
-_YES = {"1", "true", "t", "yes", "y", "positive", "pos", "present", "ja", "oui", "si", "sí", "wahr", "vrai"}
-_NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "absent", "nein", "non", "falsch", "faux"}
+_YES_OR_NO = [
+    pair.split("/")
+    for pairs in (
+        "1/0 1/-1 yes/no y/n true/false t/f positive/negative pos/neg present/absent",
+        "ja/nein ja/nee ja/nej ja/nei j/n oui/non si/no sí/no sì/no sim/não sim/nao tak/nie ano/ne kyllä/ei igen/nem",
+        "evet/hayır evet/hayir да/нет так/ні ναι/όχι 是/否 はい/いいえ 예/아니요 نعم/لا כן/לא",
+        "positiv/negativ positif/négatif positif/negatif positivo/negativo positief/negatief",
+        # As spreadsheets write TRUE and FALSE.
+        "wahr/falsch vrai/faux verdadero/falso verdadeiro/falso vero/falso waar/onwaar sant/falskt prawda/fałsz "
+        "истина/ложь",
+    )
+    for pair in pairs.casefold().split()
+]
+_YES, _NO = {yes for yes, _ in _YES_OR_NO}, {no for _, no in _YES_OR_NO}
+_BLANKS = {"NA", "NaN", "nan", "NULL", "null", "#N/A"}  # as R, pandas, databases and spreadsheets write them
 _NO_ANSWER = {"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "."}
 _NO_ANSWER |= {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}  # a spreadsheet's errors
 
@@ -29,6 +42,12 @@ def meaning(answer: str) -> str:
     """As `spelling`, and also one for all the ways to say yes, and one for no."""
     spelt = spelling(answer)
     return "yes" if spelt in _YES else "no" if spelt in _NO else spelt
+
+
+def without_blanks(label: Column, hints: Hints) -> Column:
+    """A program's word for an empty cell is no answer, unless the user names it."""
+    stated = set(map(spelling, (*hints.positive, *hints.ignore)))
+    return label.map(lambda cell: "" if cell in _BLANKS and spelling(cell) not in stated else cell)
 
 
 @dataclass(frozen=True)
@@ -69,7 +88,7 @@ class Classes:
         raise table.value_error(
             truth,
             next(value for value in truth.values if foreign & set(map(spelling, _choices(value)))),
-            f"is not among the answers, which are {listed(self.answers.values())}.",
+            f"is not among the answers, which are {listed(self.answers.values())}",
             "Spell the truth as the labels are spelt, or name the positive value of each with a --positive of its "
             "own. Use --ignore for a value that means that the truth is not known.",
         )

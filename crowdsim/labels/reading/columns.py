@@ -1,5 +1,6 @@
 """Finding the column for a role, by its name or by what it holds."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -21,25 +22,47 @@ WORKER = _names(
 LABEL = _names(
     "label answer response rating vote judgment judgement annotation opinion decision result verdict finding"
 )
-TRUTH = _names("truth gold groundtruth goldstandard true correct reference actual expected", "label", "answer", "class")
-# A column named just "correct" usually says whether the label was right, which is not the truth of the task.
-TRUTH = (*(name for name in TRUTH if name != "correct"), "gt", "referencestandard")
-STARTED = _names("started start began accepted accept opened assigned", "at", "time", "on")
-SUBMITTED = (
-    *_names("submitted submit finished finish ended end completed labelled labeled created", "at", "time", "on"),
-    *("timestamp", "datetime", "time", "date"),
+TRUTH = _names(
+    "truth gold groundtruth goldstandard goldstd gt true correct reference referencestandard actual expected",
+    *("label", "answer", "class", "value", "result", "diagnosis"),
 )
-SECONDS = ("seconds", "durationseconds", "durations", "timeseconds", "worktimeinseconds", "leadtime")
+# A column named just "correct" usually says whether the label was right, which is not the truth of the task.
+TRUTH = (*(name for name in TRUTH if name != "correct"), "ytrue", "answerkey")
+_MAY_BE_TRUTH = _names(
+    "truth gold golden gt true correct reference ref actual key label class target confirmed verified "
+    "biopsy pathology histology histopathology "
+    "wahrheit referenz biopsie histologie vérité référence verdad verdade referencia biopsia verità waarheid"
+)
 
 MOST_ANSWERS = 12
 """A column with more different values than this is not taken for answers unless it is named."""
 
 
-def named(table: Table, names: Iterable[str]) -> list[Column]:
-    """The columns that have any of these names and are not empty, in the order of the names."""
+def named(table: Table, names: Iterable[str], *, noted: bool = False) -> list[Column]:
+    """The columns that have any of these names and are not empty, in the order of the names.
+
+    If `noted`, a note in brackets may follow, as in "Start (UTC)". "Reader (1)" shows why that is not always so.
+    """
     rank = {name: place for place, name in enumerate(map(plain_name, names))}
-    found = [column for column in table.columns if plain_name(column.name) in rank and any(column.values)]
-    return sorted(found, key=lambda column: rank[plain_name(column.name)])
+    plain = {
+        column: plain_name(re.split(r"[(\[]", column.name)[0] if noted else column.name) for column in table.columns
+    }
+    found = [column for column in table.columns if plain[column] in rank and any(column.values)]
+    return sorted(found, key=lambda column: rank[plain[column]])
+
+
+def first_named(table: Table, names: Iterable[str]) -> Column | None:
+    return next(iter(named(table, names)), None)
+
+
+def words_of(name: str) -> list[str]:
+    """`timeTaken_ms` has three."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
+def sounds_like_truth(name: str) -> bool:
+    """Enough to ask about, but not to act on: "Gold" may be a surname."""
+    return not set(words_of(name)).isdisjoint(_MAY_BE_TRUTH)
 
 
 def choose(table: Table, given: str | None, candidates: Sequence[Column], flag: str, role: str) -> Column | None:

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from crowdsim.labels.reading import columns
-from crowdsim.labels.reading.classes import Classes, find_classes, spelling
+from crowdsim.labels.reading import columns, doubts
+from crowdsim.labels.reading.classes import find_classes, without_blanks
 from crowdsim.labels.reading.label_studio import label_studio_rows
 from crowdsim.labels.reading.platforms import PLATFORM_COLUMNS, platform_rows
 from crowdsim.labels.reading.rows import Hints, Rows
 from crowdsim.labels.reading.sheets import sheet_rows
 from crowdsim.labels.reading.times import read_times
-from crowdsim.labels.reading.truth import read_truth_file, truth_by_task
+from crowdsim.labels.reading.truth import read_truth
 from crowdsim.labels.recorded import UNKNOWN, Export, Indices, Labels, Times
 from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.scenario.text import decode
@@ -22,11 +22,11 @@ from crowdsim.tables import Column, listed, read_bytes, read_table
 
 _EXPECTED = (*columns.TASK, *columns.WORKER, *columns.LABEL, *columns.TRUTH, *PLATFORM_COLUMNS)
 _DIGITS = re.compile(r"\d+")
-_MANY_BLANK = 0.1
 
 
 def read_export(path: str | Path, hints: Hints) -> Export:
     rows = _rows(Path(path), replace(hints, truth=None) if hints.truth_file else hints)
+    rows = replace(rows, label=without_blanks(rows.label, hints))
     file, warnings = str(path), list(rows.warnings)
     task = _one_case(rows.task, rows.worker, "Tasks", warnings)
     worker = _one_case(rows.worker, task, "People", warnings)
@@ -50,23 +50,20 @@ def read_export(path: str | Path, hints: Hints) -> Export:
     drop("ignored", label == UNKNOWN)
     times = read_times(rows, worker.codes.astype(np.intp), hints.dates, warnings)
     drop("repeat", _repeats(task, worker, kept, times))
-    warnings += [
-        f'{dropped[reason]:,} of the {len(kept):,} rows were dropped as "{reason}". Check that this is as you expect.'
-        for reason in (*blanks, "repeat")
-        if dropped.get(reason, 0) > _MANY_BLANK * len(kept)
-    ]
 
     # Numbering by name makes every result independent of the order of the rows.
     task_names, task_numbers = _numbered(task.take(kept))
     worker_names, worker_numbers = _numbered(worker.take(kept))
     order = np.lexsort((worker_numbers, task_numbers))
     source = np.flatnonzero(kept)[order]
-    truth, truth_name = _truth(rows, task, task_names, classes, hints, warnings)
+    truth, truth_name = read_truth(rows, task, task_names, classes, hints, warnings)
     if times:
         times = Times(**{name: seconds[source] for name, seconds in vars(times).items()})
     roles = {"task": rows.task, "worker": rows.worker, "label": rows.label}
-    roles |= {role: column for role in ("started", "submitted", "seconds") if times and (column := getattr(rows, role))}
+    roles |= {role: column for role in ("started", "submitted", "taken") if times and (column := getattr(rows, role))}
     names = {role: [column.name] if column.name else rows.readers for role, column in roles.items()}
+    labels = Labels(task_numbers[order], worker_numbers[order], label[source], truth, len(worker_names))
+    warnings += doubts.about_reading(rows, classes, labels, worker_names, dropped)
     return Export(
         file,
         rows.layout + (f' (sheet "{rows.table.sheet}")' if rows.table.sheet else ""),
@@ -76,7 +73,7 @@ def read_export(path: str | Path, hints: Hints) -> Export:
         dropped,
         warnings,
         worker_names,
-        Labels(task_numbers[order], worker_numbers[order], label[source], truth, len(worker_names)),
+        labels,
         times,
     )
 
@@ -125,33 +122,3 @@ def _numbered(column: Column) -> tuple[list[str], Indices]:
     names = sorted(column.values, key=lambda name: (_DIGITS.sub(lambda run: run[0].zfill(20), name.casefold()), name))
     number = {name: place for place, name in enumerate(names)}
     return names, np.array([number[name] for name in column.values], np.intp)[column.codes]
-
-
-def _truth(
-    rows: Rows, task: Column, tasks: list[str], classes: Classes, hints: Hints, warnings: list[str]
-) -> tuple[Indices, str | None]:
-    """The truth of each task, and where it came from. A truth file replaces any column of the export."""
-    if hints.truth_file:
-        table, listed_tasks, column = read_truth_file(hints.truth_file, task.name, hints)
-        exact, loosely = set(tasks), {spelling(name): name for name in tasks}
-        listed_tasks = listed_tasks.map(lambda name: name if name in exact else loosely.get(spelling(name), name))
-        truth = truth_by_task(table, listed_tasks, column, classes, warnings)
-        if not truth:
-            raise table.error(
-                f'Column "{column.name}" gives no true answer.', "Fill it in, or name another with --truth."
-            )
-        strangers = [name for name in truth if name not in exact]
-        if len(strangers) == len(truth):
-            raise table.error(
-                f"It gives the truth of no task that has labels. Its tasks are {listed(listed_tasks.values, 3)}, and "
-                f"those with labels are {listed(tasks, 3)}.",
-                "Name the tasks in the same way in both files.",
-            )
-        if strangers:
-            warnings.append(f"Some tasks of the truth file have no label, and are left out: {listed(strangers, 3)}.")
-        name = f"{column.name} in {Path(hints.truth_file).name}"
-    elif rows.truth:
-        truth, name = truth_by_task(rows.table, task, rows.truth, classes, warnings), rows.truth.name
-    else:
-        truth, name = {}, None
-    return np.array([truth.get(task_name, UNKNOWN) for task_name in tasks], np.intp), name

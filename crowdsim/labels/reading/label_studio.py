@@ -62,7 +62,7 @@ def label_studio_rows(text: str, file: str, hints: Hints) -> Rows:
         column[question],
         truth,
         submitted=column["created_at"],
-        seconds=column["lead_time"],
+        taken=column["lead_time"],
         paged=False,
         disowned=disowned,
         warnings=warnings,

@@ -40,7 +40,7 @@ class Rows:
     truth: Column | None = None
     started: Column | None = None
     submitted: Column | None = None
-    seconds: Column | None = None
+    taken: Column | None = None  # how long it took, in a unit that its name or spelling gives
     usual_dates: DateOrder | None = None
     paged: bool = True  # whether one person's rows with the same times were one page of work
     readers: list[str] = field(default_factory=list)  # the columns of a wide sheet

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from crowdsim.labels.reading.rows import Rows
+from crowdsim.labels.reading.time_columns import seconds_per_unit, without_stopwatch
 from crowdsim.labels.recorded import Floats, Indices, Times
 from crowdsim.tables import Column, DateOrder, Timestamps, is_missing, numbers, timestamps
 
@@ -25,8 +26,9 @@ def read_times(rows: Rows, worker: Indices, order: DateOrder | None, warnings: l
     missing = np.full(len(worker), np.nan)
     if started and submitted:
         taken = submitted.instant - started.instant
-    elif rows.seconds and any(rows.seconds.values):
-        taken = numbers(rows.table, rows.seconds.map(lambda cell: "" if is_missing(cell) else cell))
+    elif rows.taken and any(rows.taken.values) and (unit := seconds_per_unit(rows.taken)):
+        cells = rows.taken.map(lambda cell: "" if is_missing(cell) else without_stopwatch(cell))
+        taken = unit * numbers(rows.table, cells)
     elif started or submitted:
         taken = missing
     else:

@@ -5,14 +5,27 @@ from pathlib import Path
 import numpy as np
 
 from crowdsim.labels.reading import columns
-from crowdsim.labels.reading.classes import Classes
-from crowdsim.labels.reading.rows import Hints
-from crowdsim.labels.recorded import UNKNOWN
+from crowdsim.labels.reading.classes import Classes, spelling
+from crowdsim.labels.reading.rows import Hints, Rows
+from crowdsim.labels.recorded import UNKNOWN, Indices
 from crowdsim.scenario.problems import shown
-from crowdsim.tables import Column, Table, read_table
+from crowdsim.tables import Column, Table, listed, read_table
 
 
-def truth_by_task(table: Table, task: Column, truth: Column, classes: Classes, warnings: list[str]) -> dict[str, int]:
+def read_truth(
+    rows: Rows, task: Column, tasks: list[str], classes: Classes, hints: Hints, warnings: list[str]
+) -> tuple[Indices, str | None]:
+    """The truth of each of `tasks`, and where it came from. A truth file replaces any column of the export."""
+    if hints.truth_file:
+        truth, name = _from_file(Path(hints.truth_file), task.name, tasks, classes, hints, warnings)
+    elif rows.truth:
+        truth, name = _by_task(rows.table, task, rows.truth, classes, warnings), rows.truth.name
+    else:
+        return np.full(len(tasks), UNKNOWN, np.intp), None
+    return np.array([truth.get(each, UNKNOWN) for each in tasks], np.intp), name
+
+
+def _by_task(table: Table, task: Column, truth: Column, classes: Classes, warnings: list[str]) -> dict[str, int]:
     """One row of a task is enough to give its truth, but two may not disagree."""
     value = classes.of_truth(table, truth, warnings)
     rows = np.flatnonzero((value != UNKNOWN) & task.where(bool))
@@ -29,12 +42,40 @@ def truth_by_task(table: Table, task: Column, truth: Column, classes: Classes, w
     return {task.values[code]: int(stated[code]) for code in tasks}
 
 
-def read_truth_file(path: str | Path, task_name: str, hints: Hints) -> tuple[Table, Column, Column]:
-    """The table, its tasks and their truth. With two columns, their names do not matter."""
+def _from_file(
+    path: Path, task_name: str, tasks: list[str], classes: Classes, hints: Hints, warnings: list[str]
+) -> tuple[dict[str, int], str]:
+    exact, loosely = set(tasks), {spelling(name): name for name in tasks}
+
+    def as_labelled(name: str) -> str:
+        return name if name in exact else loosely.get(spelling(name), name)
+
     table = read_table(path, (task_name, *columns.TASK, *columns.TRUTH, *columns.LABEL))
     task = table.find(task_name) or columns.choose_identifier(table, None, columns.TASK, "--task", "the tasks")
-    task = task or table.find("id") or table.columns[0]
+    # Failing a name, it is the column that lists the most tasks. A nameless one numbers the rows, so it loses a tie.
+    task = task or max(
+        table.columns,
+        key=lambda column: (len(exact & set(map(as_labelled, column.values))), not column.is_nameless),
+    )
+    if as_labelled(task.name) in exact:  # a bare list
+        place, table = table.columns.index(task), table.without_header()
+        task = table.columns[place]
     others = [column for column in table.columns if column is not task]
-    likely = columns.named(table, columns.TRUTH) or columns.named(table, columns.LABEL) or others
-    truth = columns.choose(table, hints.truth, likely, "--truth", "the true answers")
-    return table, task, columns.required(table, truth, "--truth", "the true answers")
+    others = [column for column in others if not column.is_nameless] or others
+    likely = columns.named(table, columns.TRUTH, noted=True) or columns.named(table, columns.LABEL) or others
+    column = columns.choose(table, hints.truth, likely, "--truth", "the true answers")
+    column = columns.required(table, column, "--truth", "the true answers")
+
+    truth = _by_task(table, task.map(as_labelled), column, classes, warnings)
+    if not truth:
+        raise table.error(f'Column "{column.name}" gives no true answer.', "Fill it in, or name another with --truth.")
+    strangers = [name for name in truth if name not in exact]
+    if len(strangers) == len(truth):
+        raise table.error(
+            f"It gives the truth of no task that has labels. Its tasks are {listed(task.values, 3)}, and those with "
+            f"labels are {listed(tasks, 3)}.",
+            "Name the tasks in the same way in both files.",
+        )
+    if strangers:
+        warnings.append(f"Some tasks of the truth file have no label, and are left out: {listed(strangers, 3)}.")
+    return truth, f"{column.name} in {path.name}"
