@@ -109,7 +109,7 @@ def _miss(labels: Labels, vote: Vote) -> str:
 
 
 def about_pace(pace: Pace | None) -> Iterator[str]:
-    service, visits = (pace.service(), pace.visits()) if pace else (None, None)
+    service, visits = (pace.service, pace.visits) if pace else (None, None)
     if not service and not visits:
         yield (
             "No times were read from the file, so the scenario's speeds and arrivals of people are assumed. Set "
@@ -133,7 +133,7 @@ def about_pace(pace: Pace | None) -> Iterator[str]:
 
 def about_supply(pace: Pace | None, demand: Demand | None, labels_per_task: float) -> Iterator[str]:
     """Whether the people of the export could meet a demand that comes from elsewhere."""
-    if not (demand and pace and (visits := pace.visits())):
+    if not (demand and pace and (visits := pace.visits)):
         return
     needed, given = 24 * demand.weekly.per_hour * labels_per_task, 24 * visits.per_hour * visits.labels_each
     if not (pace.pattern and pace.pattern.by_hour):

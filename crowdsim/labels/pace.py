@@ -39,7 +39,7 @@ class Visits:
 
 
 class Pace:
-    """The timed labels, each with its visit. The measures take `people`, to describe one group alone."""
+    """The timed labels, each with its visit. `service` and `visits` describe everyone."""
 
     def __init__(self, times: Times, worker: Indices) -> None:
         labels = pd.DataFrame({"worker": worker, **vars(times)}).sort_values(["worker", "began"], ignore_index=True)
@@ -49,11 +49,13 @@ class Pace:
         self.hours = float(np.nan_to_num(labels.ended.max() - labels.began.min())) / HOUR
         self.first_clock = float(labels.clock.min())
         self.pattern = weekly_from_times(labels.clock[opens].to_numpy())
+        everyone = np.unique(worker)
+        self.service, self.visits = self.service_of(everyone), self.visits_of(everyone)
 
-    def _of(self, people: Indices | None) -> pd.DataFrame:
-        return self._labels if people is None else self._labels[self._labels.worker.isin(people)]
+    def _of(self, people: Indices) -> pd.DataFrame:
+        return self._labels[self._labels.worker.isin(people)]
 
-    def service(self, people: Indices | None = None) -> Service | None:
+    def service_of(self, people: Indices) -> Service | None:
         labels = self._of(people).dropna(subset="service")
         if not labels.service.sum() > 0:
             return None
@@ -68,7 +70,7 @@ class Pace:
             elapsed.within(0), float(worked.mean()), float(worked.std(ddof=0)), float(worked.median()), len(labels)
         )
 
-    def visits(self, people: Indices | None = None) -> Visits | None:
+    def visits_of(self, people: Indices) -> Visits | None:
         labels = self._of(people)
         timed, count = labels.dropna(subset="began"), int(labels.opens.sum())
         if not count or self.hours * HOUR < MINUTE:

@@ -62,7 +62,7 @@ class Draft:
             size = math.ceil(an_hour * 24 * days * self.labels_per_task)
             yield f"duration: {format_duration(days * DAY)}", "assumed: how long to simulate"
             yield f"warmup: {format_duration(days // 4 * DAY)}", "assumed: not measured, while the queue settles"
-        elif self.pace and self.pace.visits():
+        elif self.pace and self.pace.visits:
             hour = int(hour_of_week(np.array(self.pace.first_clock)))
             yield f"starts: {format_week_time(hour * HOUR)}", "measured: the hour of the first label"
         yield f"replications: {np.clip(_LABELS_IN_ALL_RUNS // size, 3, 20)}", "assumed: more give narrower intervals"
@@ -101,11 +101,11 @@ class Draft:
 
     def _work(self, group: Group) -> Iterator[tuple[str, str]]:
         pace = self.pace
-        visits = pace.visits(group.people) if pace else None
-        service = pace.service(group.people) if pace else None
+        visits = pace.visits_of(group.people) if pace else None
+        service = pace.service_of(group.people) if pace else None
         whose = "this group"
         if pace and (service is None or service.labels < _ENOUGH_FOR_OWN_SERVICE):
-            service, whose = pace.service(), "all groups"
+            service, whose = pace.service, "all groups"
         labels_an_hour, assumed_service = self._assumed_supply()
         if service:
             mean, sd = _seconds(service.mean), _seconds(service.sd)
@@ -138,9 +138,9 @@ class Draft:
         """
         sizes = [len(group.people) for group in self.groups]
         shares = np.repeat([group.labels / len(group.people) for group in self.groups], sizes) / len(self.export.labels)
-        timed = self.pace.service() if self.pace else None
+        timed = self.pace.service if self.pace else None
         service = timed.mean if timed else _ASSUMED_SERVICE
-        overall = self.pace.visits() if self.pace else None
+        overall = self.pace.visits if self.pace else None
         supply = overall.per_hour * overall.labels_each if overall else _ASSUMED_BUSY * HOUR / service / shares.max()
         if self.demand and not overall:
             tasks = self.demand.weekly.per_hour

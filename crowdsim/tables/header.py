@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from crowdsim.tables.table import Row, plain_name, tidy
@@ -18,7 +19,12 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 def names_found(cells: Sequence[str], expected: Collection[str]) -> int:
     """How many of the expected column names the row has."""
-    return len({plain_name(cell) for cell in cells} & {plain_name(name) for name in expected} - {""})
+    return len(_plain_names(tuple(expected)).intersection(map(plain_name, cells)))
+
+
+@lru_cache(maxsize=8)
+def _plain_names(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(plain_name, names)) - {""}
 
 
 def find_header(sample: Sequence[Row], expected: Collection[str]) -> int:
