@@ -131,6 +131,17 @@ def about_pace(pace: Pace | None) -> Iterator[str]:
         )
 
 
+def about_duration(pace: Pace | None, demand: Demand | None) -> Iterator[str]:
+    """The visits measured all found work, but those simulated need not."""
+    if pace and pace.visits and not demand:
+        took = f"{pace.hours:,.1f} hours" if pace.hours >= 1 else f"{60 * pace.hours:.0f} minutes"
+        yield (
+            f"The real job took {took}. The scenario tends to take longer, even twice as long if each person "
+            "labelled most of the tasks: a simulated visit is lost when its person is still busy, or has labelled "
+            "every open task. Set a run against the real figure before you rely on its times."
+        )
+
+
 def about_supply(pace: Pace | None, demand: Demand | None, labels_per_task: float) -> Iterator[str]:
     """Whether the people of the export could meet a demand that comes from elsewhere."""
     if not (demand and pace and (visits := pace.visits)):

@@ -49,7 +49,11 @@ def fit_export(export: Export, demand: Demand | None = None, plain: bool = False
     tested = backtest(labels, plain)
     pace = Pace(export.times, labels.worker) if export.times else None
     draft = Draft(export, accuracy, groups, pace, demand)
-    doubts = [*checks.about_backtest(labels, tested), *checks.about_accuracy(labels, accuracy, plain)]
+    doubts = [
+        *checks.about_backtest(labels, tested),
+        *checks.about_accuracy(labels, accuracy, plain),
+        *checks.about_duration(pace, demand),
+    ]
     warnings = [
         *doubts,
         *export.warnings,

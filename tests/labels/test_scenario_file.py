@@ -43,6 +43,11 @@ def test_the_pace_is_that_of_the_export(timed):
     assert sum(group.arrivals.hourly * group.capacity.mean for group in groups) == pytest.approx(3000 / hours, rel=1e-3)
 
 
+def test_the_real_length_of_the_job_goes_with_the_scenario(timed):
+    hours = (TIMED.submitted.max() - TIMED.started.min()).total_seconds() / 3600
+    assert f"# Take care: The real job took {hours:.1f} hours" in text_of(timed)
+
+
 def test_a_visit_ends_with_a_pause_of_half_an_hour(fit):
     starts = ["09:00", "09:03", "09:06", "11:00", "11:03", "13:00"]
     rows = [f"{n},a,{n % 2},{n % 2},2024-05-01 {at},2024-05-01 {at}:30\n" for n, at in enumerate(starts)]
