@@ -1,7 +1,7 @@
 """What the paper claims of each figure, beside what was measured, for the page and for the terminal."""
 
 from functools import partial
-from math import exp
+from math import ceil, exp
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def errata_table(study: PaperStudy) -> Table:
             "An error: Theorem 4 fails for some populations",
             f"If a quarter of the workers are 99.9% accurate and the rest guess, 2 labels per task leave an error of "
             f"{share(e1['exact'])}, above the bound of {share(e1['published'])}. For the paper's own workers the error "
-            f"never passes {number(e1['closest_for_beta'], 2)} of the bound, up to 100 labels per task.",
+            f"never passes {ceil(100 * e1['closest_for_beta']) / 100:.2f} of the bound, up to 100 labels per task.",
         ],
         [
             "An error in a proof: Theorems 3 and 10 still hold",

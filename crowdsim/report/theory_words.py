@@ -177,7 +177,8 @@ def terminal_tables(study: TheoryStudy) -> list[Table]:
     nouns = NOUNS[study.scenario.domain]
 
     def cells(needed: LabelsNeeded) -> list[str]:
-        proven = f"{number(needed.necessary)} to {labels_needed(needed.sufficient)}"
+        least = number(needed.necessary)
+        proven = f"at least {least}" if needed.sufficient is None else f"{least} to {number(needed.sufficient)}"
         return [labels_needed(needed.exact), "" if needed.necessary is None else proven]
 
     def bounds(caption: str, policy: str, logs: Mapping[str, float], violated: Sequence[str]) -> Table:

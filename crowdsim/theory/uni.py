@@ -5,15 +5,13 @@ Tilting the steps first centres the law on zero, which makes the precision relat
 """
 
 from collections.abc import Callable
-from fractions import Fraction
-from functools import lru_cache
-from math import exp, floor, isqrt, log, log1p, sqrt
+from math import exp, floor, log, log1p, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.fft import irfft, rfft
 
 from crowdsim.theory.constants import Panel, best_tilt, drift, log_moment, tilted_chances
+from crowdsim.theory.grid import rounded_weights
 from crowdsim.theory.population import Population
 
 FINE_CELLS, COARSE_CELLS = 2**19, 2**14
@@ -60,7 +58,7 @@ def _convolve(panel: Panel, cells: int) -> float:
     spectrum = np.ones(cells // 2 + 1, complex)
     fit = np.zeros(2)
     for (group, labels), chances in zip(panel, tilted, strict=True):
-        moves = _round_weights(group, width, keep_ties)
+        moves = rounded_weights(group, width, keep_ties)
         moves = np.concatenate([moves, -moves])
         spectrum *= rfft(np.bincount(moves % cells, chances, cells)) ** labels
         fit += labels * (chances * np.exp(-tilt * np.abs(group.steps)) * moves) @ np.array([group.steps, moves]).T
@@ -70,33 +68,3 @@ def _convolve(panel: Panel, cells: int) -> float:
     below = np.arange(-(cells // 2), 0)
     tail = float(law[below] @ np.exp(tilt * cell * below) + law[0] / 2)
     return sum(labels * log_moment(group, tilt) for group, labels in panel) + log(tail)
-
-
-def _round_weights(population: Population, width: float, keep_ties: bool) -> NDArray[np.int64]:
-    """Each weight in whole cells. Rounding the logarithms of primes keeps sums such as log 2 + log 3 = log 6 exact."""
-    moves = np.rint(population.weights / width)
-    if keep_ties:
-        for kind, factors in _rational_odds(population).items():
-            moves[kind] = sum(power * round(log(prime) / width) for prime, power in factors)
-    # However slight a weight is, it decides a task whose other labels cancel.
-    lost = moves * population.weights <= 0
-    return np.where(lost, np.sign(population.weights), moves).astype(np.int64)
-
-
-@lru_cache(maxsize=16)
-def _rational_odds(population: Population) -> dict[int, list[tuple[int, int]]]:
-    """The primes and powers in q / (1 - q), for each kind of worker whose believed accuracy q is a simple fraction."""
-    found = {}
-    for kind, believed in enumerate(population.believed.tolist()):
-        odds = Fraction(believed).limit_denominator(10_000)
-        if 0 < odds < 1 and abs(odds - believed) < 1e-12:
-            right, wrong = odds.numerator, odds.denominator - odds.numerator
-            found[kind] = [(prime, 1) for prime in _primes_in(right)] + [(prime, -1) for prime in _primes_in(wrong)]
-    return found
-
-
-def _primes_in(number: int) -> list[int]:
-    for prime in range(2, isqrt(number) + 1):
-        if number % prime == 0:
-            return [prime, *_primes_in(number // prime)]
-    return [number] if number > 1 else []

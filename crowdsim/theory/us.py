@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from math import ceil, exp, inf, log, log1p, sqrt
 
 import numpy as np
-from scipy.special import expit, logit
 
 from crowdsim.theory.accuracies import Floats
 from crowdsim.theory.constants import constants, drift
+from crowdsim.theory.grid import common_unit, rounded_weights, split_steps
 from crowdsim.theory.population import Population
 
 FINE_STATES, COARSE_STATES = 10_000, 1_500
 _DEEPEST = 100.0  # thresholds are solved down to an error near exp(-100); beyond, the curve has long been regular
-_WEAK, _WEAK_PER_CELL = 0.5, 0.1  # true log-odds; above both, a weight's two cells keep its one accuracy
+_ROUNDING = 0.01  # of log error, if every weight's rounding told in full and the same way
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,34 +57,25 @@ def us_curve(population: Population, most_labels: float, states: int = FINE_STAT
     threshold = mean * most_labels + sqrt(mean_square * most_labels)
     if theta:
         threshold = min(threshold, max(_DEEPEST / theta, 2 * main_step))
-    if np.count_nonzero(sizes) == 1:
-        width = main_step  # the walk is on a lattice already
-    else:
+    width = common_unit(sizes[sizes > 0])
+    if width is None:
         # A split between two cells can add variance, an error in the exponent that grows with the threshold.
         unbiased = sqrt(mean_square * 60 / states / max(theta * threshold, 1.0))
         width = max(min(2 * threshold / states, unbiased), threshold / (3 * states))
         width = main_step / ceil(main_step / width) if main_step > width else width
-    labels, errors = _solve(*_on_grid(population, width), ceil(threshold / width) + 1, most_labels)
+    grid = _on_grid(population, width, _ROUNDING / theta / most_labels if theta else 0.0)
+    labels, errors = _solve(*grid, ceil(threshold / width) + 1, most_labels)
     return UsCurve(labels, errors, main_step / mean, theta * main_step) if mean else UsCurve(labels, errors)
 
 
-def _on_grid(population: Population, width: float) -> tuple[Floats, Floats]:
-    """Steps of whole cells, and their chances. Each weight is split between two cells, so that its mean step stays.
-
-    That alone would drown a weak worker's small drift in added variance. So each cell also gets the accuracy that its
-    size deserves, in proportion to the worker's true log-odds, which keeps the variance and the calibration too.
-    """
-    size = np.abs(population.weights) / width
-    log_odds = logit(population.accuracy) * np.sign(population.weights)
-    cells = np.floor(size) + np.array([[0], [1]])
-    gentle = (size > 0) & (np.abs(log_odds) < np.maximum(_WEAK, _WEAK_PER_CELL * size))
-    slope = np.divide(log_odds, size, out=np.zeros_like(size), where=gentle)
-    # The mean step of each size, up to a factor. The floor gives a guesser the limit, which is the square.
-    below, wanted, above = (x * np.tanh(x * np.maximum(np.abs(slope), 1e-12) / 2) for x in (cells[0], size, cells[1]))
-    upper_part = np.where(gentle, (wanted - below) / (above - below), size - cells[0])
-    shares = population.share * np.array([1 - upper_part, upper_part])
-    log_odds = log_odds + slope * (cells - size)
-    return np.ravel([cells, -cells]), np.ravel([shares * expit(log_odds), shares * expit(-log_odds)])
+def _on_grid(population: Population, width: float, tolerance: float) -> tuple[Floats, Floats]:
+    """Steps of whole cells, and their chances. Rounding may move the mean weight by `tolerance` at most."""
+    if not population.calibrated:
+        # A split parts tasks that tie, which with wrong weights changes the error.
+        moves = rounded_weights(population, width, keep_ties=True)
+        if population.share @ np.abs(moves * width - population.weights) < tolerance:
+            return np.concatenate([moves, -moves]).astype(float), population.chances
+    return split_steps(population, width)
 
 
 def _solve(steps: Floats, chances: Floats, thresholds: int, most_labels: float) -> tuple[Floats, Floats]:

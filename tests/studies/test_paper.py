@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 import crowdsim
 from crowdsim.cli.main import app
+from crowdsim.studies import paper
 from crowdsim.studies.compute import Compute
-from crowdsim.studies.paper import simulate_points
 from crowdsim.studies.paper_setups import setups
 
 # Beta(4, 3), by gold trials: the exact error at 10, 20 and 40 labels per task.
@@ -61,7 +61,7 @@ def test_simulated_us_on_1000_tasks_is_at_most_a_fifth_above_its_limit(trials):
 @pytest.mark.parametrize(("figure", "above"), [("2a", 1.2), ("2b", 1.0)])
 def test_figure_2_agrees_with_the_table(figure, above):
     chosen = [setup for setup in setups() if setup.figure == figure]
-    points = simulate_points(chosen, 10_000, 0, Compute("compiled", jobs=1))[figure]
+    points = paper.simulate_points(chosen, 10_000, 0, Compute("compiled", jobs=1))[figure]
     assert [point.x for point in points] == list(FIGURE_2[figure])
     for point in points:
         expected = FIGURE_2[figure][point.x]
@@ -73,7 +73,9 @@ def test_figure_2_agrees_with_the_table(figure, above):
 @pytest.fixture(scope="module")
 def quick(tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper")
-    result = CliRunner().invoke(app, ["paper", "--quick", "--jobs", "1", "--out", str(folder)])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(paper, "_FEWEST_TASKS", 100)  # Figure 2(b)'s many tiny runs have their own test, above
+        result = CliRunner().invoke(app, ["paper", "--quick", "--jobs", "1", "--out", str(folder)])
     assert result.exit_code == 0, result.output
     summary = json.loads((folder / "summary.json").read_text())
     return summary, (folder / "report.html").read_text(encoding="utf-8"), result.stdout
@@ -125,12 +127,14 @@ def test_the_open_study_varies_one_thing_at_a_time(quick):
 
 def test_the_errata_are_reproduced(quick):
     expected = {
-        "E1": {"exact": 0.2505, "published": 0.1785, "closest_for_beta": 0.80},
+        "E1": {"exact": 0.2505, "published": 0.1785},
         "E2": {"tail": 0.25, "claimed_tail": 0.135, "best_factor": 0.5},
         "E3": {"exact": 0.001382, "published": 0.0001807, "any_policy": 0.00125},
         "E4": {"near_half": 4, "at_99": 2.79, "rare_experts": 5.39},
-        "E5": {"exact": 0.0144, "published": 0.00332},
+        "E5": {"exact": 0.01445, "published": 0.00332},
         "E6": {"peak_log_odds": 0.307, "gain_at_peak": 0.2556, "gain_at_zero": 0.2505},
     }
     for name, figures in expected.items():
         assert {key: quick[0]["errata"][name][key] for key in figures} == pytest.approx(figures, rel=0.004)
+    assert 0.79 < quick[0]["errata"]["E1"]["closest_for_beta"] < 0.80
+    assert "never passes 0.80 of the bound" in quick[1]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from math import comb, exp, log, log10
+from math import comb, exp, inf, log, log10
 from pathlib import Path
 
 import pytest
@@ -46,7 +46,8 @@ def with_the_true_largest_step(case):
 
 
 @pytest.mark.parametrize("case", REFERENCE["cases"], ids=lambda case: case["id"])
-def test_the_reference_cases(bounds, case):
+def test_the_reference_cases(bounds, case, monkeypatch):
+    monkeypatch.setattr("crowdsim.studies.bounds._USUAL_TARGETS", ())  # sizing for 1% alone halves the time
     if case["id"] == "ref19":
         case = with_the_true_largest_step(case)
     gold = {"gold": {"trials": case["Q"], "prior": case["prior"]}} if case["Q"] else {}
@@ -59,6 +60,8 @@ def test_the_reference_cases(bounds, case):
             )
             assert found[kind][key] == expected, key
     assert (found["calibrated"], found["violated"]) == (case["calibrated"], case["violated"])
+    for needed in (found["labels_needed"][0][policy] for policy in ("uni", "us")):
+        assert needed["necessary"] <= needed["exact"] <= (needed["sufficient"] or inf)
     for key, side in (("us_upper_paper", "published upper"), ("us_lower_paper", "published lower")):
         assert key not in case["violated"] or any(side in warning for warning in found["warnings"])
 
@@ -87,6 +90,11 @@ def test_an_odd_scenario_gives_a_number_or_a_reason(keys, uni_error, capsys):
     assert missing == found["reasons"].keys()
     show(result)
     assert not re.search(r"\b(nan|inf|None)\b", capsys.readouterr().out + " ".join(result.warnings))
+
+
+def test_the_terminal_claims_no_sufficient_number_where_no_bound_proves_one(bounds):
+    printed = bounds(scenario(accuracy=0.7, assumed_accuracy=0.99)).stdout
+    assert re.search(r"\n1% +31 +at least 20 ", printed)
 
 
 def test_an_error_too_small_for_a_float_keeps_its_logarithm(bounds):

@@ -14,7 +14,7 @@ from crowdsim.theory import population
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.sizing import uni_labels_needed, us_labels_needed
 from crowdsim.theory.uni import COARSE_CELLS, panel_log_error, uni_log_error
-from crowdsim.theory.us import COARSE_STATES, us_curve
+from crowdsim.theory.us import COARSE_STATES, FINE_STATES, us_curve
 
 
 def everyone(accuracy, believed=None):
@@ -98,6 +98,32 @@ def test_us_with_equal_workers_is_a_gamblers_ruin(p, believed, n):
 
 def test_us_is_misled_by_workers_who_are_worse_than_chance_unawares():
     assert exp(us_curve(everyone(0.3, 0.8), 10).log_error(2 / 0.58)) == pytest.approx(0.49 / 0.58)
+
+
+def us_corners(answers, most_labels):
+    """US on the mass of tasks at each log-odds: labels and error whenever the least |log-odds| sets a record."""
+    tasks, labels, record, corners = {0.0: (0.0, 1.0)}, 0.0, -1.0, []
+    while not corners or corners[-1][0] < most_labels:
+        least = min(tasks, key=abs)
+        if abs(least) > record:
+            record = abs(least)
+            corners.append((labels, sum(mass * (0.5 if not key else key < 0) for key, (_, mass) in tasks.items())))
+        z, mass = tasks.pop(least)
+        labels += mass
+        for step, chance in answers if mass > 1e-7 else ():
+            key = round(z + step, 7)
+            tasks[key] = (z + step, tasks.get(key, (0, 0))[1] + mass * chance)
+    return np.transpose(corners)
+
+
+@pytest.mark.parametrize(("believed", "labels"), [(0.75, 3), (0.75, 6), (0.8, 2), (0.501, 1)])
+def test_us_keeps_ties_between_misjudged_workers(believed, labels):
+    kinds = [(0.75, 0.9, 0.9), (0.25, 0.2, believed)]
+    answers = [(way * logit(q), part * (p if way > 0 else 1 - p)) for part, p, q in kinds for way in (1, -1)]
+    workers = population.mixed([part for part, *_ in kinds], [everyone(p, q) for _, p, q in kinds])
+    expected = np.interp(labels, *us_corners(answers, labels))
+    for states in (COARSE_STATES, FINE_STATES):
+        assert exp(us_curve(workers, labels, states).log_error(labels)) == pytest.approx(expected, rel=1e-3)
 
 
 def test_us_agrees_with_simulated_walks_for_a_mixture_of_known_and_misjudged_workers():
