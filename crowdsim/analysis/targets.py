@@ -1,6 +1,6 @@
 """Whether a policy meets the scenario's targets, and which policy to recommend."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,6 +36,19 @@ class Judgement:
     target: Target
     estimate: Estimate | None  # in the target's own terms
     verdict: Verdict
+
+    @property
+    def excess(self) -> float:
+        """By the mean. Of a share on time, it is the late ones that count: 20% late, where 10% may be, is 1."""
+        if self.estimate is None:
+            return 0.0
+        found, limit = self.estimate.mean, self.target.limit
+        return excess(1 - found, 1 - limit) if self.target.at_least else excess(found, limit)
+
+
+def excess(found: float, allowed: float) -> float:
+    """As a share of what is allowed."""
+    return max(found - allowed, 0) / (allowed or 1)
 
 
 def targets_of(scenario: Scenario) -> list[Target]:
@@ -80,6 +93,16 @@ def verdict(target: Target, estimate: Estimate | None) -> Verdict:
         if estimate.low > target.limit + slack
         else "unclear"
     )
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    found = set(verdicts)
+    return "missed" if "missed" in found else "unclear" if "unclear" in found else "met"
+
+
+def overall(judgements: Mapping[str, Judgement]) -> Verdict | None:
+    """On all the targets together, if there are any."""
+    return worst(one.verdict for one in judgements.values()) if judgements else None
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """A comparison in sentences and tables, for its page and for the terminal."""
 
 from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.targets import overall
 from crowdsim.report.changes import Change, change, told
 from crowdsim.report.description import as_yaml
 from crowdsim.report.grid import Cell, Grid
 from crowdsim.report.names import NOUNS, policy_title
 from crowdsim.report.results import measured, row_name, runs_note, telling
-from crowdsim.report.run_words import featured, overall, standing
+from crowdsim.report.run_words import featured, standing
 from crowdsim.report.table import Table
 from crowdsim.report.wording import UNDEFINED, capital, listed
 from crowdsim.studies.compare import Comparison, Pair

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.closest import closest
-from crowdsim.analysis.targets import Judgement, targets_of
+from crowdsim.analysis.targets import Judgement, overall, targets_of
 from crowdsim.analysis.warnings import NOTICEABLE
 from crowdsim.report.changes import change, told
 from crowdsim.report.description import period, target_limit, target_name
@@ -46,10 +46,6 @@ def _undone(study: RunStudy) -> str | None:
     if sample.mean("never_labelled") > NOTICEABLE:
         return f"Take care: {share(sample.mean('never_labelled'))} of {tasks} are decided with nobody having seen them."
     return None
-
-
-def overall(judgements: Mapping[str, Judgement]) -> str | None:
-    return next((verdict for verdict in ("missed", "unclear", "met") if _with(judgements, verdict)), None)
 
 
 def _with(judgements: Mapping[str, Judgement], verdict: str) -> list[Judgement]:

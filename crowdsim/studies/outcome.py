@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, Verdict, judge
+from crowdsim.analysis.targets import Judgement, Verdict, judge, overall
 from crowdsim.scenario.model import Scenario
 
 SPENDING = ("cost", "paid_hours", "labels")  # each for a week, or for a batch
@@ -33,9 +33,7 @@ class Outcome:
     @property
     def verdict(self) -> Verdict | None:
         """On all the targets together, if there are any. An overloaded service meets nothing for long."""
-        if not self.judgements:
-            return None
-        return "missed" if self.overloaded else worst(one.verdict for one in self.judgements.values())
+        return "missed" if self.overloaded and self.judgements else overall(self.judgements)
 
 
 def outcome_of(scenario: Scenario, sample: Sample) -> Outcome:
@@ -48,8 +46,3 @@ def spending_among(outcomes: Iterable[Outcome]) -> str:
     """The figure that stands for cost: pay, or where there is none, paid hours, or else labels."""
     spent = {name for outcome in outcomes for name in SPENDING if outcome.mean(name) > 0}
     return next((name for name in SPENDING if name in spent), SPENDING[-1])
-
-
-def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    found = set(verdicts)
-    return "missed" if "missed" in found else "unclear" if "unclear" in found else "met"

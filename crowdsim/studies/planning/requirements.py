@@ -8,9 +8,8 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.analysis.measures import periods
 from crowdsim.analysis.sample import OVERLOAD, Sample
-from crowdsim.analysis.targets import Judgement, Target, Verdict, judge, targets_of, verdict
+from crowdsim.analysis.targets import Judgement, Target, Verdict, excess, judge, targets_of, verdict, worst
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.outcome import worst
 from crowdsim.studies.planning.trials import Bench, Trial
 
 DROPPED = ("unfinished", "cut_short", "never_labelled")
@@ -85,10 +84,8 @@ def _on_target(judgement: Judgement) -> Requirement:
     target, estimate = judgement.target, judgement.estimate
     if estimate is None:
         return Requirement(judgement.verdict, 1.0, None, target)
-    wrong, allowed = (1 - estimate.mean, 1 - target.limit) if target.at_least else (estimate.mean, target.limit)
-    return Requirement(
-        judgement.verdict, 0.0 if judgement.verdict == "met" else _excess(wrong, allowed), estimate, target
-    )
+    shortfall = 0.0 if judgement.verdict == "met" else math.log1p(judgement.excess)
+    return Requirement(judgement.verdict, shortfall, estimate, target)
 
 
 def _on_dropped_work(bench: Bench, sample: Sample, measure: str) -> Requirement:
@@ -100,7 +97,7 @@ def _on_dropped_work(bench: Bench, sample: Sample, measure: str) -> Requirement:
     no_worse = verdict(Target(measure, 0.0), sample.difference(today, measure))
     if no_worse == "met":
         return Requirement("met", 0.0, estimate)
-    shortfall = _excess(estimate.mean, max(MAY_DROP, today.mean(measure)))
+    shortfall = math.log1p(excess(estimate.mean, max(MAY_DROP, today.mean(measure))))
     return Requirement("missed" if small == no_worse == "missed" else "unclear", shortfall, estimate)
 
 
@@ -111,9 +108,3 @@ def _on_keeping_up(sample: Sample) -> Requirement:
         return Requirement("met", 0.0, None)
     # Steep, since a share on time stays near 0 until the service keeps up, and so shows no way out.
     return Requirement("missed" if sample.overloaded else "unclear", 0.5 + 10 * growth / max(arrivals, 1), None)
-
-
-def _excess(value: float, allowed: float) -> float:
-    if value <= allowed:
-        return 0.0
-    return math.log(value / allowed) if allowed else math.log1p(value)
