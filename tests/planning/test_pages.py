@@ -74,6 +74,7 @@ def test_text_stays_text(desk, open_page, tmp_path, hostile_names):
     assert page.inner_text(".sentence").startswith(f"Roster {group} (1 on {shift})")
     assert not page.locator("b").count()
     assert list(crowdsim.load(tmp_path / "plan" / "uni.yaml").predictors[group].shifts) == [shift]
+    assert 'start: "00:00"' in (tmp_path / "plan" / "uni.yaml").read_text(encoding="utf-8")
 
 
 def test_the_plan_page_gives_the_rota(desk, open_page, tmp_path):
