@@ -31,6 +31,7 @@ class Compute:
     limits: bool = True
     progress: Progress = field(default_factory=Progress)
     seconds_so_far: float = 0.0
+    seconds_foreseen: dict[str, float] = field(default_factory=dict)  # of a study that orders its runs bit by bit
 
     def __post_init__(self) -> None:
         self.engine = str(self.engine).lower()

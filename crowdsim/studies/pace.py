@@ -72,11 +72,20 @@ def twin_can_run(scenario: Scenario, policies: Sequence[str | Policy], compute: 
     return not keys
 
 
+def foresee(compute: Compute, scenario: Scenario, policy: str | Policy, runs: int) -> None:
+    """About so many runs like this are to come, though each order alone will look too small to compile for."""
+    for engine in PER_LABEL:
+        seconds = runs * seconds_a_replication(scenario, [policy], engine)
+        compute.seconds_foreseen[engine] = compute.seconds_foreseen.get(engine, 0.0) + seconds
+
+
 def choose_engine(seconds: dict[str, float], compute: Compute) -> str:
     """`seconds` is the work's length on each. Earlier work counts too, as a sign of how much is still to come."""
     if compute.engine != "auto":
         return compute.engine
-    saving = _sharing(seconds["simpy"] + compute.seconds_so_far, compute) - _sharing(seconds["compiled"], compute)
+    known = seconds | {"simpy": seconds["simpy"] + compute.seconds_so_far}
+    work = max(known, compute.seconds_foreseen, key=lambda each: each.get("simpy", 0.0))
+    saving = _sharing(work["simpy"], compute) - _sharing(work["compiled"], compute)
     if saving <= (0 if "crowdsim.compiled.kernel" in sys.modules else LOADING):
         return "simpy"
     from crowdsim.compiled.kernel import is_compiled

@@ -252,6 +252,18 @@ def test_the_engine_changes_nothing(desk):
     assert by_simpy == compiled
 
 
+@pytest.mark.parametrize(("per_hour", "vary", "engine"), [(60, None, "compiled"), (6, {STAFF: "3..4"}, "simpy")])
+def test_a_first_plan_compiles_at_once_unless_it_is_tiny(desk, monkeypatch, per_hour, vary, engine):
+    def stop(lots, *_):
+        raise InterruptedError(lots[0].engine)
+
+    monkeypatch.setattr("crowdsim.compiled.kernel.is_compiled", lambda: False)
+    monkeypatch.setattr("crowdsim.studies.replicate._compile", lambda _: None)
+    monkeypatch.setattr("crowdsim.studies.replicate._measure", stop)
+    with pytest.raises(InterruptedError, match=engine):
+        crowdsim.plan(desk({"tasks.arrivals.per_hour": per_hour}), vary, jobs=1)
+
+
 def test_progress_ends_at_its_total(desk):
     class Counter(Progress):
         total = done = 0

@@ -9,4 +9,5 @@
 | `search` | finding the cheapest |
 | `confirmation` | proving it on fresh seeds |
 | `margins`, `obstacles` | how near the edge a plan is; why there is none |
+| `forecast` | how much work is to come |
 """

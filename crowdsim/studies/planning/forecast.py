@@ -1,6 +1,13 @@
-"""Time left, for a search that does not know its own length."""
+"""The work to come, for a search that does not know its own length. It sets the time left, and the engine."""
 
-from crowdsim.studies.compute import Progress
+from collections.abc import Sequence
+
+from crowdsim.agents.policy import Policy, policy_name
+from crowdsim.studies import pace
+from crowdsim.studies.compute import Compute, Progress
+from crowdsim.studies.planning.ranges import Ranges, valid
+
+_FEWEST_RUNS, _RUNS_A_PLAN, _USUAL_RUNS = 200, 15, 3000  # under one policy
 
 
 class Forecast(Progress):
@@ -33,3 +40,15 @@ class Forecast(Progress):
         total = self.ordered_before + this_stage + (left - 1) * self.runs_a_stage if left else self.ordered
         self.shown.expect(total - self.announced)
         self.announced = total
+
+
+def start_forecast(ranges: Ranges, policies: Sequence[str | Policy], compute: Compute) -> Forecast:
+    """A stage for each policy. A run under the middle stopping rule stands for them all."""
+    total = 0
+    for policy in policies:
+        spaces = ranges.spaces(policy_name(policy))
+        runs = min(_FEWEST_RUNS + _RUNS_A_PLAN * sum(space.size for space in spaces), _USUAL_RUNS)
+        pace.foresee(compute, valid(ranges.scenario, spaces[len(spaces) // 2].start) or ranges.scenario, policy, runs)
+        total += runs
+    compute.progress = forecast = Forecast(compute.progress, len(policies), total // len(policies))
+    return forecast

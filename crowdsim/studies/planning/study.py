@@ -17,7 +17,7 @@ from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.studies.compute import Compute
 from crowdsim.studies.outcome import spending_among
 from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_cheapest
-from crowdsim.studies.planning.forecast import Forecast
+from crowdsim.studies.planning.forecast import start_forecast
 from crowdsim.studies.planning.margins import Margins, margins_of, searched_values
 from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
 from crowdsim.studies.planning.ranges import Ranges, read_ranges, value_of
@@ -26,8 +26,6 @@ from crowdsim.studies.planning.search import Search
 from crowdsim.studies.planning.trials import Bench
 from crowdsim.studies.size import refuse_if_too_large
 from crowdsim.studies.variations import Settings, Vary
-
-_USUAL_RUNS = 3000  # for one policy
 
 
 @dataclass(frozen=True)
@@ -118,7 +116,7 @@ def plan_study(
         refuse_if_too_large(scenario, tuple(map(policy_name, policies)))
     ranges = read_ranges(scenario, vary, lock, compute.limits)
     on_fresh_seeds = load(scenario, {"seed": scenario.seed + FRESH_SEED})
-    compute.progress = forecast = Forecast(compute.progress, len(policies), _USUAL_RUNS)
+    forecast = start_forecast(ranges, policies, compute)
     plans, fresh, runs = {}, {}, 0
     for policy in policies:
         name, bench = policy_name(policy), Bench(scenario, policy, compute)
