@@ -43,16 +43,18 @@ class Grid:
         return Grid(self.caption, head, rows, self.note)
 
     def plain(self) -> Table:
-        """For 80 columns: policies go by their codes, and intervals are kept only where there is room."""
+        """For 80 columns: policies go by their codes, and intervals are kept where there is room or a verdict."""
         roomy = len(self.head) <= 3
         head = [policy_code(cell.text) if _has_code(cell) else cell.text for cell in self.head]
-        rows = [
-            [_lines(name.text, name.note)]
-            + [_lines(f"{one.text} ({one.note})" if roomy and one.note else one.text, one.verdict) for one in cells]
-            for name, *cells in self.rows
-        ]
+        rows = [[_lines(name.text, name.note), *(_plain(one, roomy) for one in cells)] for name, *cells in self.rows]
         key = [f"{policy_code(one.text)}: {policy_name(one.text)}." for one in self.head if _has_code(one)]
         return Table(self.caption, head, rows, _lines(" ".join(key), self.note))
+
+
+def _plain(cell: Cell, roomy: bool) -> str:
+    if roomy and cell.note:
+        return _lines(f"{cell.text} ({cell.note})", cell.verdict)
+    return _lines(cell.text, cell.verdict and cell.note, cell.verdict)
 
 
 def _has_code(cell: Cell) -> bool:

@@ -11,6 +11,7 @@ from crowdsim.scenario.problems import BadValue, InputError, Problem, nearest, s
 
 Model = TypeVar("Model", bound=BaseModel)
 MOST_SHOWN = 50
+_TARGETS_ON_ERRORS = {"accuracy": "error", "sensitivity": "missed", "specificity": "false_alarms"}
 
 
 def validate(document: Document, model: type[Model], conflicts: Callable[[Model], Iterable[Conflict]]) -> Model:
@@ -141,6 +142,8 @@ def _remedy_for_unknown(path: KeyPath, model: type[BaseModel]) -> str:
         return "Inside brackets a comma starts a new key: write decimals with a point, and thousands with nothing."
     if ":" in key:
         return "Put a space after the colon."
+    if path[:-1] == ("targets",) and key in _TARGETS_ON_ERRORS:
+        return f"A target limits mistakes: for {key} of at least 95%, write {_TARGETS_ON_ERRORS[key]}: 5%."
     homes = [".".join(home[:-1]) or "the top level" for home in all_keys(model) if home[-1] == key]
     if homes:
         return f"It belongs in {' or '.join(homes)}: check its place and its indentation."

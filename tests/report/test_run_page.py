@@ -164,7 +164,8 @@ def test_the_terminal_has_the_verdicts_within_80_columns(clinic, command, tmp_pa
     assert max(map(len, table)) <= 80
     rows = [re.split(r"\s{2,}", line.strip()) for line in table]
     assert rows[0] == ["Measure", "UNI", "US", "IG", "OLDEST"]
-    assert ["at least 90% within 1 h", *["missed"] * 4] in rows
+    at = [row[-4:] for row in rows].index(["missed"] * 4)
+    assert rows[at - 1][0].startswith("at least 90%") and all(" to " in one for one in rows[at - 1][-4:])
     assert ["Cost a week", *["5,600"] * 4] in rows
 
 

@@ -261,3 +261,8 @@ def test_a_likely_slip_is_accepted_with_a_warning(ward, settings, words):
 def test_sound_values_get_no_warning(ward):
     assert scenario_warnings(ward(f"{GROUP}.accuracy={{gamma: {{mean: 0.8, sd: 0.05}}}}", "targets.error=1%")) == []
     assert scenario_warnings(ward(f"{GROUP}.shifts.night.staff=0")) == []
+
+
+def test_a_target_on_sensitivity_is_pointed_to_missed():
+    with pytest.raises(crowdsim.InputError, match="write missed: 5%"):
+        crowdsim.load("medical", {"targets.sensitivity": "95%"})
