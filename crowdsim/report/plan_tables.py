@@ -21,7 +21,9 @@ def rota(study: PlanStudy) -> Grid:
     columns = 3 if study.scenario.is_batch else 5
     rows = [
         [
-            Cell(setting_name(study.scenario, line.key), _hours(line.team)) if line.team else Cell("In all"),
+            Cell(setting_name(study.scenario, line.key), _hours(line.team, study.scenario.is_batch))
+            if line.team
+            else Cell("In all"),
             *map(Cell, (stated(line.today), stated(line.posts), stated(line.hours), f"{line.full_time:,.1f}")),
         ][:columns]
         for line in lines
@@ -120,8 +122,8 @@ def _verdict(tested: Tested) -> Cell:
     return Cell("", listed(dropped), tested.standing.verdict)
 
 
-def _hours(team: Team) -> str:
+def _hours(team: Team, is_batch: bool) -> str:
     if not team.shift:
-        return "day and night"
+        return "until the batch is done" if is_batch else "day and night"
     hours = f"{format_clock(team.shift.start)} to {format_clock(team.shift.end)}"
     return f"{hours}, {counted(len(team.shift.days), 'day')} a week"

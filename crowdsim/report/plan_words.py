@@ -11,7 +11,7 @@ from crowdsim.report.wording import counted, estimate, interval, listed, share, 
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
-from crowdsim.studies.planning.ranges import CONFIDENCE, QUOTA
+from crowdsim.studies.planning.ranges import CONFIDENCE, QUOTA, THRESHOLD
 from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.study import Plan, PlanStudy
 from crowdsim.studies.variations import is_within
@@ -34,7 +34,8 @@ def whom(scenario: Scenario) -> str:
     for name, found in groupby(staffed_teams(scenario).values(), lambda team: team.group_name):
         teams = list(found)
         shifts = ", ".join(f"{team.headcount:,} on {team.shift_name}" for team in teams)
-        parts.append(f"{name} ({shifts})" if teams[0].shift else f"{teams[0].headcount:,} {name}")
+        count = {0: "no", 1: "1 of the"}.get(teams[0].headcount, f"{teams[0].headcount:,}")
+        parts.append(f"{name} ({shifts})" if teams[0].shift else f"{count} {name}")
     return listed(parts)
 
 
@@ -79,8 +80,10 @@ def unproven(study: PlanStudy, plan: Plan) -> list[str]:
             for name, one in tested.standing.unmet.items()
             if one.target
         )
+        costs_less = tested.outcome.price[0] < plan.tested.outcome.price[0]
+        which = "A cheaper plan" if costs_less or study.spending != "cost" else "A plan with less work for the same pay"
         sentences.append(
-            f"A cheaper plan is unproven: {settings_text(study.scenario, tested.settings)}, for "
+            f"{which} is unproven: {settings_text(study.scenario, tested.settings)}, for "
             f"{spent(tested.scenario, study.spending, tested.outcome)}. "
             f"{counted(tested.standing.replications, 'run')} could not settle {listed(doubts)}."
         )
@@ -168,7 +171,9 @@ def _rule(plan: Plan) -> str:
         parts.append(f"stopping at {stated_share(sure.positive)} confidence{sides}")
     if plan.policy != "uni" and rules.agree:
         parts.append(f"stopping once {rules.agree} agree")
-    told = (*staffed_teams(scenario), QUOTA, CONFIDENCE, "dispatch.agree")
+    if THRESHOLD in plan.tested.settings:
+        parts.append(f"deciding positive where that is over {stated_share(rules.positive_above)} likely")
+    told = (*staffed_teams(scenario), QUOTA, CONFIDENCE, THRESHOLD, "dispatch.agree")
     others = {key: value for key, value in plan.tested.settings.items() if not any(is_within(key, k) for k in told)}
     if others:
         parts.append(f"with {settings_text(scenario, others)}")

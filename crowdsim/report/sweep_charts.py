@@ -31,7 +31,7 @@ class Section:
     def __init__(self, study: SweepStudy) -> None:
         self.study = study
         self.keys = [key for key, values in study.variations.items() if len(values) > 1][:2]
-        featured = sweep_words.featured(study).point
+        featured = study.featured.point
         self.held = {key: value for key, value in study.points[featured].settings.items() if key not in self.keys}
         self.outcomes: dict[str, dict[tuple[int, ...], Outcome]] = {}
         for row in study.rows:

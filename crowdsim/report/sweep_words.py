@@ -15,13 +15,8 @@ MOST_ROWS = 400  # of one table on the page
 _MOST_IN_TERMINAL = 30
 
 
-def featured(study: SweepStudy) -> Row:
-    """The cheapest that meets every target. Failing that, the least wrong of those that keep up."""
-    return (study.meeting or study.efficient[::-1] or study.rows)[0]
-
-
 def headline(study: SweepStudy) -> str:
-    row = featured(study)
+    row = study.featured
     point = study.points[row.point]
     where = f"{settings_text(study.scenario, point.settings)}, under {policy_title(row.policy)}"
     cost = spent(point.scenario, study.spending, row.outcome)
@@ -29,9 +24,10 @@ def headline(study: SweepStudy) -> str:
         return f"The cheapest point that meets every target has {where}, for {cost}."
     if not study.efficient:
         return "No point gives a working service: each is overloaded, or has nothing to measure."
-    lead = "No point clearly meets every target. " if row.outcome.judgements else ""
+    if row.outcome.judgements:
+        return f"No point clearly meets every target. The nearest has {where}, for {cost}."
     error = estimate(row.outcome.figures["error"], share)
-    return f"{lead}The fewest wrong decisions, {error}, come with {where}, for {cost}."
+    return f"The fewest wrong decisions, {error}, come with {where}, for {cost}."
 
 
 def tone(study: SweepStudy) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from crowdsim.agents.policy import Policy, policy_name
+from crowdsim.analysis.closest import closest
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.warnings import scenario_warnings, warnings_for
 from crowdsim.scenario import limits
@@ -109,18 +110,49 @@ class SweepStudy:
         return [row for _, _, row in front]
 
     @cached_property
+    def featured(self) -> Row:
+        """The cheapest that meets every target. Else, of those that keep up, the nearest miss or the least wrong."""
+        if self.meeting:
+            return self.meeting[0]
+        judged = [row for row in self.rows if row.outcome.judgements and not row.outcome.overloaded]
+        by_price = sorted(judged, key=lambda row: row.outcome.price)
+        if by_price:
+            return by_price[closest({place: row.outcome.judgements for place, row in enumerate(by_price)})]
+        return (self.efficient[::-1] or self.rows)[0]
+
+    @cached_property
     def warnings(self) -> list[str]:
-        """What holds at every point, and a count of the rest."""
+        """What holds at every point and at the featured one, and a count of the rest."""
         first, *others = (point.findings.warnings for point in self.points)
         common = [sentence for sentence in first if all(sentence in own for own in others)]
         by_design = (sentence for point in self.points for sentence in scenario_warnings(point.scenario))
-        some = [f"At some points: {sentence}" for sentence in dict.fromkeys(by_design) if sentence not in common]
+        some = [sentence for sentence in dict.fromkeys(by_design) if sentence not in common]
         troubled = sum(len(point.findings.warnings) > len(common) for point in self.points)
         count = (
             f"At {troubled:,} of {len(self.points):,} points the service is overloaded, cuts work short or has another "
             "fault. The what-if panel and summary.json give each point's own warnings."
         )
-        return common + some[:3] + ([count] if troubled else [])
+        featured = self.points[self.featured.point]
+        own = [
+            f"At {describe_settings(featured.settings)}: {sentence}"
+            for sentence in featured.findings.by_policy[self.featured.policy]
+            if sentence not in common
+        ]
+        idle = [f"`{key}` changes no result here. Check that these policies use it." for key in self._idle_keys()]
+        some = [f"At some points: {sentence}" for sentence in some if sentence not in featured.findings.warnings]
+        return own + idle + common + some[:3] + ([count] if troubled else [])
+
+    def _idle_keys(self) -> Iterator[str]:
+        """Those whose values all give the very same figures."""
+        for key, values in self.variations.items():
+            first: dict[str, Any] = {}
+            alike = (
+                first.setdefault(describe_settings(point.settings | {key: None}), point.findings.outcomes)
+                == point.findings.outcomes
+                for point in self.points
+            )
+            if len(values) > 1 and all(alike):
+                yield key
 
     def summary(self) -> dict[str, Any]:
         return {

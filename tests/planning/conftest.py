@@ -13,6 +13,14 @@ DESK = {
 }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_core():
+    """Workers take seconds to start, and tests/studies shows that they change no result."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("crowdsim.studies.pace.cores", lambda: 1)
+        yield
+
+
 @pytest.fixture(scope="session")
 def desk():
     """A post costs 1,680 a week. One label is wrong 20% of the time, and a vote of three 10.4%."""

@@ -70,7 +70,7 @@ def test_text_stays_text(desk, open_page, tmp_path, hostile_names):
         assert page.locator("output").first.inner_text() == name
     planned = crowdsim.plan(scenario, lock=QUOTA)
     planned.save(tmp_path / "plan")
-    page = open_page(html(planned, tmp_path))
+    page = open_page((tmp_path / "plan" / "report.html").read_text(encoding="utf-8"))
     assert page.inner_text(".sentence").startswith(f"Roster {group} (1 on {shift})")
     assert not page.locator("b").count()
     assert list(crowdsim.load(tmp_path / "plan" / "uni.yaml").predictors[group].shifts) == [shift]

@@ -104,6 +104,21 @@ def test_more_staff_may_be_worse(desk, monkeypatch):
     assert crowdsim.plan(scenario, lock=QUOTA).settings["uni"] == {STAFF: 1, "predictors.poor.staff": 0}
 
 
+def test_a_dear_post_is_traded_for_enough_cheap_ones_to_fill_a_quota(desk, monkeypatch):
+    """Three votes are wrong 4.8% of the time with one senior, and need two (110 an hour). Seven readers cost 70."""
+    monkeypatch.setattr(search, "FEW_PLANS", 0)
+    seniors = {"accuracy": 0.9, "service": "10min", "staff": 3, "cost": {"per_hour": 50}}
+    readers = {STAFF: 0, "predictors.readers.accuracy": 0.85, "predictors.readers.service": "2min"}
+    scenario = desk(readers | {"predictors.seniors": seniors, "tasks.arrivals.per_hour": 3, "targets": {"error": 0.04}})
+    found = crowdsim.plan(scenario, {"predictors.seniors.staff": "0..3", STAFF: "0..9", QUOTA: "3,7"})
+    assert list(found.settings["uni"].values()) == [0, 7, 7]
+
+
+def test_a_key_that_no_policy_uses_is_pointed_out(desk):
+    unused, nothing_left = crowdsim.plan(desk({QUOTA: 3}), {CONFIDENCE: "90%,95%"}).warnings[:2]
+    assert f"`{CONFIDENCE}` has no effect under uni" in unused and "Nothing was left to search" in nothing_left
+
+
 def test_each_shift_is_staffed_for_its_own_work(desk, monkeypatch):
     """A round of 30 at 08:00 takes 5 people to finish within the hour. No task is open on the other shift."""
     monkeypatch.setattr(search, "FEW_PLANS", 0)
@@ -204,6 +219,7 @@ def test_walk_ins_and_an_agreement_protocol_stay():
         ({}, {"vary": {STAFF: "1..99999"}}, "over the limit"),
         ({}, {"vary": {"targets.error": "5%,50%"}}, "how plans are judged"),
         ({}, {"vary": {STAFF: "1..2"}, "lock": ["predictors"]}, "both varied and locked"),
+        ({}, {"lock": [f"{STAFF}=2"]}, f"Write --set {STAFF}=2 --lock {STAFF}"),
         ({}, {"lock": ["predictors.reader.staff"]}, "Did you mean `predictors.readers.staff`"),
     ],
 )
@@ -248,7 +264,8 @@ def test_settings_go_through_set(desk_file, command):
 
 def test_the_engine_changes_nothing(desk):
     vary = {STAFF: "2..4", QUOTA: "1,3"}
-    by_simpy, compiled = (crowdsim.plan(desk(), vary, engine=engine).to_dict() for engine in ("simpy", "compiled"))
+    scenario = desk({"duration": "8h", "targets.error": 0.3})
+    by_simpy, compiled = (crowdsim.plan(scenario, vary, engine=engine).to_dict() for engine in ("simpy", "compiled"))
     assert by_simpy == compiled
 
 

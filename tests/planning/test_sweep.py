@@ -39,6 +39,26 @@ def test_an_overloaded_point_meets_nothing(desk):
     assert (row["error_verdict"], row["verdict"]) == ("met", "missed")
 
 
+def test_where_no_point_will_do_the_nearest_is_named(desk_file, command):
+    """More people wait less, and err as often."""
+    late = ("--set", "targets.on_time={share: 99%, within: 5min}", "--set", "targets.error=90%", "--no-report")
+    said = command("sweep", desk_file, "--vary", f"{STAFF}=1..2", *late).stdout
+    assert "No point clearly meets every target. The nearest has readers = 2," in said
+
+
+def test_a_cheapest_point_that_drops_work_is_warned_of(desk):
+    """One reader gives 6 of the 30 labels before the deadline, and guessing the rest meets the target."""
+    rounds = {"tasks": {"count": 30, "every": "1d", "decide_by": "1h", "prevalence": 0.02}, "duration": "7d"}
+    scenario = desk(rounds | {"predictors.readers.service": "10min", "targets": {"error": 0.1}})
+    warnings = crowdsim.sweep(scenario, {STAFF: [1, 5]}).warnings
+    assert any(one.startswith(f"At {STAFF}=1: ") and "80% of items get no label" in one for one in warnings)
+
+
+def test_a_key_that_changes_nothing_is_pointed_out(desk):
+    warnings = crowdsim.sweep(desk(), {STAFF: "2..3", "dispatch.confidence": "90%,99%"}).warnings
+    assert [one.split()[0] for one in warnings if "changes no result" in one] == ["`dispatch.confidence`"]
+
+
 @pytest.mark.parametrize(
     ("vary", "message"),
     [

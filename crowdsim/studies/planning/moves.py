@@ -26,14 +26,29 @@ def steps(space: Space, plan: Settings) -> Iterator[Settings]:
 
 def swaps(space: Space, plan: Settings, prices: Mapping[str, float]) -> Iterator[Settings]:
     """Posts moved from one team to another: one for one, or for about the same money. Or a team closed."""
-    for giver, taker in permutations(space.staff, 2):
-        rate = prices[giver] / prices[taker] if prices[giver] and prices[taker] else 1.0
+    for giver, taker, rate in _rates(space, prices):
         trades = {(1, 1), (math.ceil(1 / rate), 1), (plan[giver], 0)}
         for fewer in (*_strides(plan[giver] + 1), plan[giver]):
             trades |= {(fewer, math.floor(fewer * rate)), (fewer, math.ceil(fewer * rate))}
         for fewer, more in sorted(trades):
             if 0 < fewer <= plan[giver]:
                 yield space.nearest(plan | {giver: plan[giver] - fewer, taker: plan[taker] + more})
+
+
+def more_hands(space: Space, plan: Settings, prices: Mapping[str, float]) -> Iterator[Settings]:
+    """One dear post given up for as many cheap ones as still saves.
+
+    A rule of R labels needs R different people. Rotas with fewer all fail alike, so no walk leads from them to these.
+    """
+    for giver, taker, rate in _rates(space, prices):
+        if plan[giver] and (more := math.ceil(rate - 1e-9) - 1) > 1:
+            yield space.nearest(plan | {giver: plan[giver] - 1, taker: plan[taker] + more})
+
+
+def _rates(space: Space, prices: Mapping[str, float]) -> Iterator[tuple[str, str, float]]:
+    """For each two teams, how many posts of the second cost as much as one of the first."""
+    for giver, taker in permutations(space.staff, 2):
+        yield giver, taker, prices[giver] / prices[taker] if prices[giver] and prices[taker] else 1.0
 
 
 def _strides(count: int) -> list[int]:

@@ -146,7 +146,7 @@ def _default_rules(scenario: Scenario, policy: str) -> dict[str, list[Any]]:
         keys |= {f"{CONFIDENCE}.{side}": CONFIDENCES for side in sides}
     elif policy != "uni" and (rules.confidence or not (rules.agree or scenario.has_budget)):
         keys[CONFIDENCE] = CONFIDENCES
-    if targets.missed and targets.false_alarms:
+    if targets.missed is not None and targets.false_alarms is not None:
         keys[THRESHOLD] = THRESHOLDS
     return {
         key: _in_order(
@@ -171,6 +171,9 @@ def _nearest(values: Sequence[Any], wanted: Any) -> Any:
 
 def _refuse_unknown_lock(scenario: Scenario, key: str) -> None:
     known = [*_dotted(scenario.model_dump(mode="json"))]
+    if key not in known and key.partition("=")[0].strip() in known:
+        remedy = f"Write --set {key} --lock {key.partition('=')[0].strip()}."
+        raise InputError(Problem("A lock takes no value: it keeps the scenario's own.", remedy, key=f"--lock {key}"))
     if key not in known:
         remedy = suggest(key, [*staffed_teams(scenario), QUOTA, CONFIDENCE, THRESHOLD])
         raise InputError(Problem("This key is unknown.", remedy, scenario.file, key=f"--lock {key}"))

@@ -105,6 +105,6 @@ def _on_keeping_up(sample: Sample) -> Requirement:
     """A few runs can hide an overload, so growth that might be chance is unclear."""
     growth, arrivals = sample.mean("backlog_growth"), sample.mean("arrivals_between")
     if not growth > OVERLOAD * arrivals:
-        return Requirement("met", 0.0, None)
+        return Requirement("missed", 0.5, None) if sample.swamped else Requirement("met", 0.0, None)
     # Steep, since a share on time stays near 0 until the service keeps up, and so shows no way out.
     return Requirement("missed" if sample.overloaded else "unclear", 0.5 + 10 * growth / max(arrivals, 1), None)

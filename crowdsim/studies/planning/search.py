@@ -114,7 +114,8 @@ class Search:
             ample = space.start | {key: space.values[key][-1] for key in space.staff}
             return [space.start, space.nearest(self._today), ample]
         same_rota = space.nearest(self.best.trial.settings)
-        return [same_rota, *(space.nearest(same_rota | {key: same_rota[key] - 1}) for key in space.staff)]
+        one_fewer = (space.nearest(same_rota | {key: same_rota[key] - 1}) for key in space.staff)
+        return [same_rota, *one_fewer, *moves.more_hands(space, same_rota, self._post_prices)]
 
     def _frontier(self, space: Space) -> list[Candidate]:
         return [one for one in self._tried[space].values() if one is self.best or self.saves(one)]

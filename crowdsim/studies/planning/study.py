@@ -8,7 +8,6 @@ from typing import Any
 from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.analysis.measures import periods
 from crowdsim.analysis.targets import targets_of
 from crowdsim.analysis.warnings import warnings_for
 from crowdsim.scenario.loading import load
@@ -50,7 +49,7 @@ class PlanStudy:
     best: Plan | None
     margins: Margins | None  # of the best
     spending: str  # the figure that stands for cost
-    unmeasured: list[str]
+    ranges: Ranges
     runs: int
 
     @property
@@ -75,9 +74,15 @@ class PlanStudy:
     def warnings(self) -> list[str]:
         plans = [plan for plan in self.plans.values() if plan.feasible]
         found = (warnings_for(plan.tested.scenario, {plan.policy: plan.tested.sample}) for plan in plans)
-        return list(
-            dict.fromkeys([*self._on_span(), *self._on_pay(), *(sentence for own in found for sentence in own)])
-        )
+        of_runs = (sentence for own in found for sentence in own)
+        return list(dict.fromkeys([*self._on_search(), *self._on_span(), *self._on_pay(), *of_runs]))
+
+    def _on_search(self) -> Iterator[str]:
+        for key in self.ranges.given:
+            if not any(key in plan.searched for plan in self.plans.values()):
+                yield f"`{key}` has no effect under {', '.join(self.plans)}, so it was not searched."
+        if not any(plan.searched for plan in self.plans.values()):
+            yield "Nothing was left to search, so this is the scenario as it stands. It may not be the cheapest."
 
     def _on_pay(self) -> Iterator[str]:
         teams = staffed_teams(self.scenario)
@@ -87,20 +92,10 @@ class PlanStudy:
             yield f"Some posts have no pay ({', '.join(free)}), so the plan takes them for free. Give them a `cost`."
 
     def _on_span(self) -> Iterator[str]:
-        scenario, weeks = self.scenario, periods(self.scenario)
-        if self.unmeasured:
+        if unmeasured := self.ranges.unmeasured:
             yield (
-                f"The measured part of the run holds no shift of {', '.join(self.unmeasured)}, so it says nothing "
+                f"The measured part of the run holds no shift of {', '.join(unmeasured)}, so it says nothing "
                 "about those posts. Make `duration` at least a week longer than `warmup`."
-            )
-        streams = [scenario.tasks.arrivals, *(group.arrivals for group in scenario.predictors.values())]
-        by_day = any(stream and len(set(stream.by_day or ())) > 1 for stream in streams)
-        if abs(weeks - round(weeks)) > 1e-9 and (
-            by_day or any(t.shift and len(t.shift.days) < 7 for t in scenario.teams)
-        ):
-            yield (
-                f"The days of the week differ, but {7 * weeks:.3g} days are measured, so some weigh too much in the "
-                "plan and its cost. Make `duration` a whole number of weeks longer than `warmup`."
             )
 
 
@@ -129,7 +124,7 @@ def plan_study(
     spending = "cost" if has_pay else spending_among(plan.tested.outcome for plan in plans.values())
     margins = margins_of(best.tested, fresh[best.policy], ranges.spaces(best.policy), spending) if best else None
     runs += sum(bench.runs for bench in fresh.values())
-    return PlanStudy(scenario, plans, best, margins, spending, ranges.unmeasured, runs)
+    return PlanStudy(scenario, plans, best, margins, spending, ranges, runs)
 
 
 def _plan(policy: str, ranges: Ranges, bench: Bench, fresh: Bench) -> Plan:
