@@ -37,7 +37,7 @@ def _curves(replayed: Replayed) -> Chart:
                 lows, highs = [error.low or 0 for error in errors], [error.high or 0 for error in errors]
                 ax.fill_between(labels, lows, highs, color=colour, alpha=0.15, linewidth=0)
         for saving in (replayed.savings or [])[:1]:
-            arrow = {"arrowstyle": "->", "color": INK}
+            arrow = {"arrowstyle": "->", "color": INK, "linewidth": 1.5, "connectionstyle": "arc3,rad=-0.4"}
             ax.annotate("", (saving.us, saving.error), (saving.uni, saving.error), arrowprops=arrow)
         ax.set(xlabel="Labels per task", ylabel=labels_words.error_name(replayed), ylim=(0, None))
         ticks_in(ax.yaxis, share)
