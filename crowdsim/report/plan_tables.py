@@ -102,8 +102,10 @@ def _variants(study: PlanStudy, caption: str, variants: list[tuple[Cell, Variant
             rows.append([name, _verdict(tested), *cells, Cell.of(variant.extra, signed(spending.unit))])
         else:
             rows.append([name, Cell("", "this cannot run", "missed"), *[Cell("")] * (len(shown) + 1)])
-    runs = [one.tested.standing.replications for _, one in variants if one.tested]
-    note = f"Each change had {counted(runs[0], 'run')}, on the plan's own seeds." if runs else ""
+    runs = sorted({one.tested.standing.replications for _, one in variants if one.tested})
+    note = f"Each change had {listed(map(stated, runs), 'or')} runs, on the plan's own seeds." if runs else ""
+    if runs and runs[-1] < plan.standing.replications:
+        note += f" The plan needed {stated(plan.standing.replications)}, so one that is as good may show as unclear."
     if any(one.step < 0 and one.tested and one.tested.standing.verdict == "met" for _, one in variants):
         note += (
             " A step down that shows as met is no plan: it saves nothing, lies outside the search, or did not hold on "

@@ -7,7 +7,7 @@ from crowdsim.report.names import NOUNS, measure_unit, policy_title
 from crowdsim.report.outcomes import figure, spent
 from crowdsim.report.plan_reasons import requirement_name, why_not
 from crowdsim.report.settings import setting_name, setting_value, settings_text
-from crowdsim.report.wording import counted, estimate, interval, listed, share, stated, stated_share
+from crowdsim.report.wording import counted, estimate, interval, listed, share, stated, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
@@ -48,7 +48,7 @@ def follow_up(study: PlanStudy) -> list[str]:
         f"It meets every target in {runs} on fresh seeds, which the search never saw. {_today(study.margins.today)}",
         binding(study),
         *_late_shifts(study),
-        *unproven(study, study.best),
+        *_cheapest_unproven(study),
     ]
 
 
@@ -72,27 +72,36 @@ def _late_shifts(study: PlanStudy) -> list[str]:
 
 
 def unproven(study: PlanStudy, plan: Plan) -> list[str]:
-    sentences = []
-    for tested in plan.unproven[:1]:  # summary.json lists any others
-        doubts = (
-            f"{requirement_name(study.scenario, name, one)}, at "
-            f"{estimate(one.estimate, measure_unit(one.target.measure))}"
-            for name, one in tested.standing.unmet.items()
-            if one.target
-        )
-        costs_less = tested.outcome.price[0] < plan.tested.outcome.price[0]
-        which = "A cheaper plan" if costs_less or study.spending != "cost" else "A plan with less work for the same pay"
-        sentences.append(
-            f"{which} is unproven: {settings_text(study.scenario, tested.settings)}, for "
-            f"{spent(tested.scenario, study.spending, tested.outcome)}. "
-            f"{counted(tested.standing.replications, 'run')} could not settle {listed(doubts)}."
-        )
-    return sentences
+    """The cheapest under this policy. summary.json lists any others."""
+    return [_unproven(study, tested, plan) for tested in plan.unproven[:1]]
+
+
+def _cheapest_unproven(study: PlanStudy) -> list[str]:
+    if study.best is None or study.cheapest_unproven is None:
+        return []
+    policy, tested = study.cheapest_unproven
+    return [_unproven(study, tested, study.best, "" if policy == study.best.policy else policy_title(policy))]
+
+
+def _unproven(study: PlanStudy, tested: Tested, instead: Plan, policy: str = "") -> str:
+    doubts = (
+        f"{requirement_name(study.scenario, name, one)}, at {estimate(one.estimate, measure_unit(one.target.measure))}"
+        for name, one in tested.standing.unmet.items()
+        if one.target
+    )
+    costs_less = study.spending != "cost" or tested.outcome.price[0] < instead.tested.outcome.price[0]
+    which = "A cheaper plan" if costs_less else "A plan with less work for the same pay"
+    what = ", ".join(filter(None, (settings_text(study.scenario, tested.settings), policy and f"under {policy}")))
+    return (
+        f"{which} is unproven: {what}, for {spent(tested.scenario, study.spending, tested.outcome)}. "
+        f"{counted(tested.standing.replications, 'run')} could not settle {listed(doubts)}."
+    )
 
 
 def single_runs(study: PlanStudy) -> str:
     assert study.margins
-    span = "batch" if study.scenario.is_batch else "run"
+    scenario = study.scenario
+    span = "batch" if scenario.is_batch else f"run of {stated_duration((scenario.duration or 0) - scenario.warmup)}"
     return (
         f"Targets are judged on the average over many runs. A single {span} meets all of them at once "
         f"{share(study.margins.single_runs.mean)} of the time ({interval(study.margins.single_runs, share)})."

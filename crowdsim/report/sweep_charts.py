@@ -41,13 +41,24 @@ class Section:
 
     @property
     def note(self) -> str:
-        return f"These figures hold {settings_text(self.study.scenario, self.held)}." if self.held else ""
+        held = f"These figures hold {settings_text(self.study.scenario, self.held)}." if self.held else ""
+        still = [f"{one.name} ({text})" for one in sweep_words.figures(self.study) if (text := self._constant(one))]
+        unmoved = f"The same throughout, so not drawn: {', '.join(still)}." if still else ""
+        return " ".join(filter(None, (held, unmoved)))
 
     def lines(self) -> list[Chart]:
-        return [self._lines(one) for one in sweep_words.figures(self.study)] if len(self.keys) == 1 else []
+        return [self._lines(one) for one in self._moving(True)] if len(self.keys) == 1 else []
 
     def maps(self, policy: str, all_of_them: bool = False) -> list[Chart]:
-        return [self._map(one, policy) for one in sweep_words.figures(self.study, all_of_them)]
+        return [self._map(one, policy) for one in self._moving(all_of_them)]
+
+    def _moving(self, all_of_them: bool) -> list[Figure]:
+        return [one for one in sweep_words.figures(self.study, all_of_them) if not self._constant(one)]
+
+    def _constant(self, shown: Figure) -> str | None:
+        """Its one value, if it has only one. A target is drawn even so."""
+        cells = [shown.cell(one) for outcomes in self.outcomes.values() for one in outcomes.values()]
+        return cells[0].text if all(cell.text == cells[0].text and not cell.verdict for cell in cells) else None
 
     def _lines(self, shown: Figure) -> Chart:
         (key,), colours = self.keys, policy_colours(self.study.policies)

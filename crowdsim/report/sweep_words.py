@@ -76,7 +76,8 @@ def rows_grid(study: SweepStudy, rows: list[Row], caption: str, with_policy: boo
         for row in rows[:MOST_ROWS]
     ]
     note = f"The first {MOST_ROWS} of {len(rows):,}; points.csv has them all." if len(rows) > MOST_ROWS else ""
-    return Grid(caption, head, cells, note)
+    # A phone shows no heading over a row's name, so the caption says what its values are.
+    return Grid(f"{caption}, as {keys}" if caption else f"As {keys}", head, cells, note)
 
 
 def terminal_table(study: SweepStudy) -> Table:

@@ -38,6 +38,12 @@ def test_a_slider_shows_the_simulated_point(swept, open_page):
     assert card(page, "Labels per item") == "1.00"
 
 
+def test_a_figure_that_never_moves_is_stated_and_not_drawn(desk, tmp_path):
+    text = html(crowdsim.sweep(desk({"targets": {}}), {STAFF: "2..3"}), tmp_path)
+    assert "Labels per item (1.00)" in text and "Labels per item against" not in text
+    assert "Cost a week against" in text
+
+
 def test_without_javascript_the_tables_remain(swept, open_page):
     page = open_page(swept[1], width=1200, javascript=False)
     assert not page.is_visible("#what-if")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import crowdsim
+from crowdsim.report import plan_words
 from crowdsim.studies.compute import Compute, Progress
 from crowdsim.studies.planning import search, trials
 from crowdsim.studies.planning.ranges import read_ranges
@@ -94,6 +95,22 @@ def test_a_cheaper_plan_on_the_very_edge_is_named_unproven(desk):
     plan = crowdsim.plan(scenario, {"tasks.count": [24, 240]}).to_dict()["plans"]["uni"]
     assert (plan["feasible"], plan["settings"]) == (True, {"tasks.count": 240})
     assert [(one["settings"], one["replications"]) for one in plan["unproven"]] == [({"tasks.count": 24}, 640)]
+
+
+def test_the_opening_names_a_cheaper_unproven_plan_of_another_policy(desk):
+    """One label of 80% sits on the target's very edge. Waiting for two to agree is clearly better, and dearer."""
+    keys = {"targets": {"error": 0.2}, "dispatch.policies": ["uni", "us"], "dispatch.agree": 2}
+    scenario = desk(keys | {"predictors.readers.cost": {"per_label": 1}, "duration": "4h"})
+    study = crowdsim.plan(scenario, {QUOTA: "1,3"})._study
+    assert study.best.policy == "us"
+    assert "cheaper plan is unproven: labels per item = 1, under Fixed quota (UNI)" in plan_words.follow_up(study)[-1]
+
+
+def test_harder_times_get_as_many_runs_as_it_took_to_prove_the_plan(desk):
+    """Nobody errs. Wilson's upper end is below 0.04% only past 9,600 tasks: in 640 runs of 24 or 26, but not 320."""
+    batch = {"tasks": {"count": 24}, "duration": None, "targets": {"error": "0.04%"}, "predictors.readers.accuracy": 1}
+    busier = crowdsim.plan(desk(batch), {STAFF: [1]}).to_dict()["margins"]["more_demand"]
+    assert (busier["replications"], busier["targets"]) == (640, {"error": "met"})
 
 
 def test_more_staff_may_be_worse(desk, monkeypatch):

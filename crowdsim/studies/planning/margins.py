@@ -18,7 +18,7 @@ from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.trials import Bench
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
-_FEWEST, _MOST = 40, 160  # replications of each variant
+_FEWEST, _MOST = 40, 160  # replications of each neighbour
 _NOTICEABLY_LATER = 0.02
 
 
@@ -62,13 +62,17 @@ def margins_of(plan: Tested, fresh: Bench, spaces: Sequence[Space], spending: st
     replications = min(max(plan.standing.replications, _FEWEST), _MOST)
     scenario = plan.scenario
     correlation = round(min(scenario.tasks.correlation + MORE_CORRELATION, (1 + scenario.tasks.correlation) / 2), 6)
-    changes = [*_neighbours(plan, spaces), (*_more_demand(scenario), 1), ("tasks.correlation", correlation, 1)]
+    harder_times = [(*_more_demand(scenario), 1), ("tasks.correlation", correlation, 1)]
+    changes = [*_neighbours(plan, spaces), *harder_times]
     trials = [fresh.trial(plan.settings | {key: value}) for key, value, _ in changes]
     fresh.extend([plan.trial, *filter(None, trials)], replications)
     variants = []
     for (key, value, step), trial in zip(changes, trials, strict=True):
         tested = measure_at(fresh, trial, replications) if trial else None
-        extra = amount_change(scenario, tested.sample, plan.trial.first(replications), spending) if tested else None
+        # On fewer runs than proved it, the plan itself would be unclear, whatever harder times do to it.
+        if tested and tested.standing.verdict == "unclear" and (key, value, step) in harder_times:
+            tested = measure_at(fresh, tested.trial, max(replications, plan.standing.replications))
+        extra = tested and amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
         variants.append(Variant(key, value, step, tested, extra))
     today = measure_at(fresh, fresh.today, plan.standing.replications)
     change = amount_change(scenario, plan.sample, today.sample, spending)

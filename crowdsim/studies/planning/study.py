@@ -57,6 +57,14 @@ class PlanStudy:
         """The best plan, or else the one that misses by least."""
         return self.best or min(self.plans.values(), key=lambda plan: plan.tested.standing.shortfall)
 
+    @property
+    def cheapest_unproven(self) -> tuple[str, Tested] | None:
+        """Under any policy, with its name, if it would undercut the best plan."""
+        found = [(plan.policy, tested) for plan in self.plans.values() for tested in plan.unproven]
+        found += [(p.policy, p.tested) for p in self.plans.values() if p.tested.standing.verdict == "unclear"]
+        cheaper = (one for one in found if self.best and one[1].outcome.price < self.best.tested.outcome.price)
+        return min(cheaper, key=lambda one: one[1].outcome.price, default=None)
+
     def over_uni(self, plan: Plan) -> Estimate | None:
         """Its spending less that of UNI's plan, paired. None unless both are feasible."""
         uni = self.plans.get("uni")
