@@ -68,11 +68,14 @@ def margins_of(plan: Tested, fresh: Bench, spaces: Sequence[Space], spending: st
     fresh.extend([plan.trial, *filter(None, trials)], replications)
     variants = []
     for (key, value, step), trial in zip(changes, trials, strict=True):
-        tested = measure_at(fresh, trial, replications) if trial else None
+        if trial is None:
+            variants.append(Variant(key, value, step, None, None))
+            continue
+        tested = measure_at(fresh, trial, replications)
         # On fewer runs than proved it, the plan itself would be unclear, whatever harder times do to it.
-        if tested and tested.standing.verdict == "unclear" and (key, value, step) in harder_times:
-            tested = measure_at(fresh, tested.trial, max(replications, plan.standing.replications))
-        extra = tested and amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
+        if tested.standing.verdict == "unclear" and (key, value, step) in harder_times:
+            tested = measure_at(fresh, trial, max(replications, plan.standing.replications))
+        extra = amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
         variants.append(Variant(key, value, step, tested, extra))
     today = measure_at(fresh, fresh.today, plan.standing.replications)
     change = amount_change(scenario, plan.sample, today.sample, spending)
