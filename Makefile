@@ -12,7 +12,7 @@ demo: .venv/crowdsim.installed
 	@for name in medical patrol crowd; do echo "  $(CURDIR)/reports/$$name/report.html"; done
 
 test: .venv/test.installed
-	$(BIN)/python -m pytest -q -rs --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m pytest -q -ra --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/lint.installed
 	$(BIN)/ruff check .

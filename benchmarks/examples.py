@@ -21,8 +21,8 @@ COMMANDS = {
     "crowd": "run crowd",
     "screening": "run screening",
     "compare": "compare screening fourth-reader.yaml",
-    "sweep": "sweep medical --policy uni --policy oldest"
-    " --vary predictors.physicians.shifts.early.staff=3..6 --vary predictors.physicians.shifts.late.staff=3..7",
+    "sweep": "sweep medical --policy us --policy oldest"
+    " --vary predictors.physicians.shifts.late.staff=3..7 --vary dispatch.confidence=90%,95%,97%,99%",
     "plan": "plan medical",
     "fit": f"fit {EXPORT}",
     "replay": f"replay {EXPORT}",

@@ -79,6 +79,7 @@ def test_ctrl_c_stops_it_and_leaves_no_process(tmp_path, engine_name, jobs, is_c
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job would ignore it
     )
     family = []
     try:
