@@ -2,30 +2,24 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Generator
-from typing import Any, NamedTuple
+from typing import Any
 
 import simpy
 
 from crowdsim.agents.line import Line
-from crowdsim.agents.moments import Moment
+from crowdsim.agents.moments import Bell
 from crowdsim.agents.person import Person
 from crowdsim.agents.supply import Supply
 from crowdsim.agents.task import Task
 from crowdsim.core import rules
-from crowdsim.core.clock import OFFERS
 from crowdsim.core.terms import Terms
 
 Process = Generator[simpy.Event, Any, None]
 
 
-class Request(NamedTuple):
-    """A free predictor. Requests sort as work is offered: longest free first, then by number."""
-
-    since: int
-    predictor: int
-    person: Person
-    bands: range
-    reply: simpy.Event  # succeeds with the task, the label's position on it, and whether it was a collision
+# A free predictor: since when, their number, and so on. Requests sort as work is offered: longest free first.
+# The reply succeeds with the time, the task, the label's position on it, and whether it was a collision.
+Request = tuple[int, int, Person, range, simpy.Event]
 
 
 class Dispatcher:
@@ -37,24 +31,26 @@ class Dispatcher:
         self.unclosed = task_count  # those yet to arrive too
         self.budget = terms.budget
         self.under_way = 0
-        self.bell = Moment(env)
+        self.bell = Bell(env)
         self.all_closed = env.event()
 
     def work(self) -> Process:
         """Wake once all else in an instant has happened, and offer work to the free predictors."""
         while True:
             yield self.bell
-            self.bell = Moment(self.env)
+            self.bell = Bell(self.env)
             at = 0
             while at < len(self.requests) and self.line.waiting and self.budget:
-                if self._offer(self.requests[at]):
+                if self._offer(*self.requests[at][1:]):
                     del self.requests[at]
                 else:
                     at += 1
 
-    def ask(self, request: Request) -> None:
+    def ask(self, request: Request) -> simpy.Event | None:
+        """Returns the round of offers, if there is one to come in this instant."""
         insort(self.requests, request)
-        self._ring(request.since)
+        self._ring()
+        return self.bell if self.bell.is_rung else None
 
     def withdraw(self, request: Request) -> None:
         del self.requests[bisect_left(self.requests, request[:2])]
@@ -66,9 +62,9 @@ class Dispatcher:
         elif self.budget == 0:
             self.close(task, rules.BUDGET)
         else:
-            self._keep_or_give_up(task, task.arrived)
+            self._keep_or_give_up(task)
 
-    def receive(self, task: Task, label: int, step: float, now: int) -> bool:
+    def receive(self, task: Task, label: int, step: float) -> bool:
         """A label lands. Returns whether it came in time to be used."""
         self.under_way -= 1
         task.under_way -= 1
@@ -84,7 +80,7 @@ class Dispatcher:
         if self.budget == 0 and self.under_way == 0:
             self.close_all(rules.BUDGET)
         elif task.reason == rules.OPEN:
-            self._keep_or_give_up(task, now)
+            self._keep_or_give_up(task)
         return used
 
     def retire(self, predictor: int) -> None:
@@ -108,9 +104,9 @@ class Dispatcher:
         for task in list(self.open.values()):
             self.close(task, reason)
 
-    def _offer(self, request: Request) -> bool:
+    def _offer(self, predictor: int, person: Person, bands: range, reply: simpy.Event) -> bool:
         now = int(self.env.now)
-        choice = self.line.choose(request.predictor, request.person, request.bands, now)
+        choice = self.line.choose(predictor, person, bands, now)
         if choice is None:
             return False
         task, collision = choice
@@ -119,7 +115,7 @@ class Dispatcher:
             task.first_start = now
         task.started += 1
         task.under_way += 1
-        task.labellers.add(request.predictor)
+        task.labellers.add(predictor)
         task.band = rules.band_of(self.terms.band_starts, task.started + 1)
         if task.started > self.supply.most_labels:
             self.supply.most_labels = task.started
@@ -127,17 +123,17 @@ class Dispatcher:
         self.under_way += 1
         if rules.is_available(self.rule.policy, task.started, task.under_way, task.quota):
             self.line.add(task)
-            self._ring(now)  # its next label may be one for somebody who was just passed over
-        request.reply.succeed((task, task.started, collision))
+            self._ring()  # its next label may be one for somebody who was just passed over
+        reply.succeed((now, task, task.started, collision))
         return True
 
-    def _keep_or_give_up(self, task: Task, now: int) -> None:
+    def _keep_or_give_up(self, task: Task) -> None:
         if self.supply.is_exhausted(task):
             self.close(task, rules.EXHAUSTED)
         elif not task.place and rules.is_available(self.rule.policy, task.started, task.under_way, task.quota):
             self.line.add(task)
-            self._ring(now)
+            self._ring()
 
-    def _ring(self, now: int) -> None:
-        if self.requests and self.line.waiting and not self.bell.triggered:
-            self.bell.at(now, OFFERS)
+    def _ring(self) -> None:
+        if self.requests and self.line.waiting and not self.bell.is_rung:
+            self.bell.ring()

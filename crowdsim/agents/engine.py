@@ -63,25 +63,28 @@ class Run:
             left=np.array(self.log.left, np.int64),
         )
 
+    def at(self, time: int, phase: int) -> Moment:
+        return Moment(self.env, time - self.env.now, phase)
+
     def last(self) -> Process:
         """The run lasts as long as this process."""
-        yield Moment(self.env).at(self.terms.earliest_end, RUN_ENDS)
+        yield self.at(self.terms.earliest_end, RUN_ENDS)
         if self.dispatcher.unclosed:
-            yield self.dispatcher.all_closed | Moment(self.env).at(self.terms.latest_end, RUN_ENDS)
+            yield self.dispatcher.all_closed | self.at(self.terms.latest_end, RUN_ENDS)
 
     def bring_tasks(self) -> Process:
         time = -1
         for task in self.tasks:
             if task.arrived > time:
                 time = task.arrived
-                yield Moment(self.env).at(time, TASKS_ARRIVE)
+                yield self.at(time, TASKS_ARRIVE)
             self.dispatcher.admit(task)
 
     def enforce_deadlines(self) -> Process:
         for number in by_deadline(self.world.tasks).tolist():
             task = self.tasks[number]
             if task.reason == rules.OPEN:
-                yield Moment(self.env).at(task.due, DEADLINES)
+                yield self.at(task.due, DEADLINES)
                 if task.reason == rules.OPEN:
                     self.dispatcher.close(task, rules.DEADLINE)
 
@@ -89,15 +92,15 @@ class Run:
         roster = self.world.roster
         while True:
             visits = roster.visits[len(self.log.left) :][:ROWS_AT_ONCE]
-            people = roster.people.take(visits["person"])
-            for (start, shift_start, number, capacity, walk_in), row in zip(_rows(visits), _rows(people), strict=True):
-                yield Moment(self.env).at(start, VISITS_BEGIN)
-                predictor = self.recurring.get(number) or self.meet(number, Person._make(row))
+            people = map(Person._make, _rows(roster.people.take(visits["person"])))
+            for (start, shift_start, number, capacity, walk_in), person in zip(_rows(visits), people, strict=True):
+                yield Moment(self.env, start - self.env.now, VISITS_BEGIN)
+                predictor = self.recurring.get(number) or self.meet(number, person)
                 predictor.arrive(start, shift_start, capacity, walk_in)
             if len(self.log.left) == len(roster.visits):
                 if roster.until == NEVER:
                     return
-                yield Moment(self.env).at(roster.until, VISITS_BEGIN)
+                yield self.at(roster.until, VISITS_BEGIN)
                 self.world.draw_more_visits()
 
     def meet(self, number: int, person: Person) -> Predictor:

@@ -16,6 +16,7 @@ class Lane:
     def __init__(self, may_take: Callable[[int, Task], bool]) -> None:
         self.may_take = may_take
         self.places = SortedList()
+        self.first: Place | None = None
         # Skipping a fast worker's own tasks one by one is quadratic. Whoever skips many gets a list without them,
         # which catches up from the journal when they next ask.
         self.private: dict[int, tuple[SortedList, int]] = {}
@@ -23,8 +24,17 @@ class Lane:
 
     def add(self, place: Place) -> None:
         self.places.add(place)
+        if self.first is None or place < self.first:
+            self.first = place
         if self.private:
             self.journal.append(place)
+
+    def remove(self, place: Place) -> None:
+        if place is self.first:
+            self.places.pop(0)  # the usual case needs no search
+            self.first = self.places[0] if self.places else None
+        else:
+            self.places.remove(place)
 
     def seek(self, bound: Bound, backwards: bool = False, predictor: int | None = None) -> Place | None:
         """The first place from the bound on, or the last before it, that the predictor may take."""

@@ -37,7 +37,7 @@ class RankedLine:
         self.waiting += 1
 
     def remove(self, task: Task) -> None:
-        self.lanes[task.band].places.remove(task.place)
+        self.lanes[task.band].remove(task.place)
         task.place = None
         self.waiting -= 1
 
@@ -58,12 +58,11 @@ class RankedLine:
         best = None
         for band in bands:
             lane = self.lanes[band]
-            if lane.places:
-                place = lane.places[0] if predictor is None else lane.seek((), predictor=predictor)
-                if place and rules.goes_by_gain(self.rule.policy, place[0]):
-                    place = self._most_telling(lane, place[0], person, predictor)
-                if place and (best is None or place < best):
-                    best = place
+            place = lane.first if predictor is None else lane.seek((), predictor=predictor)
+            if place and rules.goes_by_gain(self.rule.policy, place[0]):
+                place = self._most_telling(lane, place[0], person, predictor)
+            if place and (best is None or place < best):
+                best = place
         return best[3] if best else None
 
     def _most_telling(self, lane: Lane, major: int, person: Person, predictor: int | None) -> Place:

@@ -1,6 +1,7 @@
 """A predictor: someone who comes, labels tasks for a while, and leaves."""
 
 from collections.abc import Generator
+from functools import partial
 from typing import Any
 
 import simpy
@@ -37,7 +38,7 @@ class Predictor:
 
     def stay(self, visit: int, walk_in: int) -> Process:
         """Ask for a task, label it, do other work and ask again, until capacity, the shift or patience runs out."""
-        patience_key, labels = rules.patience_key(self.team.key, walk_in), 0
+        labels = 0
         while self.now < self.shift_end:
             break_begins, break_ends = rules.next_break(
                 self.terms.breaks, self.team.first_break, self.team.last_break, self.shift_start, self.now
@@ -45,8 +46,9 @@ class Predictor:
             if break_begins <= self.now:
                 yield from self.do_other_work(break_ends)
                 continue
-            offer = yield from self.wait_for_task(self.out_of_patience(patience_key, labels), break_begins)
+            offer = yield self.wait_for_task(walk_in, labels, break_begins)
             if offer is None:
+                self.now = int(self.env.now)
                 if self.now == break_begins:
                     continue
                 break
@@ -61,39 +63,46 @@ class Predictor:
         if self.team.is_staff:
             self.dispatcher.retire(self.number)
 
-    def out_of_patience(self, key: int, labels: int) -> int:
+    def wait_for_task(self, walk_in: int, labels: int, break_begins: int) -> simpy.Event:
+        """It succeeds with the dispatcher's offer, or with None if the wait ends without one."""
+        reply = simpy.Event(self.env)
+        request = self.now, self.number, self.person, self.bands, reply
+
+        def set_alarm(_: simpy.Event | None = None) -> None:
+            if not reply.triggered:
+                time, phase = rules.end_of_waiting(self.out_of_patience(walk_in, labels), self.shift_end, break_begins)
+                if time < NEVER:
+                    alarm = Moment(self.env, time - self.now, phase, self.number)
+                    alarm.callbacks.append(partial(self.give_up, request, reply))
+
+        if offers := self.dispatcher.ask(request):
+            offers.callbacks.append(set_alarm)  # most get a task in this instant, and need none
+        else:
+            set_alarm()
+        return reply
+
+    def out_of_patience(self, walk_in: int, labels: int) -> int:
         if self.team.patience == NO_PATIENCE_LIMIT:
             return NEVER
+        key = rules.patience_key(self.team.key, walk_in)
         return self.now + draws.duration(self.terms.durations, self.team.patience, key, labels)
 
-    def wait_for_task(self, out_of_patience: int, break_begins: int) -> Generator[simpy.Event, Any, Any]:
-        """Returns the dispatcher's offer, or None if the wait ends without one."""
-        request = Request(self.now, self.number, self.person, self.bands, simpy.Event(self.env))
+    def give_up(self, request: Request, reply: simpy.Event, _: simpy.Event) -> None:
+        if not reply.triggered:
+            self.dispatcher.withdraw(request)
+            reply.succeed(None)
 
-        def give_up(_: simpy.Event) -> None:
-            if not request.reply.triggered:
-                self.dispatcher.withdraw(request)
-                request.reply.succeed(None)
-
-        self.dispatcher.ask(request)
-        time, phase = rules.end_of_waiting(out_of_patience, self.shift_end, break_begins)
-        if time < NEVER:
-            Moment(self.env).at(time, phase, self.number).callbacks.append(give_up)
-        offer = yield request.reply
-        self.now = int(self.env.now)
-        return offer
-
-    def label(self, task: Task, position: int, collision: bool) -> Generator[simpy.Event, Any, int]:
+    def label(self, now: int, task: Task, position: int, collision: bool) -> Generator[simpy.Event, Any, int]:
         """A label in hand is finished, whatever ends meanwhile. Returns the key of its draws."""
-        key, person = rules.label_key(task.key, position), self.person
+        self.now, key, person = now, rules.label_key(task.key, position), self.person
         label = self.source.answer(self.number, person, task, key)
         step = rules.step(label, person.believed_sensitivity, person.believed_specificity)
         end = self.now + draws.duration(self.terms.durations, self.team.service, key, rules.SERVICE)
         self.capacity -= 1
         row = self.log.enter((self.now, end, step, task.number, self.number, self.visit, label, collision, False))
-        yield Moment(self.env).at(end, LABELS_LAND, self.number)
+        yield Moment(self.env, end - self.now, LABELS_LAND, self.number)
         self.now = end
-        if self.dispatcher.receive(task, label, step, end):
+        if self.dispatcher.receive(task, label, step):
             self.log.used.append(row)
         return key
 
@@ -102,5 +111,7 @@ class Predictor:
         end = min(until, self.shift_end)
         if end > self.now:
             self.log.duties.append((self.now, end, self.number))
-            yield Moment(self.env).at(end, SHIFTS_END if end == self.shift_end else OTHER_WORK_ENDS, self.number)
+            yield Moment(
+                self.env, end - self.now, SHIFTS_END if end == self.shift_end else OTHER_WORK_ENDS, self.number
+            )
             self.now = end

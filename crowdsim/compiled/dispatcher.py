@@ -4,7 +4,7 @@ from crowdsim.compiled import line, requests, supply
 from crowdsim.compiled.jit import inlined, jitted
 from crowdsim.compiled.labellers import add_labeller
 from crowdsim.compiled.state import NONE, Run
-from crowdsim.core import draws, rules
+from crowdsim.core import rules
 from crowdsim.core.records import NOT_YET
 
 
@@ -21,8 +21,8 @@ def admit(run: Run, number: int) -> None:
     task.urgency, task.truth = given.urgency, given.truth
     task.quota, task.log_odds = run.quotas[number], run.priors[given.urgency]
     task.started = task.under_way = task.yes = task.no = task.band = task.in_line = 0
-    task.first_start, task.last_label, task.reason = NOT_YET, NONE, rules.OPEN
-    run.places[number].priority = draws.mix(0, number) >> 32
+    task.marks, task.last_label, task.reason = 0, NONE, rules.OPEN
+    run.outcomes[number].first_start = NOT_YET
     if run.rule.policy == rules.UNI and task.quota == 0:
         close(run, number, rules.QUOTA)
     elif run.state[0].budget == 0:
@@ -40,7 +40,7 @@ def offer(run: Run, seat: int) -> tuple[int, bool]:
     state, task = run.state[0], run.tasks[number]
     line.remove(run, number)
     if task.started == 0:
-        task.first_start = state.now
+        run.outcomes[number].first_start = state.now
     task.started += 1
     task.under_way += 1
     add_labeller(run, seat, number, state.labels)
@@ -93,7 +93,7 @@ def close(run: Run, number: int, reason: int) -> None:
     if task.in_line:
         line.remove(run, number)
     task.reason = outcome.reason = reason
-    outcome.closed, outcome.first_start, outcome.log_odds = run.state[0].now, task.first_start, task.log_odds
+    outcome.closed, outcome.log_odds = run.state[0].now, task.log_odds
     outcome.started, outcome.labels = task.started, task.yes + task.no
     outcome.decision = rules.decision(run.rule, reason, task.yes, task.no, task.log_odds, run.arrivals[number].coin)
     run.state[0].unclosed -= 1

@@ -4,8 +4,9 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from numba import int64, uint64
-from numba.extending import overload, register_jitable
+from llvmlite import ir
+from numba import int64, uint64, void
+from numba.extending import intrinsic, overload, register_jitable
 
 from crowdsim.core import clock, draws, rules
 from crowdsim.core.draws import FIRST_MIXER, GOLDEN, SECOND_MIXER
@@ -25,6 +26,21 @@ def jitted(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """As `jitted`, for one on every label's path: a call would copy all the arrays' descriptions."""
     return register_jitable(forceinline=True, **OPTIONS)(function)
+
+
+@intrinsic
+def prefetch(_: Any, row: Any) -> Any:
+    """Have the processor fetch a record from memory while it does other things. It changes nothing."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        for offset in (0, row.size - 1):
+            address = builder.gep(builder.bitcast(arguments[0], byte), [number(offset)])
+            builder.call(hint, [address, number(1), number(3), number(1)])  # to be written, kept near, as data
+
+    return void(row), emit
 
 
 @overload(draws.mix, jit_options=OPTIONS)

@@ -17,7 +17,7 @@ def add_labeller(run: Run, seat: int, task: int, row: int) -> None:
     predictor, link = run.seats[seat], run.links[row]
     link.on_task, link.by_predictor = run.tasks[task].last_label, predictor.last_label
     run.tasks[task].last_label = predictor.last_label = row
-    run.places[task].marks |= predictor.mark & ~ANYONE
+    run.tasks[task].marks |= predictor.mark & ~ANYONE
     predictor.all_labels += 1
 
 
@@ -25,7 +25,7 @@ def add_labeller(run: Run, seat: int, task: int, row: int) -> None:
 def has_labelled(run: Run, seat: int, task: int) -> bool:
     predictor = run.seats[seat]
     if predictor.mark != ANYONE or predictor.last_label == NONE:
-        return run.places[task].marks & predictor.mark != 0
+        return run.tasks[task].marks & predictor.mark != 0
     row = run.tasks[task].last_label
     while row != NONE and run.assignments[row].predictor != predictor.number:
         row = run.links[row].on_task
@@ -53,7 +53,7 @@ def set_mark(run: Run, seat: int, mark: int) -> None:
     predictor.mark, predictor.skips = mark, 0
     while change and row != NONE:
         task = run.assignments[row].task
-        run.places[task].marks ^= change
+        run.tasks[task].marks ^= change
         if run.tasks[task].in_line:
-            lane.share_marks(run.places, task)
+            lane.change_marks(run.lanes, task, run.tasks[task].marks)
         row = run.links[row].by_predictor

@@ -47,6 +47,7 @@ def has_room(run: Run) -> bool:
     return (
         state.labels + state.requests <= len(run.assignments)
         and state.duties < len(run.duties)
+        and state.spare_blocks > min(state.requests, state.waiting)
         and state.spare_seats > 0
     )
 

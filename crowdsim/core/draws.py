@@ -63,7 +63,10 @@ def duration(table: Sequence[float], at: int, key: int, slot: int) -> int:
         while chance > table[at]:
             at += 2
         at, slot = int(table[at + 1]), 1
-    seconds = table[at + 1] if table[at] == FIXED else _seconds(table, at, mix(key, slot))
+    return int(table[at + 1]) if table[at] == FIXED else _milliseconds(_seconds(table, at, mix(key, slot)))
+
+
+def _milliseconds(seconds: float) -> int:
     return math.floor(min(seconds, LONGEST) * 1000 + 0.5)
 
 
@@ -94,6 +97,8 @@ def tabulate(law: laws.Distribution, table: list[float]) -> int:
             limits = [*list(accumulate(weights))[:-1], 1.0]
             places = [tabulate(part, table) for part in parts]
             row = (MIXTURE, *(cell for pair in zip(limits, places, strict=True) for cell in pair))
+        case laws.Fixed(seconds):
+            row = (FIXED, _milliseconds(seconds))
         case laws.Empirical(values):
             row = (EMPIRICAL, len(values), *values)
         case laws.Lognormal():
@@ -101,7 +106,7 @@ def tabulate(law: laws.Distribution, table: list[float]) -> int:
         case laws.Gamma():
             row = (GAMMA, law.shape, law.scale)
         case _:
-            kinds = {laws.Fixed: FIXED, laws.Uniform: UNIFORM, laws.Exponential: EXPONENTIAL}
-            row = ((kinds | {laws.Triangular: TRIANGULAR})[type(law)], *astuple(law))
+            kinds = {laws.Uniform: UNIFORM, laws.Exponential: EXPONENTIAL, laws.Triangular: TRIANGULAR}
+            row = (kinds[type(law)], *astuple(law))
     table.extend(map(float, row))
     return len(table) - len(row)

@@ -147,7 +147,7 @@ def closing_reason(rule: StoppingRule, quota: int, yes: int, no: int, z: float) 
         return OPEN
     if rule.policy == UNI:
         return QUOTA
-    if max(yes, no) >= rule.agree and yes != no:
+    if (yes >= rule.agree or no >= rule.agree) and yes != no:
         return AGREED
     if z >= rule.sure_positive - TOLERANCE or z <= rule.sure_negative + TOLERANCE:
         return CONFIDENT

@@ -21,7 +21,7 @@ from crowdsim.studies.size import expected_visits, least_labels, most_labellers
 PER_LABEL = {"simpy": 25e-6, "compiled": 0.5e-6}
 PER_RUN = 1e-3
 FEW_LABELS = 3  # on a task: not worth a closer estimate
-LOADING, COMPILING = 0.8, 20.0  # the compiled engine
+LOADING, COMPILING = 0.8, 25.0  # the compiled engine
 STARTING_WORKERS = 2.0
 WORTH_SHARING = 0.05  # among workers that are running already
 

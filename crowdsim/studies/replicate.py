@@ -92,7 +92,7 @@ def _compile(compute: Compute) -> None:
     from crowdsim.compiled import engine, kernel
 
     if not kernel.is_compiled():
-        compute.progress.say("Compiling the fast engine. This takes about 20 seconds, and is kept for later runs.")
+        compute.progress.say("Compiling the fast engine. This takes about half a minute, and is kept for later runs.")
         engine.warm_up()
 
 

@@ -16,7 +16,7 @@ IS_COMPILED = [sys.executable, "-c", "from crowdsim.compiled import kernel; prin
     [
         None,
         ("core/rules.py", "z > rule.threshold", "z < rule.threshold"),
-        ("compiled/lane.py", "node < task", "node > task"),
+        ("compiled/treap.py", "one.task < task", "one.task > task"),
         ("scenario/units.py", "\nLONGEST = ", "\nLONGEST = 1 + "),
     ],
 )

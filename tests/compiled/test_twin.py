@@ -51,6 +51,12 @@ def test_random_scenarios(first):
         assert_twins(random_scenario(seed))
 
 
+def test_random_scenarios_with_long_lines():
+    scenarios = (random_scenario(seed) for seed in range(2000, 2040))
+    for scenario in (one for one in scenarios if one.tasks.count):
+        assert_twins(crowdsim.load(scenario, {"tasks.count": 150}))
+
+
 @pytest.mark.parametrize("name", ["medical", "patrol", "crowd", "screening"])
 def test_shipped_scenarios(name):
     assert_twins(crowdsim.load(name))
