@@ -28,8 +28,7 @@ def inlined(function: Function) -> Function:
     return register_jitable(forceinline=True, **OPTIONS)(function)
 
 
-@intrinsic
-def prefetch(_: Any, row: Any) -> Any:
+def _prefetch(_: Any, row: Any) -> Any:
     """Have the processor fetch a record from memory while it does other things. It changes nothing."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -41,6 +40,9 @@ def prefetch(_: Any, row: Any) -> Any:
             builder.call(hint, [address, number(1), number(3), number(1)])  # to be written, kept near, as data
 
     return void(row), emit
+
+
+prefetch: Any = intrinsic(_prefetch)
 
 
 @overload(draws.mix, jit_options=OPTIONS)
