@@ -11,7 +11,7 @@ from crowdsim.core.visits import DAY_MS, NEW_PERSON, VISIT, Rota, Staff, WalkIns
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.units import HOUR, milliseconds
 
-MOST_AT_ONCE = 1_000_000  # visits
+MOST_AT_ONCE = 4_000_000  # visits: a wrong guess wastes their memory, but drawing in parts copies them all
 
 
 @dataclass
