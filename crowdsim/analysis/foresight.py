@@ -42,10 +42,7 @@ def _most_labels(scenario: Scenario) -> float:
 
 
 def _on_headcount(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
-    teams, dispatch = [team for team in scenario.teams if team.can_come], scenario.dispatch
-    if any(team.one_time for team in teams):
-        return
-    people = sum(team.headcount for team in teams)
+    people, dispatch = scenario.most_labellers, scenario.dispatch
     quotas = {"labels_per_task": math.ceil(dispatch.labels_per_task or 0) if "uni" in scenario.policies else 0}
     if set(scenario.policies) != {"uni"}:
         quotas |= {"min_labels": dispatch.min_labels, "agree": dispatch.agree or 0}

@@ -8,6 +8,7 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.core.terms import is_hopeless
 from crowdsim.scenario.model import POLICIES, Scenario
 from crowdsim.scenario.nouns import NOUNS
+from crowdsim.scenario.problems import listed
 from crowdsim.scenario.units import DAY, HOUR
 
 MANY_BY_DEADLINE = 0.05
@@ -80,8 +81,7 @@ def _starved_classes(sample: Sample) -> Iterator[str]:
 
 
 def _listed(policies: list[str]) -> str:
-    *others, last = (policy.upper() if policy in POLICIES else policy for policy in policies)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(policy.upper() if policy in POLICIES else policy for policy in policies)
 
 
 def _rounded(value: float) -> str:

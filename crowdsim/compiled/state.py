@@ -95,7 +95,7 @@ class Run(NamedTuple):
 
 def new_run(world: World, terms: Terms) -> Run:
     count, roster = len(world.tasks), world.roster
-    recurring = sum(team.headcount for team in world.scenario.teams)
+    recurring = world.scenario.headcount
     labels = terms.budget if world.scenario.has_budget else 4 * count
     labels = min(labels, 32 * count) + recurring + 64
     state, roots = np.zeros(1, STATE), np.full(len(terms.band_starts), NONE, np.int64)

@@ -74,5 +74,5 @@ class Records:
     @property
     def people(self) -> np.ndarray:
         """PERSON: everyone recurring, and the one-time walk-ins who came."""
-        recurring = sum(team.headcount for team in self.scenario.teams)
+        recurring = self.scenario.headcount
         return self.world.roster.people[: max(recurring, int(self.visits["person"].max(initial=-1)) + 1)]

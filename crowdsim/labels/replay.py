@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.core.streams import Stream
@@ -13,6 +13,7 @@ from crowdsim.labels.playback import Playback
 from crowdsim.labels.recorded import UNKNOWN, Export, Floats, Labels
 from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.studies.compute import Compute
+from crowdsim.studies.workers import map_in_workers
 
 GOLD_SHARE = 0.2
 
@@ -67,11 +68,11 @@ def replay_export(export: Export, policies: Sequence[str], replications: int, se
     labels, against_truth, warnings = _scorable(export)
     usual = float(np.median(labels.per_task))
     quotas = [*(quota for tenth in range(1, 10) if (quota := usual * tenth / 10) >= 1), float(labels.per_task.max())]
-    work = [(labels, policies, quotas, Stream((seed, "replay", number))) for number in range(replications)]
+    streams = [Stream((seed, "replay", number)) for number in range(replications)]
     jobs = compute.jobs or (-1 if min(len(labels), _MOST_REPLAYED) * replications > _WORTH_PROCESSES else 1)
     compute.progress.expect(replications)
     shuffles = []
-    for shuffle in Parallel(min(jobs, replications), return_as="generator")(delayed(_shuffle)(*each) for each in work):
+    for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas), streams, min(jobs, replications)):
         shuffles.append(shuffle)
         compute.progress.advance(1)
 

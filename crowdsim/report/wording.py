@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from crowdsim.scenario.printable import printable as printable
+from crowdsim.scenario.problems import listed as listed
 
 if TYPE_CHECKING:
     from crowdsim.analysis.estimates import Estimate
@@ -146,12 +147,6 @@ def varies(value: Estimate | None) -> bool:
 def counted(count: float, one: str, many: str | None = None) -> str:
     """'1 run', '2,000 items', '2.5 labels'."""
     return f"{stated(count)} {one if count == 1 else many or one + 's'}"
-
-
-def listed(items: Iterable[str], last: str = "and") -> str:
-    """'a', 'a and b', 'a, b and c'."""
-    *others, final = list(items) or [""]
-    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def capital(text: str) -> str:

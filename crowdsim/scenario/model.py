@@ -359,6 +359,17 @@ class Scenario(Section):
         ]
 
     @property
+    def headcount(self) -> int:
+        """The recurring people."""
+        return sum(team.headcount for team in self.teams)
+
+    @property
+    def most_labellers(self) -> float:
+        """Of one task, since nobody labels it twice. Infinite if new people keep coming."""
+        teams = [team for team in self.teams if team.can_come]
+        return math.inf if any(team.one_time for team in teams) else sum(team.headcount for team in teams)
+
+    @property
     def caseloads(self) -> list[Caseload]:
         """Most urgent first."""
         tasks, on_time = self.tasks, self.targets.on_time

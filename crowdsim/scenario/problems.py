@@ -66,3 +66,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     known = list(choices)
     match = nearest(word, known)
     return f"Did you mean `{match}`?" if match else f"Use one of: {', '.join(known)}."
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """'a', 'a and b', 'a, b and c'."""
+    *others, final = list(items) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final

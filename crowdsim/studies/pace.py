@@ -16,7 +16,7 @@ from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.studies.compute import Compute
-from crowdsim.studies.size import expected_visits, least_labels, most_labellers
+from crowdsim.studies.size import expected_visits, least_labels
 
 PER_LABEL = {"simpy": 25e-6, "compiled": 0.5e-6}
 PER_RUN = 1e-3
@@ -26,12 +26,14 @@ STARTING_WORKERS = 2.0
 WORTH_SHARING = 0.05  # among workers that are running already
 
 
-def seconds_a_replication(scenario: Scenario, policies: Sequence[str | Policy], engine: str) -> float:
+def seconds_a_replication(scenario: Scenario, policies: Sequence[str | Policy]) -> dict[str, float]:
+    """On each engine."""
     visits = expected_visits(scenario)
-    return sum(
-        PER_RUN + (likely_labels(scenario, policy_name(policy)) + visits / 2) * PER_LABEL[_for(policy, engine)]
-        for policy in policies
-    )
+    work = [(policy, likely_labels(scenario, policy_name(policy)) + visits / 2) for policy in policies]
+    return {
+        engine: sum(PER_RUN + labels * PER_LABEL[_for(policy, engine)] for policy, labels in work)
+        for engine in PER_LABEL
+    }
 
 
 def likely_labels(scenario: Scenario, policy: str) -> float:
@@ -40,7 +42,7 @@ def likely_labels(scenario: Scenario, policy: str) -> float:
     if scenario.has_budget:
         each = dispatch.labels_per_task or 0
     elif policy != "uni" and dispatch.confidence and not dispatch.agree:
-        most = min(dispatch.max_labels or math.inf, most_labellers(scenario))
+        most = min(dispatch.max_labels or math.inf, scenario.most_labellers)
         each = max(each, most if most <= FEW_LABELS else min(most, _labels_to_be_sure(scenario)))
     return min(expected_tasks(scenario) * each, max(limits.LABELS, expected_tasks(scenario) * FEW_LABELS))
 
@@ -74,9 +76,8 @@ def twin_can_run(scenario: Scenario, policies: Sequence[str | Policy], compute: 
 
 def foresee(compute: Compute, scenario: Scenario, policy: str | Policy, runs: int) -> None:
     """About so many runs like this are to come, though each order alone will look too small to compile for."""
-    for engine in PER_LABEL:
-        seconds = runs * seconds_a_replication(scenario, [policy], engine)
-        compute.seconds_foreseen[engine] = compute.seconds_foreseen.get(engine, 0.0) + seconds
+    for engine, seconds in seconds_a_replication(scenario, [policy]).items():
+        compute.seconds_foreseen[engine] = compute.seconds_foreseen.get(engine, 0.0) + runs * seconds
 
 
 def choose_engine(seconds: dict[str, float], compute: Compute) -> str:

@@ -68,10 +68,8 @@ def _choose_engine(orders: Sequence[Order], compute: Compute) -> tuple[str, list
     """Also the seconds that it will take for one replication of each order."""
     for order in orders if compute.limits else ():
         refuse_if_too_large(order.scenario, tuple(map(policy_name, order.policies)))
-    paces = {
-        engine: [pace.seconds_a_replication(order.scenario, order.policies, engine) for order in orders]
-        for engine in ("simpy", "compiled")
-    }
+    by_order = [pace.seconds_a_replication(order.scenario, order.policies) for order in orders]
+    paces = {engine: [seconds[engine] for seconds in by_order] for engine in pace.PER_LABEL}
     if not all(pace.twin_can_run(order.scenario, order.policies, compute) for order in orders):
         return "simpy", paces["simpy"]
     engine = pace.choose_engine({engine: _seconds(orders, each) for engine, each in paces.items()}, compute)
@@ -102,8 +100,8 @@ def _measure(lots: list[Lot], jobs: int, compute: Compute) -> Generator[Measured
 
         yield from measure_on_cluster(lots, compute.cluster)
     elif jobs > 1 and len(lots) > 1:
-        from crowdsim.studies.workers import measure_in_workers
+        from crowdsim.studies.workers import map_in_workers
 
-        yield from measure_in_workers(lots, jobs)
+        yield from map_in_workers(measure_lot, lots, jobs)
     else:
         yield from map(measure_lot, lots)

@@ -18,7 +18,7 @@ MOST_VISITS_IN_VAIN = 10_000  # fewer are quick to simulate, and end in a warnin
 def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = None) -> None:
     tasks = expected_tasks(scenario)
     labels = tasks * max(least_labels(scenario, policy) for policy in policies or scenario.policies)
-    people = sum(team.headcount for team in scenario.teams)
+    people = scenario.headcount
     each = "in one replication"
     fewer_visits = "Check `arrivals` and `pass_mark`, set a shorter `duration`"
     sizes = (
@@ -118,10 +118,4 @@ def least_labels(scenario: Scenario, policy: str) -> float:
         wanted = min(max(dispatch.min_labels, 1), budget)
     else:
         wanted = min(max(dispatch.min_labels, dispatch.agree or dispatch.max_labels or math.inf), budget)
-    return min(wanted, most_labellers(scenario))
-
-
-def most_labellers(scenario: Scenario) -> float:
-    """Nobody labels a task twice."""
-    teams = [team for team in scenario.teams if team.can_come]
-    return math.inf if any(team.one_time for team in teams) else sum(team.headcount for team in teams)
+    return min(wanted, scenario.most_labellers)

@@ -1,26 +1,29 @@
-"""Share lots among this machine's cores."""
+"""Share work among this machine's cores."""
 
 import signal
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 from joblib import Parallel, delayed
 
 from crowdsim.scenario.problems import InputError, Problem
-from crowdsim.studies.engines import Lot, Measured, measure_lot
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
 
 
-def measure_in_workers(lots: Sequence[Lot], jobs: int) -> Iterator[Measured]:
+def map_in_workers(work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int) -> Iterator[Result]:
     """In order. The workers stay for the next call, and are killed if this one is abandoned."""
     parallel = Parallel(jobs, return_as="generator", max_nbytes=None)
     with _deaf_to_interrupts():
-        results = parallel(delayed(measure_lot)(lot) for lot in lots)
+        results = parallel(delayed(work)(piece) for piece in pieces)
     try:
-        for measured in results:  # noqa: UP028, as `yield from` would close it before its warning is silenced
-            yield measured
+        for result in results:  # noqa: UP028, as `yield from` would close it before its warning is silenced
+            yield result
     except BrokenExecutor:
         cause = "A worker process was killed, most likely for lack of memory."
         raise InputError(Problem(cause, "Use fewer --jobs, or simulate less at a time.", key="jobs")) from None
