@@ -9,7 +9,7 @@ from joblib.externals.loky import get_reusable_executor
 
 from benchmarks.workloads import fastest
 from crowdsim import load, run
-from crowdsim.compiled.engine import warm_up
+from crowdsim.engines.compiled.engine import warm_up
 
 REPLICATIONS = 1500
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.simulated_export import simulate_job
-from crowdsim.labels.accuracy.measures import measure_accuracy
-from crowdsim.labels.recorded import UNKNOWN, Labels
+from crowdsim.fitting.accuracy.measures import measure_accuracy
+from crowdsim.fitting.recorded import UNKNOWN, Labels
 
 DESIGNS = {
     "all truth": {},

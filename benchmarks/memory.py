@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.workloads import paper_keys
-from crowdsim.compiled.engine import warm_up
+from crowdsim.engines.compiled.engine import warm_up
 
 # A child's peak starts at its parent's, so the parent is a fresh, small process.
 PEAK = """

@@ -14,10 +14,10 @@ RUN = """
 import sys
 from time import perf_counter
 start = perf_counter()
-import crowdsim.api.run, crowdsim.report.figures, crowdsim.report.page
+import crowdsim.api.run, crowdsim.report.common.figures, crowdsim.report.common.rendering
 from crowdsim.cli.main import app
 before = perf_counter()
-from crowdsim.report import run_theory
+from crowdsim.report.run import theory as run_theory
 spent, section = [perf_counter() - before], run_theory.theory_section
 
 def timed(*arguments):

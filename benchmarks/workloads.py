@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from crowdsim import load
+from crowdsim.execution.chunks import Chunk, measure_chunk
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.engines import Lot, measure_lot
 
 ROUNDS = 5
 
@@ -31,7 +31,7 @@ def replications(scenario: Scenario, policy: str, engine: str, count: int = 1) -
 
     def seconds() -> float:
         start = time.process_time()
-        measure_lot(Lot(scenario, [policy], range(count), engine, limited=False))
+        measure_chunk(Chunk(scenario, [policy], range(count), engine, limited=False))
         return (time.process_time() - start) / count
 
     return seconds

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from crowdsim.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from crowdsim.agents.policy import Policy
     from crowdsim.api.bounds import bounds
     from crowdsim.api.buy import buy
     from crowdsim.api.check import check
@@ -20,8 +19,9 @@ if TYPE_CHECKING:
     from crowdsim.api.schema import schema
     from crowdsim.api.simulate import simulate
     from crowdsim.api.sweep import sweep
+    from crowdsim.dispatch.own_policy import Policy
+    from crowdsim.errors import InputError
     from crowdsim.scenario.loading import load
-    from crowdsim.scenario.problems import InputError
 
 __all__ = [
     "InputError",
@@ -42,7 +42,7 @@ __all__ = [
     "simulate",
     "sweep",
 ]
-_HOMES = {"InputError": "scenario.problems", "Policy": "agents.policy", "load": "scenario.loading"}
+_HOMES = {"InputError": "errors", "Policy": "dispatch.own_policy", "load": "scenario.loading"}
 
 
 def __getattr__(name: str) -> Any:

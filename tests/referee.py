@@ -10,9 +10,9 @@ from functools import cache
 from statistics import NormalDist
 from types import SimpleNamespace
 
-from crowdsim.core import draws
-from crowdsim.core.rules import ANSWER, OTHER_WORK, SERVICE
-from crowdsim.core.terms import terms_for
+from crowdsim.dispatch.rules import ANSWER, OTHER_WORK, SERVICE
+from crowdsim.engines.parameters import parameters_for
+from crowdsim.world import draws
 
 NORMAL = NormalDist()
 
@@ -39,7 +39,7 @@ def rows(table):
 class Referee:
     def __init__(self, world, policy):
         self.scenario, self.policy, self.dispatch = world.scenario, policy, world.scenario.dispatch
-        self.laws = terms_for(world, policy)  # only for the draws of durations
+        self.laws = parameters_for(world, policy)  # only for the draws of durations
         self.duration = round(self.scenario.duration * 1000)
         self.last_instant = self.duration * (1 if self.scenario.is_batch else 2)
         while world.roster.until < self.last_instant:
@@ -52,7 +52,7 @@ class Referee:
             quota = math.floor((number + 1) * each) - math.floor(number * each)
             vars(task).update(number=number, labels=[], closed=None, is_here=False)
             task.quota = quota if policy == "uni" else self.dispatch.min_labels
-            task.z = logit(self.scenario.caseloads[task.urgency].prevalence)
+            task.z = logit(self.scenario.task_classes[task.task_class].prevalence)
         teams = self.scenario.teams
         self.strangers = [team.group for team in teams if team.one_time and team.can_come]
         for number, person in enumerate(self.people):
@@ -169,7 +169,7 @@ class Referee:
             order = (
                 (task.arrived, 0, len(task.labels)) if self.policy == "oldest" else (0, task.arrived, len(task.labels))
             )
-            return task.urgency, *order, task.number
+            return task.task_class, *order, task.number
         doubt, rates = (
             round(abs(task.z - self.threshold) * 1e9),
             (person.believed_sensitivity, person.believed_specificity),
@@ -178,7 +178,7 @@ class Referee:
             z = round(task.z * 1e9)
             doubt = abs(z) if rates[0] == rates[1] else gain(z, *rates).copy_negate()
         order = (task.arrived, 1, doubt) if self.policy == "oldest" else (1, 0, doubt)
-        return task.urgency, *order, task.number
+        return task.task_class, *order, task.number
 
     def offer(self, person):
         line = [

@@ -3,8 +3,8 @@
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
-from crowdsim.analysis.measures import periods
 from crowdsim.analysis.sample import Sample
+from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario
 
 

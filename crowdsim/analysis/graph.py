@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from crowdsim.core.records import Records
-from crowdsim.core.rules import REASONS
-from crowdsim.scenario.printable import printable
+from crowdsim.dispatch.rules import REASONS
+from crowdsim.engines.records import Records
+from crowdsim.printable import printable
 
 MOST_EDGES = 100_000
 TASKS, PREDICTORS = 0, 1  # the nodes' `bipartite`
@@ -45,7 +45,7 @@ def bipartite_graph(records: Records) -> nx.Graph:
 
 def _add_tasks(graph: nx.Graph, records: Records, count: int) -> None:
     tasks, outcomes = records.tasks[:count], records.outcomes[:count]
-    names = [load.name for load in records.scenario.caseloads]
+    names = [load.name for load in records.scenario.task_classes]
     classes = [{} if name is None else {"class": printable(name)} for name in names]
     nodes = _rows(
         bipartite=np.full(count, TASKS),
@@ -55,8 +55,8 @@ def _add_tasks(graph: nx.Graph, records: Records, count: int) -> None:
         truth=tasks["truth"],
         decision=outcomes["decision"],
     )
-    urgencies = tasks["urgency"].tolist()
-    graph.add_nodes_from((f"t{number}", node | classes[urgencies[number]]) for number, node in enumerate(nodes))
+    class_numbers = tasks["task_class"].tolist()
+    graph.add_nodes_from((f"t{number}", node | classes[class_numbers[number]]) for number, node in enumerate(nodes))
 
 
 def _add_predictors(graph: nx.Graph, records: Records, count: int) -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crowdsim.analysis.pay import Payroll, payroll, team_of
-from crowdsim.core import rules
-from crowdsim.core.clock import NEVER
-from crowdsim.core.records import NOT_YET, Records
+from crowdsim.dispatch import rules
+from crowdsim.engines.records import NOT_YET, Records
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import DAY, HOUR, WEEK, milliseconds
+from crowdsim.world.clock import NEVER
 
 # What summary.json and replications.csv report: for all tasks and each class; for the whole service; for each group.
 TASK_MEASURES = (
@@ -42,11 +42,6 @@ class Measures:
         self.values[measure] = _ratio(*self.counts[measure])
 
 
-def periods(scenario: Scenario) -> float:
-    """Costs and counts are quoted for a week, or for a batch: this is how many of them a run measures."""
-    return 1.0 if scenario.is_batch else ((scenario.duration or 0) - scenario.warmup) / WEEK
-
-
 def first_measured(records: Records) -> int:
     """The number of the first task that arrives after the warm-up."""
     return int(np.searchsorted(records.tasks["arrived"], milliseconds(records.scenario.warmup)))
@@ -57,9 +52,9 @@ def measure(records: Records) -> Measures:
     collided = assignments["task"][assignments["collision"]]
     collided = collided[collided >= first]
     measures = _of_tasks(records, slice(None), slice(first, None), len(collided))
-    for urgency, name in enumerate(scenario.tasks.classes or ()):
-        own = np.flatnonzero(records.tasks["urgency"] == urgency)
-        collisions = np.count_nonzero(records.tasks["urgency"][collided] == urgency)
+    for task_class, name in enumerate(scenario.tasks.classes or ()):
+        own = np.flatnonzero(records.tasks["task_class"] == task_class)
+        collisions = np.count_nonzero(records.tasks["task_class"][collided] == task_class)
         measures.classes[name] = _of_tasks(records, own, own[own >= first], int(collisions))
     _add_work(measures, records, first)
     return measures
@@ -110,11 +105,11 @@ def _add_times(
     measures.count(
         "started_on_time", started & (wait <= milliseconds(start_target.within)) if start_target else wait[:0]
     )
-    allowed = [milliseconds(load.on_time.within) if load.on_time else NEVER for load in scenario.caseloads]
+    allowed = [milliseconds(load.on_time.within) if load.on_time else NEVER for load in scenario.task_classes]
     if min(allowed) == NEVER:
         measures.count("on_time", done[:0])
         return
-    limit = np.array(allowed)[tasks["urgency"]]
+    limit = np.array(allowed)[tasks["task_class"]]
     judged, on_time = limit < NEVER, done & (turnaround <= limit)
     measures.count("on_time", on_time[judged])
     hour = (arrived // 1000 + scenario.starts) // HOUR % 168

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdsim.core.records import Records
+from crowdsim.engines.records import Records
 from crowdsim.scenario.units import HOUR, milliseconds
 
 

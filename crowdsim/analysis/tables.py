@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from crowdsim.analysis.measures import first_measured
-from crowdsim.core.records import Records
-from crowdsim.core.rules import REASONS
+from crowdsim.dispatch.rules import REASONS
+from crowdsim.engines.records import Records
 
 
 def assignments_table(records: Records) -> pd.DataFrame:
@@ -22,7 +22,7 @@ def tasks_table(records: Records) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "task": numbers,
-            "class": np.array([load.name for load in records.scenario.caseloads], object)[tasks["urgency"]],
+            "class": np.array([load.name for load in records.scenario.task_classes], object)[tasks["task_class"]],
             "arrived": tasks["arrived"] / 1000,
             "closed": outcomes["closed"] / 1000,
             "reason": np.array(REASONS, object)[outcomes["reason"]],

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.analysis.measures import periods
 from crowdsim.analysis.sample import Sample
+from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario
 
 Verdict = Literal["met", "missed", "unclear"]
@@ -57,7 +57,7 @@ def targets_of(scenario: Scenario) -> list[Target]:
         for measure, value in scenario.targets
         if value is not None
     ]
-    classes = [load for load in scenario.caseloads if load.name is not None]
+    classes = [load for load in scenario.task_classes if load.name is not None]
     return targets + [Target("on_time", c.on_time.share, c.on_time.within, c.name) for c in classes if c.on_time]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from crowdsim.analysis.pay import team_of
-from crowdsim.core.records import Records
+from crowdsim.engines.records import Records
 
 
 def backlog(records: Records, edges: np.ndarray) -> pd.Series:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from crowdsim.analysis.foresight import scenario_warnings as scenario_warnings
 from crowdsim.analysis.measures import overload_lag
 from crowdsim.analysis.sample import Sample
-from crowdsim.core.terms import is_hopeless
+from crowdsim.engines.parameters import is_hopeless
+from crowdsim.errors import listed
+from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
 from crowdsim.scenario.model import POLICIES, Scenario
 from crowdsim.scenario.nouns import NOUNS
-from crowdsim.scenario.problems import listed
 from crowdsim.scenario.units import DAY, HOUR
 
 MANY_BY_DEADLINE = 0.05

@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from crowdsim.api.result import Result
-from crowdsim.report import theory_words
+from crowdsim.execution.versions import versions
+from crowdsim.report.common import theory_words
 from crowdsim.scenario.loading import Source, load
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.bounds import TheoryStudy, theory_study
-from crowdsim.studies.versions import versions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +39,7 @@ class BoundsResult(Result):
         return self._study.summary()
 
     def _page(self) -> str:
-        from crowdsim.report.bounds import bounds_page
+        from crowdsim.report.bounds.page import bounds_page
 
         return bounds_page(self._study, versions(), self._command)
 

@@ -45,7 +45,7 @@ class BuyResult(Result):
         return purchase_summary(self._purchase)
 
     def _page(self) -> str:
-        from crowdsim.report.market import purchase_page
+        from crowdsim.report.market.page import purchase_page
 
         return purchase_page(self._purchase, self.warnings, self._command)
 

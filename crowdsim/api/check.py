@@ -3,14 +3,14 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from crowdsim.analysis.demand import Demand, outlook, window
-from crowdsim.analysis.foresight import scenario_warnings
 from crowdsim.api.inputs import ScenarioLike
 from crowdsim.api.result import Result
-from crowdsim.report.outlook import shortages
+from crowdsim.estimate.demand import Demand, outlook, window
+from crowdsim.estimate.scenario_warnings import scenario_warnings
+from crowdsim.estimate.size import refuse_if_too_large
+from crowdsim.report.check.words import shortages
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.size import refuse_if_too_large
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +41,7 @@ class CheckResult(Result):
         return {"scenario": self._scenario.resolved(), "demand": self._demand()}
 
     def _page(self) -> str:
-        from crowdsim.report.check import check_page
+        from crowdsim.report.check.page import check_page
 
         return check_page(self._scenario, self._outlook, self._command)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.api.formats import plain_data
-from crowdsim.api.inputs import How, ScenarioLike, compute_for
+from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for
 from crowdsim.api.result import Result
+from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.loading import Overrides, load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.studies.compare import Comparison, compare_scenarios
 
 if TYPE_CHECKING:
@@ -42,12 +42,14 @@ class CompareResult(Result):
         return self._comparison.summary()
 
     def _page(self) -> str:
-        from crowdsim.report.compare import compare_page
+        from crowdsim.report.compare.page import compare_page
 
         return compare_page(self._comparison, self._command)
 
 
-def compare(scenarios: Sequence[ScenarioLike], overrides: Overrides = None, **how: Unpack[How]) -> CompareResult:
+def compare(
+    scenarios: Sequence[ScenarioLike], overrides: Overrides = None, **how: Unpack[ComputeOptions]
+) -> CompareResult:
     """Hold each later scenario against the first, whose seed and replications apply to all, as `overrides` do."""
     if not isinstance(scenarios, list | tuple) or len(scenarios) < 2:
         remedy = "Give today's service first, then each proposal (in Python, as one list)."

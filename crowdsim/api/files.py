@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crowdsim.api.staging import clear_abandoned, keep_copy, stage, staging_in, uninterrupted
-from crowdsim.scenario.printable import printable
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.errors import InputError, Problem
+from crowdsim.printable import printable
 
 File = tuple[str, str]  # a path inside the folder, with forward slashes, and its text
 MANIFEST = ".crowdsim-files.json"  # what was written here, with checksums

@@ -12,13 +12,13 @@ from crowdsim.api.files import File
 from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
-from crowdsim.labels.backtest import Vote
-from crowdsim.labels.fit import Fitted, fit_export
-from crowdsim.labels.reading import read_arrivals, read_export
+from crowdsim.execution.versions import versions
+from crowdsim.fitting.backtest import Vote
+from crowdsim.fitting.fit import Fitted, fit_export
+from crowdsim.fitting.reading import read_arrivals, read_export
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.syntax import parse_document
-from crowdsim.studies.versions import versions
 
 
 class FitResult(Result):
@@ -71,7 +71,7 @@ class FitResult(Result):
         }
 
     def _page(self) -> str:
-        from crowdsim.report.fit import fit_page
+        from crowdsim.report.fit.page import fit_page
 
         return fit_page(self._fitted, versions(), self._command)
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from crowdsim.scenario.printable import printable
+from crowdsim.printable import printable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,18 +5,18 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypedDict
 
-from crowdsim.agents.policy import Policy, policy_name
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.errors import InputError, Problem, shown
+from crowdsim.execution.compute import Compute, Progress
 from crowdsim.scenario.conflicts import STOPPING_RULES
 from crowdsim.scenario.loading import Source, load
 from crowdsim.scenario.model import POLICIES, Scenario
-from crowdsim.scenario.problems import InputError, Problem, shown
-from crowdsim.studies.compute import Compute, Progress
 
 ScenarioLike = Scenario | Source
 PolicyLike = str | Policy | type[Policy]
 
 
-class How(TypedDict, total=False):
+class ComputeOptions(TypedDict, total=False):
     """The keyword arguments on how to compute, which never change a result."""
 
     engine: str  # auto, simpy or compiled
@@ -42,7 +42,7 @@ def current_progress() -> Progress:
     return _progress.get()()
 
 
-def compute_for(how: How) -> Compute:
+def compute_for(how: ComputeOptions) -> Compute:
     return Compute(**how, progress=current_progress())
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypedDict, get_args
 
-from crowdsim.labels.reading import Hints
-from crowdsim.labels.recorded import Export
-from crowdsim.scenario.problems import InputError, Problem, shown
+from crowdsim.errors import InputError, Problem, shown
+from crowdsim.fitting.reading import Hints
+from crowdsim.fitting.recorded import Export
 from crowdsim.tables import DateOrder
 
 Answers = str | int | Sequence[str | int]

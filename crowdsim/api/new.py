@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from crowdsim.api.files import write_file
+from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.scenario.loading import shipped
-from crowdsim.scenario.problems import InputError, Problem, shown, suggest
 
 
 def new(name: str, file: str | Path | None = None) -> Path:

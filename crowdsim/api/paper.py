@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.api.formats import plain_data
-from crowdsim.api.inputs import How, compute_for
+from crowdsim.api.inputs import ComputeOptions, compute_for
 from crowdsim.api.result import Result
-from crowdsim.report import paper_words
-from crowdsim.studies.paper import PaperStudy, paper_study
-from crowdsim.studies.versions import versions
+from crowdsim.execution.versions import versions
+from crowdsim.report.paper import words as paper_words
+from crowdsim.studies.paper.study import PaperStudy, paper_study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,11 +38,11 @@ class PaperResult(Result):
         return self._study.summary()
 
     def _page(self) -> str:
-        from crowdsim.report.paper import paper_page
+        from crowdsim.report.paper.page import paper_page
 
         return paper_page(self._study, versions(), self._command)
 
 
-def paper(*, quick: bool = False, seed: int = 0, **how: Unpack[How]) -> PaperResult:
+def paper(*, quick: bool = False, seed: int = 0, **how: Unpack[ComputeOptions]) -> PaperResult:
     """Reproduce Figures 1 to 6, and measure what collisions, teamwork and streams cost. `quick` uses fewer runs."""
     return PaperResult(paper_study(quick, seed, compute_for(how)))

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.api.files import File
-from crowdsim.api.inputs import How, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
 from crowdsim.api.result import Result
-from crowdsim.report import plan_reasons
-from crowdsim.report.description import as_yaml
+from crowdsim.report.common.description import as_yaml
+from crowdsim.report.plan import reasons as plan_reasons
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import FORMAT, POLICIES
 from crowdsim.studies.planning.confirmation import Tested
@@ -79,7 +79,7 @@ class PlanResult(Result):
             "measures": tested.sample.estimates(),
             "targets": {name: one.verdict for name, one in tested.outcome.judgements.items()},
             "cost_per_period": tested.outcome.figures["cost"],
-            "replications": tested.standing.replications,
+            "replications": tested.assessment.replications,
         }
 
     def _of_margins(self, margins: Margins) -> dict[str, Any]:
@@ -96,7 +96,7 @@ class PlanResult(Result):
         }
 
     def _page(self) -> str:
-        from crowdsim.report.plan import plan_page
+        from crowdsim.report.plan.page import plan_page
 
         return plan_page(self._study, self._command)
 
@@ -107,7 +107,7 @@ class PlanResult(Result):
 
 
 def _scenario_file(plan: Plan) -> str:
-    changes: dict[str, Any] = {"dispatch.policies": [plan.policy], "replications": plan.tested.standing.replications}
+    changes: dict[str, Any] = {"dispatch.policies": [plan.policy], "replications": plan.tested.assessment.replications}
     if plan.policy == "uni":
         changes["dispatch.agree"] = None
     keys = load(plan.tested.scenario, changes).model_dump(mode="json", exclude_unset=True)
@@ -124,7 +124,7 @@ def plan(
     policies: PolicyLike | Sequence[PolicyLike] | None = None,
     *,
     lock: str | Sequence[str] = (),
-    **how: Unpack[How],
+    **how: Unpack[ComputeOptions],
 ) -> PlanResult:
     """Find, for each policy, the cheapest staffing and stopping rule that meet every target on fresh seeds.
 

@@ -11,12 +11,12 @@ from crowdsim.api.formats import plain_data
 from crowdsim.api.inputs import compute_for
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
-from crowdsim.labels.reading import read_export
-from crowdsim.labels.replay import Replayed, replay_export
+from crowdsim.errors import InputError, Problem, shown, suggest
+from crowdsim.execution.versions import versions
+from crowdsim.fitting.reading import read_export
+from crowdsim.fitting.replay import Replayed, replay_export
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import POLICIES
-from crowdsim.scenario.problems import InputError, Problem, shown, suggest
-from crowdsim.studies.versions import versions
 
 
 class ReplayResult(Result):
@@ -47,7 +47,7 @@ class ReplayResult(Result):
         }
 
     def _page(self) -> str:
-        from crowdsim.report.replay import replay_page
+        from crowdsim.report.replay.page import replay_page
 
         return replay_page(self._replayed, versions(), self._command)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from crowdsim.api.files import File, write_file, write_folder
 from crowdsim.api.formats import json_text, plain_data
-from crowdsim.studies.versions import versions
+from crowdsim.execution.versions import versions
 
 if TYPE_CHECKING:
     import pandas as pd

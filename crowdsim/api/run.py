@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.api.files import File, safe_name
 from crowdsim.api.formats import csv_text, plain_data
-from crowdsim.api.inputs import How, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
 from crowdsim.api.result import Result
 from crowdsim.api.simulate import Simulation
 from crowdsim.studies.run import RunStudy, run_study
@@ -60,7 +60,7 @@ class RunResult(Result):
         return self._study.summary() | ({"explained": self._explained} if self._explained else {})
 
     def _page(self) -> str:
-        from crowdsim.report.run import run_page
+        from crowdsim.report.run.page import run_page
 
         return run_page(self._study, self._command, self._explained)
 
@@ -81,7 +81,7 @@ def run(
     policies: PolicyLike | Sequence[PolicyLike] | None = None,
     *,
     explain: bool = False,
-    **how: Unpack[How],
+    **how: Unpack[ComputeOptions],
 ) -> RunResult:
     """Simulate the scenario under its own policies, or under these, which may include a user's own.
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.scenario.market import Market
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError, Problem, shown, suggest
 
 _KINDS: dict[str, type[BaseModel]] = {"scenario": Scenario, "market": Market}
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from crowdsim.analysis.measures import MEASURES, measure
 from crowdsim.api.inputs import PolicyLike, ScenarioLike, compute_for, with_policies
-from crowdsim.core.records import Records
-from crowdsim.scenario.problems import InputError, Problem, shown
-from crowdsim.studies.replicate import record
+from crowdsim.engines.records import Records
+from crowdsim.errors import InputError, Problem, shown
+from crowdsim.execution.replicate import record
 
 if TYPE_CHECKING:
     import networkx as nx

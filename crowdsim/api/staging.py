@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.units import DAY
 
 STAGING = ".crowdsim-partial-"

@@ -9,9 +9,9 @@ from crowdsim.analysis.measures import MEASURES
 from crowdsim.api.checkpoint import CheckpointFolder
 from crowdsim.api.files import File
 from crowdsim.api.formats import csv_text, plain_data
-from crowdsim.api.inputs import How, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
 from crowdsim.api.result import Result
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.errors import InputError, Problem
 from crowdsim.studies.sweep import Row, SweepStudy, sweep_study
 from crowdsim.studies.variations import Vary, as_typed
 
@@ -62,7 +62,7 @@ class SweepResult(Result):
         return self._study.summary()
 
     def _page(self) -> str:
-        from crowdsim.report.sweep import sweep_page
+        from crowdsim.report.sweep.page import sweep_page
 
         return sweep_page(self._study, self._command)
 
@@ -76,7 +76,7 @@ def sweep(
     policies: PolicyLike | Sequence[PolicyLike] | None = None,
     *,
     checkpoint: str | Path | None = None,
-    **how: Unpack[How],
+    **how: Unpack[ComputeOptions],
 ) -> SweepResult:
     """Simulate every combination of the values in `vary`, such as {"dispatch.labels_per_task": "2..5"} or a list.
 

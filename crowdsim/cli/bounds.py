@@ -24,8 +24,8 @@ def command(
 
 
 def show(result: "BoundsResult") -> None:
-    from crowdsim.report import theory_words as words
-    from crowdsim.report.names import NOUNS
+    from crowdsim.report.common import theory_words as words
+    from crowdsim.report.common.names import NOUNS
 
     study = result._study
     nouns = NOUNS[study.scenario.domain]

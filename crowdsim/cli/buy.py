@@ -35,7 +35,7 @@ def command(
 
 def show(result: "BuyResult") -> None:
     from crowdsim.cli.tables import print_table, print_text
-    from crowdsim.report import market_words as words
+    from crowdsim.report.market import words
 
     purchase = result._purchase
     print_text(words.headline(purchase), bold=True)

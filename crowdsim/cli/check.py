@@ -34,8 +34,8 @@ def command(
 
 def show(result: "CheckResult") -> None:
     """The verdict comes last, where it stays on the screen."""
-    from crowdsim.report import outlook as words
-    from crowdsim.report.description import FLATTERING, describe, flattering_defaults
+    from crowdsim.report.check import words
+    from crowdsim.report.common.description import FLATTERING, describe, flattering_defaults
 
     scenario, outlook = result._scenario, result._outlook
     print_text(scenario.name, bold=True)

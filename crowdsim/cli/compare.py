@@ -41,8 +41,8 @@ def command(
 
 
 def show(result: "CompareResult") -> None:
-    from crowdsim.report import compare_words as words
-    from crowdsim.report.results import results_grid
+    from crowdsim.report.common.results import results_grid
+    from crowdsim.report.compare import words
 
     comparison = result._comparison
     print_text(words.headline(comparison), bold=True)

@@ -44,7 +44,7 @@ def command(
 
 
 def show(result: "FitResult") -> None:
-    from crowdsim.report import labels_words as words
+    from crowdsim.report.common import labels_words as words
 
     fitted = result._fitted
     label_files.print_facts(words.fit_reading(fitted))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Context, Option
 
-from crowdsim.report.wording import printable
+from crowdsim.report.common.wording import printable
 
 if TYPE_CHECKING:
     from crowdsim.api.label_files import Reading

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from crowdsim.api.inputs import How
+    from crowdsim.api.inputs import ComputeOptions
 
 ScenarioFile = Annotated[
     str, Argument(metavar="SCENARIO", help="A scenario file, or one of: medical, patrol, crowd, screening.")
@@ -44,5 +44,5 @@ def overrides(
     return {key: value for key, value in parse_settings(settings or ()).items() if key not in chosen} | chosen
 
 
-def how(engine: str, jobs: int | None, cluster: str | None, no_limits: bool = False) -> "How":
+def how(engine: str, jobs: int | None, cluster: str | None, no_limits: bool = False) -> "ComputeOptions":
     return {"engine": engine, "jobs": jobs, "cluster": cluster, "limits": not no_limits}

@@ -28,7 +28,7 @@ def command(
 
 
 def show(result: "PaperResult") -> None:
-    from crowdsim.report import paper_words as words
+    from crowdsim.report.paper import words
 
     print_text(words.headline(result._study), bold=True)
     for figure, (claim, found) in words.claims(result._study).items():

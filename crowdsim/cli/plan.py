@@ -35,7 +35,7 @@ def command(
 ) -> None:
     """Find the cheapest staffing and stopping rule that meet the targets."""
     from crowdsim.api.plan import plan
-    from crowdsim.report.plan_words import headline
+    from crowdsim.report.plan.words import headline
     from crowdsim.scenario.loading import load
     from crowdsim.scenario.ranges import split_variations
 
@@ -51,8 +51,7 @@ def command(
 
 
 def show(result: "PlanResult") -> None:
-    from crowdsim.report import plan_tables as tables
-    from crowdsim.report import plan_words as words
+    from crowdsim.report.plan import tables, words
 
     study = result._study
     print_text(words.headline(study), bold=True)

@@ -7,7 +7,7 @@ from rich import progress
 
 from crowdsim.api.inputs import watched_by
 from crowdsim.cli.terminal import console, tell
-from crowdsim.studies.compute import Progress
+from crowdsim.execution.compute import Progress
 
 
 class Bar(Progress):

@@ -42,8 +42,8 @@ def command(
 
 
 def show(result: "ReplayResult") -> None:
-    from crowdsim.report import labels_words as words
-    from crowdsim.report.wording import share
+    from crowdsim.report.common import labels_words as words
+    from crowdsim.report.common.wording import share
 
     replayed = result._replayed
     label_files.print_facts(words.reading(replayed.export))

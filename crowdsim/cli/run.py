@@ -39,8 +39,8 @@ def command(
 
 
 def show(result: "RunResult") -> None:
-    from crowdsim.report import run_words as words
-    from crowdsim.report.results import results_grid
+    from crowdsim.report.common.results import results_grid
+    from crowdsim.report.run import words
 
     study, policy = result._study, words.featured(result._study)
     print_text(words.headline(study), bold=True)
@@ -49,8 +49,8 @@ def show(result: "RunResult") -> None:
     if study.samples[policy].estimate("error"):
         print_table(results_grid(study.scenario, study.samples, study.scenario.name).plain())
     if result._explained:
-        from crowdsim.report.explain_words import walk_tables
-        from crowdsim.report.names import NOUNS
+        from crowdsim.report.common.names import NOUNS
+        from crowdsim.report.run.explain_words import walk_tables
 
         for table in walk_tables(result._explained, NOUNS[study.scenario.domain]):
             print_table(table)

@@ -52,7 +52,7 @@ def command(
 
 
 def show(result: "SweepResult") -> None:
-    from crowdsim.report import sweep_words as words
+    from crowdsim.report.sweep import words
 
     print_text(words.headline(result._study), bold=True)
     print_table(words.terminal_table(result._study))

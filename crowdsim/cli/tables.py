@@ -6,8 +6,8 @@ from rich import box
 from rich import table as rich_table
 
 from crowdsim.cli.terminal import console
-from crowdsim.report.table import Table
-from crowdsim.report.wording import printable
+from crowdsim.report.common.table import Table
+from crowdsim.report.common.wording import printable
 
 
 def print_text(text: str, bold: bool = False) -> None:

@@ -15,8 +15,8 @@ from typing import IO, Any
 import typer
 from rich.console import Console
 
-from crowdsim.scenario.printable import printable
-from crowdsim.scenario.problems import InputError, InputWarning
+from crowdsim.errors import InputError, InputWarning
+from crowdsim.printable import printable
 
 BAD_INPUT, INFEASIBLE, INTERRUPTED = 2, 3, 130
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)

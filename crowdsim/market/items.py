@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from crowdsim.errors import InputError, shown
 from crowdsim.market.guarantee import Floats
 from crowdsim.market.learner import Flags, Learner
 from crowdsim.scenario.market import Goal, Market
-from crowdsim.scenario.problems import InputError, shown
 from crowdsim.tables import Column, Table, listed, numbers, read_table
 
 MADE_UP_VALUES = 10_000  # a finer scale changes the failure rate too little to see

@@ -5,19 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
+from crowdsim.execution.compute import Compute
 from crowdsim.market import plans
 from crowdsim.market.bidding import Agent, can_lie, try_bids
 from crowdsim.market.guarantee import Floats, Guarantee, mixes_noise
 from crowdsim.market.items import Items, items_for
 from crowdsim.market.learner import Rule, label_weights
+from crowdsim.market.monte_carlo import Rehearsal, rehearse
 from crowdsim.market.orders import Order, place_order
 from crowdsim.market.quotes import Quote, quotes_by_bound, quotes_by_error
 from crowdsim.market.refusals import check_replications
-from crowdsim.market.rehearsal import Rehearsal, rehearse
 from crowdsim.market.terms import auction_in, offers_in
 from crowdsim.market.voting import Voting, compare_voting
 from crowdsim.scenario.market import Market
-from crowdsim.studies.compute import Compute
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from crowdsim.errors import InputError, Problem, shown
 from crowdsim.market import vcg
 from crowdsim.market.auction import Auction
 from crowdsim.market.beliefs import support
@@ -13,7 +14,6 @@ from crowdsim.market.guarantee import BOUNDS, Floats, Guarantee
 from crowdsim.market.terms import auction_in, in_house, offers_in
 from crowdsim.scenario.limits import LABELS, REPLICATIONS
 from crowdsim.scenario.market import Market
-from crowdsim.scenario.problems import InputError, Problem, shown
 from crowdsim.scenario.units import LARGEST
 from crowdsim.scenario.validation import MOST_SHOWN
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from crowdsim.errors import shown
 from crowdsim.market.purchase import Purchase
 from crowdsim.market.refusals import percent
-from crowdsim.scenario.problems import shown
 from crowdsim.tables import listed
 
 

@@ -35,7 +35,7 @@ def _in_tasks(scenario: Scenario) -> Iterator[Conflict]:
         yield from _in_arrivals(("tasks", "arrivals"), tasks.arrivals)
         if 0 in (tasks.arrivals.per_hour, tasks.arrivals.per_day):
             yield Conflict(("tasks", "arrivals"), "At a rate of 0 no task ever comes.", "Write a rate above 0.")
-    total = math.fsum(load.share for load in scenario.caseloads)
+    total = math.fsum(load.share for load in scenario.task_classes)
     if abs(total - 1) > 1e-6:
         cause = f"The classes' shares sum to {total * 100:g}%, not 100%."
         yield Conflict(("tasks", "classes"), cause, "Change a `share`, or add a class for the rest.")
@@ -137,7 +137,7 @@ def _in_stopping_rule(scenario: Scenario) -> Iterator[Conflict]:
             yield Conflict(("dispatch", key), cause, "Lower the first, or raise the second.")
     if rules.confidence is None:
         return
-    for load in scenario.caseloads:
+    for load in scenario.task_classes:
         for side, prior in (("positive", load.prevalence), ("negative", 1 - load.prevalence)):
             if prior >= getattr(rules.confidence, side) - 1e-12:
                 tasks = f"a task of class {load.name}" if load.name else "a task"

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from crowdsim.errors import Problem, shown
 from crowdsim.scenario import limits
-from crowdsim.scenario.problems import Problem, shown
 
 KeyPath = tuple[str | int, ...]
 

@@ -14,9 +14,9 @@ from pydantic import (
     WithJsonSchema,
 )
 
+from crowdsim.errors import BadValue, shown, suggest
 from crowdsim.scenario import units
 from crowdsim.scenario.distributions import Distribution
-from crowdsim.scenario.problems import BadValue, shown, suggest
 from crowdsim.scenario.quantities import COUNT, DURATION, SHARE, parse_amount, parse_weight
 
 

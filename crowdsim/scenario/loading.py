@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from crowdsim.errors import InputError, InputWarning, Problem, nearest
 from crowdsim.scenario import limits
 from crowdsim.scenario.conflicts import conflicts
 from crowdsim.scenario.document import Document, plain
 from crowdsim.scenario.model import Confidence, Scenario
-from crowdsim.scenario.problems import InputError, InputWarning, Problem, nearest
 from crowdsim.scenario.syntax import parse_document
-from crowdsim.scenario.text import decode
 from crowdsim.scenario.validation import validate
+from crowdsim.tables.text import decode
 
 Source = str | Path | Mapping[str, Any]
 Overrides = Mapping[str, object] | None

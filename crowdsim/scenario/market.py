@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, PrivateAttr, WithJsonSchema
 
+from crowdsim.errors import BadValue, InputError, Problem, shown
 from crowdsim.scenario import units
 from crowdsim.scenario.distributions import Fixed, Triangular, Uniform
 from crowdsim.scenario.document import Conflict, Document, KeyPath
@@ -26,7 +27,6 @@ from crowdsim.scenario.fields import (
 )
 from crowdsim.scenario.loading import Overrides, Source, locate, read_document
 from crowdsim.scenario.model import FORMAT, Format
-from crowdsim.scenario.problems import BadValue, InputError, Problem, shown
 from crowdsim.scenario.quantities import FORMS, Quantity
 from crowdsim.scenario.validation import validate
 

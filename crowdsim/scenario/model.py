@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, WithJsonSchema
 
+from crowdsim.errors import BadValue
 from crowdsim.scenario.fields import (
     Amount,
     Breaks,
@@ -33,7 +34,6 @@ from crowdsim.scenario.fields import (
     one_of,
     or_text,
 )
-from crowdsim.scenario.problems import BadValue
 from crowdsim.scenario.units import DAY, HOUR, LARGEST, WEEKDAYS, parse_share
 
 FORMAT = 1
@@ -125,7 +125,7 @@ class TimeTarget(Section):
     """The time allowed, from a task's arrival."""
 
 
-class TaskClass(Section):
+class ClassKeys(Section):
     """A kind of task. Keys left out come from `tasks` and `targets`."""
 
     share: Share
@@ -148,7 +148,7 @@ class Tasks(Section):
     """How far errors on one task go together."""
     decide_by: PositiveDuration | None = None
     """A task this old is decided on the labels it has."""
-    classes: Annotated[dict[str, TaskClass], _NOT_EMPTY] | None = None
+    classes: Annotated[dict[str, ClassKeys], _NOT_EMPTY] | None = None
     """Kinds of task, most urgent first."""
 
 
@@ -312,7 +312,7 @@ class Team:
 
 
 @dataclass(frozen=True)
-class Caseload:
+class TaskClass:
     """A class of tasks with its defaults filled in. A scenario without classes has one, with no name."""
 
     name: str | None
@@ -370,13 +370,13 @@ class Scenario(Section):
         return math.inf if any(team.one_time for team in teams) else sum(team.headcount for team in teams)
 
     @property
-    def caseloads(self) -> list[Caseload]:
+    def task_classes(self) -> list[TaskClass]:
         """Most urgent first."""
         tasks, on_time = self.tasks, self.targets.on_time
         if not tasks.classes:
-            return [Caseload(None, 1.0, tasks.prevalence, tasks.decide_by, on_time)]
+            return [TaskClass(None, 1.0, tasks.prevalence, tasks.decide_by, on_time)]
         return [
-            Caseload(
+            TaskClass(
                 name,
                 kind.share,
                 tasks.prevalence if kind.prevalence is None else kind.prevalence,
@@ -389,7 +389,7 @@ class Scenario(Section):
     @property
     def prevalence(self) -> float:
         """Over all classes."""
-        return math.fsum(load.share * load.prevalence for load in self.caseloads)
+        return math.fsum(load.share * load.prevalence for load in self.task_classes)
 
     @property
     def has_budget(self) -> bool:
@@ -399,7 +399,7 @@ class Scenario(Section):
     def has_stopping_rule(self) -> bool:
         """Whether anything ends a task under an adaptive policy."""
         rules = self.dispatch
-        deadlines = all(load.decide_by for load in self.caseloads)
+        deadlines = all(load.decide_by for load in self.task_classes)
         return bool(self.has_budget or rules.confidence or rules.agree or rules.max_labels or deadlines)
 
     @property

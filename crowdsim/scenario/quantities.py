@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass
 from typing import Any
 
+from crowdsim.errors import BadValue, shown, suggest
 from crowdsim.scenario import units
 from crowdsim.scenario.distributions import (
     Beta,
@@ -20,7 +21,6 @@ from crowdsim.scenario.distributions import (
     Uniform,
 )
 from crowdsim.scenario.limits import MIXTURE_DEPTH
-from crowdsim.scenario.problems import BadValue, shown, suggest
 
 FORMS = {
     "fixed": "{fixed: x}",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from crowdsim.scenario.problems import BadValue, InputError, Problem, shown
+from crowdsim.errors import BadValue, InputError, Problem, shown
 from crowdsim.scenario.syntax import parse_setting
 from crowdsim.scenario.units import POINTED_THOUSANDS, format_duration, parse_duration, parse_number, parse_share, typed
 

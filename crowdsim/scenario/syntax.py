@@ -13,9 +13,9 @@ from typing import Any
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
+from crowdsim.errors import InputError, Problem, shown
 from crowdsim.scenario import limits
 from crowdsim.scenario.document import Document, KeyPath, plain
-from crowdsim.scenario.problems import InputError, Problem, shown
 from crowdsim.scenario.units import POINTED_THOUSANDS
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}

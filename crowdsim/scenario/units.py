@@ -4,7 +4,7 @@ import math
 import re
 from decimal import Decimal
 
-from crowdsim.scenario.problems import BadValue, shown
+from crowdsim.errors import BadValue, shown
 
 MINUTE, HOUR, DAY, WEEK, YEAR = 60, 3600, 86_400, 604_800, 31_536_000
 LONGEST = 100 * YEAR

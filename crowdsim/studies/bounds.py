@@ -5,15 +5,15 @@ from math import exp, log
 from sys import float_info
 from typing import Any
 
+from crowdsim.estimate.capacity import group_shares
 from crowdsim.scenario.model import Scenario
 from crowdsim.theory.bounds import BOUNDS, NO_DRIFT, UNI_BOUNDS, is_broken, log_bound, panel_log_bound, why_not
-from crowdsim.theory.capacity import group_shares
 from crowdsim.theory.constants import Constants, constants, rate_ratio
 from crowdsim.theory.curves import Curves, curves
 from crowdsim.theory.departures import Departure, departures
+from crowdsim.theory.ideal import committee, twin
 from crowdsim.theory.population import Population
 from crowdsim.theory.sizing import MOST_LABELS, LabelsNeeded, uni_labels_needed, us_labels_needed
-from crowdsim.theory.twin import committee, twin
 from crowdsim.theory.uni import panel_log_error, uni_log_error
 from crowdsim.theory.us import us_log_error
 

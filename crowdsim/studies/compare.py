@@ -7,13 +7,13 @@ from typing import Any
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
+from crowdsim.errors import InputError, Problem
+from crowdsim.execution.compute import Compute
+from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario.fields import Section
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.scenario.units import format_duration
-from crowdsim.studies.compute import Compute
-from crowdsim.studies.replicate import Order, replicate
 from crowdsim.studies.run import RunStudy, results_by_policy
 
 _LABELS_ONLY = ("name", "description", "domain")  # keys that change no result
@@ -154,7 +154,7 @@ def _unlike(today: Scenario, proposal: Scenario, task_class: str | None = None) 
 
 def _time_limits(scenario: Scenario, task_class: str | None) -> dict[str, dict[str | None, float]]:
     """By class, or under None if one limit holds for all the tasks."""
-    loads = [one for one in scenario.caseloads if task_class in (None, one.name)]
+    loads = [one for one in scenario.task_classes if task_class in (None, one.name)]
     limits, start = {one.name: one.on_time.within for one in loads if one.on_time}, scenario.targets.started_on_time
     if len(limits) == len(loads) and len(set(limits.values())) == 1:
         limits = {None: min(limits.values())}

@@ -5,12 +5,12 @@ from math import exp
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
+from crowdsim.execution.replicate import Order, replicate
 from crowdsim.studies.explain_steps import Feature, steps_towards
-from crowdsim.studies.replicate import Order, replicate
 from crowdsim.studies.run import RunStudy
 from crowdsim.studies.run_theory import label_shares, labels_per_task, twin_policy
+from crowdsim.theory.ideal import twin
 from crowdsim.theory.population import Population, known
-from crowdsim.theory.twin import twin
 from crowdsim.theory.uni import uni_log_error
 from crowdsim.theory.us import us_log_error
 

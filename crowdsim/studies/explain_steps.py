@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from crowdsim.agents.policy import Policy, policy_name
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.estimate.capacity import passing_share
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.theory.capacity import passing_share
 from crowdsim.theory.departures import Departure, departures, knows_accuracies
-from crowdsim.theory.twin import rates_of_passers, workers_of
+from crowdsim.theory.ideal import rates_of_passers, workers_of
 
 Keys = dict[str, Any]
 

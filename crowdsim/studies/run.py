@@ -6,16 +6,16 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.measures import GROUP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, Recommendation, judge, recommend, verdicts
 from crowdsim.analysis.warnings import warnings_for
-from crowdsim.core.records import Records
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.engines.records import Records
+from crowdsim.execution.compute import Compute
+from crowdsim.execution.replicate import Order, record, replicate
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.compute import Compute
-from crowdsim.studies.replicate import Order, record, replicate
 
 
 @dataclass(frozen=True)

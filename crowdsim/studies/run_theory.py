@@ -7,12 +7,12 @@ from crowdsim.analysis.estimates import Estimate
 from crowdsim.studies.run import RunStudy
 from crowdsim.theory.curves import Curves, curves
 from crowdsim.theory.departures import Departure, departures
+from crowdsim.theory.ideal import twin
 from crowdsim.theory.sizing import MOST_LABELS
-from crowdsim.theory.twin import twin
 
 
 @dataclass(frozen=True)
-class Point:
+class PolicyOnCurve:
     """One policy."""
 
     labels_per_task: float
@@ -25,7 +25,7 @@ class RunTheory:
     shares: dict[str, float]
     departures: list[Departure]
     curves: Curves
-    points: dict[str, Point]
+    points: dict[str, PolicyOnCurve]
 
 
 def run_theory(study: RunStudy) -> RunTheory | None:
@@ -36,7 +36,7 @@ def run_theory(study: RunStudy) -> RunTheory | None:
         return None
     drawn = curves(population, min(max(4.0, 1.4 * max(labels.values())), MOST_LABELS), list(labels.values()))
     points = {
-        policy: Point(given, error, float(drawn.exact[twin_policy(policy)][drawn.index(given)]))
+        policy: PolicyOnCurve(given, error, float(drawn.exact[twin_policy(policy)][drawn.index(given)]))
         for policy, given in labels.items()
         if (error := study.samples[policy].estimate("error"))
     }

@@ -12,22 +12,22 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
-from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.analysis.closest import closest
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.warnings import scenario_warnings, warnings_for
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.errors import InputError, Problem
+from crowdsim.estimate.size import refuse_if_too_large
+from crowdsim.execution.compute import Compute
+from crowdsim.execution.replicate import Order, replicate
+from crowdsim.execution.versions import versions
 from crowdsim.scenario import limits
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError, Problem
 from crowdsim.scenario.ranges import as_number
-from crowdsim.studies.compute import Compute
 from crowdsim.studies.outcome import Outcome, outcome_of, spending_among
-from crowdsim.studies.replicate import Order, replicate
 from crowdsim.studies.run import results_by_policy
-from crowdsim.studies.size import refuse_if_too_large
 from crowdsim.studies.variations import Settings, Vary, describe_settings, read_variations
-from crowdsim.studies.versions import versions
 
 
 class Checkpoint(Protocol):
@@ -52,7 +52,7 @@ class Findings:
 _FINDINGS = TypeAdapter(Findings)
 
 
-class Point(NamedTuple):
+class GridPoint(NamedTuple):
     settings: Settings
     scenario: Scenario
     findings: Findings
@@ -70,7 +70,7 @@ class Row(NamedTuple):
 class SweepStudy:
     scenario: Scenario
     variations: dict[str, list[Any]]
-    points: list[Point]  # the last key changes fastest
+    points: list[GridPoint]  # the last key changes fastest
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -186,7 +186,7 @@ def sweep_study(
         known[name] = _FINDINGS.validate_json(text)  # as a resumed point is, so that both give the same bytes
     shown = {key: [as_number(value) for value in values] for key, values in variations.items()}
     points = zip(_grid(shown), orders, names, strict=True)
-    return SweepStudy(scenario, shown, [Point(at, order.scenario, known[name]) for at, order, name in points])
+    return SweepStudy(scenario, shown, [GridPoint(at, order.scenario, known[name]) for at, order, name in points])
 
 
 def _grid(variations: dict[str, list[Any]]) -> list[Settings]:

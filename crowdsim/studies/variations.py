@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from itertools import islice, permutations
 from typing import Any
 
+from crowdsim.errors import InputError, Problem, shown
 from crowdsim.scenario import limits
 from crowdsim.scenario.document import plain
-from crowdsim.scenario.problems import InputError, Problem, shown
 from crowdsim.scenario.ranges import magnitude, parse_values
 
 Vary = Mapping[str, str | Iterable[Any]]  # text is read as `--vary` reads it

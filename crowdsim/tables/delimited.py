@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.errors import InputError, Problem
 from crowdsim.tables import files
 from crowdsim.tables.header import SAMPLE_ROWS, find_header, is_blank, names_found
 from crowdsim.tables.table import Row, Table, build_table

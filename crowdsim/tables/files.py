@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.errors import InputError, Problem
 
 MAX_BYTES = 10**9
 MAX_ROWS = 5_000_000

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from crowdsim.scenario.problems import InputError, Problem
-from crowdsim.scenario.text import decode
+from crowdsim.errors import InputError, Problem
 from crowdsim.tables.delimited import read_delimited
 from crowdsim.tables.files import read_bytes
 from crowdsim.tables.table import Table
+from crowdsim.tables.text import decode
 from crowdsim.tables.workbook import is_workbook, read_workbook
 
 

@@ -10,7 +10,7 @@ from itertools import count, islice, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from crowdsim.scenario.problems import InputError, Problem, shown
+from crowdsim.errors import InputError, Problem, shown
 
 Row = tuple[int, Sequence[str]]
 """The line that a row starts on, and its cells."""

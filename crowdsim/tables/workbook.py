@@ -10,7 +10,7 @@ from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from crowdsim.scenario.problems import InputError, Problem
+from crowdsim.errors import InputError, Problem
 from crowdsim.tables.files import check_size
 from crowdsim.tables.header import SAMPLE_ROWS, find_header, is_blank, names_found
 from crowdsim.tables.table import Row, Table, build_table, listed

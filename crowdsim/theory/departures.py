@@ -24,7 +24,7 @@ class Departure(StrEnum):
 
 def departures(scenario: Scenario) -> list[Departure]:
     groups = [team.group for team in scenario.teams if team.can_come]
-    rules, loads = scenario.dispatch, scenario.caseloads
+    rules, loads = scenario.dispatch, scenario.task_classes
     one_label_each = all(group.capacity == Fixed(1) and not group.pool and not group.shifts for group in groups)
     applies = {
         Departure.TWO_RATES: not all(map(_is_symmetric, groups)),

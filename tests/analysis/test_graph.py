@@ -3,12 +3,12 @@ import io
 import networkx as nx
 import pytest
 
-from crowdsim.agents.engine import simulate
 from crowdsim.analysis import graph as graphs
 from crowdsim.analysis.graph import bipartite_graph
 from crowdsim.analysis.network import study_network
-from crowdsim.core.world import draw_world
+from crowdsim.engines.agents.engine import simulate
 from crowdsim.scenario.loading import load
+from crowdsim.world.world import draw_world
 
 
 def records(predictors, count=4, quota=2):

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from crowdsim.analysis.timelines import backlog, present
+from crowdsim.execution.compute import Compute
+from crowdsim.execution.replicate import Order, record, replicate
 from crowdsim.scenario.loading import load
-from crowdsim.studies.compute import Compute
-from crowdsim.studies.portrait import portray
-from crowdsim.studies.replicate import Order, record, replicate
+from crowdsim.studies.run_detail import run_detail
 
 # Two tasks come each day at 07:00. One person comes at 08:00, and decides them at 08:30 and 09:00.
 SHIFTS = {"day": {"start": "8:00", "end": "9:30", "staff": 1}}
@@ -33,7 +33,7 @@ def test_backlog_and_people_by_the_hour(records):
 
 
 def test_a_long_run_is_also_shown_by_the_day(records):
-    assert portray(records).daily_backlog.tolist() == pytest.approx([3.5 / 24] * 14, abs=1e-6)
+    assert run_detail(records).daily_backlog.tolist() == pytest.approx([3.5 / 24] * 14, abs=1e-6)
 
 
 def test_lateness_falls_in_the_hour_of_arrival():

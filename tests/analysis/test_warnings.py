@@ -3,8 +3,8 @@
 import pytest
 
 import crowdsim
-from crowdsim.analysis.foresight import scenario_warnings
-from crowdsim.analysis.span import presence_bias, tasks_bias
+from crowdsim.estimate.scenario_warnings import scenario_warnings
+from crowdsim.estimate.span import presence_bias, tasks_bias
 
 HOW = {"engine": "simpy", "jobs": 1}
 OFFICE = {"start": "9:00", "end": "17:00", "staff": 1, "days": "mon-fri"}

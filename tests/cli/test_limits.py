@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import crowdsim
+from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.scenario import limits
-from crowdsim.studies.size import refuse_if_too_large
 
 RUN = ("run", "tiny.yaml", "--no-report", "--json", "--jobs", "1", "--engine", "simpy")
 TEAM = "predictors.team"

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from crowdsim.errors import InputError
 from crowdsim.market import plans
 from crowdsim.market.auction import Bidder
 from crowdsim.market.guarantee import BOUNDS, Guarantee
@@ -15,7 +16,6 @@ from crowdsim.market.refusals import Infeasible
 from crowdsim.market.terms import auction_in, offers_in
 from crowdsim.market.voting import compare_voting
 from crowdsim.scenario.market import load_market
-from crowdsim.scenario.problems import InputError
 
 CASES = json.loads(Path(__file__).with_name("reference.json").read_text(encoding="utf-8"))["cases"]
 KEYS = {"eta": "noise", "bids": "noise", "price": "price", "capacity": "capacity", "priors": "prior"}

@@ -4,8 +4,8 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis.targets import Target
-from crowdsim.report import outlook as words
-from crowdsim.report.description import flattering_defaults, target_limit
+from crowdsim.report.check import words
+from crowdsim.report.common.description import flattering_defaults, target_limit
 
 OVERLOADED = {
     "duration": "2w",

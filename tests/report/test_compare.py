@@ -4,7 +4,7 @@ import re
 import pytest
 
 import crowdsim
-from crowdsim.report.compare_words import headline
+from crowdsim.report.compare.words import headline
 
 HOW = {"engine": "simpy", "jobs": 1}
 SHORT = ("--replications", 2, "--set", "duration=3d", "--set", "warmup=1d", "--engine", "simpy")

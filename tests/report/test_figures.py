@@ -4,8 +4,8 @@ import matplotlib as mpl
 import pytest
 import seaborn as sns
 
-from crowdsim.report import wording
-from crowdsim.report.figures import canvas, chart, legend, ticks_in
+from crowdsim.report.common import wording
+from crowdsim.report.common.figures import canvas, chart, legend, ticks_in
 
 pytestmark = pytest.mark.filterwarnings("error")
 

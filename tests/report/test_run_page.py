@@ -6,7 +6,7 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis import graph
-from crowdsim.report import run_words
+from crowdsim.report.run import words as run_words
 
 HOW = {"engine": "simpy", "jobs": 1}
 QUOTA = {"labels_per_task": 1, "policies": "uni"}

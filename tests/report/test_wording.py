@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from crowdsim.report import wording as w
-from crowdsim.report.colours import policy_colours
-from crowdsim.report.names import NOUNS, measure_name, policy_title
+from crowdsim.report.common import wording as w
+from crowdsim.report.common.colours import policy_colours
+from crowdsim.report.common.names import NOUNS, measure_name, policy_title
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_each_policy_has_its_own_colour_and_a_built_in_one_keeps_it():
 
 
 def test_the_terminals_words_import_nothing_heavy():
-    code = "import sys, crowdsim.report.names, crowdsim.report.colours; print(*sys.modules)"
+    code = "import sys, crowdsim.report.common.names, crowdsim.report.common.colours; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "crowdsim.report.wording" in loaded
+    assert "crowdsim.report.common.wording" in loaded
     assert not {"matplotlib", "seaborn", "pandas", "jinja2"} & set(loaded)

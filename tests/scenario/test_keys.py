@@ -32,7 +32,7 @@ def test_the_frozen_sample_means_what_it_always_did():
     assert scenario.description == "A stream, with each kind of predictor."
     assert (scenario.starts, scenario.duration, scenario.warmup) == (DAY + 6.5 * HOUR, 14 * DAY, 36 * HOUR)
     assert (scenario.replications, scenario.seed, scenario.tasks.correlation) == (3, 7, 0.1)
-    assert [(c.name, c.share, c.prevalence, c.decide_by, c.on_time.within) for c in scenario.caseloads] == [
+    assert [(c.name, c.share, c.prevalence, c.decide_by, c.on_time.within) for c in scenario.task_classes] == [
         ("urgent", 0.25, 0.4, 12 * HOUR, 1.5 * HOUR),
         ("routine", 0.75, 0.2, 3 * DAY, DAY),
     ]

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import crowdsim
-from crowdsim.analysis.foresight import scenario_warnings
-from crowdsim.scenario.problems import InputWarning
+from crowdsim.errors import InputWarning
+from crowdsim.estimate.scenario_warnings import scenario_warnings
 
 GROUP = "predictors.doctors"
 DAY = f"{GROUP}.shifts.day"

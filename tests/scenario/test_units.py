@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crowdsim.errors import BadValue
 from crowdsim.scenario import units
-from crowdsim.scenario.problems import BadValue
 from crowdsim.scenario.quantities import parse_amount, parse_weight
 from crowdsim.scenario.units import (
     parse_clock,

@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 import crowdsim
 from crowdsim.cli.main import app
-from crowdsim.studies import paper
-from crowdsim.studies.compute import Compute
-from crowdsim.studies.paper_setups import setups
+from crowdsim.execution.compute import Compute
+from crowdsim.studies.paper import study as paper
+from crowdsim.studies.paper.setups import setups
 
 # Beta(4, 3), by gold trials: the exact error at 10, 20 and 40 labels per task.
 EXACT = {

@@ -7,7 +7,7 @@ import pytest
 from scipy import integrate, stats
 
 import crowdsim
-from crowdsim.report.run_theory import theory_section
+from crowdsim.report.run.theory import theory_section
 from crowdsim.scenario.distributions import Beta, Fixed, Mixture
 from crowdsim.studies.explain_steps import steps_towards
 from crowdsim.studies.run_theory import run_theory

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crowdsim.scenario.problems import InputError
+from crowdsim.errors import InputError
 from crowdsim.tables import files, read_table
 from crowdsim.tables.delimited import read_delimited
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from crowdsim.agents.policy import Policy, policy_name
-from crowdsim.studies import pace
-from crowdsim.studies.compute import Compute, Progress
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.execution import engine_choice
+from crowdsim.execution.compute import Compute, Progress
 from crowdsim.studies.planning.ranges import Ranges, valid
 
 _FEWEST_RUNS, _RUNS_A_PLAN, _USUAL_RUNS = 200, 15, 3000  # under one policy
@@ -48,7 +48,9 @@ def start_forecast(ranges: Ranges, policies: Sequence[str | Policy], compute: Co
     for policy in policies:
         spaces = ranges.spaces(policy_name(policy))
         runs = min(_FEWEST_RUNS + _RUNS_A_PLAN * sum(space.size for space in spaces), _USUAL_RUNS)
-        pace.foresee(compute, valid(ranges.scenario, spaces[len(spaces) // 2].start) or ranges.scenario, policy, runs)
+        engine_choice.foresee(
+            compute, valid(ranges.scenario, spaces[len(spaces) // 2].start) or ranges.scenario, policy, runs
+        )
         total += runs
     compute.progress = forecast = Forecast(compute.progress, len(policies), total // len(policies))
     return forecast

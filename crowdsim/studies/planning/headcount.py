@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crowdsim.analysis.demand import Demand, outlook
 from crowdsim.analysis.targets import targets_of
+from crowdsim.estimate.capacity import Capacity
+from crowdsim.estimate.demand import Demand, outlook
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import format_duration
 from crowdsim.studies.planning.rota import staff_key, staffed_teams
-from crowdsim.theory.capacity import Capacity
 
 _BUSY = 0.85  # a queue needs slack
 _ENOUGH_PEOPLE = 10  # on each team, so that a small roster does not cap a task's labels in the estimate

@@ -15,7 +15,7 @@ from crowdsim.studies.planning.confirmation import Tested, measure_at
 from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.requirements import single_runs_meeting
 from crowdsim.studies.planning.rota import staffed_teams
-from crowdsim.studies.planning.trials import Bench
+from crowdsim.studies.planning.trials import Evaluator
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
 _FEWEST, _MOST = 40, 160  # replications of each neighbour
@@ -53,13 +53,13 @@ class Margins:
         """The requirements that stop those, the commonest first. Dropped work counts only where no target does."""
         stops = []
         for tested in self.cheaper:
-            unmet = tested.standing.unmet
+            unmet = tested.assessment.unmet
             stops += ([name for name, one in unmet.items() if one.target] or list(unmet))[:1]
         return [name for name, _ in Counter(stops).most_common()]
 
 
-def margins_of(plan: Tested, fresh: Bench, spaces: Sequence[Space], spending: str) -> Margins:
-    replications = min(max(plan.standing.replications, _FEWEST), _MOST)
+def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending: str) -> Margins:
+    replications = min(max(plan.assessment.replications, _FEWEST), _MOST)
     scenario = plan.scenario
     correlation = round(min(scenario.tasks.correlation + MORE_CORRELATION, (1 + scenario.tasks.correlation) / 2), 6)
     harder_times = [(*_more_demand(scenario), 1), ("tasks.correlation", correlation, 1)]
@@ -73,11 +73,11 @@ def margins_of(plan: Tested, fresh: Bench, spaces: Sequence[Space], spending: st
             continue
         tested = measure_at(fresh, trial, replications)
         # On fewer runs than proved it, the plan itself would be unclear, whatever harder times do to it.
-        if tested.standing.verdict == "unclear" and (key, value, step) in harder_times:
-            tested = measure_at(fresh, trial, max(replications, plan.standing.replications))
+        if tested.assessment.verdict == "unclear" and (key, value, step) in harder_times:
+            tested = measure_at(fresh, trial, max(replications, plan.assessment.replications))
         extra = amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
         variants.append(Variant(key, value, step, tested, extra))
-    today = measure_at(fresh, fresh.today, plan.standing.replications)
+    today = measure_at(fresh, fresh.today, plan.assessment.replications)
     change = amount_change(scenario, plan.sample, today.sample, spending)
     *neighbours, busier, harder = variants
     single_runs = single_runs_meeting(scenario, plan.sample)

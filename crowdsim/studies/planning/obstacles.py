@@ -12,7 +12,7 @@ from crowdsim.studies.planning.ranges import CONFIDENCE, ERRORS, QUOTA
 from crowdsim.studies.planning.requirements import KEEPING_UP, Requirement, target_values
 from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.search import Search
-from crowdsim.studies.planning.trials import Bench
+from crowdsim.studies.planning.trials import Evaluator
 from crowdsim.studies.variations import Settings
 
 Cause = Literal["other targets", "correlation", "staff", "max_labels", "rule", "deadline"]
@@ -37,22 +37,22 @@ class Obstacle:
     reliefs: list[Relief]
 
 
-def obstacle_to(nearest: Tested, search: Search, fresh: Bench) -> Obstacle:
-    unmet = nearest.standing.unmet
+def obstacle_to(nearest: Tested, search: Search, fresh: Evaluator) -> Obstacle:
+    unmet = nearest.assessment.unmet
     name = next((name for name, one in unmet.items() if one.target), next(iter(unmet)))
-    meeting = [one.standing for one in search.candidates if one.standing.requirements[name].verdict == "met"]
+    meeting = [one.assessment for one in search.candidates if one.assessment.requirements[name].verdict == "met"]
     rivals = [one for one in meeting if one.verdict == "missed"]
     other = min(rivals, key=lambda one: one.shortfall).unmet if rivals else {}
     conflicts = [key for key, one in other.items() if one.verdict == "missed"]
     reliefs = []
     # An overloaded plan is no evidence of what can be reached.
-    working = [one for one in search.candidates if not one.standing.requirements[KEEPING_UP].shortfall]
-    record = min(working or search.candidates, key=lambda one: one.standing.requirements[name].shortfall)
+    working = [one for one in search.candidates if not one.assessment.requirements[KEEPING_UP].shortfall]
+    record = min(working or search.candidates, key=lambda one: one.assessment.requirements[name].shortfall)
     alone: tuple[Cause, Settings] = ("other targets", record.trial.settings)
     for cause, settings in (alone, *_lifted(nearest, name)):
         if trial := fresh.trial(nearest.settings | settings):
             lifted = measure_at(fresh, trial, FEWEST_TO_CONFIRM)
-            after = lifted.standing.requirements[name]
+            after = lifted.assessment.requirements[name]
             reliefs.append(Relief(cause, after.estimate, after.verdict, _helps(nearest, lifted, name)))
     return Obstacle(name, unmet[name], conflicts, reliefs)
 
@@ -84,7 +84,7 @@ def _lifted(nearest: Tested, name: str) -> Iterator[tuple[Cause, Settings]]:
 
 def _helps(nearest: Tested, lifted: Tested, name: str) -> bool:
     """Whether it meets the requirement, or clearly closes a fifth of the gap."""
-    before, after = nearest.standing.requirements[name], lifted.standing.requirements[name]
+    before, after = nearest.assessment.requirements[name], lifted.assessment.requirements[name]
     if after.verdict == "met" or not (before.target and before.estimate):
         return after.verdict == "met"
     old = target_values(nearest.scenario, nearest.trial.first(len(lifted.sample)), before.target)

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from crowdsim.analysis.estimates import student
-from crowdsim.analysis.measures import periods
+from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import SPENDING
 from crowdsim.studies.planning.race import LOOKS

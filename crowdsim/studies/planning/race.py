@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.targets import Target
-from crowdsim.studies.planning.requirements import Standing, standing, target_values
-from crowdsim.studies.planning.trials import Bench, Trial
+from crowdsim.studies.planning.requirements import Assessment, assessment, target_values
+from crowdsim.studies.planning.trials import Evaluator, Trial
 
 LOOKS = (5, 10, 20, 40, 80, 160)  # replications
 _SHORT_LOOKS = LOOKS[:4]
@@ -40,14 +40,14 @@ class Race:
     compared with earlier close calls run by run, which common random numbers make far sharper than their own interval.
     """
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
         self.close_calls: list[CloseCall] = []
 
-    def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Standing]:
+    def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
         """A plan that saves little must pass clearly and soon. A large rota has hundreds such along the edge."""
         for replications in LOOKS if saves_much else _SHORT_LOOKS:
-            now = standing(self.bench, trial, replications)
+            now = assessment(self.evaluator, trial, replications)
             if now.verdict == "missed":
                 self.remember(trial, now)
                 return "failed", now
@@ -60,8 +60,8 @@ class Race:
         self.remember(trial, now)
         return "doubtful", now
 
-    def remember(self, trial: Trial, unmet: Standing) -> None:
-        """The standing may be that on fresh seeds."""
+    def remember(self, trial: Trial, unmet: Assessment) -> None:
+        """The assessment may be that on fresh seeds."""
         if unmet.replications >= _CLOSE:
             self.close_calls += [
                 CloseCall(trial, one.target, one.estimate, unmet.replications)
@@ -69,7 +69,7 @@ class Race:
                 if one.target and one.estimate and one.estimate.low is not None
             ]
 
-    def _is_futile(self, trial: Trial, now: Standing) -> bool:
+    def _is_futile(self, trial: Trial, now: Assessment) -> bool:
         for name, own in now.requirements.items():
             if own.target and own.estimate is None:
                 return True

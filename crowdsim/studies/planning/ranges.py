@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from crowdsim.errors import InputError, Problem, suggest
+from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError, Problem, suggest
 from crowdsim.scenario.ranges import as_number, magnitude
 from crowdsim.scenario.units import parse_whole
 from crowdsim.studies.planning.headcount import Headcount, headcounts
 from crowdsim.studies.planning.rota import measured_hours, staffed_teams
-from crowdsim.studies.size import refuse_if_too_large
 from crowdsim.studies.variations import Settings, Vary, is_within, read_variations
 
 QUOTA, CONFIDENCE, THRESHOLD = "dispatch.labels_per_task", "dispatch.confidence", "dispatch.positive_above"

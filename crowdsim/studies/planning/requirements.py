@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, wilson
-from crowdsim.analysis.measures import periods
 from crowdsim.analysis.sample import OVERLOAD, Sample
 from crowdsim.analysis.targets import Judgement, Target, Verdict, excess, judge, targets_of, verdict, worst
+from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.trials import Bench, Trial
+from crowdsim.studies.planning.trials import Evaluator, Trial
 
 DROPPED = ("unfinished", "cut_short", "never_labelled")
 KEEPING_UP = "overloaded"
@@ -26,7 +26,7 @@ class Requirement:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Assessment:
     """How a plan stands after so many replications."""
 
     requirements: dict[str, Requirement]  # by a target's name, a measure of DROPPED, or KEEPING_UP
@@ -46,21 +46,21 @@ class Standing:
         ranked = sorted(self.requirements.items(), key=lambda item: -item[1].shortfall)
         return {name: one for name, one in ranked if one.verdict != "met"}
 
-    def final(self) -> "Standing":
+    def final(self) -> "Assessment":
         """With no more runs to come, dropped work is judged by its mean. A target still needs its whole interval."""
         settled = {
             name: Requirement("missed" if one.shortfall else "met", one.shortfall, one.estimate)
             for name, one in self.unmet.items()
             if one.target is None
         }
-        return Standing(self.requirements | settled, self.replications)
+        return Assessment(self.requirements | settled, self.replications)
 
 
-def standing(bench: Bench, trial: Trial, replications: int) -> Standing:
-    sample = bench.sample(trial, replications)
+def assessment(evaluator: Evaluator, trial: Trial, replications: int) -> Assessment:
+    sample = evaluator.sample(trial, replications)
     requirements = {name: _on_target(judgement) for name, judgement in judge(trial.scenario, sample).items()}
-    requirements |= {measure: _on_dropped_work(bench, sample, measure) for measure in DROPPED}
-    return Standing(requirements | {KEEPING_UP: _on_keeping_up(sample)}, replications)
+    requirements |= {measure: _on_dropped_work(evaluator, sample, measure) for measure in DROPPED}
+    return Assessment(requirements | {KEEPING_UP: _on_keeping_up(sample)}, replications)
 
 
 def target_values(scenario: Scenario, sample: Sample, target: Target) -> np.ndarray:
@@ -88,12 +88,12 @@ def _on_target(judgement: Judgement) -> Requirement:
     return Requirement(judgement.verdict, shortfall, estimate, target)
 
 
-def _on_dropped_work(bench: Bench, sample: Sample, measure: str) -> Requirement:
+def _on_dropped_work(evaluator: Evaluator, sample: Sample, measure: str) -> Requirement:
     estimate = sample.estimate(measure)
     small = verdict(Target(measure, MAY_DROP), estimate)
     if estimate is None or small == "met":
         return Requirement("met", 0.0, estimate)
-    today = bench.sample(bench.today, len(sample))
+    today = evaluator.sample(evaluator.today, len(sample))
     no_worse = verdict(Target(measure, 0.0), sample.difference(today, measure))
     if no_worse == "met":
         return Requirement("met", 0.0, estimate)

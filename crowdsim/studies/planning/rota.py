@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from crowdsim.analysis.measures import periods
+from crowdsim.estimate.capacity import passing_share
+from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.units import DAY, HOUR, WEEK
-from crowdsim.theory.capacity import passing_share
 
 FULL_TIME = 40  # hours a week
 

@@ -12,8 +12,8 @@ from crowdsim.studies.planning import moves
 from crowdsim.studies.planning.price import Price, post_prices
 from crowdsim.studies.planning.race import LOOKS, Race, Result
 from crowdsim.studies.planning.ranges import Space, value_of
-from crowdsim.studies.planning.requirements import Standing, standing
-from crowdsim.studies.planning.trials import Bench, Trial
+from crowdsim.studies.planning.requirements import Assessment, assessment
+from crowdsim.studies.planning.trials import Evaluator, Trial
 from crowdsim.studies.variations import Settings
 
 FEW_PLANS = 300  # so few are all tried in the end
@@ -25,20 +25,20 @@ class Candidate:
     trial: Trial
     space: Space
     price: Price
-    standing: Standing
+    assessment: Assessment
     result: Result | None = None  # None until it matters
 
 
 class Search:
-    def __init__(self, bench: Bench, spaces: Sequence[Space]) -> None:
-        self.bench, self.spaces = bench, spaces
+    def __init__(self, evaluator: Evaluator, spaces: Sequence[Space]) -> None:
+        self.evaluator, self.spaces = evaluator, spaces
         self.best: Candidate | None = None
         self._tried: dict[Space, dict[Trial, Candidate]] = {space: {} for space in spaces}
-        self._races = {space: Race(bench) for space in spaces}
+        self._races = {space: Race(evaluator) for space in spaces}
         self._passed: list[Candidate] = []
         self._prices: dict[Trial, Price] = {}
-        self._post_prices = post_prices(bench.today.scenario)
-        self._today = {key: value_of(bench.today.scenario, key) for key in spaces[0].values}
+        self._post_prices = post_prices(evaluator.today.scenario)
+        self._today = {key: value_of(evaluator.today.scenario, key) for key in spaces[0].values}
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -61,7 +61,7 @@ class Search:
             self._try((space, plan) for space in self.spaces for plan in space.every_plan())
         return self.best
 
-    def reject(self, candidate: Candidate, on_fresh_seeds: Standing) -> None:
+    def reject(self, candidate: Candidate, on_fresh_seeds: Assessment) -> None:
         candidate.result = "failed"
         self._races[candidate.space].remember(candidate.trial, on_fresh_seeds)
         passed, self._passed, self.best = self._passed, [], None
@@ -69,7 +69,7 @@ class Search:
             if other is not candidate:
                 self._accept(other)
         for other in self.candidates:  # what saved too little beside the rejected plan may save much now
-            if other.result == "doubtful" and other.standing.replications < LOOKS[-1]:
+            if other.result == "doubtful" and other.assessment.replications < LOOKS[-1]:
                 other.result = None
 
     def saves(self, candidate: Candidate) -> bool:
@@ -85,14 +85,14 @@ class Search:
 
     def _promise(self, space: Space) -> tuple[float, ...]:
         tried = self._tried[space].values()
-        return min(((one.standing.shortfall, *one.price.means) for one in tried), default=(math.inf,))
+        return min(((one.assessment.shortfall, *one.price.means) for one in tried), default=(math.inf,))
 
     def _walk(self, space: Space) -> None:
         self._try((space, plan) for plan in self._footholds(space))
         left: set[Candidate] = set()
         idle = 0
         while ahead := [one for one in self._frontier(space) if one not in left]:
-            origin = min(ahead, key=lambda one: (one is not self.best, one.standing.shortfall, one.price.means))
+            origin = min(ahead, key=lambda one: (one is not self.best, one.assessment.shortfall, one.price.means))
             left.add(origin)
             best, gap, plan = self.best, self._gap(space), origin.trial.settings
             self._try((space, step) for step in moves.steps(space, plan))
@@ -122,7 +122,7 @@ class Search:
 
     def _gap(self, space: Space) -> float:
         """How near a cheaper plan has come to the targets."""
-        gaps = (one.standing.shortfall for one in self._frontier(space) if one is not self.best)
+        gaps = (one.assessment.shortfall for one in self._frontier(space) if one is not self.best)
         return min(gaps, default=0.0 if self.best and self.best.space is space else math.inf)
 
     def _has_narrowed(self, space: Space, gap: float) -> bool:
@@ -130,16 +130,16 @@ class Search:
 
     def _try(self, plans: Iterable[tuple[Space, Settings]]) -> None:
         """A first look at each. Then, cheapest first, settle those that would save something."""
-        trials = ((space, self.bench.trial(plan)) for space, plan in plans)
+        trials = ((space, self.evaluator.trial(plan)) for space, plan in plans)
         new = {trial: space for space, trial in trials if trial and self._is_worth_a_look(space, trial)}
-        self.bench.extend(new, LOOKS[0])
+        self.evaluator.extend(new, LOOKS[0])
         for trial, space in new.items():
-            first = standing(self.bench, trial, LOOKS[0])
+            first = assessment(self.evaluator, trial, LOOKS[0])
             result: Result | None = "failed" if first.verdict == "missed" else None
             self._tried[space][trial] = Candidate(trial, space, self._prices[trial], first, result)
         for one in sorted((one for one in self.candidates if one.result is None), key=lambda one: one.price.means):
             if self.saves(one):
-                one.result, one.standing = self._races[one.space].run(one.trial, self.saves_much(one))
+                one.result, one.assessment = self._races[one.space].run(one.trial, self.saves_much(one))
                 if one.result == "passed":
                     self._accept(one)
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.targets import targets_of
 from crowdsim.analysis.warnings import warnings_for
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.errors import InputError, Problem
+from crowdsim.estimate.size import refuse_if_too_large
+from crowdsim.execution.compute import Compute
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError, Problem
-from crowdsim.studies.compute import Compute
 from crowdsim.studies.outcome import spending_among
 from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_cheapest
 from crowdsim.studies.planning.forecast import start_forecast
@@ -22,8 +23,7 @@ from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
 from crowdsim.studies.planning.ranges import Ranges, read_ranges, value_of
 from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.search import Search
-from crowdsim.studies.planning.trials import Bench
-from crowdsim.studies.size import refuse_if_too_large
+from crowdsim.studies.planning.trials import Evaluator
 from crowdsim.studies.variations import Settings, Vary
 
 
@@ -55,13 +55,13 @@ class PlanStudy:
     @property
     def nearest(self) -> Plan:
         """The best plan, or else the one that misses by least."""
-        return self.best or min(self.plans.values(), key=lambda plan: plan.tested.standing.shortfall)
+        return self.best or min(self.plans.values(), key=lambda plan: plan.tested.assessment.shortfall)
 
     @property
     def cheapest_unproven(self) -> tuple[str, Tested] | None:
         """Under any policy, with its name, if it would undercut the best plan."""
         found = [(plan.policy, tested) for plan in self.plans.values() for tested in plan.unproven]
-        found += [(p.policy, p.tested) for p in self.plans.values() if p.tested.standing.verdict == "unclear"]
+        found += [(p.policy, p.tested) for p in self.plans.values() if p.tested.assessment.verdict == "unclear"]
         cheaper = (one for one in found if self.best and one[1].outcome.price < self.best.tested.outcome.price)
         return min(cheaper, key=lambda one: one[1].outcome.price, default=None)
 
@@ -122,22 +122,22 @@ def plan_study(
     forecast = start_forecast(ranges, policies, compute)
     plans, fresh, runs = {}, {}, 0
     for policy in policies:
-        name, bench = policy_name(policy), Bench(scenario, policy, compute)
-        fresh[name] = Bench(on_fresh_seeds, policy, compute)
-        plans[name] = _plan(name, ranges, bench, fresh[name])
-        runs += bench.runs
+        name, evaluator = policy_name(policy), Evaluator(scenario, policy, compute)
+        fresh[name] = Evaluator(on_fresh_seeds, policy, compute)
+        plans[name] = _plan(name, ranges, evaluator, fresh[name])
+        runs += evaluator.runs
         forecast.end_stage()
     best = min((plan for plan in plans.values() if plan.feasible), key=lambda p: p.tested.outcome.price, default=None)
     has_pay = any(team.per_hour or team.group.cost.per_label for team in scenario.teams)
     spending = "cost" if has_pay else spending_among(plan.tested.outcome for plan in plans.values())
     margins = margins_of(best.tested, fresh[best.policy], ranges.spaces(best.policy), spending) if best else None
-    runs += sum(bench.runs for bench in fresh.values())
+    runs += sum(evaluator.runs for evaluator in fresh.values())
     return PlanStudy(scenario, plans, best, margins, spending, ranges, runs)
 
 
-def _plan(policy: str, ranges: Ranges, bench: Bench, fresh: Bench) -> Plan:
-    search = Search(bench, ranges.spaces(policy))
+def _plan(policy: str, ranges: Ranges, evaluator: Evaluator, fresh: Evaluator) -> Plan:
+    search = Search(evaluator, ranges.spaces(policy))
     tested, unproven = confirm_cheapest(search, fresh)
-    obstacle = None if tested.standing.verdict == "met" else obstacle_to(tested, search, fresh)
+    obstacle = None if tested.assessment.verdict == "met" else obstacle_to(tested, search, fresh)
     searched = searched_values(search.spaces)
     return Plan(policy, tested, unproven, obstacle, searched, len(search.candidates), search.is_exhaustive)

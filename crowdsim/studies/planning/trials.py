@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from crowdsim.agents.policy import Policy, policy_name
 from crowdsim.analysis.sample import Sample
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.errors import InputError
+from crowdsim.estimate.size import refuse_if_too_large
+from crowdsim.execution.compute import Compute
+from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.problems import InputError
-from crowdsim.studies.compute import Compute
 from crowdsim.studies.planning.ranges import valid
-from crowdsim.studies.replicate import Order, replicate
-from crowdsim.studies.size import refuse_if_too_large
 from crowdsim.studies.variations import Settings
 
 
@@ -25,7 +25,7 @@ class Trial:
         return Sample(self.sample.runs[:replications])
 
 
-class Bench:
+class Evaluator:
     """No replication of a plan is simulated twice."""
 
     def __init__(self, scenario: Scenario, policy: str | Policy, compute: Compute) -> None:

@@ -1,1 +1,0 @@
-"""What both engines share: the world, the rules and the records."""

@@ -1,0 +1,1 @@
+"""The dispatcher, written once. It knows no clock, no truth and no SimPy."""

@@ -1,0 +1,132 @@
+"""The labels that each team could give if work were always waiting: an estimate from mean times, with no simulation."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.model import Group, Scenario, Shift, Team
+from crowdsim.scenario.units import DAY, MINUTE, WEEK
+from crowdsim.theory.accuracies import Floats
+from crowdsim.theory.ideal import accuracies_of, pass_score
+from crowdsim.theory.laws import continuous_law
+from crowdsim.theory.population import pass_rate
+
+_MINUTES = WEEK // MINUTE
+_LONG_VISIT = 100_000  # labels; beyond it, neither rounding nor the tail of `capacity` matters
+
+
+@dataclass(frozen=True, eq=False)
+class Capacity:
+    """One team's. It is infinite where labels take no time and nothing limits a visit."""
+
+    team: Team
+    by_minute: Floats  # labels in each minute of the week, from Monday 00:00
+    lifetime: float  # `staff` with a `capacity` give this many labels, and then no more
+    a_week: float
+
+    def between(self, start: float, end: float) -> float:
+        """The labels between two times, in seconds from a Monday 00:00."""
+        minutes = _minutes_covered(start, end)
+        return min(self.lifetime, float(self.by_minute[minutes > 0] @ minutes[minutes > 0]))
+
+
+def capacities(scenario: Scenario) -> list[Capacity]:
+    """One for each of `scenario.teams`."""
+    return [_capacity(team, scenario.duration or WEEK) for team in scenario.teams]
+
+
+def group_shares(scenario: Scenario) -> dict[str, float]:
+    """Each group's share of the capacity. Groups with no limit share all of it, by the people who come in a week."""
+    teams = capacities(scenario)
+    weights = dict.fromkeys(scenario.predictors, 0.0)
+    unlimited = [one for one in teams if math.isinf(one.a_week)]
+    for one in unlimited or teams:
+        arrivals = one.team.group.arrivals
+        people = one.team.headcount or (math.fsum(arrivals.week) if arrivals else 0.0)
+        weights[one.team.group_name] += people if unlimited else one.a_week
+    total = math.fsum(weights.values())
+    return {name: weight / total if total else 0.0 for name, weight in weights.items()}
+
+
+def passing_share(group: Group) -> float:
+    """The share of a group that its gold test lets in."""
+    if group.gold is None or not group.gold.pass_mark:
+        return 1.0
+    return pass_rate(accuracies_of(group), group.gold.trials, pass_score(group.gold))
+
+
+def _capacity(team: Team, span: float) -> Capacity:
+    group, passing = team.group, passing_share(team.group)
+    cycle = group.service.mean + group.other_work.mean
+    pace = MINUTE / cycle if cycle else math.inf  # one person's labels a minute
+    lifetime = math.inf
+    if not team.can_come or not passing:
+        by_minute = np.zeros(_MINUTES)
+    elif team.shift:
+        by_minute = _on_shift(team.shift, group, pace) * team.headcount * (1 - group.absence) * passing
+    elif group.arrivals:
+        visits = np.repeat(group.arrivals.week, 60) / 60
+        by_minute = _scaled(visits, _visit(group)) * passing
+        if group.pool:
+            # Someone who stays as long as there is work is there at every hour, whenever they came.
+            most = group.pool * passing * pace
+            by_minute = np.minimum(by_minute, most) if group.capacity else np.full(_MINUTES, most)
+    else:
+        by_minute = np.full(_MINUTES, team.headcount * passing * pace)
+        lifetime = team.headcount * passing * _visit(group)
+    return Capacity(team, by_minute, lifetime, min(float(by_minute.sum()), lifetime * WEEK / span))
+
+
+def _on_shift(shift: Shift, group: Group, pace: float) -> Floats:
+    """One post's labels by minute of the week, spread evenly over the shift outside its breaks."""
+    working = np.zeros(_MINUTES)
+    for day in shift.days:
+        start = day * DAY + shift.start
+        working += _minutes_covered(start, start + shift.length)
+        for begin, end in shift.pauses:
+            working -= _minutes_covered(start + begin, start + end)
+    working = np.where(working > 1e-9, working, 0.0)
+    minutes = working.sum() / len(shift.days)
+    present = minutes - group.lateness.mean / MINUTE
+    labels = _visit(group, max(1.0, present * pace)) if present > 0 else 0.0
+    return _scaled(working, labels / minutes)
+
+
+def _visit(group: Group, time_for: float = math.inf) -> float:
+    """The mean labels in a visit that has time for so many: the sum over k of the chance of a k-th label."""
+    if group.capacity is None:
+        return time_for
+    if group.capacity.mean > _LONG_VISIT / 100:
+        return min(time_for, group.capacity.mean)
+    positions = np.arange(2, math.ceil(min(time_for, _LONG_VISIT)) + 1).astype(np.float64)
+    return 1 + float(_at_least(group.capacity, positions - 0.5) @ np.minimum(1, time_for - positions + 1))
+
+
+def _at_least(value: dist.Distribution, points: Floats) -> Floats:
+    """The chance that a value reaches each of `points`."""
+    match value:
+        case dist.Mixture(weights, parts):
+            return np.array(weights) @ np.array([_at_least(part, points) for part in parts])
+        case dist.Empirical(values):
+            return 1 - np.searchsorted(sorted(values), points) / len(values)
+        case dist.Geometric(mean):
+            return (1 - 1 / mean) ** np.floor(points)
+    law = continuous_law(value)
+    return (points <= value.mean).astype(float) if law is None else law.sf(points)
+
+
+def _minutes_covered(start: float, end: float) -> Floats:
+    """How often the time from `start` to `end` passes through each minute of the week, parts of a minute included."""
+
+    def until(time: float) -> Floats:
+        weeks, rest = divmod(time, WEEK)
+        return weeks + np.clip(rest / MINUTE - np.arange(_MINUTES), 0, 1)
+
+    return until(end) - until(start)
+
+
+def _scaled(values: Floats, factor: float) -> Floats:
+    """Where a value is 0 it stays so, even if the factor is infinite."""
+    return np.multiply(values, factor, out=np.zeros_like(values), where=values > 0)

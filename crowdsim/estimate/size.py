@@ -1,0 +1,121 @@
+"""How large a run will be, before any memory is spent on it."""
+
+import math
+from collections.abc import Iterator
+
+from crowdsim.engines.parameters import LONGEST_BATCH
+from crowdsim.errors import InputError, Problem
+from crowdsim.scenario import limits
+from crowdsim.scenario.distributions import Distribution, Empirical, Fixed, Mixture, Triangular, Uniform
+from crowdsim.scenario.model import Group, Scenario
+from crowdsim.scenario.units import HOUR, WEEK
+from crowdsim.world.arrivals import expected_arrivals
+from crowdsim.world.tasks import expected_tasks
+
+MOST_VISITS_IN_VAIN = 10_000  # fewer are quick to simulate, and end in a warning
+
+
+def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = None) -> None:
+    tasks = expected_tasks(scenario)
+    labels = tasks * max(least_labels(scenario, policy) for policy in policies or scenario.policies)
+    people = scenario.headcount
+    each = "in one replication"
+    fewer_visits = "Check `arrivals` and `pass_mark`, set a shorter `duration`"
+    sizes = (
+        ("replications", scenario.replications, limits.REPLICATIONS, "replications", "Ask for fewer"),
+        ("tasks", tasks, limits.TASKS, f"tasks {each}", "Simulate fewer tasks, in more replications"),
+        (
+            "predictors",
+            people,
+            limits.RECURRING_PEOPLE,
+            "recurring people",
+            "Lower `staff`, or leave out a vast `pool`",
+        ),
+        ("dispatch", labels, limits.LABELS, f"labels {each}", "Simulate fewer tasks, or fewer labels on each"),
+        ("predictors", expected_visits(scenario, labels), limits.VISITS, f"visits {each}", fewer_visits),
+    )
+    problems = [
+        Problem(
+            f"{size:,.0f} {things} is over the limit of {limit:,}.",
+            f"{way}, or pass --no-limits.",
+            scenario.file,
+            key=key,
+        )
+        for key, size, limit, things, way in sizes
+        if round(size) > limit
+    ]
+    if problems := list(_in_vain(scenario)) or problems:
+        raise InputError(*problems)
+
+
+def _in_vain(scenario: Scenario) -> Iterator[Problem]:
+    """A batch would wait for years while newcomers fail the test one by one."""
+    teams = [team for team in scenario.teams if team.can_come]
+    if scenario.is_batch and all(team.one_time for team in teams):
+        visits = expected_visits(scenario, labels=1)
+        if visits > MOST_VISITS_IN_VAIN and visits * max(_best_chance_to_pass(team.group) for team in teams) < 0.01:
+            yield Problem(
+                f"Practically nobody passes the test, so the batch would see {visits:,.0f} visits and no label.",
+                "Lower `pass_mark`, check `accuracy`, or pass --no-limits.",
+                scenario.file,
+                key=f"predictors.{teams[0].group_name}.gold.pass_mark",
+            )
+
+
+def expected_visits(scenario: Scenario, labels: float = 0) -> float:
+    """While tasks arrive, or in the least time that a batch of so many labels lasts. It counts more as it runs."""
+    duration = _shortest_batch(scenario, labels) if scenario.is_batch else scenario.duration or 0
+    walk_ins = [group.arrivals for group in scenario.predictors.values() if group.arrivals]
+    shifts = sum(team.headcount * len(team.shift.days) for team in scenario.teams if team.shift)
+    return sum(expected_arrivals(each, scenario.starts, duration) for each in walk_ins) + shifts * duration / WEEK
+
+
+def _shortest_batch(scenario: Scenario, labels: float) -> float:
+    """Seconds: one label's time, or where everyone comes only once, until enough of them have passed the test."""
+    teams = [team for team in scenario.teams if team.can_come]
+    seconds = max(min(team.group.service.mean for team in teams), 0.001)
+    if all(team.one_time for team in teams):
+        an_hour = sum(_most_labels_an_hour(team.group, scenario.tasks.count or 0) for team in teams)
+        seconds = max(seconds, labels / an_hour * HOUR if an_hour else math.inf)
+    deadline = max(load.decide_by or math.inf for load in scenario.task_classes)
+    return min(seconds, deadline, scenario.duration or LONGEST_BATCH)
+
+
+def _most_labels_an_hour(group: Group, tasks: int) -> float:
+    a_visit = min(math.ceil(group.capacity.mean) if group.capacity else tasks, tasks)
+    return (group.arrivals.hourly if group.arrivals else 0) * a_visit * _best_chance_to_pass(group)
+
+
+def _best_chance_to_pass(group: Group) -> float:
+    """That of the most accurate person whom the group can hold."""
+    if not group.gold or not group.gold.pass_mark:
+        return 1.0
+    from scipy.special import betainc  # slow to import, and seldom needed
+
+    best = max(_highest(law) for law in (group.accuracy, group.sensitivity, group.specificity) if law)
+    needed = max(math.ceil(group.gold.pass_mark * group.gold.trials - 1e-9), 1)
+    return float(betainc(needed, group.gold.trials - needed + 1, best))  # the binomial's upper tail
+
+
+def _highest(rate: Distribution) -> float:
+    match rate:
+        case Fixed(high) | Uniform(_, high) | Triangular(_, _, high):
+            return high
+        case Empirical(values):
+            return max(values)
+        case Mixture(_, parts):
+            return max(map(_highest, parts))
+    return 1.0
+
+
+def least_labels(scenario: Scenario, policy: str) -> float:
+    """What a task gets for sure, given the time."""
+    dispatch = scenario.dispatch
+    budget = dispatch.labels_per_task or 0 if scenario.has_budget else math.inf
+    if policy == "uni":
+        wanted = dispatch.labels_per_task or 0
+    elif dispatch.confidence or not (dispatch.agree or dispatch.max_labels or scenario.has_budget):
+        wanted = min(max(dispatch.min_labels, 1), budget)
+    else:
+        wanted = min(max(dispatch.min_labels, dispatch.agree or dispatch.max_labels or math.inf), budget)
+    return min(wanted, scenario.most_labellers)

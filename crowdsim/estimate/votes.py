@@ -1,0 +1,165 @@
+"""What the stopping rule does with one task's labels, leaving queues, deadlines and budgets aside."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdsim.dispatch import rules
+from crowdsim.engines.parameters import stopping_rule
+from crowdsim.estimate.capacity import group_shares
+from crowdsim.scenario.model import Scenario
+from crowdsim.world.clock import NEVER
+from crowdsim.world.people import Recruits
+from crowdsim.world.streams import Stream
+
+LONGEST = 300  # labels on one task; a task still open after so many is followed no further
+_TRIALS = 4000  # tasks of each truth, and people of each group
+_MOST_PATTERNS = 16
+_STREAM = Stream(("votes",))  # fixed, so that an estimate does not move with the scenario's seed
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Labels from people of average accuracy, and where they leave a task."""
+
+    votes: tuple[int, ...]
+    chance: float  # of a positive, as the dispatcher reckons it
+    reason: str | None  # why the task closes; None if it needs another label
+    decision: int | None  # None if it is open, or a coin decides
+
+
+class Panel:
+    """A sample of the people who would give each of a task's labels, with groups weighted by their capacity."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.shares = {name: share or 1e-9 for name, share in group_shares(scenario).items()}
+        self.people = {}
+        for name in dict.fromkeys(team.group_name for team in scenario.teams if team.can_come):
+            drawn = Recruits(0, scenario.predictors[name], True, _STREAM / name).draw(_TRIALS)
+            if drawn["passed"].any():
+                self.people[name] = drawn[drawn["passed"]]
+        self.most_labels = self._most_labels()
+        self._followed: dict[tuple[str, float], np.ndarray] = {}
+
+    def groups(self, position: int) -> tuple[str, ...]:
+        """Those who may give the label in this position, counting from 1."""
+        return tuple(name for name in self.people if self.scenario.predictors[name].may_give(position))
+
+    def _most_labels(self) -> int:
+        """Nobody labels a task twice, so each label uses up a person: one of those whose turn ends soonest."""
+        free = dict.fromkeys(self.people, 0)
+        for team in self.scenario.teams:
+            if team.can_come and team.group_name in free:
+                free[team.group_name] += NEVER if team.one_time else team.headcount
+        for position in range(1, LONGEST + 1):
+            able = [name for name in self.groups(position) if free[name]]
+            if not able:
+                return position - 1
+            free[min(able, key=lambda name: self.scenario.predictors[name].to_label or NEVER)] -= 1
+        return NEVER
+
+    def _weights(self, position: int) -> dict[str, float]:
+        total = math.fsum(self.shares[name] for name in self.groups(position))
+        return {name: self.shares[name] / total for name in self.groups(position)}
+
+    def patterns(self, policy: str, prevalence: float) -> list[Pattern]:
+        """The shortest patterns, as many lengths as can be read at a glance. Orders that end alike are listed once."""
+        rule, dispatch = stopping_rule(self.scenario, policy), self.scenario.dispatch
+        quota = math.ceil(dispatch.labels_per_task or 0) if policy == "uni" else dispatch.min_labels
+        found: list[Pattern] = []
+        still_open: list[tuple[tuple[int, ...], float]] = [((), rules.logit(prevalence))]
+        for position in range(1, min(self.most_labels, LONGEST) + 1):
+            rates = self._typical_rates(position)
+            distinct: dict[tuple[int, float], tuple[tuple[int, ...], float]] = {}
+            for votes, z in still_open:
+                for vote in (1, 0):
+                    moved = z + rules.step(vote, *rates)
+                    distinct.setdefault((sum(votes) + vote, round(moved, 6)), ((*votes, vote), moved))
+            level = [self._outcome(rule, quota, votes, z) for votes, z in distinct.values()]
+            if position >= min(quota, self.most_labels):
+                if found and len(found) + len(level) > _MOST_PATTERNS:
+                    break
+                found += level if len(level) <= _MOST_PATTERNS // 2 else _closest_calls(level, dispatch.positive_above)
+            still_open = [state for state, now in zip(distinct.values(), level, strict=True) if now.reason is None]
+            if not still_open or len(still_open) > _TRIALS:
+                break
+        return found
+
+    def _typical_rates(self, position: int) -> tuple[float, float]:
+        sensitivity, specificity = (
+            math.fsum(weight * self.people[name][rate].mean() for name, weight in self._weights(position).items())
+            for rate in ("believed_sensitivity", "believed_specificity")
+        )
+        return sensitivity, specificity
+
+    def _outcome(self, rule: rules.StoppingRule, quota: int, votes: tuple[int, ...], z: float) -> Pattern:
+        yes, no = sum(votes), len(votes) - sum(votes)
+        reason = rules.closing_reason(rule, quota, yes, no, z)
+        if reason == rules.OPEN and len(votes) < self.most_labels:
+            return Pattern(votes, rules.sigmoid(z), None, None)
+        reason = rules.EXHAUSTED if reason == rules.OPEN else reason
+        decision = rules.decision(rule, reason, yes, no, z, coin=-1)
+        return Pattern(votes, rules.sigmoid(z), rules.REASONS[reason], None if decision < 0 else decision)
+
+    def reach(self, policy: str, prevalence: float) -> np.ndarray:
+        """The share of tasks that get a first label, a second... It sums to the expected labels per task.
+
+        Exact under UNI. Otherwise a sample of tasks is followed to the end, since people's differences matter:
+        two strong labels may settle what two average ones do not.
+        """
+        if policy == "uni":
+            quota = min(self.scenario.dispatch.labels_per_task or 0, self.most_labels)
+            return np.minimum(1, quota - np.arange(math.ceil(quota)))
+        return np.trim_zeros(self._wanted(policy, prevalence)[: min(self.most_labels, LONGEST)], "b")
+
+    def exhausted(self, policy: str, prevalence: float) -> float:
+        """The share of tasks that want another label when nobody is left to give it."""
+        if policy == "uni":
+            return min(max((self.scenario.dispatch.labels_per_task or 0) - self.most_labels, 0), 1)
+        return float(self._wanted(policy, prevalence)[self.most_labels]) if self.most_labels <= LONGEST else 0.0
+
+    def _wanted(self, policy: str, prevalence: float) -> np.ndarray:
+        """The share of tasks that are still open after no label, one, two..."""
+        if (policy, prevalence) not in self._followed:
+            positive, negative = (self._follow(policy, prevalence, truth) for truth in (1, 0))
+            self._followed[policy, prevalence] = prevalence * positive + (1 - prevalence) * negative
+        return self._followed[policy, prevalence]
+
+    def _follow(self, policy: str, prevalence: float, truth: int) -> np.ndarray:
+        rule, quota = stopping_rule(self.scenario, policy), self.scenario.dispatch.min_labels
+        random, correlation = (_STREAM / truth).generator, self.scenario.tasks.correlation
+        rate = "sensitivity" if truth else "specificity"
+        columns = [rate, f"{rate}_probit", "believed_sensitivity", "believed_specificity"]
+        tasks = [(hardness, 0, rules.logit(prevalence)) for hardness in random.standard_normal(_TRIALS).tolist()]
+        wanted, stands_for = np.zeros(LONGEST + 1), 1 / _TRIALS
+        wanted[0] = 1
+        for position in range(1, min(self.most_labels, LONGEST) + 1):
+            if position % 10 == 0 and len(tasks) > _TRIALS // 10:  # long tasks need fewer samples, and take the time
+                stands_for *= len(tasks) / len(tasks[::2])
+                tasks = tasks[::2]
+            people = self._draw(position, len(tasks), random)[columns].tolist()
+            keys = random.integers(2**62, size=len(tasks)).tolist()
+            still_open = []
+            for (hardness, yes, z), (chance, probit, *believed), key in zip(tasks, people, keys, strict=True):
+                vote = truth if rules.is_right(key, chance, probit, hardness, correlation) else 1 - truth
+                yes, z = yes + vote, z + rules.step(vote, *believed)
+                if rules.closing_reason(rule, quota, yes, position - yes, z) == rules.OPEN:
+                    still_open.append((hardness, yes, z))
+            if not (tasks := still_open):
+                break
+            wanted[position] = len(tasks) * stands_for
+        return wanted
+
+    def _draw(self, position: int, count: int, random: np.random.Generator) -> np.ndarray:
+        weights = self._weights(position)
+        sizes = random.multinomial(count, list(weights.values()))
+        drawn = [random.choice(self.people[name], size) for name, size in zip(weights, sizes, strict=True)]
+        return random.permutation(np.concatenate(drawn))
+
+
+def _closest_calls(level: list[Pattern], threshold: float) -> list[Pattern]:
+    """Of many patterns of one length, the four around the point where the decision turns."""
+    closest = sorted(level, key=lambda pattern: abs(rules.logit(pattern.chance) - rules.logit(threshold)))[:4]
+    return [pattern for pattern in level if pattern in closest]

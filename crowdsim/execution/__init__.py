@@ -1,0 +1,1 @@
+"""Replications on an engine, on cores or on a cluster."""

@@ -1,0 +1,114 @@
+"""Which way of computing finishes soonest. The figures are rough seconds on one core; only their ratios matter."""
+
+import math
+import sys
+from collections.abc import Sequence
+
+import numpy as np
+
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.engines.compiled.support import unsupported_keys
+from crowdsim.engines.parameters import stopping_rule
+from crowdsim.errors import InputError, Problem
+from crowdsim.estimate.size import expected_visits, least_labels
+from crowdsim.execution.compute import Compute
+from crowdsim.scenario import limits
+from crowdsim.scenario.model import Scenario
+from crowdsim.world.people import Recruits
+from crowdsim.world.streams import Stream
+from crowdsim.world.tasks import expected_tasks
+
+PER_LABEL = {"simpy": 25e-6, "compiled": 0.5e-6}
+PER_RUN = 1e-3
+FEW_LABELS = 3  # on a task: not worth a closer estimate
+LOADING, COMPILING = 0.8, 25.0  # the compiled engine
+STARTING_WORKERS = 2.0
+WORTH_SHARING = 0.05  # among workers that are running already
+
+
+def seconds_a_replication(scenario: Scenario, policies: Sequence[str | Policy]) -> dict[str, float]:
+    """On each engine."""
+    visits = expected_visits(scenario)
+    work = [(policy, likely_labels(scenario, policy_name(policy)) + visits / 2) for policy in policies]
+    return {
+        engine: sum(PER_RUN + labels * PER_LABEL[_for(policy, engine)] for policy, labels in work)
+        for engine in PER_LABEL
+    }
+
+
+def likely_labels(scenario: Scenario, policy: str) -> float:
+    """In one run."""
+    dispatch, each = scenario.dispatch, least_labels(scenario, policy)
+    if scenario.has_budget:
+        each = dispatch.labels_per_task or 0
+    elif policy != "uni" and dispatch.confidence and not dispatch.agree:
+        most = min(dispatch.max_labels or math.inf, scenario.most_labellers)
+        each = max(each, most if most <= FEW_LABELS else min(most, _labels_to_be_sure(scenario)))
+    return min(expected_tasks(scenario) * each, max(limits.LABELS, expected_tasks(scenario) * FEW_LABELS))
+
+
+def _labels_to_be_sure(scenario: Scenario) -> float:
+    """Wald's estimate: the log-odds to be covered, over the mean step of the best group's labels."""
+    drift = 0.0
+    for group in scenario.predictors.values():
+        people = Recruits(0, group, False, Stream(("pace",))).draw(50)
+        believed = people["believed_sensitivity"] * people["believed_specificity"]
+        doubted = (1 - people["believed_sensitivity"]) * (1 - people["believed_specificity"])
+        power = people["sensitivity"] + people["specificity"] - 1
+        drift = max(drift, abs(float(np.mean(power * np.log(believed / doubted)))) / 2)
+    rule = stopping_rule(scenario, "us")
+    return 1 + (rule.sure_positive - rule.sure_negative) / 2 / drift if drift else FEW_LABELS
+
+
+def _for(policy: str | Policy, engine: str) -> str:
+    return engine if isinstance(policy, str) else "simpy"
+
+
+def twin_can_run(scenario: Scenario, policies: Sequence[str | Policy], compute: Compute) -> bool:
+    """Where it cannot, `auto` falls back to SimPy and `compiled` is refused."""
+    keys = list(unsupported_keys(scenario))
+    lacking = [f"`{key}`" for key in keys] + [f"the policy {p.name}" for p in policies if isinstance(p, Policy)]
+    if lacking and compute.engine == "compiled":
+        cause = f"Only the SimPy engine can run {' and '.join(lacking)}."
+        raise InputError(Problem(cause, "Choose the engine auto or simpy.", scenario.file, key="engine"))
+    return not keys
+
+
+def foresee(compute: Compute, scenario: Scenario, policy: str | Policy, runs: int) -> None:
+    """About so many runs like this are to come, though each order alone will look too small to compile for."""
+    for engine, seconds in seconds_a_replication(scenario, [policy]).items():
+        compute.seconds_foreseen[engine] = compute.seconds_foreseen.get(engine, 0.0) + runs * seconds
+
+
+def choose_engine(seconds: dict[str, float], compute: Compute) -> str:
+    """`seconds` is the work's length on each. Earlier work counts too, as a sign of how much is still to come."""
+    if compute.engine != "auto":
+        return compute.engine
+    known = seconds | {"simpy": seconds["simpy"] + compute.seconds_so_far}
+    work = max(known, compute.seconds_foreseen, key=lambda each: each.get("simpy", 0.0))
+    saving = _sharing(work["simpy"], compute) - _sharing(work["compiled"], compute)
+    if saving <= (0 if "crowdsim.engines.compiled.kernel" in sys.modules else LOADING):
+        return "simpy"
+    from crowdsim.engines.compiled.kernel import is_compiled
+
+    return "compiled" if is_compiled() or saving > COMPILING else "simpy"
+
+
+def choose_jobs(seconds: float, compute: Compute) -> int:
+    if compute.jobs:
+        return min(compute.jobs, 2 * cores())  # more would only take memory
+    work = seconds + compute.seconds_so_far
+    return cores() if seconds > WORTH_SHARING and _sharing(work, compute) < work else 1
+
+
+def _sharing(seconds: float, compute: Compute) -> float:
+    """How long this work takes, if it is shared whenever that pays."""
+    if seconds <= STARTING_WORKERS:
+        return seconds
+    return min(seconds, STARTING_WORKERS + seconds / (compute.jobs or cores()))
+
+
+def cores() -> int:
+    from joblib import cpu_count
+
+    return cpu_count()

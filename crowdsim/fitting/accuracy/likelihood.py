@@ -1,0 +1,87 @@
+"""The chance of the recorded labels, summed over each task's unknown truth and difficulty.
+
+Arrays about people are indexed [person, truth], so that column 0 is specificity and column 1 is sensitivity. A table
+of log chances is indexed [person, label, truth, node], where the nodes are the values that difficulty can take.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse, special
+
+from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
+
+IS_RIGHT = np.eye(2, dtype=bool)
+"""Indexed [label, truth]."""
+
+_TASKS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Difficulty:
+    """The standard normal on an even grid. Gauss-Hermite nodes are too far apart once many labels pin a task down."""
+
+    nodes: Floats
+    weights: Floats
+
+    @classmethod
+    def for_labels_per_task(cls, count: float) -> "Difficulty":
+        spacing = np.clip(1.3 / np.sqrt(1 + 0.7 * count), 0.12, 0.5)
+        half = np.ceil(4.5 / spacing)
+        nodes = spacing * np.arange(-half, half + 1)
+        return cls(nodes, special.softmax(-(nodes**2) / 2))
+
+    def margins(self, probit: Floats, correlation: float) -> Floats:
+        """The probit of a right label at each node, on a new last axis (Qu, Tan and Kutner 1996).
+
+        It is the simulator's rule for a label, sqrt(rho) T + sqrt(1 - rho) E < probit, solved for E.
+        """
+        return (probit[..., None] - np.sqrt(correlation) * self.nodes) / np.sqrt(1 - correlation)
+
+
+ALL_ALIKE = Difficulty(np.zeros(1), np.ones(1))
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    log_likelihood: float
+    counts: Floats  # labels expected, indexed as a table of log chances
+    positives: float  # tasks expected
+
+
+class Likelihood:
+    def __init__(self, labels: Labels, difficulty: Difficulty) -> None:
+        self.difficulty = difficulty
+        given = sparse.csr_array(
+            (np.ones(len(labels)), (labels.task, 2 * labels.worker + labels.label)), (labels.tasks, 2 * labels.workers)
+        )
+        truth = labels.truth[:, None]
+        allowed = np.where((truth == UNKNOWN) | (truth == np.arange(2)), 0.0, -np.inf)
+        step = max(_TASKS_AT_ONCE, 2 * labels.workers)
+        self._blocks = [(given[at : at + step], allowed[at : at + step]) for at in range(0, labels.tasks, step)]
+
+    def expect(self, table: Floats, prevalence: float) -> Expectation:
+        prior = np.log(np.outer([1 - prevalence, prevalence], self.difficulty.weights))
+        log_likelihood, positives, counts = 0.0, 0.0, np.zeros(table.shape)
+        for given, allowed in self._blocks:
+            # Indexed [task, truth, node]: first the log of the joint chance, and then, in place, the posterior.
+            joint = (given @ table.reshape(-1, prior.size)).reshape(-1, *prior.shape)
+            joint += prior
+            joint += allowed[..., None]
+            peak = joint.max(axis=(1, 2), keepdims=True)
+            joint -= peak
+            total = np.exp(joint, out=joint).sum(axis=(1, 2), keepdims=True)
+            joint /= total
+            log_likelihood += np.sum(peak + np.log(total))
+            positives += joint[:, 1].sum()
+            counts += (given.T @ joint.reshape(len(joint), -1)).reshape(table.shape)
+        return Expectation(float(log_likelihood), counts, float(positives))
+
+    def at(self, rates: Floats, prevalence: float, correlation: float) -> Expectation:
+        margins = self.difficulty.margins(special.ndtri(np.clip(rates, 1e-12, 1 - 1e-12)), correlation)
+        return self.expect(special.log_ndtr(by_label(margins)), prevalence)
+
+
+def by_label(margins: Floats) -> Floats:
+    """From the probit of a right label [person, truth, node] to that of each label [person, label, truth, node]."""
+    return np.where(IS_RIGHT[:, :, None], 1.0, -1.0) * margins[:, None]

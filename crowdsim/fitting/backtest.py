@@ -1,0 +1,99 @@
+"""Does a fit on half of the tasks forecast the error of a vote on the other half?"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import stats
+
+from crowdsim.analysis.estimates import Estimate, wilson
+from crowdsim.fitting.accuracy.measures import best_guess
+from crowdsim.fitting.forecast import expected_weighted_error, largest_vote, majority_errors, weighted_errors, wrongness
+from crowdsim.fitting.groups import grouped_rates
+from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
+
+FEWEST_TASKS = 20
+_HALVINGS = 3
+_MOST_LABELS = 60_000
+_CLOSE_ENOUGH = 1.1
+_TOO_LOOSE = 2
+
+
+@dataclass(frozen=True)
+class Vote:
+    """A forecast of a vote's error, beside the real one. A tie counts as half an error."""
+
+    labels: float
+    forecast: float
+    if_independent: float
+    real: Estimate
+    tasks: int
+
+    @property
+    def verdict(self) -> str:
+        """Missed if outside the real error's interval and off by over a tenth; unclear if it could be off twofold."""
+        assert self.real.low is not None and self.real.high is not None
+        low, high = self.real.mean / _CLOSE_ENOUGH, self.real.mean * _CLOSE_ENOUGH
+        if not min(self.real.low, low) <= self.forecast <= max(self.real.high, high):
+            return "missed"
+        return "unclear" if self.real.high > _TOO_LOOSE * self.forecast else "met"
+
+
+@dataclass(frozen=True)
+class Backtest:
+    majority: list[Vote]  # of 1 label, of 2, and so on
+    weighted: Vote  # of all of a task's labels, each counting by its group's accuracy, as in the scenario
+
+    @property
+    def missed(self) -> list[Vote]:
+        return [vote for vote in self.majority if vote.verdict == "missed"]
+
+
+def backtest(labels: Labels, plain: bool) -> Backtest | None:
+    """None if too few tasks have a truth."""
+    random = np.random.default_rng(0)
+    tested = _sample(labels, random)
+    if len(tested.known) < FEWEST_TASKS:
+        return None
+    known = tested.of_tasks(tested.known)
+    largest = largest_vote(known)
+    majority, weighted, really_wrong = [], [], []
+    for _ in range(_HALVINGS):
+        # Dealing the tasks out in order of truth and size gives each half its share of every kind.
+        order = np.lexsort((random.random(tested.tasks), tested.per_task, tested.truth))
+        halves = tested.of_tasks(order[::2]), tested.of_tasks(order[1::2])
+        for seen, other in (halves, halves[::-1]):
+            fitted, unseen = best_guess(seen, plain), other.of_tasks(other.known)
+            # The mix of classes is given, not forecast: test questions, or much-read cases, have a mix of their own.
+            majority.append(majority_errors(unseen, fitted, unseen.truth.astype(float), largest, random))
+            written = replace(fitted, rates=grouped_rates(fitted.rates, labels.per_worker))
+            weighted.append(
+                [expected_weighted_error(unseen, each, random) for each in (written, replace(written, correlation=0))]
+            )
+            really_wrong.append(weighted_errors(unseen, written, unseen.label))
+
+    votes = []
+    for size, forecasts in enumerate(np.nanmean(majority, axis=0), start=1):
+        wrong = vote_errors(known, size)
+        votes.append(_vote(size, forecasts, wrong, len(wrong)))
+    wrong = np.concatenate(really_wrong)
+    return Backtest(votes, _vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks))
+
+
+def _vote(labels: float, forecasts: Floats, wrong: Floats, tasks: int) -> Vote:
+    return Vote(labels, float(forecasts[0]), float(forecasts[1]), wilson(wrong.mean() * tasks, tasks), tasks)
+
+
+def vote_errors(labels: Labels, size: int) -> Floats:
+    """For each task with truth and enough labels, the chance that a majority of `size` of them, at random, is wrong."""
+    enough = (labels.per_task >= size) & (labels.truth != UNKNOWN)
+    given, positives = labels.per_task[enough], labels.positives_per_task[enough]
+    right = np.where(labels.truth[enough] == 1, positives, given - positives)
+    cases, case = np.unique(np.column_stack([given, right]), axis=0, return_inverse=True)
+    chances = stats.hypergeom.pmf(np.arange(size + 1), cases[:, :1], cases[:, 1:], size)
+    return (chances @ wrongness(size))[case.ravel()]
+
+
+def _sample(labels: Labels, random: np.random.Generator) -> Labels:
+    """Few enough to fit six times, where tasks with truth come first."""
+    order = np.lexsort((random.random(labels.tasks), labels.truth == UNKNOWN))
+    return labels.of_tasks(labels.first_of(order, _MOST_LABELS))

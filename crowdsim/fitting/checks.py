@@ -1,0 +1,159 @@
+"""What the labels cannot support: refusals, and warnings to go with the figures."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from crowdsim.errors import InputError, Problem
+from crowdsim.fitting.accuracy.measures import MOST_PEOPLE, Accuracy
+from crowdsim.fitting.backtest import FEWEST_TASKS, Backtest, Vote
+from crowdsim.fitting.demand import Demand
+from crowdsim.fitting.pace import Pace
+from crowdsim.fitting.recorded import Export, Labels
+from crowdsim.tables import listed
+
+_GIVE_TRUTH = "the true answers of some tasks of each kind, with --truth or --truth-file"
+_FEW_OF_A_CLASS = 10
+_FEW_EACH = 10  # labels a person; docs/validation.md has the coverage at about four
+_WIDE_CORRELATION = 0.4
+
+
+def refuse_unless_identifiable(export: Export) -> None:
+    labels = export.labels
+    truths = set(labels.truth[labels.known].tolist())
+    if len(labels.known) == labels.tasks and len(truths) == 1:
+        kind, rate = ("positive", "specificity") if 1 in truths else ("negative", "sensitivity")
+        cause = f"Every task is truly {kind}: with one class only, {rate} cannot be measured."
+        remedy = "Include tasks of both kinds, or check --positive and --truth."
+    elif len(truths) == 2:
+        return
+    elif labels.label.min() == labels.label.max():
+        kind, answers = ("positive", export.positive) if labels.label[0] else ("negative", export.negative)
+        cause = f"Every label is {kind} ({listed(answers, 3)}): with one class only, accuracy cannot be measured."
+        remedy = f"Check --label and --positive, fill in any blank cells that mean no, or give {_GIVE_TRUTH}."
+    elif labels.per_task.max() < 2:
+        cause = "No task was labelled twice, so without truth accuracy cannot be identified."
+        remedy = f"Have three or more people label the same tasks, or give {_GIVE_TRUTH}."
+    elif labels.workers < 3:
+        cause = "With two people and no truth, accuracy cannot be identified: when they differ, either may be wrong."
+        remedy = f"Have a third person label the same tasks, or give {_GIVE_TRUTH}."
+    else:
+        return
+    raise InputError(Problem(cause, remedy, export.file))
+
+
+def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[str]:
+    known = len(labels.known)
+    if not known:
+        yield (
+            "No truth was given, so accuracy is judged by agreement alone. Mistakes that people share are partly "
+            "invisible: the real accuracy is probably lower, and the real error of a vote higher, than shown here."
+        )
+    elif known < labels.tasks:
+        yield (
+            f"The truth is known for {known:,} of {labels.tasks:,} tasks. They are taken to be like the rest; if they "
+            "are easier, as test questions often are, the figures flatter. On the rest, mistakes that people share "
+            "are partly invisible."
+        )
+    if known < labels.tasks / 2 and np.median(labels.per_task) < 4:
+        yield (
+            "Most tasks have fewer than four labels and no truth. That can hardly tell hard tasks from careless "
+            "people, so go by the intervals, not by the single figures."
+        )
+    if known < labels.tasks / 2 and len(labels) < _FEW_EACH * labels.workers:
+        yield "People gave few labels each, and most tasks have no truth. The intervals are then somewhat too narrow."
+    prevalence, correlation = accuracy.prevalence.mean, accuracy.correlation
+    if (rarer := min(prevalence, 1 - prevalence) * labels.tasks) < _FEW_OF_A_CLASS:
+        kind, rate = ("positive", "sensitivity") if prevalence < 0.5 else ("negative", "specificity")
+        yield f"Only about {rarer:.0f} of the tasks are {kind}, so {rate} is little more than a guess."
+    if correlation is None:
+        why = (
+            "--plain takes errors to be independent"
+            if plain
+            else "No task has two labels, so errors are taken to be independent"
+        )
+        yield f"{why}. In real work they seldom are, and a vote is then wrong more often than the scenario will say."
+    elif (correlation.high or 0) - (correlation.low or 0) > _WIDE_CORRELATION:
+        yield (
+            f"The correlation of errors could be anything from {correlation.low:.2f} to {correlation.high:.2f}. Try "
+            f"the scenario with --set tasks.correlation={correlation.high:.2f} before you rely on many labels a task."
+        )
+    if labels.workers > MOST_PEOPLE:
+        yield f"The {MOST_PEOPLE:,} busiest people were measured one by one. The others share one pair of rates."
+
+
+def about_backtest(labels: Labels, tested: Backtest | None) -> Iterator[str]:
+    if tested is None:
+        if len(labels.known):
+            yield f"The forecast could not be tested: that takes the truth of at least {FEWEST_TASKS} tasks."
+        return
+    if tested.missed:
+        vote = tested.missed[-1]
+        subject = f"a majority of {vote.labels}" if vote.labels > 1 else "one label"
+        yield f"The forecast misses in the backtest. For {subject} {_miss(labels, vote)}"
+    if tested.weighted.verdict == "missed":
+        yield (
+            "The scenario counts a label for more when its giver is more accurate, and for such a vote the forecast "
+            f"misses. With all of a task's labels {_miss(labels, tested.weighted)} The replay command shows what the "
+            "policies achieve on the real labels."
+        )
+
+
+def _miss(labels: Labels, vote: Vote) -> str:
+    mood, kind = ("hopeful", "harder") if vote.forecast < vote.real.mean else ("gloomy", "easier")
+    unless = f", unless the tasks with a truth are {kind} than the rest" if len(labels.known) < labels.tasks else ""
+    return (
+        f"it says {vote.forecast:.1%} wrong, and the real figure is {vote.real.mean:.1%}. Expect the scenario's error "
+        f"to be too {mood}{unless}."
+    )
+
+
+def about_pace(pace: Pace | None) -> Iterator[str]:
+    service, visits = (pace.service, pace.visits) if pace else (None, None)
+    if not service and not visits:
+        yield (
+            "No times were read from the file, so the scenario's speeds and arrivals of people are assumed. Set "
+            "those values before you believe its times."
+        )
+    elif not service:
+        yield "The file does not say how long a label took. The scenario goes by the time from one label to the next."
+    elif not visits:
+        yield "The file does not show when people come, so the scenario's arrivals of people are assumed."
+    if service and service.overlaps:
+        yield (
+            f"People often held several tasks at once. A label took {service.elapsed.mean:,.0f} s from start to "
+            f"submission, but only {service.mean:,.0f} s once their last one was done. The scenario uses the latter."
+        )
+    if service and service.mean > 3 * service.median > 0:
+        yield (
+            f"A label took {service.mean:,.0f} s on average, but half took under {service.median:,.0f} s. If the "
+            "long ones are windows left open, lower the service time in the scenario."
+        )
+
+
+def about_duration(pace: Pace | None, demand: Demand | None) -> Iterator[str]:
+    """The visits measured all found work, but those simulated need not."""
+    if pace and pace.visits and not demand:
+        took = f"{pace.hours:,.1f} hours" if pace.hours >= 1 else f"{60 * pace.hours:.0f} minutes"
+        yield (
+            f"The real job took {took}. The scenario tends to take longer, even twice as long if each person "
+            "labelled most of the tasks: a simulated visit is lost when its person is still busy, or has labelled "
+            "every open task. Set a run against the real figure before you rely on its times."
+        )
+
+
+def about_supply(pace: Pace | None, demand: Demand | None, labels_per_task: float) -> Iterator[str]:
+    """Whether the people of the export could meet a demand that comes from elsewhere."""
+    if not (demand and pace and (visits := pace.visits)):
+        return
+    needed, given = 24 * demand.weekly.per_hour * labels_per_task, 24 * visits.per_hour * visits.labels_each
+    if not (pace.pattern and pace.pattern.by_hour):
+        yield (
+            f"The labels span {pace.hours:,.1f} hours and {visits.count:,} visits, too few to show people's days and "
+            "nights. In the scenario they keep coming at that rate around the clock: put in their real hours."
+        )
+    if needed > given:
+        yield (
+            f"This demand needs {needed:,.0f} labels a day, and these people gave {given:,.0f}. The scenario will "
+            "fall behind until you add people or ask for fewer labels."
+        )

@@ -1,0 +1,157 @@
+"""Which answers are positive, which are negative, and which are left out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from crowdsim.errors import InputError, Problem, shown
+from crowdsim.fitting.reading.rows import CHOICES, LEVELS, Hints
+from crowdsim.fitting.recorded import UNKNOWN, Indices
+from crowdsim.tables import Column, Table, listed
+
+_YES_OR_NO = [
+    pair.split("/")
+    for pairs in (
+        "1/0 1/-1 yes/no y/n true/false t/f positive/negative pos/neg present/absent",
+        "ja/nein ja/nee ja/nej ja/nei j/n oui/non si/no sí/no sì/no sim/não sim/nao tak/nie ano/ne kyllä/ei igen/nem",
+        "evet/hayır evet/hayir да/нет так/ні ναι/όχι 是/否 はい/いいえ 예/아니요 نعم/لا כן/לא",
+        "positiv/negativ positif/négatif positif/negatif positivo/negativo positief/negatief",
+        # As spreadsheets write TRUE and FALSE.
+        "wahr/falsch vrai/faux verdadero/falso verdadeiro/falso vero/falso waar/onwaar sant/falskt prawda/fałsz "
+        "истина/ложь",
+    )
+    for pair in pairs.casefold().split()
+]
+_YES, _NO = {yes for yes, _ in _YES_OR_NO}, {no for _, no in _YES_OR_NO}
+_BLANKS = {"NA", "NaN", "nan", "NULL", "null", "#N/A"}  # as R, pandas, databases and spreadsheets write them
+_NO_ANSWER = {"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "."}
+_NO_ANSWER |= {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}  # a spreadsheet's errors
+
+
+def spelling(answer: str) -> str:
+    """One spelling for `Yes` and `yes`, and for `1`, `+1` and `1.0`."""
+    text = " ".join(answer.split()).casefold().replace("\u2212", "-")
+    number = re.fullmatch(r"\+?(-?\d+)(?:[.,]0{1,2})?", text)
+    return number[1] if number else text
+
+
+def meaning(answer: str) -> str:
+    """As `spelling`, and also one for all the ways to say yes, and one for no."""
+    spelt = spelling(answer)
+    return "yes" if spelt in _YES else "no" if spelt in _NO else spelt
+
+
+def without_blanks(label: Column, hints: Hints) -> Column:
+    """A program's word for an empty cell is no answer, unless the user names it."""
+    stated = set(map(spelling, (*hints.positive, *hints.ignore)))
+    return label.map(lambda cell: "" if cell in _BLANKS and spelling(cell) not in stated else cell)
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Sets of spellings. `answers` has every one that a label uses, with the way that it is most often typed."""
+
+    answers: dict[str, str]
+    positive: frozenset[str]
+    ignored: frozenset[str]
+    stated: bool  # whether it was the user who said what is positive
+
+    def of(self, cell: str) -> int:
+        """1 if any value chosen is positive, UNKNOWN if there is none or all are ignored, and otherwise 0."""
+        chosen = [names for names in map(_names, _choices(cell)) if not names & self.ignored]
+        return int(any(names & self.positive for names in chosen)) if chosen else UNKNOWN
+
+    def of_rows(self, column: Column) -> Indices:
+        return np.array([self.of(value) for value in column.values], np.intp)[column.codes]
+
+    def typed(self, kind: int) -> list[str]:
+        return sorted(typed for typed in self.answers.values() if self.of(typed) == kind)
+
+    def of_truth(self, table: Table, truth: Column, warnings: list[str]) -> Indices:
+        """The class of each row's true answer, which may be spelt another way than the labels are."""
+        values = {spelling(choice) for value in truth.values for choice in _choices(value)}
+        missing = (values & _NO_ANSWER) - set(self.answers) - self.positive - ({"-"} if "+" in values else set())
+        classes = replace(self, ignored=self.ignored | missing)
+        values -= classes.ignored
+        positives = {value for value in values if _names(value) & self.positive}
+        foreign = values - set(self.answers) - positives
+        if not foreign:
+            return classes.of_rows(truth)
+        if (yes := _plainly_positive(values)) is not None and self.positive <= _YES | {"+"}:
+            return replace(classes, positive=self.positive | yes).of_rows(truth)
+        if self.stated and positives:
+            warnings.append(f"No label says {listed(sorted(foreign), 5)}. As a true answer it was counted as negative.")
+            return classes.of_rows(truth)
+        raise table.value_error(
+            truth,
+            next(value for value in truth.values if foreign & set(map(spelling, _choices(value)))),
+            f"is not among the answers, which are {listed(self.answers.values())}",
+            "Spell the truth as the labels are spelt, or name the positive value of each with a --positive of its "
+            "own. Use --ignore for a value that means that the truth is not known.",
+        )
+
+
+def find_classes(label: Column, file: str, hints: Hints, warnings: list[str]) -> Classes:
+    """The user's word if they gave it; otherwise the answers must be plainly yes or no."""
+    typed: Counter[str] = Counter()
+    for value, count in zip(label.values, np.bincount(label.codes), strict=True):
+        for choice in _choices(value):
+            typed[choice] += int(count)
+    answers: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for choice, count in sorted(typed.items(), key=lambda item: (-item[1], item[0])):
+        answers.setdefault(spelling(choice), choice)
+        counts[spelling(choice)] += count
+    names = {name for answer in answers for name in _names(answer)}
+    positive, ignored = frozenset(map(spelling, hints.positive)), frozenset(map(spelling, hints.ignore))
+    left = [answer for answer, _ in counts.most_common() if not _names(answer) & ignored]
+    tally = ", ".join(f"{shown(answers[answer])} ({counts[answer]:,})" for answer in left[:40])
+    tally += f" and {len(left) - 40:,} more" if len(left) > 40 else ""
+
+    if positive & ignored:
+        cause = f"{listed(sorted(positive & ignored))} is given to both --positive and --ignore."
+        raise InputError(Problem(cause, "Leave one of them out.", file))
+    if not left:
+        raise InputError(Problem("No answer is left to use.", "Check --label and --ignore.", file))
+    if positive and not positive & names:
+        raise InputError(Problem(f"No answer is {listed(hints.positive)}.", f"Give --positive one of: {tally}.", file))
+    if unused := [value for value in hints.ignore if spelling(value) not in names]:
+        warnings.append(f"No answer is {listed(unused)}, so --ignore left out no label for it.")
+    if not positive:
+        yes = _plainly_positive(left)
+        if yes is None:
+            raise InputError(Problem(f"The answers are {tally}: not a plain yes or no.", _flags(left, answers), file))
+        positive = frozenset(yes or {"1"})
+    elif doubtful := [answers[answer] for answer in left if answer in _NO_ANSWER - positive and len(left) > 2]:
+        warnings.append(f"{listed(doubtful)} was counted as negative. If it means no answer, give it to --ignore.")
+    return Classes(answers, positive, ignored, bool(hints.positive))
+
+
+def _plainly_positive(spellings: Iterable[str]) -> set[str] | None:
+    """Those that say yes, if all say yes or no. Beside -1 and 1, a 0 is a third answer."""
+    found = set(spellings)
+    if found == {"+", "-"}:
+        return {"+"}
+    return found & _YES if found <= _YES | _NO and not found >= {"0", "-1"} else None
+
+
+def _flags(left: Sequence[str], answers: dict[str, str]) -> str:
+    odd = [answer for answer in left if answer not in _YES | _NO]
+    if len(odd) == 1 and len(left) > 2:
+        return f'Leave the odd one out with --ignore "{answers[odd[0]]}", or say what is positive with --positive.'
+    return (
+        'Say which counts as positive with --positive "ANSWER" (repeat it for several). The rest are then negative, '
+        "but for any that you leave out with --ignore."
+    )
+
+
+def _choices(cell: str) -> list[str]:
+    return [choice.strip() for choice in cell.split(CHOICES) if choice.strip()]
+
+
+def _names(choice: str) -> set[str]:
+    """A value from a taxonomy answers to its whole path, and to each level of it."""
+    return {spelling(choice), *map(spelling, choice.split(LEVELS))}

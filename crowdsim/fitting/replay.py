@@ -1,0 +1,196 @@
+"""Error against labels per task for each policy, on the recorded labels themselves."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from crowdsim.analysis.estimates import Estimate, student
+from crowdsim.errors import InputError, Problem
+from crowdsim.execution.compute import Compute
+from crowdsim.execution.workers import map_in_workers
+from crowdsim.fitting.accuracy.measures import best_guess
+from crowdsim.fitting.playback import Playback
+from crowdsim.fitting.recorded import UNKNOWN, Export, Floats, Labels
+from crowdsim.world.streams import Stream
+
+GOLD_SHARE = 0.2
+
+_MOST_REPLAYED, _MOST_GOLD = 10_000, 50_000  # labels
+_WORTH_PROCESSES = 60_000  # labels in all shuffles
+_FEWEST_TASKS = 10
+_FEWEST_WITH_TRUTH = 50
+_LITTLE_BETTER = 0.6  # of the error of a blind guess
+_CLEAR_RISE = 0.25  # of the lowest error, which luck has helped to be lowest
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    labels_per_task: float
+    error: Estimate
+
+
+@dataclass(frozen=True)
+class Saving:
+    """The labels per task that each policy needs for the same error."""
+
+    error: float
+    uni: float
+    us: float
+
+    @property
+    def share(self) -> float:
+        return 1 - self.us / self.uni
+
+
+@dataclass(frozen=True, eq=False)
+class Replayed:
+    export: Export
+    against_truth: bool  # or else against the vote of all labels
+    gold_tasks: int
+    scored_tasks: int
+    replications: int
+    curves: dict[str, list[CurvePoint]]
+    savings: list[Saving] | None  # where US is clearly ahead, the lowest error first; None unless both were replayed
+    warnings: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class _Shuffle:
+    gold_tasks: int
+    scored_tasks: int
+    labels_per_task: Floats
+    errors: Floats  # [policy, budget]
+
+
+def replay_export(export: Export, policies: Sequence[str], replications: int, seed: int, compute: Compute) -> Replayed:
+    labels, against_truth, warnings = _scorable(export)
+    usual = float(np.median(labels.per_task))
+    quotas = [*(quota for tenth in range(1, 10) if (quota := usual * tenth / 10) >= 1), float(labels.per_task.max())]
+    streams = [Stream((seed, "replay", number)) for number in range(replications)]
+    jobs = compute.jobs or (-1 if min(len(labels), _MOST_REPLAYED) * replications > _WORTH_PROCESSES else 1)
+    compute.progress.expect(replications)
+    shuffles = []
+    for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas), streams, min(jobs, replications)):
+        shuffles.append(shuffle)
+        compute.progress.advance(1)
+
+    used = np.mean([shuffle.labels_per_task for shuffle in shuffles], axis=0)
+    errors = dict(zip(policies, np.stack([shuffle.errors for shuffle in shuffles], axis=-1), strict=True))
+    curves = {
+        policy: [CurvePoint(float(count), _share(runs)) for count, runs in zip(used, errors[policy], strict=True)]
+        for policy in policies
+    }
+    gold, scored = shuffles[0].gold_tasks, shuffles[0].scored_tasks
+    if gold + scored < labels.tasks:
+        warnings.append(f"The file is large, so each shuffle replays about {scored:,} of its tasks, drawn at random.")
+    if scored < _FEWEST_WITH_TRUTH:
+        warnings.append(f"Only {scored} tasks are scored, so another job could come out quite differently.")
+    warnings += [*_about_rare_class(labels, errors), *_about_more_labels(used, errors)]
+    savings = find_savings(used, errors["uni"], errors["us"]) if {"uni", "us"} <= set(policies) else None
+    return Replayed(export, against_truth, gold, scored, replications, curves, savings, warnings + export.warnings)
+
+
+def _scorable(export: Export) -> tuple[Labels, bool, list[str]]:
+    """The tasks to replay, with what counts as right for each, and whether that is the truth."""
+    labels, warnings = export.labels, []
+    known = len(labels.known)
+    against_truth = known >= min(_FEWEST_WITH_TRUTH, labels.tasks / 2)
+    if against_truth:
+        if known < labels.tasks:
+            warnings.append(f"Only the {known:,} tasks with a known truth are replayed, out of {labels.tasks:,}.")
+        labels = labels.of_tasks(labels.known)
+    else:
+        lead = 2 * labels.positives_per_task - labels.per_task
+        labels = replace(labels, truth=np.where(lead == 0, UNKNOWN, lead > 0))
+        warnings.append(
+            f"{f'Only {known} tasks have a known truth' if known else 'No truth was given'}, so decisions are scored "
+            "against the full vote of each task's labels. Error then means disagreement with that vote, which can "
+            "itself be wrong."
+        )
+        if ties := int(np.sum(lead == 0)):
+            warnings.append(f"Tasks whose full vote is a tie are replayed but not scored: {ties:,}.")
+
+    if np.median(labels.per_task) < 2:
+        cause = "Most tasks that could be replayed have a single label, so a policy has nothing to choose."
+        remedy = "Replay a job with three or more labels a task."
+    elif len(labels.known) < _FEWEST_TASKS:
+        cause, remedy = f"Only {len(labels.known)} tasks can be scored.", f"Give at least {_FEWEST_TASKS}."
+    elif np.ptp(labels.truth[labels.known]) == 0:
+        cause = "Every task comes out the same way: with one class only, no label is needed to decide it."
+        remedy = "Include tasks of both kinds, or check --label and --positive."
+    else:
+        return labels, against_truth, warnings
+    raise InputError(Problem(cause, remedy, export.file))
+
+
+def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], stream: Stream) -> _Shuffle:
+    random = (stream / "gold").generator
+    chosen = random.permutation(labels.known)[: round(GOLD_SHARE * len(labels.known))]
+    chosen = labels.first_of(chosen, _MOST_GOLD)
+    rest = labels.of_tasks(np.setdiff1d(np.arange(labels.tasks), chosen)).sample(_MOST_REPLAYED, random)
+    playback = Playback(rest, best_guess(labels.of_tasks(chosen)), stream)
+
+    # A quota cannot be met on a task that had fewer labels, so the other policies get what UNI really used.
+    uniform = [playback.run("uni", quota) for quota in quotas]
+    budgets = [len(run.assignments) for run in uniform]
+    errors = []
+    for policy in policies:
+        runs = uniform if policy == "uni" else [playback.run(policy, quotas[-1])] * len(quotas)
+        errors.append([playback.error_after(run, budget) for run, budget in zip(runs, budgets, strict=True)])
+    return _Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors))
+
+
+def _about_rare_class(labels: Labels, errors: dict[str, Floats]) -> Iterator[str]:
+    """Where one class is rare, a low error can mean that it is nearly always missed."""
+    positives = float(labels.truth[labels.known].mean())
+    rare, common = ("positive", "negative") if positives < 0.5 else ("negative", "positive")
+    blind, best = min(positives, 1 - positives), min(runs.mean(axis=1).min() for runs in errors.values())
+    if best > _LITTLE_BETTER * blind:
+        yield (
+            f"Calling every task {common}, with no label at all, would be wrong for {blind:.1%} of them, and the best "
+            f"result here is {best:.1%}. The replay counts both kinds of error alike, so it may miss most {rare} "
+            "tasks. If those matter more, run the scenario of the fit command, and look at each kind of error."
+        )
+
+
+def _about_more_labels(labels: Floats, errors: dict[str, Floats]) -> Iterator[str]:
+    """A curve that rises would otherwise pass for a fault of the replay."""
+    runs = next(iter(errors.values()))
+    best = int(np.argmin(runs.mean(axis=1)))
+    rise = student(runs[-1] - runs[best])
+    if rise and rise.excludes_zero and rise.mean > _CLEAR_RISE * runs[best].mean():
+        yield (
+            f"More labels make the decisions worse here: {runs[best].mean():.1%} are wrong with {labels[best]:.1f} a "
+            f"task, and {runs[-1].mean():.1%} with all. The dispatcher counts each label as fresh evidence, which "
+            "misleads it when people make the same mistakes. The fit command measures how far they do."
+        )
+
+
+def find_savings(labels: Floats, uni: Floats, us: Floats) -> list[Saving]:
+    """From the errors [budget, shuffle]. A saving counts only where the paired difference is clearly below 0."""
+    savings = []
+    for place, error in enumerate(uni.mean(axis=1)):
+        if place and error >= uni.mean(axis=1)[:place].min():
+            continue  # UNI did as well with fewer
+        needed = _labels_to_reach(error, labels, us.mean(axis=1))
+        nearest = int(np.argmin(np.abs(labels - needed)))
+        ahead = student(us[nearest] - uni[nearest])
+        if needed < labels[place] and ahead and ahead.high is not None and ahead.high < 0:
+            savings.append(Saving(float(error), float(labels[place]), needed))
+    return savings[::-1]
+
+
+def _labels_to_reach(error: float, labels: Floats, curve: Floats) -> float:
+    reached = np.flatnonzero(curve <= error + 1e-12)
+    if not len(reached):
+        return np.inf
+    between = [reached[0], max(reached[0] - 1, 0)]
+    return float(np.interp(error, curve[between], labels[between]))
+
+
+def _share(runs: Floats) -> Estimate:
+    estimate = student(runs)
+    assert estimate is not None
+    return estimate.within(0, 1)

@@ -1,7 +1,0 @@
-"""From a label file to an Export: find the layout and columns, sort the answers into two classes, drop and count."""
-
-from crowdsim.labels.reading.arrivals import read_arrivals
-from crowdsim.labels.reading.export import read_export
-from crowdsim.labels.reading.rows import Hints
-
-__all__ = ["Hints", "read_arrivals", "read_export"]

@@ -1,0 +1,210 @@
+"""Demand against capacity, and what each pattern of votes leads to, in words and tables of plain text."""
+
+import math
+from collections.abc import Iterator
+
+from crowdsim.estimate.demand import Demand, Load, Outlook, window
+from crowdsim.estimate.votes import Pattern
+from crowdsim.report.common.description import period, positions
+from crowdsim.report.common.names import NOUNS, Nouns, policy_title
+from crowdsim.report.common.table import Table
+from crowdsim.report.common.wording import capital, counted, duration, listed, number, share, stated_duration
+from crowdsim.scenario.model import Scenario
+
+VOTES_HEADING = "What each pattern of votes leads to"
+VOTES_NOTE = (
+    "For people of average accuracy: a stronger or weaker one moves the chance further or less far. "
+    "The chance is the dispatcher's own reckoning. Orders that end alike are shown once."
+)
+ESTIMATE_NOTE = "This is an estimate from averages, which leaves out queues. To simulate, use crowdsim run."
+_TIGHT = 0.85  # the load from which queues grow quickly
+
+
+def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
+    """A paragraph for each stopping rule: are there enough people?"""
+    nouns = NOUNS[scenario.domain]
+    return [f"{_under(demand)}: {' '.join(_verdict(scenario, demand, nouns))}" for demand in outlook.demands]
+
+
+def shortages(scenario: Scenario, outlook: Outlook) -> list[str]:
+    """A warning for each stopping rule that asks for more than the people can give."""
+    labels = NOUNS[scenario.domain].labels
+    return [
+        f"Under {_under(demand)}, the work needs more {labels} than the people can give, so "
+        f"{_consequence(scenario)}. Add people, or ask for fewer {labels}."
+        for demand in outlook.demands
+        if demand.is_short
+    ]
+
+
+def _consequence(scenario: Scenario) -> str:
+    if scenario.is_batch:
+        return "the batch will not be finished in time"
+    if all(load.decide_by for load in scenario.task_classes):
+        return f"the deadline will cut some {NOUNS[scenario.domain].tasks} short"
+    return "the service is overloaded and its backlog will keep growing"
+
+
+def headline(scenario: Scenario, outlook: Outlook) -> tuple[str, str]:
+    """The sentence, and its tone."""
+    short = [demand for demand in outlook.demands if demand.is_short]
+    if short:
+        labels = NOUNS[scenario.domain].labels
+        scope = f" under {_under(short[0])}" if len(short) < len(outlook.demands) else ""
+        return f"The scenario is valid, but{scope} it asks for more {labels} than its people can give.", "missed"
+    if any(demand.open_ended or demand.exhausted for demand in outlook.demands):
+        return (
+            "The scenario is valid, but some work will end before its stopping rule is met.",
+            "unclear",
+        )
+    if not scenario.is_batch and any(demand.tightest >= _TIGHT for demand in outlook.demands):
+        return "The scenario is valid. On average it has enough people, but only just.", "unclear"
+    return "The scenario is valid, and on average it has enough people for its work.", "plain"
+
+
+def _under(demand: Demand) -> str:
+    return listed(map(policy_title, demand.policies))
+
+
+def _verdict(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
+    if not demand.most_labels:
+        yield f"nobody can give {nouns.a_label}. Check pass_mark and from_label."
+        return
+    if demand.open_ended:
+        yield (
+            f"{nouns.a_task} may take {nouns.labels} until its deadline, or until nobody is left to ask, so the work "
+            "fills whatever time there is. Set max_labels to put a limit on it."
+        )
+        return
+    each = f"about {number(float(demand.labels_per_task), 2)} {nouns.labels} for each {nouns.task}"
+    yield f"{each}, or {_labels(demand.load.needed)} {period(scenario)}."
+    if demand.exhausted:
+        yield (
+            f"There are too few people for the rule: about {share(demand.exhausted)} of {nouns.tasks} need more than "
+            f"{counted(demand.most_labels, nouns.label)}, and nobody is left who may give another."
+        )
+    if demand.finish is not None:
+        yield _finish(demand.finish, demand.allowed, nouns)
+    elif math.isinf(demand.load.available) and not demand.tightest:
+        yield "Nothing in the scenario limits how many the people can give."
+    else:
+        yield from _load(scenario, demand, nouns)
+    for name, reach in demand.reach.items():
+        first = f"{nouns.label} {scenario.predictors[name].from_label}"
+        yield f"About {share(reach)} of {nouns.tasks} get as far as {first}, the first that {name} may give."
+
+
+def _finish(finish: float, allowed: float | None, nouns: Nouns) -> str:
+    if math.isinf(finish):
+        return "The people cannot give that many, so the batch will not be finished. Add people, or raise capacity."
+    if not finish:
+        return f"Nothing in the scenario limits how fast the {nouns.labels} come."
+    text = f"At full pace that takes about {duration(finish)}"
+    if allowed and finish > allowed:
+        return f"{text}, but only {stated_duration(allowed)} is allowed. Add people, or allow longer."
+    return text + "."
+
+
+def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
+    if math.isfinite(demand.load.available):
+        yield f"That is {_percent(demand.load)} of what the people can give."
+    band = max(demand.bands, key=lambda band: band.load.ratio, default=None)
+    if band and band.load.ratio > demand.load.ratio:
+        yield f"The tightest group is {listed(band.groups)}, at {_percent(band.load)}."
+    if demand.is_short:
+        yield f"There are not enough people: {_consequence(scenario)}."
+    elif demand.tightest >= _TIGHT:
+        yield "That is tight: expect queues."
+    elif not demand.exhausted:
+        yield "On average there are enough people."
+    if demand.busy_hours and not demand.is_short:
+        yield f"In {demand.busy_hours} of the week's 168 hours, more work arrives than can be done in that hour."
+
+
+def _labels(count: float) -> str:
+    return "no limit" if math.isinf(count) else number(round(count) if count >= 10 else float(count), 2)
+
+
+def _percent(load: Load) -> str:
+    return "more than all" if math.isinf(load.ratio) else f"{100 * load.ratio:,.0f}%"
+
+
+def capacity_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
+    """What each team can give, then the demand on each group and from each class, where those differ."""
+    nouns = NOUNS[scenario.domain]
+    open_for = window(scenario)
+    span = "in the time allowed" if scenario.is_batch and open_for else "a week"
+    rows = [
+        [listed(filter(None, (one.team.group_name, one.team.shift_name)), "/"), _labels(labels)]
+        for one, labels in outlook.teams
+    ]
+    if scenario.is_batch and not open_for:
+        for row, (one, _) in zip(rows, outlook.teams, strict=True):
+            row[1] = row[1] if math.isinf(one.lifetime) else f"{_labels(one.lifetime)} in all"
+    elif len(rows) > 1:
+        rows.append(["Everyone", _labels(sum(labels for _, labels in outlook.teams))])
+    note = "If work were always waiting, after absence, lateness, breaks, other duties and each person's limit."
+    if open_for and not scenario.is_batch:
+        note += f" Only the {stated_duration(open_for)} for which a round is open count."
+    tables = [Table("What the people can give", ["Who", f"{capital(nouns.labels)} {span}"], rows, note)]
+    if scenario.is_batch and not open_for:
+        return tables
+    for demand in outlook.demands:
+        if not demand.open_ended:
+            tables += filter(None, (_by_band(demand, nouns), _by_class(demand, nouns)))
+    return tables
+
+
+def _by_band(demand: Demand, nouns: Nouns) -> Table | None:
+    rows = [
+        [
+            f"{listed(band.groups)} ({positions(band.first, band.last, nouns)})",
+            share(band.reach),
+            _labels(band.load.needed),
+            _labels(band.load.available),
+            _percent(band.load),
+        ]
+        for band in demand.bands
+    ]
+    head = ["Who", f"{capital(nouns.tasks)} that reach them", "Needed", "Can give", "Load"]
+    return Table(f"Demand on each group: {_under(demand)}", head, rows) if rows else None
+
+
+def _by_class(demand: Demand, nouns: Nouns) -> Table | None:
+    rows = [
+        [kind.name, number(float(kind.labels_per_task), 2), _percent(kind.load)]
+        for kind in demand.classes
+        if kind.name is not None
+    ]
+    head = ["Class", nouns.fill("{Labels} per {task}"), "Load, with the classes above"]
+    return Table(f"Demand from each class: {_under(demand)}", head, rows) if rows else None
+
+
+def vote_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
+    """'yes, yes: closed as positive', for each stopping rule and class."""
+    nouns = NOUNS[scenario.domain]
+    return [
+        Table(
+            _under(demand) + ("" if kind.name is None else f", class {kind.name}"),
+            [capital(nouns.labels), "What happens", "Chance it is positive"],
+            [[_votes(pattern), _outcome(pattern, nouns), share(pattern.chance)] for pattern in kind.patterns],
+            words=2,
+        )
+        for demand in outlook.demands
+        for kind in demand.classes
+        if kind.patterns
+    ]
+
+
+def _votes(pattern: Pattern) -> str:
+    yes, size = sum(pattern.votes), len(pattern.votes)
+    return ", ".join("yes" if vote else "no" for vote in pattern.votes) if size <= 6 else f"{yes} yes, {size - yes} no"
+
+
+def _outcome(pattern: Pattern, nouns: Nouns) -> str:
+    if pattern.reason is None:
+        return "needs another"
+    text = {1: "closed as positive", 0: "closed as negative", None: "closed on the toss of a coin"}[pattern.decision]
+    limit = f"at the limit of {counted(len(pattern.votes), nouns.label)}"
+    why = {"max_labels": limit, "exhausted": "as nobody is left to ask"}.get(pattern.reason)
+    return f"{text}, {why}" if why else text

@@ -1,0 +1,1 @@
+"""The words, tables, charts and templates that several pages share."""

@@ -1,0 +1,99 @@
+"""Plain names: each domain's nouns, the policies and the measures."""
+
+from __future__ import annotations
+
+from crowdsim.report.common.wording import Unit, duration, money, number, share
+from crowdsim.scenario.nouns import NOUNS as NOUNS
+from crowdsim.scenario.nouns import Nouns as Nouns
+from crowdsim.scenario.units import DAY, format_clock
+
+DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def week_time(seconds: int) -> str:
+    """'Monday 20:00', from the seconds since a Monday 00:00."""
+    return f"{DAYS[seconds // DAY % 7]} {format_clock(seconds % DAY)}"
+
+
+_POLICIES = {
+    "uni": ("Fixed quota", "Every {task} gets the same number of {labels}, in order of arrival."),
+    "us": ("Most uncertain first", "The next {label} goes to the {task} whose answer is most in doubt."),
+    "ig": ("Most informative first", "Each {predictor} gets the {task} on which their {label} would tell the most."),
+    "oldest": ("Oldest first", "{Tasks} are taken in order of arrival, and each gets {labels} until it is settled."),
+}
+
+
+def policy_name(policy: str) -> str:
+    """'Most uncertain first'. A user's own policy keeps the name that they gave it."""
+    return _POLICIES[policy][0] if policy in _POLICIES else policy
+
+
+def policy_code(policy: str) -> str:
+    """'US', as the paper writes it and the scenario file accepts it; nothing for a user's own policy."""
+    return policy.upper() if policy in _POLICIES else ""
+
+
+def policy_title(policy: str) -> str:
+    """'Most uncertain first (US)'."""
+    return f"{policy_name(policy)} ({policy_code(policy)})" if policy in _POLICIES else policy
+
+
+def policy_meaning(policy: str, nouns: Nouns) -> str:
+    """One sentence on what the policy does."""
+    return nouns.fill(_POLICIES[policy][1]) if policy in _POLICIES else "Your own policy."
+
+
+_MEASURES: dict[str, tuple[str, Unit, str]] = {
+    "error": ("Wrong decisions", share, "Share of all {tasks} that are decided wrongly."),
+    "missed": ("Missed positives", share, "Share of truly positive {tasks} that are decided negative."),
+    "false_alarms": ("False alarms", share, "Share of truly negative {tasks} that are decided positive."),
+    "claimed_error": (
+        "Error the dispatcher expects",
+        share,
+        "The dispatcher's own estimate of its wrong decisions. It is too hopeful when errors go together or "
+        "accuracies are misjudged, so no target is judged by it.",
+    ),
+    "labels_per_task": ("{Labels} per {task}", number, "{Labels} started, for each {task}."),
+    "collision_rate": (
+        "Collisions",
+        share,
+        "Share of {labels} where the {predictor} had already seen the {task} first in line, and took a later one.",
+    ),
+    "never_labelled": ("Never seen", share, "Share of {tasks} that are decided without any {label}."),
+    "wait_mean": ("Average wait to start", duration, "From {a_task}'s arrival until someone first takes it."),
+    "turnaround_mean": ("Average turnaround", duration, "From {a_task}'s arrival to its decision."),
+    "turnaround_p50": ("Half decided within", duration, "The turnaround that half of the {tasks} beat."),
+    "turnaround_p90": ("90% decided within", duration, "The turnaround that 9 {tasks} in 10 beat."),
+    "turnaround_p95": ("95% decided within", duration, "The turnaround that 19 {tasks} in 20 beat."),
+    "on_time": (
+        "Decided on time",
+        share,
+        "Share of {tasks} decided within their target time. One that a deadline forces, or nobody saw, is late.",
+    ),
+    "started_on_time": ("Started on time", share, "Share of {tasks} that someone takes within the target time."),
+    "cut_short": (
+        "Cut short",
+        share,
+        "Share of {tasks} decided early, because the deadline came or nobody was left to ask.",
+    ),
+    "unfinished": ("Unfinished", share, "Share of {tasks} still open when the run ended."),
+    "backlog": ("Backlog at the end", number, "{Tasks} still open when new ones stop arriving."),
+    "reached": ("{Tasks} reached", share, "Share of {tasks} on which someone in the group starts {a_label}."),
+    "utilisation": ("Paid time in use", share, "The share of paid time spent on {labels}, other duties or breaks."),
+    "cost": ("Cost", money, "All pay, in the currency of the scenario's pay rates."),
+    "cost_per_task": ("Cost per {task}", money, "All pay, divided by the number of {tasks}."),
+    "makespan": ("Time to finish", duration, "From the start until the last {task} is decided."),
+}
+
+
+def measure_name(measure: str, nouns: Nouns) -> str:
+    """'labels_per_task' becomes 'Opinions per case'."""
+    return nouns.fill(_MEASURES[measure][0])
+
+
+def measure_unit(measure: str) -> Unit:
+    return _MEASURES[measure][1]
+
+
+def measure_meaning(measure: str, nouns: Nouns) -> str:
+    return nouns.fill(_MEASURES[measure][2])

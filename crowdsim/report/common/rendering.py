@@ -1,0 +1,73 @@
+"""Fill a template. Everything that a template is given is escaped, so a user's text stays text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from crowdsim.report.common import colours, names, wording
+
+# Each is both a filter, `value | share`, and a value to pass on, `ui.estimate(value, share)`.
+_WORDS = (
+    wording.number,
+    wording.stated,
+    wording.share,
+    wording.stated_share,
+    wording.points,
+    wording.duration,
+    wording.stated_duration,
+    wording.money,
+    wording.signed,
+    wording.mean,
+    wording.interval,
+    wording.estimate,
+    wording.varies,
+    wording.counted,
+    wording.listed,
+    wording.capital,
+    names.policy_name,
+    names.policy_code,
+    names.policy_title,
+    names.policy_meaning,
+    names.measure_name,
+    names.measure_unit,
+    names.measure_meaning,
+    colours.policy_colours,
+)
+
+
+def render(template: str, *, title: str, versions: Mapping[str, str], command: str | None, **context: object) -> str:
+    """The page as HTML. `command` is the line that repeats the result, if one can."""
+    page = _environment().get_template(template).render(title=title, versions=versions, command=command, **context)
+    return wording.printable(page)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("crowdsim.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    words = {word.__name__: word for word in _WORDS}
+    environment.filters.update(words, headings=_headings, with_keys=_with_keys)
+    environment.globals.update(words)
+    environment.globals["ui"] = environment.get_template("common/macros.html.jinja").module
+    return environment
+
+
+def _headings(html: str) -> list[tuple[str, Markup]]:
+    """The anchor and title of each `ui.section`, so that the contents list only the sections that a page has."""
+    return [(anchor, Markup(title)) for anchor, title in re.findall(r'<section id="([^"]+)">\s*<h2>(.*?)</h2>', html)]
+
+
+def _with_keys(sentence: str) -> Markup:
+    """A message names a file's keys in backticks, which a page sets as code."""
+    return Markup(re.sub(r"`([a-z_.]+)`", r"<code>\1</code>", str(escape(sentence))))

@@ -1,0 +1,60 @@
+"""A scenario's dotted keys and their values, in a planner's words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from crowdsim.report.common.names import NOUNS
+from crowdsim.report.common.wording import capital, stated, stated_share
+from crowdsim.scenario.model import Scenario
+from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.variations import as_typed
+
+_NAMES = {
+    "dispatch.labels_per_task": "{labels} per {task}",
+    "dispatch.confidence": "confidence",
+    "dispatch.confidence.positive": "confidence in a positive",
+    "dispatch.confidence.negative": "confidence in a negative",
+    "dispatch.positive_above": "threshold for a positive",
+    "dispatch.min_labels": "fewest {labels}",
+    "dispatch.max_labels": "most {labels}",
+    "dispatch.agree": "{labels} that must agree",
+    "tasks.count": "{tasks}",
+    "tasks.arrivals.per_hour": "{tasks} an hour",
+    "tasks.arrivals.per_day": "{tasks} a day",
+}
+_SHARES = {
+    *("confidence", "positive", "negative", "positive_above", "prevalence", "share", "absence", "pass_mark"),
+    *("accuracy", "assumed_accuracy", "sensitivity", "specificity", "error", "missed", "false_alarms", "utilisation"),
+}
+
+
+def setting_name(scenario: Scenario, key: str) -> str:
+    """'physicians on night', 'opinions per case'. It may start with a user's own name, so it gets no capital."""
+    if key in _NAMES:
+        return NOUNS[scenario.domain].fill(_NAMES[key])
+    if team := staffed_teams(scenario).get(key):
+        return f"{team.group_name} on {team.shift_name}" if team.shift else team.group_name
+    for name in sorted(scenario.predictors, key=len, reverse=True):
+        if key.startswith(prefix := f"predictors.{name}."):
+            return f"{name}: {_spaced(key.removeprefix(prefix).removeprefix('shifts.'))}"
+    return _spaced(key.removeprefix("tasks.").removeprefix("dispatch."))
+
+
+def setting_title(scenario: Scenario, key: str) -> str:
+    """For a heading or an axis."""
+    return setting_name(scenario, key) if key.startswith("predictors.") else capital(setting_name(scenario, key))
+
+
+def setting_value(key: str, value: Any) -> str:
+    if type(value) in (int, float):
+        return (stated_share if key.rpartition(".")[2] in _SHARES else stated)(value)
+    return "none" if value is None else as_typed(value)
+
+
+def settings_text(scenario: Scenario, settings: Mapping[str, Any]) -> str:
+    """'physicians on night 3, confidence 95%', with = between each name and its value."""
+    return ", ".join(f"{setting_name(scenario, key)} = {setting_value(key, value)}" for key, value in settings.items())
+
+
+def _spaced(key: str) -> str:
+    return key.replace(".", " ").replace("_", " ")

@@ -1,0 +1,71 @@
+"""The page of `crowdsim compare`."""
+
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.execution.versions import versions
+from crowdsim.report.common import description, rendering, results
+from crowdsim.report.common.changes import change
+from crowdsim.report.common.colours import policy_colours
+from crowdsim.report.common.figures import (
+    Chart,
+    canvas,
+    chart,
+    interval_rows,
+    legend,
+    rows_height,
+    target_line,
+    ticks_in,
+)
+from crowdsim.report.common.names import NOUNS, measure_unit, policy_code, policy_name
+from crowdsim.report.common.wording import Unit, duration, money, number, share
+from crowdsim.report.compare import words
+from crowdsim.studies.compare import Comparison
+
+_AXES: dict[Unit, str] = {share: "Change, in percentage points", duration: "Change in time", money: "Change in pay"}
+_HIGHER_IS_BETTER = ("on_time", "started_on_time")
+
+
+def compare_page(comparison: Comparison, command: str | None) -> str:
+    pairs = [comparison.pair(*key) for key in comparison.differences]
+    return rendering.render(
+        "compare/page.html.jinja",
+        title=comparison.scenario.name,
+        versions=versions(),
+        command=command,
+        comparison=comparison,
+        nouns=NOUNS[comparison.scenario.domain],
+        charts=[_changes_chart(comparison, measure) for measure in words.main_measures(comparison, pairs)],
+        words=words,
+        results=results,
+        description=description,
+    )
+
+
+def _changes_chart(comparison: Comparison, measure: str) -> Chart | None:
+    scenario, unit = comparison.scenario, measure_unit(measure)
+    colours = policy_colours(policy for _, policy in comparison.differences)
+    rows: list[tuple[str, Estimate | None, str]] = []
+    said = []
+    for stem, policy in comparison.differences:
+        pair = comparison.pair(stem, policy)
+        found = change(scenario, pair.sample, pair.baseline, measure)
+        if found.value and measure not in pair.unlike:
+            name = f"{stem}, {policy_code(policy)}" if len(colours) > 1 else stem
+            rows.append((name, found.value.times(100 if unit is share else 1), colours[policy]))
+            said.append(f"{name}: {found.cell.text}")
+    reach = max((abs(end or 0) for _, one, _ in rows if one for end in (one.mean, one.low, one.high)), default=0)
+    if not reach:
+        return None
+    with canvas(rows_height(len(rows))) as ax:
+        interval_rows(ax, rows)
+        target_line(ax, 0, "no change", upright=True)
+        ax.set(xlabel=_AXES[unit], xlim=(-1.15 * reach, 1.15 * reach))
+        ticks_in(ax.xaxis, number if unit is share else unit)
+        if len(colours) > 1:
+            legend(ax, {policy_name(policy): colour for policy, colour in colours.items()})
+        return chart(
+            ax,
+            title=results.row_name(scenario, measure),
+            alt=f"The change from {comparison.today}. {'; '.join(said)}.",
+            caption=f"{'Right' if measure in _HIGHER_IS_BETTER else 'Left'} of the dashed line is better than "
+            f"{comparison.today}. A 95% interval that crosses it may be chance.",
+        )

@@ -1,0 +1,113 @@
+"""Why a policy has no feasible plan, in sentences."""
+
+from collections.abc import Iterator
+
+from crowdsim.report.common.description import target_limit, target_name
+from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
+from crowdsim.report.common.settings import setting_name, settings_text
+from crowdsim.report.common.wording import counted, estimate, listed, mean, stated
+from crowdsim.scenario.model import Scenario
+from crowdsim.studies.planning.obstacles import AMPLE, Obstacle
+from crowdsim.studies.planning.ranges import ERRORS
+from crowdsim.studies.planning.requirements import KEEPING_UP, Requirement
+from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.study import Plan, PlanStudy
+
+
+def requirement_name(scenario: Scenario, name: str, requirement: Requirement) -> str:
+    """'the target “Wrong decisions” (at most 5%)', 'the need to keep up with the work'."""
+    if target := requirement.target:
+        return f"the target “{target_name(scenario, target)}” ({target_limit(scenario, target)})"
+    if name == KEEPING_UP:
+        return "the need to keep up with the work"
+    return f"the limit on work that is “{measure_name(name, NOUNS[scenario.domain])}” (1%, or today's share if higher)"
+
+
+def why_not(study: PlanStudy, plan: Plan) -> list[str]:
+    """What cannot be met and the best value reached, then why."""
+    obstacle, tested = plan.obstacle, plan.tested
+    assert obstacle
+    requirement = obstacle.requirement
+    unit = measure_unit(requirement.target.measure if requirement.target else "unfinished")
+    what = requirement_name(study.scenario, obstacle.name, requirement)
+    verb = "could be shown to meet" if requirement.verdict == "unclear" else "meets"
+    together = " together with the rest" if obstacle.conflicts else ""
+    reached = f": the nearest reaches {estimate(requirement.estimate, unit)}" if requirement.estimate else ""
+    sentences = [f"No plan {verb} {what}{together}{reached}.", *_causes(study.scenario, plan, obstacle)]
+    others = {name: one for name, one in tested.assessment.unmet.items() if name != obstacle.name}
+    if others:
+        names = (requirement_name(study.scenario, name, one) for name, one in others.items())
+        sentences.append(f"The nearest plan also falls short of {listed(names)}.")
+    if tested.settings:
+        sentences.append(f"The nearest plan has {settings_text(study.scenario, tested.settings)}.")
+    return sentences
+
+
+def _causes(scenario: Scenario, plan: Plan, obstacle: Obstacle) -> Iterator[str]:
+    requirement, requirements = obstacle.requirement, plan.tested.assessment.requirements
+    if requirement.target and requirement.estimate is None:
+        yield "The runs hold nothing to measure it on. Remove the target, or lengthen the run."
+        return
+    if obstacle.conflicts:
+        names = (requirement_name(scenario, name, requirements[name]) for name in obstacle.conflicts)
+        yield f"Some plans meet it, but they fail {listed(names)}, so one of these must give."
+    if requirement.verdict == "unclear":
+        yield (
+            f"It is too close to call after {counted(plan.tested.assessment.replications, 'run')}, so this plan is "
+            "unproven. Ease the target a little, or ask for more replications."
+        )
+    yield from _reliefs(scenario, obstacle)
+    helps = {relief.cause for relief in obstacle.reliefs if relief.helps}
+    at_top = [
+        setting_name(scenario, key)
+        for key, values in plan.searched.items()
+        if len(values) > 1
+        and plan.tested.settings[key] == values[-1]
+        and ("staff" if key in staffed_teams(scenario) else "rule") in helps
+    ]
+    if at_top:
+        yield f"The search reached the top of its range for {listed(at_top)}."
+
+
+def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
+    nouns, target = NOUNS[scenario.domain], obstacle.requirement.target
+    unit = measure_unit(target.measure if target else "unfinished")
+    helps = {relief.cause: relief.helps for relief in obstacle.reliefs}
+    for relief in obstacle.reliefs:
+        figure = mean(relief.estimate, unit)
+        gives = f"it would be {figure}" if relief.estimate else "it would be met"
+        match relief.cause, relief.helps:
+            case "other targets", True if relief.estimate:
+                yield f"The best value reached, whatever happens to the other targets, is {figure}."
+            case "correlation", True:
+                floor = " that no staffing lowers" if not helps.get("staff") else ""
+                yield (
+                    f"Correlated errors (a correlation of {stated(scenario.tasks.correlation)}) put a floor under the "
+                    f"error{floor}: some {nouns.tasks} fool everyone. With independent errors {gives}."
+                )
+            case "staff", True:
+                yield f"More people would help: with {AMPLE} times the staff {gives}. Allow more with --vary."
+            case "staff", False if not obstacle.conflicts and relief.estimate:
+                yield f"More people do not help: with {AMPLE} times the staff it is {figure}."
+            case "max_labels", True:
+                yield f"The cap of `max_labels` holds it back: with twice as many allowed, {gives}."
+            case "deadline", True:
+                yield f"The `decide_by` deadline holds it back: with twice the time, {gives}."
+            case "rule", True:
+                yield f"A stricter stopping rule would help: with the people for it, {gives}. Allow one with --vary."
+    helps.pop("other targets", None)
+    if any(helps.values()) or obstacle.conflicts or obstacle.requirement.verdict == "unclear":
+        return
+    if obstacle.name in ERRORS:
+        yield f"More {nouns.labels} of this accuracy did not help either. Ease the target, or find better people."
+    elif obstacle.name == "cost":
+        yield "No plan in the ranges searched costs so little."
+    elif obstacle.name == "utilisation":
+        yield "These people are busy whenever they are present, however many there are."
+    elif helps:
+        yield (
+            f"The {nouns.labels} take longer than is allowed, or {nouns.tasks} come while no shift is on. "
+            "Check `service` and the shifts' hours."
+        )
+    else:
+        yield "There are no posts to add. Let more people drop in: vary their arrival rate with --vary."

@@ -1,0 +1,131 @@
+"""A plan's tables."""
+
+from crowdsim.report.common.description import target_limit
+from crowdsim.report.common.grid import Cell, Grid
+from crowdsim.report.common.names import NOUNS, measure_name
+from crowdsim.report.common.outcomes import Figure, figure, figures_of
+from crowdsim.report.common.settings import setting_name, setting_title, setting_value
+from crowdsim.report.common.wording import counted, listed, number, signed, stated, stated_share
+from crowdsim.scenario.model import Team
+from crowdsim.scenario.units import format_clock
+from crowdsim.studies.planning.confirmation import Tested
+from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
+from crowdsim.studies.planning.requirements import KEEPING_UP
+from crowdsim.studies.planning.rota import FULL_TIME, rota_of, staffed_teams
+from crowdsim.studies.planning.study import PlanStudy
+
+
+def rota(study: PlanStudy) -> Grid:
+    """Of the best plan. A batch has no weeks, so it gets only its posts."""
+    lines = rota_of(study.best.tested.scenario, study.scenario) if study.best else []
+    columns = 3 if study.scenario.is_batch else 5
+    rows = [
+        [
+            Cell(setting_name(study.scenario, line.key), _hours(line.team, study.scenario.is_batch))
+            if line.team
+            else Cell("In all"),
+            *map(Cell, (stated(line.today), stated(line.posts), stated(line.hours), f"{line.full_time:,.1f}")),
+        ][:columns]
+        for line in lines
+    ]
+    head = ["Who", "Posts today", "Posts in the plan", "Paid hours a week", "Full-time equivalents"][:columns]
+    note = "A post is one person on duty."
+    if not study.scenario.is_batch:
+        note += (
+            f" Hours are as rostered, without absence or overtime. A full-time equivalent is {FULL_TIME} hours a week, "
+            "with leave excluded: add your own cover for holidays, sickness and training."
+        )
+    if any(group.arrivals for group in study.scenario.predictors.values()):
+        note += " Those who drop in are in the cost, but not on the rota."
+    return Grid("The rota", list(map(Cell, head)), rows, note)
+
+
+def by_policy(study: PlanStudy) -> Grid:
+    scenario, plans = study.scenario, list(study.plans.values())
+    keys = dict.fromkeys(key for plan in plans for key in plan.searched)
+    rows = [
+        [Cell("Feasible")]
+        + [Cell("yes" if plan.feasible else "no", "" if plan.feasible else "nearest miss") for plan in plans]
+    ]
+    for key in keys:
+        values = (setting_value(key, own[key]) if key in (own := plan.tested.settings) else "–" for plan in plans)
+        rows.append([Cell(setting_title(scenario, key)), *map(Cell, values)])
+    for one in figures(study, [study.spending, "labels_per_task", "utilisation"]):
+        name = Cell(one.name + (", on average" if one.key == "labels_per_task" else ""), limit(study, one))
+        rows.append([name, *(one.cell(plan.tested.outcome) for plan in plans)])
+    rows.append([Cell("Runs on fresh seeds"), *(Cell(number(plan.tested.assessment.replications)) for plan in plans)])
+    note = "A policy with no feasible plan shows its nearest miss." if not all(p.feasible for p in plans) else ""
+    return Grid("The cheapest plan under each policy", [Cell(""), *map(Cell.policy, study.plans)], rows, note)
+
+
+def neighbours(study: PlanStudy) -> Grid:
+    assert study.best and study.margins
+    teams, rows = staffed_teams(study.scenario), []
+    for one in study.margins.neighbours:
+        name = setting_title(study.scenario, one.key)
+        if one.key in teams:
+            rows.append((Cell(f"{name}: one {'more' if one.step > 0 else 'fewer'}", counted(one.value, "post")), one))
+        else:
+            rows.append((Cell(f"{name}: {setting_value(one.key, one.value)}"), one))
+    return _variants(study, "One step from the plan", rows)
+
+
+def harder_times(study: PlanStudy) -> Grid:
+    assert study.margins
+    busier, harder = study.margins.more_demand, study.margins.more_correlation
+    demand = f"{setting_value(busier.key, busier.value)} {setting_name(study.scenario, busier.key)}"
+    rows = [
+        (Cell(f"{stated_share(MORE_DEMAND)} more demand", demand), busier),
+        (Cell("More correlated errors", f"correlation {stated(harder.value)}"), harder),
+    ]
+    return _variants(study, "", rows)
+
+
+def figures(study: PlanStudy, others: list[str]) -> list[Figure]:
+    return figures_of(study.scenario, [plan.tested.outcome for plan in study.plans.values()], others)
+
+
+def limit(study: PlanStudy, shown: Figure) -> str:
+    judgement = study.nearest.tested.outcome.judgements.get(shown.key)
+    return target_limit(study.scenario, judgement.target) if judgement else ""
+
+
+def _variants(study: PlanStudy, caption: str, variants: list[tuple[Cell, Variant]]) -> Grid:
+    assert study.best
+    shown, spending, plan = figures(study, []), figure(study.scenario, study.spending), study.best.tested
+    head = [Cell("Change"), Cell("Verdict"), *(Cell(one.name, limit(study, one)) for one in shown)]
+    head.append(Cell(spending.name, "against the plan"))
+    rows = [[Cell("The plan"), _verdict(plan), *(one.cell(plan.outcome) for one in shown), Cell("")]]
+    for name, variant in variants:
+        if tested := variant.tested:
+            cells = [one.cell(tested.outcome) for one in shown]
+            rows.append([name, _verdict(tested), *cells, Cell.of(variant.extra, signed(spending.unit))])
+        else:
+            rows.append([name, Cell("", "this cannot run", "missed"), *[Cell("")] * (len(shown) + 1)])
+    runs = sorted({one.tested.assessment.replications for _, one in variants if one.tested})
+    note = f"Each change had {listed(map(stated, runs), 'or')} runs, on the plan's own seeds." if runs else ""
+    if runs and runs[-1] < plan.assessment.replications:
+        note += f" The plan needed {stated(plan.assessment.replications)}, so one that is as good may show as unclear."
+    if any(one.step < 0 and one.tested and one.tested.assessment.verdict == "met" for _, one in variants):
+        note += (
+            " A step down that shows as met is no plan: it saves nothing, lies outside the search, or did not hold on "
+            "the search's own seeds."
+        )
+    return Grid(caption, head, rows if variants else [], note)
+
+
+def _verdict(tested: Tested) -> Cell:
+    nouns = NOUNS[tested.scenario.domain]
+    dropped = [
+        "overloaded" if name == KEEPING_UP else f"more {measure_name(name, nouns).lower()}"
+        for name, one in tested.assessment.unmet.items()
+        if one.target is None
+    ]
+    return Cell("", listed(dropped), tested.assessment.verdict)
+
+
+def _hours(team: Team, is_batch: bool) -> str:
+    if not team.shift:
+        return "until the batch is done" if is_batch else "day and night"
+    hours = f"{format_clock(team.shift.start)} to {format_clock(team.shift.end)}"
+    return f"{hours}, {counted(len(team.shift.days), 'day')} a week"

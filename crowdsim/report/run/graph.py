@@ -1,0 +1,228 @@
+"""The study of who labelled what, from each policy's first run: its table and its figures."""
+
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+import seaborn as sns
+from matplotlib import ticker
+from matplotlib.lines import Line2D
+
+from crowdsim.analysis.network import Network
+from crowdsim.report.common.colours import ALERT, GREY, INK, policy_colours, series_colours
+from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in
+from crowdsim.report.common.grid import Cell, Grid
+from crowdsim.report.common.names import NOUNS, policy_name, policy_title
+from crowdsim.report.common.wording import UNDEFINED, capital, number, share, stated
+from crowdsim.report.run.charts import policy_lines, time_axis
+from crowdsim.studies.run import RunStudy
+
+Networks = Mapping[str, Network]
+
+_MOST_BARS = 12
+
+
+def coverage(networks: Networks) -> str:
+    """Says so where a graph holds only the start of its run."""
+    cut = [
+        f"the first {one.edges:,} of {one.assignments:,} assignments under {policy_title(policy)}"
+        for policy, one in networks.items()
+        if one.edges < one.assignments
+    ]
+    return f"The graph, here and in graph.graphml, covers only {'; '.join(cut)}." if cut else ""
+
+
+def network_grid(study: RunStudy, networks: Networks) -> Grid:
+    nouns = NOUNS[study.scenario.domain]
+
+    def row(name: str, note: str, value: Callable[[Network], Cell]) -> list[Cell]:
+        return [Cell(nouns.fill(name), nouns.fill(note)), *map(value, networks.values())]
+
+    def sharing(one: Network) -> Cell:
+        if one.sharing is None:
+            return Cell(UNDEFINED)
+        among = f", among the busiest {one.sharing.among}" if one.sharing.among < one.predictors else ""
+        return Cell(share(one.sharing.pairs), f"at most {one.sharing.most:,} in common{among}")
+
+    rows = [
+        row("{Labels}", "The graph's edges.", lambda one: Cell(number(one.edges))),
+        row("{Predictors} who worked", "", lambda one: Cell(number(one.predictors))),
+        row(
+            "{Labels} from a typical {predictor}",
+            "The median.",
+            lambda one: Cell(stated(one.typical_load), f"the busiest: {one.heaviest_load:,}"),
+        ),
+        row(
+            "Work done by the busiest tenth",
+            "The higher, the more rests on a few people.",
+            lambda one: Cell(share(one.busiest_share), f"by {one.busiest:,} of {one.predictors:,}"),
+        ),
+        row("Pairs of {predictors} with {a_task} in common", "Only those can be checked against each other.", sharing),
+        row(
+            "Components",
+            "Parts with no {predictor} or {task} in common, and the share of {tasks} in the largest.",
+            lambda one: Cell(number(one.components), f"the largest: {share(one.largest_component)}"),
+        ),
+    ]
+    return Grid("The graph of the first run", [Cell("Measure"), *map(Cell.policy, networks)], rows)
+
+
+def collisions_grid(study: RunStudy, networks: Networks) -> Grid:
+    """Over all runs, then by group in the first."""
+    rows = [[Cell("Everyone", "All runs, after any warm-up.")]]
+    rows[0] += [Cell.of(study.samples[policy].estimate("collision_rate"), share) for policy in networks]
+    if len(study.scenario.predictors) > 1:
+        rows += [
+            [Cell(name, "First run."), *(Cell(share(one.by_group["rate"].get(name))) for one in networks.values())]
+            for name in study.scenario.predictors
+        ]
+    caption = f"Share of {NOUNS[study.scenario.domain].labels} that were collisions"
+    return Grid(caption, [Cell("Given by"), *map(Cell.policy, networks)], rows)
+
+
+def collision_charts(study: RunStudy, networks: Networks) -> list[Chart | None]:
+    if not any(one.collisions for one in networks.values()):
+        return []
+    views = (
+        ("by_time", "Collisions over time", "", "At a peak, people keep meeting {tasks} that they have seen."),
+        (
+            "by_depth",
+            "Collisions by how far into a visit",
+            "The {predictor}'s {label} number in this visit or shift",
+            "A rising line means that people who stay run out of {tasks} that they have not seen.",
+        ),
+        (
+            "by_position",
+            "Where collisions fall",
+            "The {label}'s place on the {task} taken instead",
+            "At 1, the {predictor} was sent on to {a_task} that nobody had seen yet.",
+        ),
+    )
+    nouns = NOUNS[study.scenario.domain]
+    return [
+        _lines(
+            study,
+            {policy: getattr(one, table)["rate"] for policy, one in networks.items()},
+            title,
+            nouns.fill(across),
+            f"Share of {nouns.labels} that collide",
+            nouns.fill(caption),
+        )
+        for table, title, across, caption in views
+    ]
+
+
+def degree_charts(study: RunStudy, networks: Networks) -> list[Chart | None]:
+    nouns = NOUNS[study.scenario.domain]
+    return [
+        _task_degrees(study, networks),
+        _lines(
+            study,
+            {policy: one.loads for policy, one in networks.items()},
+            nouns.fill("{Labels} from each {predictor}"),
+            nouns.fill("{Predictors}, from the busiest down"),
+            nouns.fill("{Labels} given"),
+            "A steep start means that the work rests on a few people.",
+        ),
+        *(
+            _lines(
+                study,
+                {policy: one.growth[side] for policy, one in networks.items()},
+                nouns.fill(f"How {{labels}} per {{{one_of}}} grow"),
+                "",
+                nouns.fill(f"{{Labels}} so far, per {{{one_of}}}"),
+                nouns.fill(caption),
+            )
+            for side, one_of, caption in (
+                ("tasks", "task", "Among the {tasks} that have arrived. A dip means that they outrun the people."),
+                ("predictors", "predictor", "Among those who have worked. It levels off if new people keep coming."),
+            )
+        ),
+    ]
+
+
+def _lines(
+    study: RunStudy, lines: Mapping[str, pd.Series], title: str, across: str, up: str, caption: str
+) -> Chart | None:
+    """`across` names an axis of counts; without it, the axis is time."""
+    if max(map(len, lines.values())) < 2:
+        return None
+    with canvas() as ax:
+        policy_lines(ax, lines, study.samples, "o" if across and max(map(len, lines.values())) <= 12 else "")
+        ax.set(xlabel=across, ylabel=up)
+        ticks_in(ax.yaxis, share if up.startswith("Share") else number)
+        if across:
+            ticks_in(ax.xaxis, number)
+            ax.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
+        else:
+            time_axis(ax, study.scenario)
+        return chart(ax, title=title, alt=f"{title}: a line for each policy. {up} is up the side.", caption=caption)
+
+
+def _task_degrees(study: RunStudy, networks: Networks) -> Chart:
+    nouns, colours = NOUNS[study.scenario.domain], policy_colours(study.samples)
+    bars = pd.concat({policy: one.task_degrees for policy, one in networks.items()}, names=["policy", "labels"])
+    frame = bars.rename("share").reset_index()
+    with canvas() as ax:
+        where = {"x": "labels", "hue": "policy", "palette": colours, "legend": False, "ax": ax}
+        if frame["labels"].max() - frame["labels"].min() < _MOST_BARS:
+            order = range(frame["labels"].min(), frame["labels"].max() + 1)
+            sns.barplot(
+                frame, y="share", order=list(order), hue_order=list(networks), errorbar=None, saturation=1, **where
+            )
+        else:
+            sizes = {policy: 10 + 16 * place for place, policy in enumerate(reversed(list(networks)))}
+            sns.scatterplot(frame, y="share", size="policy", sizes=sizes, linewidth=0, **where)
+            ax.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
+        ax.set(xlabel=nouns.fill("{Labels} on one {task}"), ylabel=f"Share of {nouns.tasks}")
+        ticks_in(ax.yaxis, share)
+        legend(ax, {policy_name(policy): colours[policy] for policy in networks})
+        return chart(
+            ax,
+            title=nouns.fill("{Labels} on each {task}"),
+            alt=nouns.fill("The share of {tasks} with each number of {labels}, by policy."),
+            caption=nouns.fill("A wide spread means that effort goes from the easy {tasks} to the doubtful ones."),
+        )
+
+
+def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
+    """A few successive assignments, with predictors on the left and tasks on the right."""
+    nouns, edges = NOUNS[study.scenario.domain], network.excerpt
+    groups = dict(zip(edges["predictor"], edges["group"], strict=True))
+    people, tasks = (_heights(list(dict.fromkeys(edges[side]))) for side in ("predictor", "task"))
+    colours = series_colours(study.scenario.predictors)
+    with canvas(0.8 + 0.25 * max(len(people), len(tasks), 4)) as ax:
+        for edge in edges.itertuples():
+            style = _stroke(ALERT if edge.collision else GREY, bool(edge.label))
+            ax.plot([0, 1], [people[edge.predictor], tasks[edge.task]], zorder=2 if edge.collision else 1, **style)
+        shades = [colours[groups[node]] for node in people]
+        sns.scatterplot(x=[0] * len(people), y=list(people.values()), c=shades, s=90, zorder=3, ax=ax)
+        sns.scatterplot(x=[1] * len(tasks), y=list(tasks.values()), color=INK, marker="s", s=60, zorder=3, ax=ax)
+        for heights, noun, x, side in ((people, nouns.predictor, -0.06, "right"), (tasks, nouns.task, 1.06, "left")):
+            for node, height in heights.items():
+                ax.text(x, height, f"{capital(noun)} {node[1:]}", ha=side, va="center", fontsize=9)
+        ax.set(xlim=(-0.6, 1.55), ylim=(1, 0))
+        ax.set_axis_off()
+        key = {"said yes": Line2D([], [], **_stroke(GREY, True)), "said no": Line2D([], [], **_stroke(GREY, False))}
+        if edges["collision"].any():
+            key["a collision"] = Line2D([], [], **_stroke(ALERT, True))
+        dots = {f"group {name}": Line2D([], [], color=colours[name], marker="o", lw=0) for name in groups.values()}
+        legend(ax, key | dots)
+        return chart(
+            ax,
+            title="A part of the graph",
+            alt=f"{len(people)} {nouns.predictors} on the left, joined to {len(tasks)} {nouns.tasks} on the right.",
+            caption=f"Successive {nouns.labels} under {policy_title(policy)}, one line each."
+            + (
+                nouns.fill(" A red line leads to the {task} taken in place of one that the {predictor} had seen.")
+                if edges["collision"].any()
+                else ""
+            ),
+        )
+
+
+def _heights(nodes: list[str]) -> dict[str, float]:
+    return {node: (place + 0.5) / len(nodes) for place, node in enumerate(nodes)}
+
+
+def _stroke(colour: str, positive: bool) -> dict:
+    return {"color": colour, "linewidth": 2 if colour == ALERT else 1.1, "linestyle": "-" if positive else (0, (3, 2))}

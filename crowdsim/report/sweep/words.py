@@ -1,0 +1,127 @@
+"""What a sweep found, in sentences and tables."""
+
+from typing import Any
+
+from crowdsim.report.common.description import target_limit
+from crowdsim.report.common.grid import Cell, Grid
+from crowdsim.report.common.names import policy_code, policy_title
+from crowdsim.report.common.outcomes import Figure, figures_of, spent
+from crowdsim.report.common.settings import setting_title, setting_value, settings_text
+from crowdsim.report.common.table import Table
+from crowdsim.report.common.wording import counted, estimate, listed, share
+from crowdsim.studies.sweep import Row, SweepStudy
+
+MOST_ROWS = 400  # of one table on the page
+_MOST_IN_TERMINAL = 30
+
+
+def headline(study: SweepStudy) -> str:
+    row = study.featured
+    point = study.points[row.point]
+    where = f"{settings_text(study.scenario, point.settings)}, under {policy_title(row.policy)}"
+    cost = spent(point.scenario, study.spending, row.outcome)
+    if study.meeting:
+        return f"The cheapest point that meets every target has {where}, for {cost}."
+    if not study.efficient:
+        return "No point gives a working service: each is overloaded, or has nothing to measure."
+    if row.outcome.judgements:
+        return f"No point clearly meets every target. The nearest has {where}, for {cost}."
+    error = estimate(row.outcome.figures["error"], share)
+    return f"The fewest wrong decisions, {error}, come with {where}, for {cost}."
+
+
+def tone(study: SweepStudy) -> str:
+    verdicts = {row.outcome.verdict for row in study.rows}
+    return next((verdict for verdict in ("met", "unclear", "missed") if verdict in verdicts), "plain")
+
+
+def extent(study: SweepStudy) -> str:
+    runs = sorted({point.scenario.replications for point in study.points})
+    sizes = f"{counted(len(study.points), 'point')} under {counted(len(study.policies), 'policy', 'policies')}"
+    each = counted(runs[0], "run") if len(runs) == 1 else f"{runs[0]:,} to {runs[-1]:,} runs"
+    return f"{sizes}, with {each} of each" + ("." if "seed" in study.variations else " on the same random numbers.")
+
+
+def tally(study: SweepStudy) -> str:
+    verdicts = [row.outcome.verdict for row in study.rows]
+    if not any(verdicts):
+        return "The scenario has no targets, so nothing is judged."
+    counts = {"met": "met in", "unclear": "unclear in", "missed": "missed in"}
+    parts = (f"{words} {verdicts.count(verdict):,}" for verdict, words in counts.items() if verdict in verdicts)
+    return (
+        f"Of {counted(len(verdicts), 'combination')} of point and policy, the targets are {listed(parts)}. "
+        "The cheapest of many is often the luckiest: before you roster by it, let crowdsim plan confirm it."
+    )
+
+
+def figures(study: SweepStudy, all_of_them: bool = True) -> list[Figure]:
+    others = ["error", study.spending]
+    if all_of_them:
+        others += ["turnaround_p90", "labels_per_task", "utilisation"]
+    return figures_of(study.scenario, [row.outcome for row in study.rows], others)
+
+
+def _overall(row: Row) -> str:
+    return "overloaded" if row.outcome.overloaded else row.outcome.verdict or "none set"
+
+
+def rows_grid(study: SweepStudy, rows: list[Row], caption: str, with_policy: bool) -> Grid:
+    shown = figures(study, all_of_them=False)
+    keys = " · ".join(setting_title(study.scenario, key) for key in study.variations)
+    head = [Cell(keys), *[Cell("Policy")] * with_policy, *(Cell(one.name) for one in shown)]
+    cells = [
+        [Cell(" · ".join(_values(study, row)), "overloaded" if row.outcome.overloaded else "")]
+        + [Cell.policy(row.policy)] * with_policy
+        + [one.cell(row.outcome) for one in shown]
+        for row in rows[:MOST_ROWS]
+    ]
+    note = f"The first {MOST_ROWS} of {len(rows):,}; points.csv has them all." if len(rows) > MOST_ROWS else ""
+    # A phone shows no heading over a row's name, so the caption says what its values are.
+    return Grid(f"{caption}, as {keys}" if caption else f"As {keys}", head, cells, note)
+
+
+def terminal_table(study: SweepStudy) -> Table:
+    shown, rows, caption = figures(study, all_of_them=False), study.rows, "Every point"
+    if len(rows) > _MOST_IN_TERMINAL and (study.meeting or study.efficient):
+        rows, caption = (
+            study.meeting or study.efficient,
+            "Meeting every target" if study.meeting else "Efficient points",
+        )
+    head = [*(setting_title(study.scenario, key) for key in study.variations), "Policy"]
+    lines = [
+        [*_values(study, row), policy_code(row.policy) or row.policy, _overall(row)]
+        + [one.cell(row.outcome).text for one in shown]
+        for row in rows[:_MOST_IN_TERMINAL]
+    ]
+    note = extent(study) + (
+        f" {len(lines)} rows of {len(study.rows):,} are shown." if len(lines) < len(study.rows) else ""
+    )
+    return Table(caption, [*head, "Targets", *(one.name for one in shown)], lines, note, words=len(head) + 1)
+
+
+def what_if(study: SweepStudy) -> dict[str, Any]:
+    """All that the panel can show, already in words: its script only looks up."""
+    shown = figures(study)
+    sentences: dict[str, int] = {}
+
+    def written(row: Row) -> list[Any]:
+        scenario, cells = study.points[row.point].scenario, []
+        for one in shown:
+            cell, judgement = one.cell(row.outcome), row.outcome.judgements.get(one.key)
+            limit = f"target: {target_limit(scenario, judgement.target)}" if judgement else ""
+            cells.append([cell.text, cell.verdict, "\n".join(filter(None, (cell.note, limit)))])
+        warnings = [
+            sentences.setdefault(text, len(sentences))
+            for text in study.points[row.point].findings.by_policy[row.policy]
+        ]
+        return [row.outcome.verdict, cells, warnings]
+
+    points: list[dict[str, Any]] = [{} for _ in study.points]
+    for row in study.rows:
+        points[row.point][str(study.policies.index(row.policy))] = written(row)
+    values = [[setting_value(key, value) for value in own] for key, own in study.variations.items()]
+    return {"values": values, "points": points, "warnings": list(sentences)}
+
+
+def _values(study: SweepStudy, row: Row) -> list[str]:
+    return [setting_value(key, value) for key, value in study.points[row.point].settings.items()]

@@ -1,0 +1,60 @@
+"""How good each person is, and how good the dispatcher believes them to be."""
+
+import numpy as np
+
+from crowdsim.dispatch.rules import TOLERANCE
+from crowdsim.scenario.model import Gold, Group
+from crowdsim.world.streams import Sampler, Stream
+
+PERSON = np.dtype(
+    [
+        ("sensitivity", "f8"),
+        ("specificity", "f8"),
+        ("believed_sensitivity", "f8"),
+        ("believed_specificity", "f8"),
+        ("sensitivity_probit", "f8"),  # filled in only where errors are correlated
+        ("specificity_probit", "f8"),
+        ("team", "i4"),  # a place in Scenario.teams
+        ("passed", "?"),  # the gold test, if there is one
+    ],
+    align=True,
+)
+
+
+class Recruits:
+    """The successive people of one team."""
+
+    def __init__(self, team: int, group: Group, correlated: bool, stream: Stream) -> None:
+        self.team, self.group, self.correlated = team, group, correlated
+        given = {key: getattr(group, key) for key in ("accuracy", "sensitivity", "specificity")}
+        self.rates = [Sampler(law, stream / key) for key, law in given.items() if law is not None]
+        self.tests = [stream / "gold" / number for number in range(len(self.rates))]
+
+    def draw(self, count: int) -> np.ndarray:
+        people = np.zeros(count, PERSON)
+        people["team"], people["passed"] = self.team, True
+        # One rate for a group that gives `accuracy`, and two otherwise.
+        rates = believed = [_within_bounds(sampler.draw(count)) for sampler in self.rates]
+        if self.group.gold:
+            believed, people["passed"] = self._sit_test(self.group.gold, rates)
+        elif self.group.assumed_accuracy is not None:
+            believed = [_within_bounds(np.full(count, self.group.assumed_accuracy))]
+        people["sensitivity"], people["specificity"] = rates[0], rates[-1]
+        people["believed_sensitivity"], people["believed_specificity"] = believed[0], believed[-1]
+        if self.correlated:
+            from scipy.special import ndtri  # slow to import, and seldom needed
+
+            people["sensitivity_probit"], people["specificity_probit"] = ndtri(rates[0]), ndtri(rates[-1])
+        return people
+
+    def _sit_test(self, gold: Gold, rates: list[np.ndarray]) -> tuple[list[np.ndarray], np.ndarray]:
+        """Manino et al. (2019), Eq 4. With two rates the trials alternate, starting with a positive one."""
+        a, b = gold.prior
+        trials = [gold.trials] if len(rates) == 1 else [(gold.trials + 1) // 2, gold.trials // 2]
+        right = [test.generator.binomial(n, rate) for test, n, rate in zip(self.tests, trials, rates, strict=True)]
+        believed = [_within_bounds((score + a) / (n + a + b)) for score, n in zip(right, trials, strict=True)]
+        return believed, np.sum(right, axis=0) / gold.trials >= (gold.pass_mark or 0) - 1e-12
+
+
+def _within_bounds(rates: np.ndarray) -> np.ndarray:
+    return np.clip(rates, TOLERANCE, 1 - TOLERANCE, out=rates)

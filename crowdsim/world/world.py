@@ -1,0 +1,46 @@
+"""What happens whatever the policy: which tasks come, and who comes when."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdsim.errors import InputError, Problem
+from crowdsim.scenario import limits
+from crowdsim.scenario.model import Scenario
+from crowdsim.world.roster import DrawnRoster, Roster
+from crowdsim.world.streams import Stream
+from crowdsim.world.tasks import draw_tasks
+
+
+@dataclass(frozen=True)
+class World:
+    scenario: Scenario
+    stream: Stream
+    tasks: np.ndarray  # TASK, in order of arrival
+    roster: Roster
+    limited: bool = True
+
+    def draw_more_visits(self) -> None:
+        """For an engine that has used up the roster."""
+        self._stop_beyond(len(self.roster.visits), limits.VISITS, "visits")
+        self.roster.extend()
+
+    def count_labels(self, labels: int) -> None:
+        """For an engine to call now and then, since a batch's size is not known beforehand."""
+        self._stop_beyond(labels, limits.LABELS, "labels")
+
+    def _stop_beyond(self, count: int, limit: int, things: str) -> None:
+        if self.limited and count > limit:
+            raise InputError(
+                Problem(
+                    f"A run passed the limit of {limit:,} {things} and had not ended: its labels tell too little to "
+                    "reach the `confidence`, or too few of those who come can work.",
+                    "Check `accuracy` and `pass_mark`, set `max_labels` or `duration`, or pass --no-limits.",
+                    file=self.scenario.file,
+                )
+            )
+
+
+def draw_world(scenario: Scenario, replication: int, limited: bool = True) -> World:
+    stream = Stream((scenario.seed, replication))
+    return World(scenario, stream, draw_tasks(scenario, stream / "tasks"), DrawnRoster(scenario, stream), limited)

@@ -1,0 +1,101 @@
+"""The two engines write the same records, bit for bit."""
+
+import pytest
+from pydantic import BaseModel
+
+import crowdsim
+from crowdsim.engines.agents import engine as agents
+from crowdsim.engines.compiled import engine as twin
+from crowdsim.engines.compiled import support
+from crowdsim.scenario import model
+from crowdsim.world.world import draw_world
+from tests.strategies import random_scenario
+
+SEEDS = range(1000, 1600)
+UNEQUAL_STAFF = {f"takes {s}s": {"accuracy": 0.7, "staff": 1, "service": f"{s}s"} for s in (1, 3, 20)}
+RATES = {"sensitivity": {"uniform": [0.5, 0.7]}, "specificity": {"uniform": [0.5, 0.9]}}
+# Each outgrows the arrays that a run starts with, or makes people skip many tasks.
+LARGE = {
+    "a small team of unequal speed": (600, UNEQUAL_STAFF, {"labels_per_task": 3}),
+    "more who skip than there are marks": (
+        60,
+        {"all": RATES | {"staff": 90, "service": {"lognormal": {"mean": "1min", "sd": "3min"}}}},
+        {"labels_per_task": 90},
+    ),
+    "strangers who stay long": (
+        80,
+        {"all": RATES | {"arrivals": {"per_hour": 9}, "service": "1min", "capacity": 70, "patience": "5min"}},
+        {"labels_per_task": 50},
+    ),
+    "hundreds at work at once": (
+        300,
+        {"all": RATES | {"arrivals": {"per_hour": 900}, "service": "1h", "other_work": "1min", "capacity": 3}},
+        {"confidence": 0.99},
+    ),
+}
+
+
+def assert_twins(scenario):
+    for policy in scenario.policies:
+        one, other = (engine.simulate(draw_world(scenario, 1), policy) for engine in (agents, twin))
+        assert one.end == other.end
+        assert one.left.tolist() == other.left.tolist()
+        for table in ("outcomes", "assignments", "duties"):
+            for column in getattr(one, table).dtype.names:
+                assert getattr(one, table)[column].tobytes() == getattr(other, table)[column].tobytes(), (table, column)
+
+
+@pytest.mark.parametrize("first", SEEDS[::50])
+def test_random_scenarios(first):
+    for seed in range(first, first + 50):
+        assert_twins(random_scenario(seed))
+
+
+def test_random_scenarios_with_long_lines():
+    scenarios = (random_scenario(seed) for seed in range(2000, 2040))
+    for scenario in (one for one in scenarios if one.tasks.count):
+        assert_twins(crowdsim.load(scenario, {"tasks.count": 150}))
+
+
+@pytest.mark.parametrize("name", ["medical", "patrol", "crowd", "screening"])
+def test_shipped_scenarios(name):
+    assert_twins(crowdsim.load(name))
+
+
+@pytest.mark.parametrize("case", LARGE)
+def test_large_scenarios(case):
+    count, predictors, dispatch = LARGE[case]
+    policies = ["us", "ig", "oldest"] + ["uni"] * ("labels_per_task" in dispatch)
+    keys = {"tasks": {"count": count}, "predictors": predictors, "dispatch": dispatch | {"policies": policies}}
+    assert_twins(crowdsim.load(keys))
+
+
+def all_keys():
+    sections = [one for one in vars(model).values() if isinstance(one, type) and issubclass(one, BaseModel)]
+    return {(section.__name__, key) for section in sections for key in section.model_fields}
+
+
+def test_every_scenario_key_is_classified_once():
+    lists = (support.SUPPORTED, support.SIMPY_ONLY)
+    listed = [(section, key) for one in lists for section, keys in one.items() for key in keys.split()]
+    assert sorted(listed) == sorted(all_keys())
+
+
+def test_the_random_scenarios_use_every_key():
+    def used(part):
+        if isinstance(part, BaseModel):
+            yield from ((type(part).__name__, key) for key in part.model_fields_set)
+            part = dict(part)
+        for inner in part.values() if isinstance(part, dict) else ():
+            yield from used(inner)
+
+    assert {key for seed in SEEDS[:100] for key in used(random_scenario(seed))} == all_keys()
+
+
+def test_a_key_that_the_twin_lacks_falls_back_or_is_refused(monkeypatch):
+    monkeypatch.setitem(support.SUPPORTED, "Tasks", "count")
+    monkeypatch.setattr(twin, "simulate", None)
+    keys = {"tasks": {"count": 9000, "prevalence": 0.3}, "predictors": UNEQUAL_STAFF, "dispatch": {"max_labels": 1}}
+    assert len(crowdsim.simulate(keys, "us").assignments) == 9000
+    with pytest.raises(crowdsim.InputError, match=r"Only the SimPy engine can run `tasks\.prevalence`"):
+        crowdsim.simulate(keys, "us", engine="compiled")

@@ -1,0 +1,102 @@
+"""Engines and cores: how they are chosen, that they change no result, and that they stop when told."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import crowdsim
+from crowdsim.engines.compiled import engine, kernel
+from crowdsim.execution import engine_choice
+from crowdsim.execution.compute import Compute
+from tests.processes import CROWDSIM, SMALL, run_command, wait_until
+
+
+@pytest.fixture
+def small(tmp_path):
+    (tmp_path / "small.yaml").write_text(SMALL)
+    return tmp_path / "small.yaml"
+
+
+def test_summary_has_the_same_bytes_however_it_is_computed(small):
+    ways = (
+        ["--engine", "simpy", "--jobs", 1],
+        ["--engine", "simpy", "--jobs", 2],
+        ["--engine", "compiled", "--jobs", 2],
+    )
+    first, *others = (run_command("run", small, "--json", "--no-report", *way).stdout for way in ways)
+    assert '"policies"' in first and others == [first, first]
+
+
+@pytest.mark.parametrize(
+    ("on_simpy", "earlier", "is_compiled", "chosen"),
+    [(3, 0, True, "compiled"), (3, 0, False, "simpy"), (60, 0, False, "compiled"), (3, 57, False, "compiled")],
+)
+def test_auto_counts_the_time_to_compile(monkeypatch, on_simpy, earlier, is_compiled, chosen):
+    monkeypatch.setattr(kernel, "is_compiled", lambda: is_compiled)
+    seconds = {"simpy": on_simpy, "compiled": on_simpy / 50}
+    assert engine_choice.choose_engine(seconds, Compute(jobs=1, seconds_so_far=earlier)) == chosen
+
+
+def test_poor_labels_are_foreseen_to_be_many():
+    """A walk of +-1 with p = 0.55 needs 35 (2 x 0.99911 - 1) / 0.1 = 349 steps to get 35 from its start."""
+    crowd = {"accuracy": 0.55, "arrivals": {"per_hour": 60}, "capacity": 1}
+    keys = {"tasks": {"count": 10}, "predictors": {"crowd": crowd}, "dispatch": {"confidence": 0.999}}
+    assert engine_choice.likely_labels(crowdsim.load(keys), "us") == pytest.approx(3490, rel=0.05)
+
+
+def test_cores_are_used_when_that_pays(monkeypatch):
+    monkeypatch.setattr(engine_choice, "cores", lambda: 8)
+    assert [engine_choice.choose_jobs(seconds, Compute()) for seconds in (1, 30)] == [1, 8]
+    assert engine_choice.choose_jobs(1, Compute(jobs=3)) == 3
+
+
+def test_a_small_run_loads_neither_numba_nor_workers(small):
+    script = f"import crowdsim, sys; crowdsim.run({str(small)!r}); print({{'numba', 'joblib'}} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("how", [{"engine": "fast"}, {"jobs": 0}])
+def test_an_impossible_way_is_refused(small, how):
+    with pytest.raises(crowdsim.InputError, match=next(iter(how))):
+        crowdsim.run(small, **how)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
+@pytest.mark.parametrize(
+    ("engine_name", "jobs", "is_compiling"),
+    [("simpy", 1, False), ("compiled", 1, False), ("compiled", 2, False), ("compiled", 1, True)],
+)
+def test_ctrl_c_stops_it_and_leaves_no_process(tmp_path, engine_name, jobs, is_compiling):
+    engine.warm_up()
+    command = [*CROWDSIM, "run", "crowd", "--set", "tasks.count=100000", "--replications", "5000", "--no-report"]
+    started = psutil.Popen(
+        [*command, "--engine", engine_name, "--jobs", str(jobs)],
+        env=os.environ | ({"NUMBA_CACHE_DIR": str(tmp_path)} if is_compiling else {}),
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job would ignore it
+    )
+    family = []
+    try:
+        wait_until(lambda: sum(one.cpu_times().user for one in (started, *started.children())) > 3)
+        family = started.children(recursive=True)
+        os.killpg(started.pid, signal.SIGINT)
+        said = started.communicate(timeout=30)[1]
+        assert started.returncode == 130 and "Interrupted" in said and "Traceback" not in said
+        assert bool(family) == (jobs > 1)
+        wait_until(lambda: not any(map(_is_alive, family)), 20)
+    finally:
+        for one in filter(_is_alive, (started, *family)):
+            one.kill()
+
+
+def _is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

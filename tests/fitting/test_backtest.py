@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from benchmarks import forecast as benchmark
+from benchmarks.simulated_export import simulate_job
+from crowdsim.analysis.estimates import Estimate
+from crowdsim.fitting.accuracy.dawid_skene import Parameters
+from crowdsim.fitting.backtest import Vote, backtest, vote_errors
+from crowdsim.fitting.forecast import expected_weighted_error, forecast, weighted_errors
+from crowdsim.fitting.recorded import Labels
+
+
+def panel(answers, truth):
+    """Everyone labels every task."""
+    tasks, people = np.shape(answers)
+    task, worker = np.divmod(np.arange(tasks * people), people)
+    return Labels(task, worker, np.ravel(answers), np.array(truth), people)
+
+
+THREE = panel(np.ones((40, 3), int), [0, 1] * 20)
+
+
+def test_the_forecast_of_independent_people():
+    found = forecast(THREE, Parameters(np.full((3, 2), 0.8), 0.5, 0.0))
+    assert [each.error for each in found] == pytest.approx([0.2, 0.2, 0.104])
+
+
+def test_the_forecast_of_unequal_people_and_classes():
+    rates = np.array([[0.9, 0.6], [0.8, 0.6], [0.7, 0.6]])
+    on_negatives = 0.1 * 0.2 + 0.1 * 0.3 + 0.2 * 0.3 - 2 * 0.1 * 0.2 * 0.3
+    found = [each.error for each in forecast(THREE, Parameters(rates, 0.25, 0.0))]
+    assert found == pytest.approx([0.25, 0.25, 0.75 * on_negatives + 0.25 * 0.352])
+
+
+def test_the_forecast_of_correlated_people_is_a_trivariate_normal():
+    def all_wrong(count):
+        return stats.multivariate_normal(cov=0.5 + 0.5 * np.eye(count)).cdf([stats.norm.ppf(0.2)] * count)
+
+    fitted, exact = Parameters(np.full((3, 2), 0.8), 0.5, 0.5), 3 * all_wrong(2) - 2 * all_wrong(3)
+    last = forecast(THREE, fitted)[-1]
+    assert (last.error, last.if_independent) == pytest.approx((exact, 0.104), abs=2e-4)
+    drawn = expected_weighted_error(THREE, fitted, np.random.default_rng(0))
+    assert drawn == pytest.approx(exact, abs=4 * np.sqrt(exact * (1 - exact) / 20_000))
+
+
+def test_the_real_error_of_a_vote():
+    labels = panel([[1, 1, 1, 0, 0], [1, 1, 1, 1, 0]], [1, 0])
+    found = [vote_errors(labels, size) for size in (1, 2, 3, 5)]
+    assert np.array(found) == pytest.approx(np.array([[0.4, 0.8], [0.4, 0.8], [0.3, 1], [0, 1]]))
+
+
+def test_an_expert_outweighs_two_novices():
+    labels = panel([[1, 0, 0], [1, 0, 0]], [1, 0])
+    believed = Parameters(np.array([[0.95, 0.95], [0.6, 0.6], [0.6, 0.6]]), 0.5, 0.0)
+    assert weighted_errors(labels, believed, labels.label).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("said", "real", "verdict"),
+    [
+        (0.10, (0.11, 0.09, 0.13), "met"),
+        (0.05, (0.11, 0.09, 0.13), "missed"),
+        (0.15, (0.11, 0.09, 0.13), "missed"),
+        (0.105, (0.11, 0.109, 0.111), "met"),
+        (0.01, (0.0, 0.0, 0.16), "unclear"),
+    ],
+)
+def test_verdicts(said, real, verdict):
+    assert Vote(3, said, 0, Estimate(*real), 100).verdict == verdict
+
+
+def test_the_forecast_holds_where_the_model_does_and_independence_misses(read):
+    labels = read(simulate_job(0, tasks=1200, people=20, labels=7, correlation=0.5).rows).labels
+    tested = backtest(labels, plain=False)
+    assert {vote.verdict for vote in (*tested.majority, tested.weighted)} == {"met"}
+    assert tested.majority[-1].if_independent < tested.majority[-1].real.low / 3
+    assert backtest(labels, plain=True).majority[-1].verdict == "missed"
+
+
+def test_a_miss_is_said_in_the_warnings_and_in_the_scenario(fit):
+    # Exactly one of three is wrong on every task, so a majority never is: no model of hard tasks can foresee that.
+    rows = [(task, who, (task % 2) ^ (task % 3 == who), task % 2) for task in range(300) for who in range(3)]
+    result = fit(pd.DataFrame(rows, columns=["task", "worker", "label", "truth"]))
+    three = result.to_dict()["backtest"]["majority"][2]
+    assert (three["real"]["mean"], three["verdict"]) == (0, "missed")
+    assert three["forecast"] == pytest.approx(7 / 27, abs=0.02)
+    assert "misses" in result.warnings[0] and "too gloomy" in result.warnings[0]
+    assert "# Take care: The forecast misses" in dict(result._more_files())["scenario.yaml"]
+
+
+def test_much_read_cases_may_have_a_mix_of_classes_of_their_own(read):
+    # Positives are harder, and all have three labels, while half of the negatives have one.
+    random, truth = np.random.default_rng(0), np.arange(900) % 3 == 0
+    rows = [
+        (task, who, int(truth[task] == (random.random() < (0.6 if truth[task] else 0.95))), int(truth[task]))
+        for task in range(900)
+        for who in range(1 if task % 3 == 1 else 3)
+    ]
+    three = backtest(read(pd.DataFrame(rows, columns=["task", "worker", "label", "truth"])).labels, False).majority[2]
+    assert (three.tasks, three.verdict) == (600, "met")
+
+
+def test_too_little_truth_is_no_test(fit):
+    result = fit(simulate_job(0, tasks=100, people=8, known=0.1).rows)
+    assert result.to_dict()["backtest"] is None and "could not be tested" in result.warnings[0]
+
+
+@pytest.mark.parametrize(("name", "size", "real"), [("sp_amt", 19, 0.060), ("rte", 9, 0.107)])
+def test_a_fitted_scenario_forecasts_real_labels(public, name, size, real):
+    rows = pd.read_csv(public / "labels" / f"{name}.csv")
+    scenarios = [benchmark.fitted_half(rows, split)[0] for split in range(2)]
+    found = np.mean([benchmark.simulated_error(scenario, size, replications=1) for scenario in scenarios])
+    assert 1 / 1.6 < found / real < 1.6
