@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from crowdsim.dispatch.rules import TOLERANCE
 from crowdsim.scenario.model import Gold, Group
 from crowdsim.world.streams import Sampler, Stream
 
+RATE_MARGIN = 1e-9  # rates stay this far from 0 and 1, so that no label is infinite evidence
 PERSON = np.dtype(
     [
         ("sensitivity", "f8"),
@@ -57,4 +57,4 @@ class Recruits:
 
 
 def _within_bounds(rates: np.ndarray) -> np.ndarray:
-    return np.clip(rates, TOLERANCE, 1 - TOLERANCE, out=rates)
+    return np.clip(rates, RATE_MARGIN, 1 - RATE_MARGIN, out=rates)
