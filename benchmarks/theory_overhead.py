@@ -22,11 +22,12 @@ spent, section = [perf_counter() - before], run_theory.theory_section
 
 def timed(*arguments):
     before = perf_counter()
-    html = section(*arguments)
+    values = section(*arguments)
     spent.append(perf_counter() - before)
-    return html
+    return values
 
-run_theory.theory_section = timed
+from crowdsim.report.run import page
+page.theory_section = timed
 app(["run", "medical", "--out", sys.argv[1]], standalone_mode=False)
 importing, drawing = spent
 print(importing + drawing, perf_counter() - start)

@@ -29,7 +29,7 @@ CALLS = {
     "paper": "quick seed how",
     "plan": "scenario vary policies lock how",
     "replay": "labels policies replications seed jobs reading",
-    "run": "scenario policies explain how",
+    "run": "scenario policies explain keep_records how",
     "schema": "kind",
     "simulate": "scenario policy replication engine limits",
     "sweep": "scenario vary policies checkpoint how",

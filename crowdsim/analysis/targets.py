@@ -38,6 +38,11 @@ class Judgement:
     verdict: Verdict
 
     @property
+    def is_overruled(self) -> bool:
+        """Whether the figure alone would get another verdict, as when work piles up or is left undone."""
+        return self.verdict != verdict(self.target, self.estimate)
+
+    @property
     def excess(self) -> float:
         """By the mean. Of a share on time, it is the late ones that count: 20% late, where 10% may be, is 1."""
         if self.estimate is None:

@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from crowdsim.api.result import Result
-from crowdsim.execution.versions import versions
 from crowdsim.report.common import theory_words
 from crowdsim.scenario.loading import Source, load
 from crowdsim.scenario.model import Scenario
@@ -41,7 +40,7 @@ class BoundsResult(Result):
     def _page(self) -> str:
         from crowdsim.report.bounds.page import bounds_page
 
-        return bounds_page(self._study, versions(), self._command)
+        return bounds_page(self._study, self._command)
 
 
 def bounds(scenario: Scenario | Source) -> BoundsResult:

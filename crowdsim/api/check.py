@@ -5,20 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 from crowdsim.api.inputs import ScenarioLike
 from crowdsim.api.result import Result
-from crowdsim.estimate.demand import Demand, outlook, window
-from crowdsim.estimate.scenario_warnings import scenario_warnings
+from crowdsim.estimate.demand import Demand, window
 from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.report.check.words import shortages
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies.check import CheckStudy, check_study
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crowdsim.report.common.answer import Answer
+
 
 class CheckResult(Result):
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._outlook = scenario, outlook(scenario)
+    def __init__(self, study: CheckStudy) -> None:
+        self._study = study
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
@@ -31,19 +33,26 @@ class CheckResult(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return scenario_warnings(self._scenario) + shortages(self._scenario, self._outlook)
+        return self._study.warnings + shortages(self._study.scenario, self._study.outlook)
 
     def _demand(self) -> dict[str, dict[str, Any]]:
-        by_policy = {policy: demand for demand in self._outlook.demands for policy in demand.policies}
-        return {policy: _demand_keys(self._scenario, by_policy[policy]) for policy in self._scenario.policies}
+        by_policy = {policy: demand for demand in self._study.outlook.demands for policy in demand.policies}
+        return {
+            policy: _demand_keys(self._study.scenario, by_policy[policy]) for policy in self._study.scenario.policies
+        }
 
     def _keys(self) -> dict[str, Any]:
-        return {"scenario": self._scenario.resolved(), "demand": self._demand()}
+        return {"scenario": self._study.scenario.resolved(), "demand": self._demand()}
+
+    def _answer(self) -> "Answer":
+        from crowdsim.report.check.answer import check_answer
+
+        return check_answer(self._study)
 
     def _page(self) -> str:
         from crowdsim.report.check.page import check_page
 
-        return check_page(self._scenario, self._outlook, self._command)
+        return check_page(self._study, self._command)
 
 
 def _demand_keys(scenario: Scenario, demand: Demand) -> dict[str, Any]:
@@ -72,4 +81,4 @@ def check(scenario: ScenarioLike, *, limits: bool = True) -> CheckResult:
     loaded = load(scenario)
     if limits:
         refuse_if_too_large(loaded)
-    return CheckResult(loaded)
+    return CheckResult(check_study(loaded))

@@ -16,6 +16,8 @@ from crowdsim.studies.compare import Comparison, compare_scenarios
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crowdsim.report.common.answer import Answer
+
 
 class CompareResult(Result):
     def __init__(self, comparison: Comparison) -> None:
@@ -40,6 +42,11 @@ class CompareResult(Result):
 
     def _keys(self) -> dict[str, Any]:
         return self._comparison.summary()
+
+    def _answer(self) -> "Answer":
+        from crowdsim.report.compare.answer import compare_answer
+
+        return compare_answer(self._comparison)
 
     def _page(self) -> str:
         from crowdsim.report.compare.page import compare_page

@@ -12,7 +12,6 @@ from crowdsim.api.files import File
 from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
-from crowdsim.execution.versions import versions
 from crowdsim.fitting.backtest import Vote
 from crowdsim.fitting.fit import Fitted, fit_export
 from crowdsim.fitting.reading import read_arrivals, read_export
@@ -73,7 +72,7 @@ class FitResult(Result):
     def _page(self) -> str:
         from crowdsim.report.fit.page import fit_page
 
-        return fit_page(self._fitted, versions(), self._command)
+        return fit_page(self._fitted, self._command)
 
     def _more_files(self) -> Iterator[File]:
         yield "scenario.yaml", self._fitted.scenario_text

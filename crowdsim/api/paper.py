@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 from crowdsim.api.formats import plain_data
 from crowdsim.api.inputs import ComputeOptions, compute_for
 from crowdsim.api.result import Result
-from crowdsim.execution.versions import versions
 from crowdsim.report.paper import words as paper_words
 from crowdsim.studies.paper.study import PaperStudy, paper_study
 
@@ -40,7 +39,7 @@ class PaperResult(Result):
     def _page(self) -> str:
         from crowdsim.report.paper.page import paper_page
 
-        return paper_page(self._study, versions(), self._command)
+        return paper_page(self._study, self._command)
 
 
 def paper(*, quick: bool = False, seed: int = 0, **how: Unpack[ComputeOptions]) -> PaperResult:

@@ -8,7 +8,7 @@ from crowdsim.api.files import File
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
 from crowdsim.api.result import Result
 from crowdsim.report.common.description import as_yaml
-from crowdsim.report.plan import reasons as plan_reasons
+from crowdsim.report.plan import reasons
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import FORMAT, POLICIES
 from crowdsim.studies.planning.confirmation import Tested
@@ -18,6 +18,8 @@ from crowdsim.studies.variations import Vary
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from crowdsim.report.common.answer import Answer
 
 
 class PlanResult(Result):
@@ -67,7 +69,7 @@ class PlanResult(Result):
     def _of_plan(self, plan: Plan) -> dict[str, Any]:
         return {
             "feasible": plan.feasible,
-            "reason": None if plan.feasible else " ".join(plan_reasons.why_not(self._study, plan)),
+            "reason": None if plan.feasible else " ".join(reasons.why_not(self._study, plan)),
             **self._of_tested(plan.tested),
             "seed": plan.tested.scenario.seed,
             "unproven": [self._of_tested(tested) for tested in plan.unproven],
@@ -94,6 +96,11 @@ class PlanResult(Result):
             "more_demand": of(margins.more_demand),
             "more_correlation": of(margins.more_correlation),
         }
+
+    def _answer(self) -> "Answer":
+        from crowdsim.report.plan.answer import plan_answer
+
+        return plan_answer(self._study)
 
     def _page(self) -> str:
         from crowdsim.report.plan.page import plan_page

@@ -12,7 +12,6 @@ from crowdsim.api.inputs import compute_for
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
 from crowdsim.errors import InputError, Problem, shown, suggest
-from crowdsim.execution.versions import versions
 from crowdsim.fitting.reading import read_export
 from crowdsim.fitting.replay import Replayed, replay_export
 from crowdsim.scenario import limits
@@ -49,7 +48,7 @@ class ReplayResult(Result):
     def _page(self) -> str:
         from crowdsim.report.replay.page import replay_page
 
-        return replay_page(self._replayed, versions(), self._command)
+        return replay_page(self._replayed, self._command)
 
 
 def replay(

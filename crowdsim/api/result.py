@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ from crowdsim.execution.versions import versions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from crowdsim.report.common.answer import Answer
 
 FORMAT = 1
 
@@ -29,6 +32,14 @@ class Result(ABC):
     @abstractmethod
     def warnings(self) -> list[str]:
         """Sentences on what went wrong, or should not be trusted."""
+
+    @cached_property
+    def answer(self) -> "Answer":
+        """The headline, sentences, key figures and tables that the command prints and its page opens with."""
+        return self._answer()
+
+    def _answer(self) -> "Answer":
+        raise NotImplementedError
 
     @abstractmethod
     def _keys(self) -> dict[str, Any]:

@@ -15,12 +15,12 @@ from crowdsim.studies.run import RunStudy, run_study
 if TYPE_CHECKING:
     import pandas as pd
 
-    from crowdsim.studies.explain import Explained
+    from crowdsim.report.common.answer import Answer
 
 
 class RunResult(Result):
-    def __init__(self, study: RunStudy, explained: "Explained | None" = None) -> None:
-        self._study, self._explained = study, explained
+    def __init__(self, study: RunStudy) -> None:
+        self._study = study
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
@@ -57,12 +57,17 @@ class RunResult(Result):
         return self._study.warnings
 
     def _keys(self) -> dict[str, Any]:
-        return self._study.summary() | ({"explained": self._explained} if self._explained else {})
+        return self._study.summary()
+
+    def _answer(self) -> "Answer":
+        from crowdsim.report.run.answer import run_answer
+
+        return run_answer(self._study)
 
     def _page(self) -> str:
         from crowdsim.report.run.page import run_page
 
-        return run_page(self._study, self._command, self._explained)
+        return run_page(self._study, self._command)
 
     def _more_files(self) -> Iterator[File]:
         import networkx as nx
@@ -81,15 +86,14 @@ def run(
     policies: PolicyLike | Sequence[PolicyLike] | None = None,
     *,
     explain: bool = False,
+    keep_records: bool = True,
     **how: Unpack[ComputeOptions],
 ) -> RunResult:
     """Simulate the scenario under its own policies, or under these, which may include a user's own.
 
     `explain` also simulates the steps from the theory's ideal to this scenario, which takes up to six times as long.
+    The result keeps the records of each policy's first replication, for its page and files. `keep_records=False`
+    saves their memory, and leaves out what is drawn from them.
     """
-    study = run_study(*with_policies(scenario, policies), compute_for(how))
-    if not explain:
-        return RunResult(study)
-    from crowdsim.studies.explain import explain_gap  # the theory's libraries are slow to import
-
-    return RunResult(study, explain_gap(study))
+    loaded, chosen = with_policies(scenario, policies)
+    return RunResult(run_study(loaded, chosen, compute_for(how), explain=explain, keep_records=keep_records))

@@ -18,6 +18,8 @@ from crowdsim.studies.variations import Vary, as_typed
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crowdsim.report.common.answer import Answer
+
 
 class SweepResult(Result):
     def __init__(self, study: SweepStudy) -> None:
@@ -60,6 +62,11 @@ class SweepResult(Result):
 
     def _keys(self) -> dict[str, Any]:
         return self._study.summary()
+
+    def _answer(self) -> "Answer":
+        from crowdsim.report.sweep.answer import sweep_answer
+
+        return sweep_answer(self._study)
 
     def _page(self) -> str:
         from crowdsim.report.sweep.page import sweep_page

@@ -1,8 +1,8 @@
 from typing import TYPE_CHECKING
 
 from crowdsim.cli import options
+from crowdsim.cli.answers import print_table, print_text, print_topic
 from crowdsim.cli.delivery import deliver, results_folder
-from crowdsim.cli.tables import print_table, print_text, print_topic
 
 if TYPE_CHECKING:
     from crowdsim.api.bounds import BoundsResult

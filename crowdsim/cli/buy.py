@@ -34,7 +34,7 @@ def command(
 
 
 def show(result: "BuyResult") -> None:
-    from crowdsim.cli.tables import print_table, print_text
+    from crowdsim.cli.answers import print_table, print_text
     from crowdsim.report.market import words
 
     purchase = result._purchase

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from crowdsim.cli import options
+from crowdsim.cli.answers import print_details, print_topic
 from crowdsim.cli.delivery import deliver
-from crowdsim.cli.tables import print_table, print_text, print_topic
 
 if TYPE_CHECKING:
     from crowdsim.api.check import CheckResult
@@ -34,19 +34,5 @@ def command(
 
 def show(result: "CheckResult") -> None:
     """The verdict comes last, where it stays on the screen."""
-    from crowdsim.report.check import words
-    from crowdsim.report.common.description import FLATTERING, describe, flattering_defaults
-
-    scenario, outlook = result._scenario, result._outlook
-    print_text(scenario.name, bold=True)
-    if scenario.description:
-        print_text(scenario.description)
-    for topic, sentences in describe(scenario):
-        print_topic(topic, sentences)
-    if flattering := flattering_defaults(scenario):
-        print_topic(FLATTERING, flattering)
-    if votes := words.vote_tables(scenario, outlook):
-        print_topic(words.VOTES_HEADING, [words.VOTES_NOTE])
-    for table in (*votes, *words.capacity_tables(scenario, outlook)):
-        print_table(table)
-    print_topic(words.headline(scenario, outlook)[0], [*words.verdicts(scenario, outlook), words.ESTIMATE_NOTE])
+    print_details(result.answer)
+    print_topic(result.answer.headline, result.answer.sentences)

@@ -1,13 +1,10 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
 from crowdsim.cli import options
+from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
-from crowdsim.cli.tables import print_table, print_text, print_topic
-
-if TYPE_CHECKING:
-    from crowdsim.api.compare import CompareResult
 
 Scenarios = Annotated[
     list[str],
@@ -38,18 +35,3 @@ def command(
         results_folder(out, no_report, scenarios[0], "-compare"),
     )
     deliver(lambda: compare(scenarios, overrides, **how), show, folder, as_json)
-
-
-def show(result: "CompareResult") -> None:
-    from crowdsim.report.common.results import results_grid
-    from crowdsim.report.compare import words
-
-    comparison = result._comparison
-    print_text(words.headline(comparison), bold=True)
-    for stem, study in comparison.studies.items():
-        print_table(results_grid(study.scenario, study.samples, stem).plain())
-    for stem in comparison.proposals:
-        edits = words.edits_table(comparison, stem)
-        print_topic(edits.caption, [f"{key}: from {old} to {new}" for key, old, new in edits.rows] or [edits.note])
-        pair = words.featured_pair(comparison, stem)
-        print_topic(words.pair_title(comparison, stem, pair), words.changes(comparison, stem))

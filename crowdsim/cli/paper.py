@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crowdsim.cli import options
+from crowdsim.cli.answers import print_text, print_topic
 from crowdsim.cli.delivery import deliver, results_folder
-from crowdsim.cli.tables import print_text, print_topic
 
 if TYPE_CHECKING:
     from crowdsim.api.paper import PaperResult

@@ -1,14 +1,11 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
 from crowdsim.cli import options
+from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
-from crowdsim.cli.tables import print_table, print_text
 from crowdsim.cli.terminal import INFEASIBLE, tell
-
-if TYPE_CHECKING:
-    from crowdsim.api.plan import PlanResult
 
 Vary = Annotated[
     list[str] | None,
@@ -35,7 +32,6 @@ def command(
 ) -> None:
     """Find the cheapest staffing and stopping rule that meet the targets."""
     from crowdsim.api.plan import plan
-    from crowdsim.report.plan.words import headline
     from crowdsim.scenario.loading import load
     from crowdsim.scenario.ranges import split_variations
 
@@ -44,19 +40,7 @@ def command(
     result = deliver(lambda: plan(loaded, keys, lock=lock or (), **how), show, folder, as_json)
     if result.best is None:
         if as_json:
-            tell(headline(result._study))
+            tell(result.answer.headline)
         raise Exit(INFEASIBLE)
     if folder:
         tell(f"Scenario: {folder / f'{result.best}.yaml'}")
-
-
-def show(result: "PlanResult") -> None:
-    from crowdsim.report.plan import tables, words
-
-    study = result._study
-    print_text(words.headline(study), bold=True)
-    for sentence in words.follow_up(study):
-        print_text(sentence)
-    for grid in (tables.rota(study), tables.by_policy(study)):
-        if grid.rows:
-            print_table(grid.plain())

@@ -1,14 +1,11 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from crowdsim.cli import options
+from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
-from crowdsim.cli.tables import print_table, print_text
 from crowdsim.cli.terminal import tell
-
-if TYPE_CHECKING:
-    from crowdsim.api.sweep import SweepResult
 
 CHECKPOINT = ".crowdsim-points"
 Vary = Annotated[
@@ -49,10 +46,3 @@ def command(
         raise
     if checkpoint:
         CheckpointFolder(checkpoint).forget([point.findings.name for point in result._study.points])
-
-
-def show(result: "SweepResult") -> None:
-    from crowdsim.report.sweep import words
-
-    print_text(words.headline(result._study), bold=True)
-    print_table(words.terminal_table(result._study))

@@ -10,7 +10,15 @@ from crowdsim.engines.records import Records
 from crowdsim.scenario.model import Scenario
 from crowdsim.world.world import World, draw_world
 
-Measured = list[list[Measures]]  # for each replication, each policy's
+
+class Run(NamedTuple):
+    """What is kept of one replication under one policy."""
+
+    measures: Measures
+    records: Records | None
+
+
+Measured = list[list[Run]]  # for each replication, each policy's
 
 
 class Chunk(NamedTuple):
@@ -19,6 +27,7 @@ class Chunk(NamedTuple):
     replications: range
     engine: str  # simpy or compiled
     limited: bool
+    keep_first: bool = False  # the records of replication 0, which are too large to keep for all
 
 
 def run_engine(world: World, policy: str | Policy, engine: str) -> Records:
@@ -30,5 +39,15 @@ def run_engine(world: World, policy: str | Policy, engine: str) -> Records:
 
 
 def measure_chunk(chunk: Chunk) -> Measured:
-    worlds = (draw_world(chunk.scenario, replication, chunk.limited) for replication in chunk.replications)
-    return [[measure(run_engine(world, policy, chunk.engine)) for policy in chunk.policies] for world in worlds]
+    """Run and measure each of the chunk's replications under each of its policies."""
+    measured = []
+    for replication in chunk.replications:
+        world = draw_world(chunk.scenario, replication, chunk.limited)
+        keep = chunk.keep_first and replication == 0
+        measured.append([_run(world, policy, chunk.engine, keep) for policy in chunk.policies])
+    return measured
+
+
+def _run(world: World, policy: str | Policy, engine: str, keep: bool) -> Run:
+    records = run_engine(world, policy, engine)
+    return Run(measure(records), records if keep else None)

@@ -22,14 +22,29 @@ class Order(NamedTuple):
     scenario: Scenario
     policies: Sequence[str | Policy]
     replications: range
+    keep_first: bool = False  # the records of replication 0
 
     @classmethod
     def whole(cls, scenario: Scenario) -> "Order":
         return cls(scenario, scenario.policies, range(scenario.replications))
 
 
+class Delivery(NamedTuple):
+    """What came of an order, by policy."""
+
+    samples: dict[str, Sample]
+    first_runs: dict[str, Records]  # empty unless the order asked to keep them
+
+
 def replicate(orders: Sequence[Order], compute: Compute) -> Iterator[dict[str, Sample]]:
-    """Each order's samples by policy, in turn and as soon as they are ready. Many orders at once share cores best."""
+    """Yield each order's samples by policy as soon as they are ready. Many orders at once share cores best."""
+    with closing(deliver(orders, compute)) as deliveries:
+        for delivery in deliveries:
+            yield delivery.samples
+
+
+def deliver(orders: Sequence[Order], compute: Compute) -> Generator[Delivery, None, None]:
+    """Do as `replicate` does, and also hand over the records that an order asked to keep."""
     engine, paces = _choose_engine(orders, compute)
     seconds = _seconds(orders, paces)
     # A user's own policy may rely on its process, so it leaves only when asked to.
@@ -52,8 +67,17 @@ def replicate(orders: Sequence[Order], compute: Compute) -> Iterator[dict[str, S
                 compute.progress.advance(len(chunk.policies) * len(chunk.replications))
             if number == len(orders):
                 next(results, None)  # ending it, not abandoning it, keeps the workers for the next call
-            by_policy = zip(order.policies, zip(*runs, strict=True), strict=True)
-            yield {policy_name(policy): Sample(measures) for policy, measures in by_policy}
+            yield _delivery(order, runs)
+
+
+def _delivery(order: Order, measured: Measured) -> Delivery:
+    delivery = Delivery({}, {})
+    for policy, runs in zip(order.policies, zip(*measured, strict=True), strict=True):
+        name = policy_name(policy)
+        delivery.samples[name] = Sample(tuple(run.measures for run in runs))
+        if runs[0].records is not None:
+            delivery.first_runs[name] = runs[0].records
+    return delivery
 
 
 def record(scenario: Scenario, policy: str | Policy, replication: int, compute: Compute) -> Records:
@@ -82,7 +106,7 @@ def _seconds(orders: Sequence[Order], paces: list[float]) -> float:
 
 def _in_chunks(order: Order, size: int, engine: str, compute: Compute) -> list[Chunk]:
     parts = (order.replications[at : at + size] for at in range(0, len(order.replications), size))
-    return [Chunk(order.scenario, order.policies, part, engine, compute.limits) for part in parts]
+    return [Chunk(order.scenario, order.policies, part, engine, compute.limits, order.keep_first) for part in parts]
 
 
 def _compile(compute: Compute) -> None:

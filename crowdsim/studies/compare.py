@@ -14,7 +14,7 @@ from crowdsim.scenario.fields import Section
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import format_duration
-from crowdsim.studies.run import RunStudy, results_by_policy
+from crowdsim.studies.run import RunStudy, judge_samples, results_by_policy
 
 _LABELS_ONLY = ("name", "description", "domain")  # keys that change no result
 
@@ -69,6 +69,10 @@ class Comparison:
             sample, baseline = sample.classes[task_class], baseline.classes[task_class]
         return Pair(policy, sample, against, baseline, _unlike(self.scenario, own.scenario, task_class))
 
+    def featured_pair(self, stem: str) -> Pair:
+        """Return the proposal at its best, which is under the policy that its own report would feature."""
+        return self.pair(stem, self.studies[stem].featured)
+
     def edits(self, stem: str) -> list[Edit]:
         before, after = self.scenario, self.studies[stem].scenario
         found = _edits("", before, after, before.resolved(), after.resolved())
@@ -91,7 +95,7 @@ class Comparison:
 
     def summary(self) -> dict[str, Any]:
         scenarios = {
-            stem: {"scenario": study.scenario.resolved(), **results_by_policy(study.scenario, study.samples)}
+            stem: {"scenario": study.scenario.resolved(), **results_by_policy(study)}
             for stem, study in self.studies.items()
         }
         return {
@@ -112,7 +116,7 @@ def compare_scenarios(scenarios: Mapping[str, Scenario], compute: Compute) -> Co
     shared = {"seed": today.seed, "replications": today.replications}
     orders = [Order.whole(load(scenario, shared)) for scenario in scenarios.values()]
     results = zip(scenarios, orders, replicate(orders, compute), strict=True)
-    return Comparison({stem: RunStudy(one.scenario, one.policies, samples, compute) for stem, one, samples in results})
+    return Comparison({stem: judge_samples(one.scenario, samples) for stem, one, samples in results})
 
 
 def _other_spans(today: Scenario, proposal: Scenario, stem: str) -> Iterator[Problem]:

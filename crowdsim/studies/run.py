@@ -1,73 +1,145 @@
 """One scenario under each of its policies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
+from crowdsim.analysis.closest import closest
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.measures import GROUP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, Recommendation, judge, recommend, verdicts
-from crowdsim.analysis.warnings import warnings_for
-from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.analysis.targets import Judgement, Recommendation, Verdict, judge, overall, recommend
+from crowdsim.analysis.warnings import NOTICEABLE, warnings_for
+from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.records import Records
 from crowdsim.execution.compute import Compute
-from crowdsim.execution.replicate import Order, record, replicate
+from crowdsim.execution.replicate import Order, deliver
 from crowdsim.scenario.model import Scenario
+
+if TYPE_CHECKING:
+    from crowdsim.studies.explain import Explained
+    from crowdsim.studies.run_detail import RunDetail
+    from crowdsim.studies.run_theory import RunTheory
 
 
 @dataclass(frozen=True)
 class RunStudy:
+    """All that a run's page, files and lines in the terminal show. Nothing in it can start a simulation.
+
+    What only the page needs (`details` and `theory`) is worked out on first use, as its libraries are slow to import.
+    """
+
     scenario: Scenario
-    policies: Sequence[str | Policy]
-    samples: dict[str, Sample]
-    compute: Compute
+    samples: dict[str, Sample]  # by policy, as are the others
+    judgements: dict[str, dict[str, Judgement]]
+    recommendation: Recommendation | None
+    warnings: list[str]
+    first_runs: dict[str, Records] = field(default_factory=dict)  # replication 0 as it was measured, if it was kept
+    explained: "Explained | None" = None
 
     @cached_property
-    def judgements(self) -> dict[str, dict[str, Judgement]]:
-        return {policy: judge(self.scenario, sample) for policy, sample in self.samples.items()}
+    def featured(self) -> str:
+        """The policy to look at closely: the recommended one, or else the one that falls least short."""
+        return self.recommendation.policy if self.recommendation else closest(self.judgements)
+
+    @property
+    def rival(self) -> str | None:
+        """The policy to hold the featured one against, which is the first listed of the others."""
+        return next((policy for policy in self.samples if policy != self.featured), None)
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether any task arrived in the measured time."""
+        return self.samples[self.featured].estimate("error") is not None
 
     @cached_property
-    def recommendation(self) -> Recommendation | None:
-        return recommend(self.scenario, self.samples)
+    def verdicts(self) -> dict[str, Verdict | None]:
+        """Each policy's verdict on all the targets together, or None if there are no targets."""
+        return {policy: overall(own) for policy, own in self.judgements.items()}
+
+    @property
+    def undone(self) -> Literal["overloaded", "unfinished", "never_labelled"] | None:
+        """How the featured policy fails to get through its work, which targets on quality alone do not show."""
+        sample = self.samples[self.featured]
+        if sample.overloaded:
+            return "overloaded"
+        if sample.mean("unfinished") > 0:
+            return "unfinished"
+        return "never_labelled" if sample.mean("never_labelled") > NOTICEABLE else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The verdict on the featured policy. It is never "met" while work is left undone."""
+        verdict = self.verdicts[self.featured]
+        return "unclear" if verdict != "missed" and self.undone else verdict
 
     @cached_property
     def differences(self) -> dict[tuple[str, str], dict[str, Estimate | None]]:
-        """By (later, earlier) policy."""
+        """The paired differences in every measure, by (later, earlier) policy."""
         pairs = combinations(self.samples, 2)
         return {(later, earlier): self.samples[later].differences(self.samples[earlier]) for earlier, later in pairs}
 
     @cached_property
-    def warnings(self) -> list[str]:
-        return warnings_for(self.scenario, self.samples)
+    def details(self) -> "dict[str, RunDetail]":
+        """The time lines and the graph of each policy's first run."""
+        from crowdsim.studies.run_detail import run_detail
+
+        return {policy: run_detail(records) for policy, records in self.first_runs.items()}
 
     @cached_property
-    def first_runs(self) -> dict[str, Records]:
-        """Replication 0 of each policy. Records are large, so they are made again only when wanted."""
-        return {policy_name(policy): record(self.scenario, policy, 0, self.compute) for policy in self.policies}
+    def theory(self) -> "RunTheory | None":
+        """The simulated errors beside the exact ones of the idealised twin."""
+        from crowdsim.studies.run_theory import run_theory
+
+        return run_theory(self.scenario, self.samples)
 
     def summary(self) -> dict[str, Any]:
+        """Return the command's own keys of summary.json."""
         differences = {f"{later}-{earlier}": found for (later, earlier), found in self.differences.items()}
         return {
             "scenario": self.scenario.resolved(),
-            **results_by_policy(self.scenario, self.samples),
+            **results_by_policy(self),
             "differences": differences,
             "recommended": self.recommendation and self.recommendation.policy,
+            **({"explained": self.explained} if self.explained else {}),
         }
 
 
-def run_study(scenario: Scenario, policies: Sequence[str | Policy], compute: Compute) -> RunStudy:
-    (samples,) = replicate([Order(scenario, policies, range(scenario.replications))], compute)
-    return RunStudy(scenario, policies, samples, compute)
+def run_study(
+    scenario: Scenario,
+    policies: Sequence[str | Policy],
+    compute: Compute,
+    *,
+    explain: bool = False,
+    keep_records: bool = False,
+) -> RunStudy:
+    """Simulate the scenario under each policy, and judge the results."""
+    order = Order(scenario, policies, range(scenario.replications), keep_records)
+    (delivery,) = deliver([order], compute)
+    study = replace(judge_samples(scenario, delivery.samples), first_runs=delivery.first_runs)
+    if explain:
+        from crowdsim.studies.explain import explain_gap  # the theory's libraries are slow to import
+
+        study = replace(study, explained=explain_gap(scenario, policies, study.samples, compute))
+    return study
 
 
-def results_by_policy(scenario: Scenario, samples: dict[str, Sample]) -> dict[str, Any]:
+def judge_samples(scenario: Scenario, samples: dict[str, Sample]) -> RunStudy:
+    """Make a study of samples that have been simulated already."""
+    judgements = {policy: judge(scenario, sample) for policy, sample in samples.items()}
+    return RunStudy(scenario, samples, judgements, recommend(scenario, samples), warnings_for(scenario, samples))
+
+
+def results_by_policy(study: RunStudy) -> dict[str, Any]:
     """The keys of summary.json that describe one scenario's results, in whichever command."""
+    scenario, samples = study.scenario, study.samples
     results: dict[str, Any] = {
         "policies": {policy: sample.estimates() for policy, sample in samples.items()},
-        "targets": {policy: verdicts(scenario, sample) for policy, sample in samples.items()},
+        "targets": {
+            policy: {name: one.verdict for name, one in own.items()} for policy, own in study.judgements.items()
+        },
         "groups": {
             policy: {name: group.estimates(GROUP_MEASURES) for name, group in sample.groups.items()}
             for policy, sample in samples.items()

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from crowdsim.analysis.closest import closest
 from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.targets import Verdict
 from crowdsim.analysis.warnings import scenario_warnings, warnings_for
 from crowdsim.dispatch.own_policy import Policy, policy_name
 from crowdsim.errors import InputError, Problem
@@ -26,7 +27,7 @@ from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.ranges import as_number
 from crowdsim.studies.outcome import Outcome, outcome_of, spending_among
-from crowdsim.studies.run import results_by_policy
+from crowdsim.studies.run import judge_samples, results_by_policy
 from crowdsim.studies.variations import Settings, Vary, describe_settings, read_variations
 
 
@@ -97,6 +98,13 @@ class SweepStudy:
         """Those that keep up and meet every target, cheapest first. Empty if there are no targets."""
         rows = [row for row in self.rows if row.outcome.verdict == "met"]
         return sorted(rows, key=lambda row: row.outcome.price)
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        """The best verdict of any point, or None if there are no targets."""
+        found = {row.outcome.verdict for row in self.rows}
+        best_first: tuple[Verdict, ...] = ("met", "unclear", "missed")
+        return next((verdict for verdict in best_first if verdict in found), None)
 
     @cached_property
     def efficient(self) -> list[Row]:
@@ -238,4 +246,5 @@ def _recall(checkpoint: Checkpoint, name: str) -> Findings | None:
 def _findings(name: str, scenario: Scenario, samples: dict[str, Sample]) -> Findings:
     outcomes = {policy: outcome_of(scenario, sample) for policy, sample in samples.items()}
     by_policy = {policy: warnings_for(scenario, {policy: sample}) for policy, sample in samples.items()}
-    return Findings(name, outcomes, results_by_policy(scenario, samples), warnings_for(scenario, samples), by_policy)
+    study = judge_samples(scenario, samples)
+    return Findings(name, outcomes, results_by_policy(study), study.warnings, by_policy)

@@ -4,7 +4,6 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis.targets import Target
-from crowdsim.report.check import words
 from crowdsim.report.common.description import flattering_defaults, target_limit
 
 OVERLOADED = {
@@ -37,7 +36,7 @@ def test_seniors_are_reached_when_two_readers_differ(clinic, readers_may_go_on):
 def test_without_a_senior_a_disagreement_has_nowhere_to_go(clinic):
     result = crowdsim.check(crowdsim.load(clinic, FALLIBLE | {"predictors.seniors": None}))
     assert result.to_dict()["demand"]["oldest"]["exhausted"] == pytest.approx(DISAGREE, abs=SAMPLING)
-    assert words.headline(result._scenario, result._outlook)[1] == "unclear"
+    assert result.answer.tone == "unclear"
 
 
 @pytest.mark.parametrize(("target", "warnings"), [("59min", 1), ("61min", 0)])

@@ -173,5 +173,5 @@ def test_a_target_met_by_leaving_tasks_unseen_is_not_shown_in_green():
     # One person starts 10 of the 20 before the deadline, and finishes 9.
     keys = batch(QUOTA, top={"targets": {"error": "70%"}}, staff=1, service="1min")
     study = crowdsim.run(crowdsim.load(keys, {"tasks.decide_by": "570s", "tasks.prevalence": "25%"}), **HOW)._study
-    assert (run_words.overall(study.judgements["uni"]), run_words.tone(study)) == ("met", "unclear")
+    assert (study.verdicts["uni"], study.verdict) == ("met", "unclear")
     assert "Take care: 55.0% of items are decided with nobody having seen them." in run_words.follow_up(study)

@@ -7,10 +7,8 @@ import pytest
 from scipy import integrate, stats
 
 import crowdsim
-from crowdsim.report.run.theory import theory_section
 from crowdsim.scenario.distributions import Beta, Fixed, Mixture
 from crowdsim.studies.explain_steps import steps_towards
-from crowdsim.studies.run_theory import run_theory
 from crowdsim.theory import population
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.curves import curves
@@ -48,7 +46,7 @@ def test_the_twin_of_a_run_weighs_groups_by_the_labels_that_they_gave():
     keys = batch({"accuracy": 0.6, "staff": 1, "capacity": 30}, labels_per_task=1, policies="uni")
     keys["predictors"]["experts"] = {"accuracy": 0.9, "staff": 1, "capacity": 500, "service": "1s", "other_work": "9s"}
     keys["predictors"]["crowd"] |= {"service": "3s"}  # all 30 of theirs by 90 s, when the expert takes a tenth
-    theory = run_theory(crowdsim.run(keys)._study)
+    theory = crowdsim.run(keys)._study.theory
     assert theory.shares == {"crowd": 0.75, "experts": 0.25}
     assert exp(theory.points["uni"].twin_log_error) == pytest.approx(0.75 * 0.4 + 0.25 * 0.1, rel=1e-3)
 
@@ -136,7 +134,7 @@ def test_the_walk_ends_although_known_guessers_would_never_reach_a_confidence():
 def test_a_run_without_labels_has_no_theory_and_says_so():
     result = crowdsim.run(batch({"accuracy": 0.8} | NEW_PEOPLE, labels_per_task=0.01, policies="us"), explain=True)
     assert result.to_dict()["explained"] == {"us": []}
-    assert "nothing to go by" in theory_section(result._study, result._explained)
+    assert "nothing to go by" in result._page()
 
 
 def test_the_report_names_the_broken_assumptions_and_shows_each_walk(open_page, hostile_names, tmp_path):

@@ -1,6 +1,5 @@
 """The page of `crowdsim bounds`."""
 
-from collections.abc import Mapping
 from math import exp
 
 from crowdsim.report.common import rendering, theory_words
@@ -19,11 +18,10 @@ _CAPTIONS = {
 }
 
 
-def bounds_page(study: TheoryStudy, versions: Mapping[str, str], command: str | None) -> str:
+def bounds_page(study: TheoryStudy, command: str | None) -> str:
     return rendering.render(
         "bounds/page.html.jinja",
         title=study.scenario.name,
-        versions=versions,
         command=command,
         study=study,
         nouns=NOUNS[study.scenario.domain],

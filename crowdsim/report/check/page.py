@@ -1,22 +1,25 @@
 """The page of `crowdsim check`."""
 
-from crowdsim.estimate.demand import Outlook
-from crowdsim.estimate.scenario_warnings import scenario_warnings
-from crowdsim.execution.versions import versions
-from crowdsim.report.check import words as outlook_words
-from crowdsim.report.common import description, rendering
-from crowdsim.scenario.model import Scenario
+from crowdsim.report.check import words
+from crowdsim.report.check.answer import check_answer
+from crowdsim.report.common.assumptions import assumptions
+from crowdsim.report.common.rendering import render
+from crowdsim.studies.check import CheckStudy
 
 
-def check_page(scenario: Scenario, outlook: Outlook, command: str | None) -> str:
-    return rendering.render(
+def check_page(study: CheckStudy, command: str | None) -> str:
+    """Return the page as HTML."""
+    scenario = study.scenario
+    return render(
         "check/page.html.jinja",
         title=scenario.name,
-        versions=versions(),
         command=command,
-        scenario=scenario,
-        outlook=outlook,
-        warnings=scenario_warnings(scenario),
-        words=outlook_words,
-        description=description,
+        lead=scenario.description or "",
+        answer=check_answer(study),
+        warnings=study.warnings,
+        assumptions=assumptions(scenario, scenario.policies),
+        capacity=words.capacity_tables(scenario, study.outlook),
+        votes=words.vote_tables(scenario, study.outlook),
+        votes_heading=words.VOTES_HEADING,
+        votes_note=words.VOTES_NOTE,
     )

@@ -10,6 +10,7 @@ from crowdsim.report.common.names import NOUNS, Nouns, policy_title
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import capital, counted, duration, listed, number, share, stated_duration
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies.check import CheckStudy, is_tight
 
 VOTES_HEADING = "What each pattern of votes leads to"
 VOTES_NOTE = (
@@ -17,7 +18,11 @@ VOTES_NOTE = (
     "The chance is the dispatcher's own reckoning. Orders that end alike are shown once."
 )
 ESTIMATE_NOTE = "This is an estimate from averages, which leaves out queues. To simulate, use crowdsim run."
-_TIGHT = 0.85  # the load from which queues grow quickly
+_HEADLINES = {
+    "ends_early": "The scenario is valid, but some work will end before its stopping rule is met.",
+    "tight": "The scenario is valid. On average it has enough people, but only just.",
+    "enough": "The scenario is valid, and on average it has enough people for its work.",
+}
 
 
 def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
@@ -45,21 +50,14 @@ def _consequence(scenario: Scenario) -> str:
     return "the service is overloaded and its backlog will keep growing"
 
 
-def headline(scenario: Scenario, outlook: Outlook) -> tuple[str, str]:
-    """The sentence, and its tone."""
-    short = [demand for demand in outlook.demands if demand.is_short]
-    if short:
-        labels = NOUNS[scenario.domain].labels
-        scope = f" under {_under(short[0])}" if len(short) < len(outlook.demands) else ""
-        return f"The scenario is valid, but{scope} it asks for more {labels} than its people can give.", "missed"
-    if any(demand.open_ended or demand.exhausted for demand in outlook.demands):
-        return (
-            "The scenario is valid, but some work will end before its stopping rule is met.",
-            "unclear",
-        )
-    if not scenario.is_batch and any(demand.tightest >= _TIGHT for demand in outlook.demands):
-        return "The scenario is valid. On average it has enough people, but only just.", "unclear"
-    return "The scenario is valid, and on average it has enough people for its work.", "plain"
+def headline(study: CheckStudy) -> str:
+    """Say whether there are enough people, in one sentence."""
+    if study.staffing != "short":
+        return _HEADLINES[study.staffing]
+    demands, labels = study.outlook.demands, NOUNS[study.scenario.domain].labels
+    short = [demand for demand in demands if demand.is_short]
+    scope = f" under {_under(short[0])}" if len(short) < len(demands) else ""
+    return f"The scenario is valid, but{scope} it asks for more {labels} than its people can give."
 
 
 def _under(demand: Demand) -> str:
@@ -113,7 +111,7 @@ def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
         yield f"The tightest group is {listed(band.groups)}, at {_percent(band.load)}."
     if demand.is_short:
         yield f"There are not enough people: {_consequence(scenario)}."
-    elif demand.tightest >= _TIGHT:
+    elif is_tight(demand):
         yield "That is tight: expect queues."
     elif not demand.exhausted:
         yield "On average there are enough people."

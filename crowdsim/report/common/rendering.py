@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from crowdsim.execution.versions import versions
 from crowdsim.report.common import colours, names, wording
 
 # Each is both a filter, `value | share`, and a value to pass on, `ui.estimate(value, share)`.
@@ -40,10 +40,13 @@ _WORDS = (
 )
 
 
-def render(template: str, *, title: str, versions: Mapping[str, str], command: str | None, **context: object) -> str:
-    """The page as HTML. `command` is the line that repeats the result, if one can."""
-    page = _environment().get_template(template).render(title=title, versions=versions, command=command, **context)
-    return wording.printable(page)
+def render(template: str, *, title: str, command: str | None, **values: object) -> str:
+    """Return the page as HTML. `command` is the line that repeats the result, if one can.
+
+    A template gets finished values (text, tables and charts), and never a module or a study to work them out from.
+    """
+    shared = {"title": title, "command": command, "versions": versions()}
+    return wording.printable(_environment().get_template(template).render(shared | values))
 
 
 @cache

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, judge, targets_of, verdict
+from crowdsim.analysis.targets import Judgement, targets_of
 from crowdsim.report.common.description import period, target_limit, target_name
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, measure_meaning, measure_name, measure_unit, policy_title
 from crowdsim.report.common.wording import capital, counted, number, share
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies.run import RunStudy
 
 Samples = Mapping[str, Sample]
 
@@ -47,18 +48,18 @@ def measured(scenario: Scenario, sample: Sample, measure: str) -> Cell:
 def judged(judgement: Judgement) -> Cell:
     target = judgement.target
     cell = Cell.of(judgement.estimate, measure_unit(target.measure), judgement.verdict)
-    if judgement.verdict == verdict(target, judgement.estimate):
+    if not judgement.is_overruled:
         return cell
     return Cell(cell.text, "but work piles up, or is left undone", judgement.verdict)
 
 
-def results_grid(scenario: Scenario, samples: Samples, caption: str = "") -> Grid:
+def results_grid(study: RunStudy, caption: str = "") -> Grid:
     """The compact table: each target with its verdict, then the main measures that have none."""
-    judgements = [judge(scenario, sample) for sample in samples.values()]
+    scenario, samples = study.scenario, study.samples
     targets = targets_of(scenario)
     rows = [
         [Cell(target_name(scenario, target), target_limit(scenario, target))]
-        + [judged(own[target.name]) for own in judgements]
+        + [judged(own[target.name]) for own in study.judgements.values()]
         for target in targets
     ]
     main = ("error", "labels_per_task", "makespan" if scenario.is_batch else "turnaround_p90", "utilisation", "cost")
@@ -110,9 +111,9 @@ def _by_policy(caption: str, samples: Samples, rows: list[list[Cell]], note: str
     return Grid(caption, [Cell("Measure"), *map(Cell.policy, samples)], rows, note)
 
 
-def classes_grid(scenario: Scenario, policy: str, sample: Sample) -> Grid:
+def classes_grid(study: RunStudy, policy: str) -> Grid:
     """Each class alone, against its own target."""
-    judgements, classes = judge(scenario, sample), sample.classes
+    scenario, judgements, classes = study.scenario, study.judgements[policy], study.samples[policy].classes
     wanted = ("on_time", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
     measures = telling(wanted, scenario, classes.values())
     rows = []
@@ -127,9 +128,10 @@ def classes_grid(scenario: Scenario, policy: str, sample: Sample) -> Grid:
     return grid.turned() if len(rows) <= _MOST_COLUMNS else grid
 
 
-def groups_grid(scenario: Scenario, policy: str, sample: Sample) -> Grid:
+def groups_grid(study: RunStudy, policy: str) -> Grid:
     """Workload and cost."""
-    nouns, groups = NOUNS[scenario.domain], sample.groups
+    scenario = study.scenario
+    nouns, groups = NOUNS[scenario.domain], study.samples[policy].groups
     totals = {"labels": capital(nouns.labels), "paid_hours": "Paid hours"}
     measures = telling(("utilisation", "cost"), scenario, groups.values())
     rows = [

@@ -1,71 +1,52 @@
 """The page of `crowdsim compare`."""
 
-from crowdsim.analysis.estimates import Estimate
-from crowdsim.execution.versions import versions
-from crowdsim.report.common import description, rendering, results
-from crowdsim.report.common.changes import change
-from crowdsim.report.common.colours import policy_colours
-from crowdsim.report.common.figures import (
-    Chart,
-    canvas,
-    chart,
-    interval_rows,
-    legend,
-    rows_height,
-    target_line,
-    ticks_in,
-)
-from crowdsim.report.common.names import NOUNS, measure_unit, policy_code, policy_name
-from crowdsim.report.common.wording import Unit, duration, money, number, share
-from crowdsim.report.compare import words
-from crowdsim.studies.compare import Comparison
+from typing import Any
 
-_AXES: dict[Unit, str] = {share: "Change, in percentage points", duration: "Change in time", money: "Change in pay"}
-_HIGHER_IS_BETTER = ("on_time", "started_on_time")
+from crowdsim.report.common.assumptions import assumptions
+from crowdsim.report.common.grid import Grid
+from crowdsim.report.common.names import NOUNS
+from crowdsim.report.common.rendering import render
+from crowdsim.report.common.results import results_grid
+from crowdsim.report.compare import words
+from crowdsim.report.compare.answer import compare_answer
+from crowdsim.report.compare.charts import changes_chart
+from crowdsim.studies.compare import Comparison
 
 
 def compare_page(comparison: Comparison, command: str | None) -> str:
+    """Return the page as HTML."""
+    scenario, studies = comparison.scenario, comparison.studies
     pairs = [comparison.pair(*key) for key in comparison.differences]
-    return rendering.render(
+    return render(
         "compare/page.html.jinja",
-        title=comparison.scenario.name,
-        versions=versions(),
+        title=scenario.name,
         command=command,
-        comparison=comparison,
-        nouns=NOUNS[comparison.scenario.domain],
-        charts=[_changes_chart(comparison, measure) for measure in words.main_measures(comparison, pairs)],
-        words=words,
-        results=results,
-        description=description,
+        nouns=NOUNS[scenario.domain],
+        today=comparison.today,
+        replications=scenario.replications,
+        answer=compare_answer(comparison),
+        warnings=comparison.warnings,
+        overview=words.overview_grid(comparison),
+        proposals={stem: _proposal(comparison, stem) for stem in comparison.proposals},
+        charts=[changes_chart(comparison, measure) for measure in words.main_measures(comparison, pairs)],
+        results=[results_grid(study, stem) for stem, study in studies.items()],
+        assumptions={stem: assumptions(study.scenario, study.samples) for stem, study in studies.items()},
     )
 
 
-def _changes_chart(comparison: Comparison, measure: str) -> Chart | None:
-    scenario, unit = comparison.scenario, measure_unit(measure)
-    colours = policy_colours(policy for _, policy in comparison.differences)
-    rows: list[tuple[str, Estimate | None, str]] = []
-    said = []
-    for stem, policy in comparison.differences:
-        pair = comparison.pair(stem, policy)
-        found = change(scenario, pair.sample, pair.baseline, measure)
-        if found.value and measure not in pair.unlike:
-            name = f"{stem}, {policy_code(policy)}" if len(colours) > 1 else stem
-            rows.append((name, found.value.times(100 if unit is share else 1), colours[policy]))
-            said.append(f"{name}: {found.cell.text}")
-    reach = max((abs(end or 0) for _, one, _ in rows if one for end in (one.mean, one.low, one.high)), default=0)
-    if not reach:
-        return None
-    with canvas(rows_height(len(rows))) as ax:
-        interval_rows(ax, rows)
-        target_line(ax, 0, "no change", upright=True)
-        ax.set(xlabel=_AXES[unit], xlim=(-1.15 * reach, 1.15 * reach))
-        ticks_in(ax.xaxis, number if unit is share else unit)
-        if len(colours) > 1:
-            legend(ax, {policy_name(policy): colour for policy, colour in colours.items()})
-        return chart(
-            ax,
-            title=results.row_name(scenario, measure),
-            alt=f"The change from {comparison.today}. {'; '.join(said)}.",
-            caption=f"{'Right' if measure in _HIGHER_IS_BETTER else 'Left'} of the dashed line is better than "
-            f"{comparison.today}. A 95% interval that crosses it may be chance.",
-        )
+def _proposal(comparison: Comparison, stem: str) -> dict[str, Any]:
+    study, best = comparison.studies[stem], comparison.featured_pair(stem)
+    return {
+        "description": study.scenario.description,
+        "edits": words.edits_table(comparison, stem),
+        "title": words.pair_title(comparison, stem, best),
+        "changes": words.changes(comparison, stem),
+        "grids": _in_full(comparison, stem, best.policy),
+        "others": {policy: _in_full(comparison, stem, policy) for policy in study.samples if policy != best.policy},
+    }
+
+
+def _in_full(comparison: Comparison, stem: str, policy: str) -> list[Grid]:
+    """Return every measure before and after, and then each class's."""
+    whole = words.measures_grid(comparison, stem, comparison.pair(stem, policy))
+    return [whole, *words.class_grids(comparison, stem, policy)]

@@ -1,7 +1,6 @@
 """A comparison in sentences and tables, for its page and for the terminal."""
 
 from crowdsim.analysis.measures import MEASURES
-from crowdsim.analysis.targets import overall
 from crowdsim.report.common.changes import Change, change, told
 from crowdsim.report.common.description import as_yaml
 from crowdsim.report.common.grid import Cell, Grid
@@ -9,15 +8,10 @@ from crowdsim.report.common.names import NOUNS, policy_title
 from crowdsim.report.common.results import measured, row_name, runs_note, telling
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import UNDEFINED, capital, listed
-from crowdsim.report.run.words import featured, standing
+from crowdsim.report.run.words import standing
 from crowdsim.studies.compare import Comparison, Pair
 
 _CLASS_MEASURES = ("on_time", "turnaround_mean", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
-
-
-def featured_pair(comparison: Comparison, stem: str) -> Pair:
-    """The proposal at its best: under the policy that its own report would feature."""
-    return comparison.pair(stem, featured(comparison.studies[stem]))
 
 
 def pair_title(comparison: Comparison, stem: str, pair: Pair) -> str:
@@ -42,7 +36,7 @@ def _told(comparison: Comparison, pair: Pair, measures: list[str]) -> list[Chang
 
 def changes(comparison: Comparison, stem: str) -> list[str]:
     """A sentence for each main measure, then for each class, whose loss the whole may hide."""
-    pair = featured_pair(comparison, stem)
+    pair = comparison.featured_pair(stem)
     measures = ["error", *main_measures(comparison, [pair]), "labels"]
     sentences = [capital(one.sentence) + "." for one in _told(comparison, pair, measures)]
     for name, own in _class_pairs(comparison, stem, pair.policy).items():
@@ -63,7 +57,7 @@ def headline(comparison: Comparison) -> str:
     today, proposals = comparison.today, comparison.proposals
     if len(proposals) == 1:
         return gist(comparison, proposals[0])
-    verdicts = {stem: overall(study.judgements[featured(study)]) for stem, study in comparison.studies.items()}
+    verdicts = {stem: study.verdicts[study.featured] for stem, study in comparison.studies.items()}
     if not all(verdicts.values()):
         return f"{len(proposals)} proposals against {today}."
     choice = " under some policy" if any(len(study.samples) > 1 for study in comparison.studies.values()) else ""
@@ -78,7 +72,7 @@ def headline(comparison: Comparison) -> str:
 
 def gist(comparison: Comparison, stem: str) -> str:
     """Only the changes that are clear, the bad ones with the good."""
-    pair, today = featured_pair(comparison, stem), comparison.today
+    pair, today = comparison.featured_pair(stem), comparison.today
     if not comparison.edits(stem):
         return f"{stem} is the same service as {today}, so nothing changes."
     if len(pair.sample) == 1:
@@ -94,12 +88,12 @@ def gist(comparison: Comparison, stem: str) -> str:
 
 def footing(comparison: Comparison, stem: str) -> str:
     """Which policies the gist compares, and how each side stands against its own targets."""
-    pair = featured_pair(comparison, stem)
+    pair = comparison.featured_pair(stem)
     against = "in both" if pair.policy == pair.baseline_policy else f"against {policy_title(pair.baseline_policy)}"
     policies = f"That is with {policy_title(pair.policy)} {against}."
     sides = {comparison.today: pair.baseline_policy, stem: pair.policy}
     judgements = {name: comparison.studies[name].judgements[policy] for name, policy in sides.items()}
-    if all(overall(own) == "met" for own in judgements.values()):
+    if all(comparison.studies[name].verdicts[policy] == "met" for name, policy in sides.items()):
         return f"{policies} Both meet every target."
     standings = [
         f"{name} {standing(comparison.studies[name].scenario, own)}" for name, own in judgements.items() if own
@@ -117,12 +111,16 @@ def overview_grid(comparison: Comparison) -> Grid:
     rows = [
         [Cell(stem, policy_title(policy))]
         + [measured(scenario, sample, measure) for measure in measures]
-        + ([Cell("" if (verdict := overall(study.judgements[policy])) else "none set", "", verdict)] if judged else [])
+        + ([_verdict_cell(study.verdicts[policy])] if judged else [])
         for stem, study in studies.items()
         for policy, sample in study.samples.items()
     ]
     head = ["Scenario", *(row_name(scenario, measure) for measure in measures), *(["Its targets"] if judged else [])]
     return Grid("Side by side", list(map(Cell, head)), rows, runs_note(scenario))
+
+
+def _verdict_cell(verdict: str | None) -> Cell:
+    return Cell("", verdict=verdict) if verdict else Cell("none set")
 
 
 def edits_table(comparison: Comparison, stem: str) -> Table:

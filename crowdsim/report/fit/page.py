@@ -1,6 +1,5 @@
 """The page of `crowdsim fit`."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import seaborn as sns
@@ -15,12 +14,11 @@ from crowdsim.report.common.wording import share
 _PEOPLE_LISTED, _PEOPLE_DRAWN, _INTERVALS_DRAWN = 50, 300, 20
 
 
-def fit_page(fitted: Fitted, versions: Mapping[str, str], command: str | None) -> str:
+def fit_page(fitted: Fitted, command: str | None) -> str:
     demand = fitted.demand.weekly.by_hour if fitted.demand else None
     return rendering.render(
         "fit/page.html.jinja",
         title=Path(fitted.export.file).name,
-        versions=versions,
         command=command,
         fitted=fitted,
         words=labels_words,

@@ -1,6 +1,5 @@
 """The page of `crowdsim buy`."""
 
-from crowdsim.execution.versions import versions
 from crowdsim.market.purchase import Purchase
 from crowdsim.report.common import rendering
 from crowdsim.report.market import charts
@@ -11,7 +10,6 @@ def purchase_page(purchase: Purchase, warnings: list[str], command: str | None) 
     return rendering.render(
         "market/page.html.jinja",
         title=purchase.market.name,
-        versions=versions(),
         command=command,
         purchase=purchase,
         warnings=warnings,

@@ -1,7 +1,5 @@
 """The page of `crowdsim paper`."""
 
-from collections.abc import Mapping
-
 from crowdsim.report.common import rendering
 from crowdsim.report.paper import words as paper_words
 from crowdsim.report.paper.charts import paper_charts
@@ -10,11 +8,10 @@ from crowdsim.studies.paper.ratios import RATIO_LABELS
 from crowdsim.studies.paper.study import PaperStudy
 
 
-def paper_page(study: PaperStudy, versions: Mapping[str, str], command: str | None) -> str:
+def paper_page(study: PaperStudy, command: str | None) -> str:
     return rendering.render(
         "paper/page.html.jinja",
         title="The paper's figures, reproduced",
-        versions=versions,
         command=command,
         study=study,
         words=paper_words,

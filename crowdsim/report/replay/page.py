@@ -1,6 +1,5 @@
 """The page of `crowdsim replay`."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import seaborn as sns
@@ -13,11 +12,10 @@ from crowdsim.report.common.names import NOUNS, policy_title
 from crowdsim.report.common.wording import share
 
 
-def replay_page(replayed: Replayed, versions: Mapping[str, str], command: str | None) -> str:
+def replay_page(replayed: Replayed, command: str | None) -> str:
     return rendering.render(
         "replay/page.html.jinja",
         title=Path(replayed.export.file).name,
-        versions=versions,
         command=command,
         replayed=replayed,
         words=labels_words,

@@ -1,32 +1,120 @@
-"""The page of `crowdsim run`."""
+"""The page of `crowdsim run`. Each function gathers the values of one section, or None if there is nothing to show."""
 
-from crowdsim.execution.versions import versions
-from crowdsim.report.common import description, rendering, results
-from crowdsim.report.common.names import NOUNS
-from crowdsim.report.run import charts as run_charts
-from crowdsim.report.run import graph as run_graph
-from crowdsim.report.run import words as run_words
+from typing import Any
+
+from crowdsim.report.common import results
+from crowdsim.report.common.assumptions import assumptions
+from crowdsim.report.common.names import NOUNS, policy_meaning
+from crowdsim.report.common.rendering import render
+from crowdsim.report.run import charts, graph, words
+from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.theory import theory_section
-from crowdsim.studies.explain import Explained
 from crowdsim.studies.run import RunStudy
-from crowdsim.studies.run_detail import run_detail
+
+Values = dict[str, Any]
 
 
-def run_page(study: RunStudy, command: str | None, explained: Explained | None) -> str:
-    details = {policy: run_detail(records) for policy, records in study.first_runs.items()}
-    return rendering.render(
+def run_page(study: RunStudy, command: str | None) -> str:
+    """Return the page as HTML."""
+    scenario = study.scenario
+    return render(
         "run/page.html.jinja",
-        title=study.scenario.name,
-        versions=versions(),
+        title=scenario.name,
         command=command,
-        study=study,
-        nouns=NOUNS[study.scenario.domain],
-        details=details,
-        networks={policy: detail.network for policy, detail in details.items() if detail.network},
-        theory=theory_section(study, explained),
-        words=run_words,
-        results=results,
-        charts=run_charts,
-        graph=run_graph,
-        description=description,
+        lead=scenario.description or "",
+        nouns=NOUNS[scenario.domain],
+        policies=list(study.samples),
+        featured=study.featured,
+        answer=run_answer(study),
+        warnings=study.warnings,
+        assumptions=assumptions(scenario, study.samples),
+        measured=study.is_measured,
+        **(_sections(study) if study.is_measured else {}),
     )
+
+
+def _sections(study: RunStudy) -> Values:
+    networks = {policy: detail.network for policy, detail in study.details.items() if detail.network}
+    return {
+        "runs_note": results.runs_note(study.scenario),
+        "has_warmup": bool(study.scenario.warmup),
+        "choice": _choice(study),
+        "classes": _classes(study),
+        "quality": _quality(study),
+        "service": _service(study),
+        "workload": _workload(study),
+        "collisions": _collisions(study, networks),
+        "graph": _graph(study, networks),
+        "theory": theory_section(study),
+        "measures": results.measures_grid(study.scenario, study.samples),
+    }
+
+
+def _featured_first(study: RunStudy) -> list[str]:
+    return sorted(study.samples, key=lambda policy: policy != study.featured)
+
+
+def _choice(study: RunStudy) -> Values | None:
+    if study.rival is None:
+        return None
+    nouns = NOUNS[study.scenario.domain]
+    return {
+        "results": results.results_grid(study, "All policies"),
+        "meanings": {policy: policy_meaning(policy, nouns) for policy in study.samples},
+        "differences": words.differences_grid(study),
+    }
+
+
+def _classes(study: RunStudy) -> Values | None:
+    if not study.scenario.tasks.classes:
+        return None
+    return {
+        "grids": [results.classes_grid(study, policy) for policy in _featured_first(study)],
+        "charts": charts.class_on_time(study),
+    }
+
+
+def _quality(study: RunStudy) -> Values:
+    drawn = [charts.error(study), charts.spread(study)]
+    if study.rival:
+        drawn += [charts.mistakes(study, "missed"), charts.mistakes(study, "false_alarms"), charts.labels(study)]
+    return {"grid": results.mistakes_grid(study.scenario, study.samples), "charts": drawn}
+
+
+def _service(study: RunStudy) -> Values:
+    detail = study.details.get(study.featured)
+    drawn = [
+        charts.backlog(study, study.details),
+        charts.present(study, study.featured, detail) if detail else None,
+        charts.turnaround(study),
+        charts.backlog(study, study.details, whole_run=True),
+        *charts.lateness(study, _featured_first(study)[:2]),
+    ]
+    return {"grid": results.service_grid(study.scenario, study.samples), "charts": drawn}
+
+
+def _workload(study: RunStudy) -> Values:
+    is_paid = results.telling(["cost"], study.scenario, study.samples.values())
+    return {
+        "heading": "Workload and cost" if is_paid else "Workload",
+        "grids": [results.groups_grid(study, policy) for policy in _featured_first(study)],
+    }
+
+
+def _collisions(study: RunStudy, networks: graph.Networks) -> Values | None:
+    drawn = graph.collision_charts(study, networks)
+    if not drawn:
+        return None
+    return {"grid": graph.collisions_grid(study, networks), "charts": drawn}
+
+
+def _graph(study: RunStudy, networks: graph.Networks) -> Values | None:
+    if not networks:
+        return None
+    shown = study.featured if study.featured in networks else next(iter(networks))
+    return {
+        "coverage": graph.coverage(networks),
+        "drawing": graph.drawing(study, shown, networks[shown]),
+        "grid": graph.network_grid(study, networks),
+        "charts": graph.degree_charts(study, networks),
+    }

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from math import exp
+from typing import Any
 
-from markupsafe import Markup
-
-from crowdsim.report.common import rendering, theory_words
+from crowdsim.report.common import theory_words
 from crowdsim.report.common.colours import policy_colours
 from crowdsim.report.common.figures import (
     Chart,
@@ -16,35 +15,56 @@ from crowdsim.report.common.figures import (
     rows_height,
     ticks_in,
 )
+from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, Nouns, policy_code, policy_title
 from crowdsim.report.common.theory_charts import draw_band, draw_exact, draw_points, frame
-from crowdsim.report.common.wording import estimate, share
+from crowdsim.report.common.wording import estimate, number, share
 from crowdsim.report.run import explain_words
-from crowdsim.studies.explain import Explained, Step
+from crowdsim.studies.explain import Step
 from crowdsim.studies.run import RunStudy
-from crowdsim.studies.run_theory import RunTheory, run_theory, twin_policy
+from crowdsim.studies.run_theory import RunTheory, twin_policy
 
 
-def theory_section(study: RunStudy, explained: Explained | None) -> Markup:
-    """A whole `ui.section`, with its heading."""
-    theory, nouns, colours = run_theory(study), NOUNS[study.scenario.domain], policy_colours(study.samples)
-    walks = {policy: steps for policy, steps in (explained or {}).items() if steps}
+def theory_section(study: RunStudy) -> dict[str, Any] | None:
+    """Gather the values of theory.html.jinja. Return None if the theory has nothing to go by."""
+    theory = study.theory
+    if theory is None:
+        return None
+    nouns, colours = NOUNS[study.scenario.domain], policy_colours(study.samples)
+    walks = {policy: steps for policy, steps in (study.explained or {}).items() if steps}
     ends = [step.error.high or step.error.mean for steps in walks.values() for step in steps if step.error]
-    section = rendering.render(
-        "run/theory.html.jinja",
-        title="",
-        versions={},
-        command=None,
-        theory=theory,
-        policies=list(study.samples),
-        nouns=nouns,
-        words=theory_words,
-        chart=theory and _curves_chart(theory, colours, study.scenario.targets.error, nouns),
-        walk_tables=explain_words.walk_tables(walks, nouns),
-        walk_charts=[_walk_chart(policy, steps, colours[policy], max(ends)) for policy, steps in walks.items()],
-        step_meanings=explain_words.step_meanings(walks, nouns),
+    return {
+        "caveat": theory_words.caveat(theory.departures, nouns),
+        "chart": _curves_chart(theory, colours, study.scenario.targets.error, nouns),
+        "grid": _points_grid(theory, nouns),
+        "broken_bounds": theory_words.broken_bounds(theory.curves, nouns),
+        "mix": theory_words.mix_sentence(theory.curves, theory.shares, nouns),
+        "has_groups": len(theory.shares) > 1,
+        "belief": theory_words.belief_sentence(theory.curves),
+        "departures": theory_words.departure_sentences(theory.departures, nouns),
+        "knows_accuracies": theory.curves.population.known,
+        "walk_tables": explain_words.walk_tables(walks, nouns),
+        "walk_charts": [_walk_chart(policy, steps, colours[policy], max(ends)) for policy, steps in walks.items()],
+        "step_meanings": explain_words.step_meanings(walks, nouns),
+    }
+
+
+def _points_grid(theory: RunTheory, nouns: Nouns) -> Grid:
+    head = ["Policy", nouns.fill("{Labels} per {task}"), "Wrong, as simulated", "Wrong, in the idealised twin"]
+    rows = [
+        [
+            Cell.policy(policy),
+            Cell(number(point.labels_per_task)),
+            Cell.of(point.error, share),
+            Cell(theory_words.log_share(point.twin_log_error)),
+        ]
+        for policy, point in theory.points.items()
+    ]
+    note = nouns.fill(
+        "The twin gets the same {labels} per {task}. "
+        "Every policy but the fixed quota is set beside most uncertain first."
     )
-    return Markup(section)
+    return Grid("", list(map(Cell, head)), rows, note)
 
 
 def _curves_chart(theory: RunTheory, colours: dict[str, str], target: float | None, nouns: Nouns) -> Chart:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.amounts import amount
-from crowdsim.analysis.closest import closest
-from crowdsim.analysis.targets import Judgement, overall, targets_of
-from crowdsim.analysis.warnings import NOTICEABLE
+from crowdsim.analysis.targets import Judgement, targets_of
+from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.changes import change, told
 from crowdsim.report.common.description import period, target_limit, target_name
 from crowdsim.report.common.grid import Cell, Grid
@@ -15,37 +14,17 @@ from crowdsim.report.common.wording import estimate, listed, mean, money, share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
-KeyFigure = tuple[str, str, str, str | None]
-
 _MOST_NAMED = 3  # targets in one sentence
 
 
-def featured(study: RunStudy) -> str:
-    """The policy to look at closely: the recommended one, or else the one that falls least short."""
-    return study.recommendation.policy if study.recommendation else closest(study.judgements)
-
-
-def rival(study: RunStudy) -> str | None:
-    """The policy to hold the featured one against: the first listed of the others."""
-    return next((policy for policy in study.samples if policy != featured(study)), None)
-
-
-def tone(study: RunStudy) -> str:
-    """The featured policy's verdict on all targets together; "plain" if there are none."""
-    verdict = overall(study.judgements[featured(study)]) or "plain"
-    return "unclear" if verdict != "missed" and _undone(study) else verdict
-
-
 def _undone(study: RunStudy) -> str | None:
-    """Targets on quality alone can be met by a service that does not get through its work."""
-    sample, tasks = study.samples[featured(study)], NOUNS[study.scenario.domain].tasks
-    if sample.overloaded:
+    if study.undone is None:
+        return None
+    if study.undone == "overloaded":
         return "Take care: the service is overloaded, and its backlog keeps growing."
-    if sample.mean("unfinished") > 0:
-        return f"Take care: {share(sample.mean('unfinished'))} of {tasks} are left unfinished."
-    if sample.mean("never_labelled") > NOTICEABLE:
-        return f"Take care: {share(sample.mean('never_labelled'))} of {tasks} are decided with nobody having seen them."
-    return None
+    part = share(study.samples[study.featured].mean(study.undone))
+    fate = "left unfinished" if study.undone == "unfinished" else "decided with nobody having seen them"
+    return f"Take care: {part} of {NOUNS[study.scenario.domain].tasks} are {fate}."
 
 
 def _with(judgements: Mapping[str, Judgement], verdict: str) -> list[Judgement]:
@@ -53,7 +32,7 @@ def _with(judgements: Mapping[str, Judgement], verdict: str) -> list[Judgement]:
 
 
 def headline(study: RunStudy) -> str:
-    scenario, policy = study.scenario, featured(study)
+    scenario, policy = study.scenario, study.featured
     nouns, title, error = NOUNS[scenario.domain], policy_title(policy), study.samples[policy].estimate("error")
     if error is None:
         return f"No {nouns.task} arrived in the measured time, so there is no result."
@@ -76,7 +55,7 @@ def _choice(study: RunStudy) -> str:
         runs = "These runs show" if scenario.replications > 1 else "One run shows"
         return f"{runs} no clear winner on cost or errors among {listed(equals)}."
     if found.criterion is None:
-        sure = all(overall(own) != "unclear" for own in study.judgements.values())
+        sure = "unclear" not in study.verdicts.values()
         return f"Use {title}: it is the only policy that {'meets' if sure else 'is shown to meet'} every target."
     paid = bool(telling(["cost"], scenario, study.samples.values()))
     merit = {
@@ -92,7 +71,7 @@ def _choice(study: RunStudy) -> str:
 
 
 def _no_choice(study: RunStudy) -> str:
-    scenario, policy, judgements = study.scenario, featured(study), study.judgements
+    scenario, policy, judgements = study.scenario, study.featured, study.judgements
     by_all = [
         one
         for name, one in judgements[policy].items()
@@ -100,7 +79,7 @@ def _no_choice(study: RunStudy) -> str:
     ]
     if by_all:
         return f"No policy meets every target: all miss {_targets(scenario, by_all)}."
-    opening = "meets" if overall(judgements[policy]) == "missed" else "is shown to meet"
+    opening = "meets" if study.verdicts[policy] == "missed" else "is shown to meet"
     return f"No policy {opening} every target. {policy_title(policy)} {standing(scenario, judgements[policy])}."
 
 
@@ -123,11 +102,11 @@ def _targets(scenario: Scenario, judgements: list[Judgement]) -> str:
 
 def follow_up(study: RunStudy) -> list[str]:
     """The sentences after the headline: the cost, the gain, and what to do about targets that are not met."""
-    return list(_follow_up(study)) if study.samples[featured(study)].estimate("error") else []
+    return list(_follow_up(study)) if study.is_measured else []
 
 
 def _follow_up(study: RunStudy) -> Iterator[str]:
-    scenario, policy, other = study.scenario, featured(study), rival(study)
+    scenario, policy, other = study.scenario, study.featured, study.rival
     sample = study.samples[policy]
     named = not other or (study.recommendation and not study.recommendation.tied)
     subject = "it" if named else policy_title(policy)
@@ -143,7 +122,7 @@ def _follow_up(study: RunStudy) -> Iterator[str]:
             yield f"Against {policy_title(other)}, {subject} gives {listed(clear)}."
     if undone := _undone(study):
         yield undone
-    verdict = overall(study.judgements[policy])
+    verdict = study.verdicts[policy]
     if verdict == "missed":
         yield "To find a staffing and a rule that meet the targets, try crowdsim plan."
     elif verdict == "unclear":
@@ -157,23 +136,23 @@ def _follow_up(study: RunStudy) -> Iterator[str]:
 
 def key_figures(study: RunStudy) -> list[KeyFigure]:
     """Of the featured policy: each target, then the error and the cost unless they are targets."""
-    scenario, policy = study.scenario, featured(study)
+    scenario, policy = study.scenario, study.featured
     sample, judgements = study.samples[policy], study.judgements[policy]
     figures: list[KeyFigure] = []
     for one in judgements.values():
         cell, limit = judged(one), f"Target: {target_limit(scenario, one.target)}"
         note = f"{cell.note}\n{limit}".lstrip()
-        figures.append((target_name(scenario, one.target), cell.text, note, cell.verdict))
+        figures.append(KeyFigure(target_name(scenario, one.target), cell.text, note, cell.verdict))
     for measure in telling(("error", *(["labels_per_task"] if len(figures) < 3 else []), "cost"), scenario, [sample]):
         if measure not in judgements:
             cell = measured(scenario, sample, measure)
-            figures.append((row_name(scenario, measure), cell.text, cell.note, None))
+            figures.append(KeyFigure(row_name(scenario, measure), cell.text, cell.note))
     return figures
 
 
 def differences_grid(study: RunStudy) -> Grid:
     """Each other policy, minus the featured one."""
-    scenario, policy = study.scenario, featured(study)
+    scenario, policy = study.scenario, study.featured
     wanted = ("error", "on_time", "makespan" if scenario.is_batch else "turnaround_p90", "labels_per_task", "cost")
     measures = telling(wanted, scenario, study.samples.values())
     rows = [

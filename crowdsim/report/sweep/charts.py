@@ -15,7 +15,7 @@ from crowdsim.report.common.figures import Chart, canvas, chart, legend, target_
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import Figure, figure
 from crowdsim.report.common.settings import setting_title, setting_value, settings_text
-from crowdsim.report.sweep import words as sweep_words
+from crowdsim.report.sweep import words
 from crowdsim.scenario.ranges import magnitude
 from crowdsim.studies.outcome import Outcome
 from crowdsim.studies.sweep import SweepStudy
@@ -42,7 +42,7 @@ class Section:
     @property
     def note(self) -> str:
         held = f"These figures hold {settings_text(self.study.scenario, self.held)}." if self.held else ""
-        still = [f"{one.name} ({text})" for one in sweep_words.figures(self.study) if (text := self._constant(one))]
+        still = [f"{one.name} ({text})" for one in words.figures(self.study) if (text := self._constant(one))]
         unmoved = f"The same throughout, so not drawn: {', '.join(still)}." if still else ""
         return " ".join(filter(None, (held, unmoved)))
 
@@ -53,7 +53,7 @@ class Section:
         return [self._map(one, policy) for one in self._moving(all_of_them)]
 
     def _moving(self, all_of_them: bool) -> list[Figure]:
-        return [one for one in sweep_words.figures(self.study, all_of_them) if not self._constant(one)]
+        return [one for one in words.figures(self.study, all_of_them) if not self._constant(one)]
 
     def _constant(self, shown: Figure) -> str | None:
         """Its one value, if it has only one. A target is drawn even so."""

@@ -1,23 +1,60 @@
 """The page of `crowdsim sweep`."""
 
-from crowdsim.execution.versions import versions
-from crowdsim.report.common import description, rendering
+from typing import Any
+
+from crowdsim.report.common.answer import KeyFigure
+from crowdsim.report.common.assumptions import assumptions
+from crowdsim.report.common.grid import Grid
+from crowdsim.report.common.rendering import render
 from crowdsim.report.common.settings import setting_title
-from crowdsim.report.sweep import words as sweep_words
+from crowdsim.report.sweep import words
+from crowdsim.report.sweep.answer import sweep_answer
 from crowdsim.report.sweep.charts import Section, cost_against_error
 from crowdsim.studies.sweep import SweepStudy
 
 
 def sweep_page(study: SweepStudy, command: str | None) -> str:
-    return rendering.render(
+    """Return the page as HTML."""
+    cheapest = "The ten cheapest" if len(study.meeting) > 10 else "Cheapest first"
+    return render(
         "sweep/page.html.jinja",
         title=study.scenario.name,
-        versions=versions(),
         command=command,
-        study=study,
-        words=sweep_words,
-        names=[setting_title(study.scenario, key) for key in study.variations],
-        section=Section(study),
+        lead=words.extent(study),
+        policies=study.policies,
+        featured=study.featured.policy,
+        answer=sweep_answer(study),
+        warnings=study.warnings,
+        sliders=_sliders(study),
+        panel=words.what_if(study),
+        cards=[KeyFigure(one.name, "", " ") for one in words.figures(study)],  # the panel's script fills them
+        meeting=words.rows_grid(study, study.meeting[:10], cheapest, with_policy=True),
+        moves=_moves(study),
         trade_off=cost_against_error(study),
-        description=description,
+        efficient=words.rows_grid(study, study.efficient, "The efficient points, cheapest first", with_policy=True),
+        points={policy: _points_under(study, policy) for policy in study.policies},
+        assumptions=assumptions(study.scenario, study.policies),
     )
+
+
+def _sliders(study: SweepStudy) -> list[dict[str, Any]]:
+    places = study.places(study.featured.point)
+    return [
+        {"name": setting_title(study.scenario, key), "last": len(values) - 1, "place": place}
+        for (key, values), place in zip(study.variations.items(), places, strict=True)
+    ]
+
+
+def _moves(study: SweepStudy) -> dict[str, Any]:
+    """Return lines along one varied key, or each policy's maps over two."""
+    section, featured = Section(study), study.featured.policy
+    mapped = section.outcomes if len(section.keys) == 2 else {}
+    return {
+        "note": section.note if section.keys else "",
+        "lines": section.lines(),
+        "maps": {policy: section.maps(policy, all_of_them=policy == featured) for policy in mapped},
+    }
+
+
+def _points_under(study: SweepStudy, policy: str) -> Grid:
+    return words.rows_grid(study, [row for row in study.rows if row.policy == policy], "", with_policy=False)

@@ -12,7 +12,7 @@ from crowdsim.report.common.wording import counted, estimate, listed, share
 from crowdsim.studies.sweep import Row, SweepStudy
 
 MOST_ROWS = 400  # of one table on the page
-_MOST_IN_TERMINAL = 30
+_MOST_IN_SHORT = 30
 
 
 def headline(study: SweepStudy) -> str:
@@ -28,11 +28,6 @@ def headline(study: SweepStudy) -> str:
         return f"No point clearly meets every target. The nearest has {where}, for {cost}."
     error = estimate(row.outcome.figures["error"], share)
     return f"The fewest wrong decisions, {error}, come with {where}, for {cost}."
-
-
-def tone(study: SweepStudy) -> str:
-    verdicts = {row.outcome.verdict for row in study.rows}
-    return next((verdict for verdict in ("met", "unclear", "missed") if verdict in verdicts), "plain")
 
 
 def extent(study: SweepStudy) -> str:
@@ -80,9 +75,9 @@ def rows_grid(study: SweepStudy, rows: list[Row], caption: str, with_policy: boo
     return Grid(f"{caption}, as {keys}" if caption else f"As {keys}", head, cells, note)
 
 
-def terminal_table(study: SweepStudy) -> Table:
+def short_table(study: SweepStudy) -> Table:
     shown, rows, caption = figures(study, all_of_them=False), study.rows, "Every point"
-    if len(rows) > _MOST_IN_TERMINAL and (study.meeting or study.efficient):
+    if len(rows) > _MOST_IN_SHORT and (study.meeting or study.efficient):
         rows, caption = (
             study.meeting or study.efficient,
             "Meeting every target" if study.meeting else "Efficient points",
@@ -91,7 +86,7 @@ def terminal_table(study: SweepStudy) -> Table:
     lines = [
         [*_values(study, row), policy_code(row.policy) or row.policy, _overall(row)]
         + [one.cell(row.outcome).text for one in shown]
-        for row in rows[:_MOST_IN_TERMINAL]
+        for row in rows[:_MOST_IN_SHORT]
     ]
     note = extent(study) + (
         f" {len(lines)} rows of {len(study.rows):,} are shown." if len(lines) < len(study.rows) else ""

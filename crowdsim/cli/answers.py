@@ -1,13 +1,37 @@
-"""Tables and paragraphs on standard output. A user's text in them stays text."""
+"""An answer on standard output. A user's text in it stays text."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich import table as rich_table
 
 from crowdsim.cli.terminal import console
+from crowdsim.printable import printable
+from crowdsim.report.common.answer import Answer, Topic
+from crowdsim.report.common.grid import Grid
 from crowdsim.report.common.table import Table
-from crowdsim.report.common.wording import printable
+
+if TYPE_CHECKING:
+    from crowdsim.api.result import Result
+
+
+def show(result: "Result") -> None:
+    """Print the headline and its sentences, and then the details."""
+    answer = result.answer
+    print_text(answer.headline, bold=True)
+    for sentence in answer.sentences:
+        print_text(sentence)
+    print_details(answer)
+
+
+def print_details(answer: Answer) -> None:
+    """Print each topic and table after a blank line."""
+    for detail in answer.details:
+        if isinstance(detail, Topic):
+            print_topic(detail.heading, detail.sentences)
+        else:
+            print_table(detail.plain() if isinstance(detail, Grid) else detail)
 
 
 def print_text(text: str, bold: bool = False) -> None:

@@ -1,0 +1,27 @@
+"""What a check comes to, for any front end."""
+
+from crowdsim.report.check import words
+from crowdsim.report.common.answer import Answer, Topic
+from crowdsim.report.common.description import FLATTERING, describe, flattering_defaults
+from crowdsim.report.common.table import Table
+from crowdsim.studies.check import CheckStudy
+
+_TONES = {"short": "missed", "ends_early": "unclear", "tight": "unclear", "enough": "plain"}
+
+
+def check_answer(study: CheckStudy) -> Answer:
+    """Say whether there are enough people, and say the scenario back in plain words."""
+    scenario, outlook = study.scenario, study.outlook
+    details: list[Topic | Table] = [Topic(scenario.name, [scenario.description] if scenario.description else [])]
+    details += [Topic(*topic) for topic in describe(scenario)]
+    if flattering := flattering_defaults(scenario):
+        details.append(Topic(FLATTERING, flattering))
+    if votes := words.vote_tables(scenario, outlook):
+        details += [Topic(words.VOTES_HEADING, [words.VOTES_NOTE]), *votes]
+    details += words.capacity_tables(scenario, outlook)
+    return Answer(
+        headline=words.headline(study),
+        tone=_TONES[study.staffing],
+        sentences=[*words.verdicts(scenario, outlook), words.ESTIMATE_NOTE],
+        details=details,
+    )

@@ -1,0 +1,31 @@
+"""A plan's figures."""
+
+from crowdsim.report.common.colours import GREY, policy_colours
+from crowdsim.report.common.figures import Chart, canvas, chart, interval_rows, rows_height, ticks_in
+from crowdsim.report.common.names import policy_title
+from crowdsim.report.common.outcomes import figure
+from crowdsim.studies.planning.study import PlanStudy
+
+
+def costs(study: PlanStudy) -> Chart | None:
+    """Draw the cost of each policy's plan beside today's, if there are policies to compare."""
+    if study.margins is None or len(study.plans) == 1:
+        return None
+    spending, colours = figure(study.scenario, study.spending), policy_colours(study.plans)
+    rows = [
+        (policy_title(policy), plan.tested.outcome.figures[spending.key], colours[policy])
+        for policy, plan in study.plans.items()
+        if plan.feasible
+    ]
+    rows.append(("As it stands", study.margins.today.outcome.figures[spending.key], GREY))
+    with canvas(rows_height(len(rows))) as ax:
+        interval_rows(ax, rows)
+        ax.set(xlabel=spending.name, xlim=(0, 1.08 * ax.get_xlim()[1]))
+        ticks_in(ax.xaxis, spending.unit)
+        return chart(
+            ax,
+            title="What it takes to meet the targets",
+            alt=f"{spending.name} of each policy's cheapest plan, and of the scenario as it stands.",
+            caption="Each policy's cheapest feasible plan. The grey dot is today's staffing and rule under the best "
+            "plan's policy, whether or not that meets the targets.",
+        )

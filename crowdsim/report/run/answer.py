@@ -1,0 +1,29 @@
+"""What a run comes to, for any front end."""
+
+from crowdsim.report.common.answer import Answer
+from crowdsim.report.common.grid import Grid
+from crowdsim.report.common.names import NOUNS
+from crowdsim.report.common.results import results_grid
+from crowdsim.report.common.table import Table
+from crowdsim.report.run import words
+from crowdsim.studies.run import RunStudy
+
+
+def run_answer(study: RunStudy) -> Answer:
+    """Say which policy to use and how it stands against the targets."""
+    tone = study.verdict or "plain"
+    if not study.is_measured:
+        return Answer(words.headline(study), tone)
+    sentences = words.follow_up(study)
+    details: list[Grid | Table] = [results_grid(study, study.scenario.name)]
+    if study.explained:
+        from crowdsim.report.run.explain_words import walk_tables  # the theory's libraries are slow to import
+
+        details += walk_tables(study.explained, NOUNS[study.scenario.domain])
+    return Answer(
+        headline=words.headline(study),
+        tone=tone,
+        sentences=[" ".join(sentences)] if sentences else [],
+        key_figures=words.key_figures(study),
+        details=details,
+    )

@@ -1,0 +1,87 @@
+"""A study returns all that its page shows, so the page, the files and the summary cannot disagree."""
+
+import json
+import random
+from types import ModuleType
+
+import pandas as pd
+import pytest
+
+import crowdsim
+from crowdsim.analysis.targets import Judgement
+from crowdsim.world.world import World
+
+HOW = {"engine": "simpy", "jobs": 1}
+QUOTA = "dispatch.labels_per_task"
+DESK = {
+    "duration": "1d",
+    "replications": 4,
+    "tasks": {"arrivals": {"per_hour": 6}},
+    "predictors": {"readers": {"accuracy": 0.8, "service": "5min", "staff": 3, "cost": {"per_hour": 10}}},
+    "dispatch": {"policies": "uni", "labels_per_task": 1},
+    "targets": {"error": 0.2},
+}
+CALLS = {
+    "run": lambda: crowdsim.run(DESK, explain=True, **HOW),
+    "check": lambda: crowdsim.check(DESK),
+    "compare": lambda: crowdsim.compare([DESK, crowdsim.load(DESK, {QUOTA: 3})], **HOW),
+    "plan": lambda: crowdsim.plan(DESK, {QUOTA: "1,3"}, **HOW),
+    "sweep": lambda: crowdsim.sweep(DESK, {QUOTA: "1,3"}, **HOW),
+}
+
+
+class AtRandom(crowdsim.Policy):
+    """Unseeded, so that no second run would repeat the first."""
+
+    def rank(self, task, predictor):
+        return random.SystemRandom().random()
+
+
+def leaves(value):
+    if isinstance(value, dict):
+        value = list(value.values())
+    return [leaf for inner in value for leaf in leaves(inner)] if isinstance(value, list | tuple) else [value]
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_page_is_drawn_from_values_without_simulating_or_judging(call, monkeypatch, tmp_path):
+    from jinja2 import Template
+
+    result, given, render = CALLS[call](), [], Template.render
+
+    result.to_dict()  # a plan judges each of its variants once, on first use
+
+    def refuse(*_, **__):
+        raise AssertionError("the page simulated or judged")
+
+    monkeypatch.setattr(World, "__init__", refuse)
+    monkeypatch.setattr(Judgement, "__init__", refuse)
+    monkeypatch.setattr(Template, "render", lambda self, values: given.append(values) or render(self, values))
+    result.save(tmp_path)
+
+    assert "</html>" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert given and result.answer.headline
+    for value in leaves(given):
+        assert not isinstance(value, ModuleType) and not callable(value)
+        assert not type(value).__module__.startswith("crowdsim.studies")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_randomised_policys_saved_run_agrees_with_its_summary(jobs, tmp_path):
+    rule = {"tasks.arrivals.per_hour": 11, "dispatch": {"policies": "us", "confidence": 0.9}, "replications": 2}
+    crowdsim.run(crowdsim.load(DESK, rule), AtRandom, jobs=jobs).save(tmp_path)
+    tasks = pd.read_csv(tmp_path / "AtRandom" / "tasks.csv").query("measured == 1")
+    runs = pd.read_csv(tmp_path / "replications.csv")
+    summary = json.loads((tmp_path / "summary.json").read_text())["policies"]["AtRandom"]
+
+    assert (tasks["closed"] - tasks["arrived"]).mean() == pytest.approx(runs["turnaround_mean"][0], rel=1e-12)
+    assert (tasks["truth"] != tasks["decision"]).mean() == pytest.approx(runs["error"][0], rel=1e-12)
+    assert summary["turnaround_mean"]["mean"] == pytest.approx(runs["turnaround_mean"].mean(), rel=1e-12)
+
+
+def test_without_its_records_a_run_has_the_same_figures_and_no_graph(read, tmp_path):
+    kept, light = (crowdsim.run(DESK, keep_records=keep, **HOW) for keep in (True, False))
+    light.save(tmp_path)
+
+    assert light.to_dict() == kept.to_dict()
+    assert "graph" not in read(light).sections and not (tmp_path / "uni").exists()
