@@ -1,7 +1,8 @@
-"""Fixtures for the tests of every page."""
+"""Fixtures for the tests of every page, and of every reader of files."""
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,31 @@ PHONE = 390
 def hostile_names():
     """Names that would be markup, a formula or a path, if they were not kept as text."""
     return ["</script><b>", "=SUM(A1)", "$x^$", "[bold]", "../up", "Ärzte 夜勤", '_{task} & "co"']
+
+
+@pytest.fixture
+def public():
+    """Public data that is not ours to ship. The tests that read it are skipped where it is absent."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not here")
+    return folder
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(content, name="labels.csv"):
+        path = tmp_path / name
+        path.write_text(content if isinstance(content, str) else content.to_csv(index=False), encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.fixture
+def samples():
+    """Made-up files in the shapes of real ones that are easy to misread."""
+    return Path(__file__).parent / "samples"
 
 
 def _without_browser(reason):

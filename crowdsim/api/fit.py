@@ -14,10 +14,11 @@ from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
 from crowdsim.fitting.backtest import Vote
 from crowdsim.fitting.fit import Fitted, fit_export
-from crowdsim.fitting.reading import read_arrivals, read_export
+from crowdsim.fitting.reading import read_export
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.syntax import parse_document
+from crowdsim.tables.arrivals import ArrivalHints, read_arrivals
 
 
 class FitResult(Result):
@@ -84,13 +85,23 @@ def _judged(vote: Vote) -> dict[str, Any]:
 
 
 def fit(
-    labels: str | Path, *, arrivals: str | Path | None = None, plain: bool = False, **reading: Unpack[Reading]
+    labels: str | Path,
+    *,
+    arrivals: str | Path | None = None,
+    arrival_time: str | None = None,
+    arrival_count: str | None = None,
+    arrival_id: str | None = None,
+    arrival_sheet: str | None = None,
+    plain: bool = False,
+    **reading: Unpack[Reading],
 ) -> FitResult:
     """Estimate accuracies, the correlation of errors and the pace of work from a label file.
 
-    `arrivals` is a file of demand, which makes the scenario a stream. `plain` is Dawid and Skene's estimate, with no
-    shrinkage and no correlation.
+    `arrivals` is a file of demand, which makes the scenario a stream. Where that file is ambiguous, the `arrival_`
+    arguments name its columns and its sheet. `plain` is Dawid and Skene's estimate, with no shrinkage and no
+    correlation.
     """
     hints = hints_from(reading)
-    demand = read_arrivals(arrivals, hints.dates) if arrivals else None
+    arrival_hints = ArrivalHints(arrival_time, arrival_count, arrival_id, arrival_sheet, hints.dates)
+    demand = read_arrivals(arrivals, arrival_hints) if arrivals else None
     return FitResult(fit_export(read_export(labels, hints), demand, plain))

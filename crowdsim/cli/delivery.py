@@ -22,12 +22,13 @@ _FLAGS = ("--json",)
 def results_folder(out: Path | None, no_report: bool, source: str, suffix: str = "") -> Path | None:
     """`--out`, or reports/STEM with a suffix such as "-plan". None if no files are wanted."""
     from crowdsim.api.files import safe_name
+    from crowdsim.tables.archives import stem
 
     if no_report:
         return None
     if out:
         return Path(os.path.expanduser(out))  # noqa: PTH111 - Path.expanduser raises on ~unknown
-    return Path("reports") / (safe_name(Path(source).stem) + suffix)
+    return Path("reports") / (safe_name(stem(source)) + suffix)
 
 
 def deliver(work: Callable[[], Found], show: Callable[[Found], None], folder: Path | None, as_json: bool) -> Found:

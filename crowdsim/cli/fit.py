@@ -13,6 +13,13 @@ Arrivals = Annotated[
     str | None,
     Option("--arrivals", metavar="FILE", help="When tasks arrive: timestamps, or counts by weekday and hour."),
 ]
+ArrivalTime = Annotated[str | None, Option("--arrival-time", metavar="COLUMN", help="That file's column of times.")]
+ArrivalCount = Annotated[str | None, Option("--arrival-count", metavar="COLUMN", help="Its column of counts, or none.")]
+ArrivalId = Annotated[
+    str | None,
+    Option("--arrival-id", metavar="COLUMN", help="Its column that names the task, or none."),
+]
+ArrivalSheet = Annotated[str | None, Option("--arrival-sheet", metavar="NAME", help="Its sheet, in a workbook.")]
 Plain = Annotated[bool, Option("--plain", help="Dawid and Skene's estimate: no shrinkage and no correlation.")]
 
 
@@ -20,6 +27,10 @@ def command(
     context: Context,
     labels: label_files.LabelFile,
     arrivals: Arrivals = None,
+    arrival_time: ArrivalTime = None,
+    arrival_count: ArrivalCount = None,
+    arrival_id: ArrivalId = None,
+    arrival_sheet: ArrivalSheet = None,
     plain: Plain = False,
     task: label_files.Task = None,
     worker: label_files.Worker = None,
@@ -38,7 +49,8 @@ def command(
     from crowdsim.api.fit import fit
 
     reading, folder = label_files.reading(context), results_folder(out, no_report, labels, "-fit")
-    deliver(lambda: fit(labels, arrivals=arrivals, plain=plain, **reading), show, folder, as_json)
+    demand = {name: value for name, value in context.params.items() if name.startswith("arrival")}
+    deliver(lambda: fit(labels, plain=plain, **demand, **reading), show, folder, as_json)
     if folder:
         tell(f"Scenario: {folder / 'scenario.yaml'} (check its assumed values, then give it to crowdsim run)")
 

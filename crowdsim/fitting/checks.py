@@ -7,10 +7,10 @@ import numpy as np
 from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.accuracy.measures import MOST_PEOPLE, Accuracy
 from crowdsim.fitting.backtest import FEWEST_TASKS, Backtest, Vote
-from crowdsim.fitting.demand import Demand
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export, Labels
 from crowdsim.tables import listed
+from crowdsim.tables.arrivals import Demand
 
 _GIVE_TRUTH = "the true answers of some tasks of each kind, with --truth or --truth-file"
 _FEW_OF_A_CLASS = 10

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from crowdsim.analysis.estimates import Estimate, student
-from crowdsim.fitting.demand import weekly_from_times
 from crowdsim.fitting.recorded import Indices, Times
 from crowdsim.scenario.units import HOUR, MINUTE
+from crowdsim.tables.arrivals import weekly_from_times
 
 PAUSE = 30 * MINUTE
 """A person who is idle for longer has ended their visit."""

@@ -13,12 +13,13 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.accuracy.measures import Accuracy
-from crowdsim.fitting.demand import Demand, Weekly, hour_of_week
 from crowdsim.fitting.groups import Group
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export
 from crowdsim.scenario import limits
 from crowdsim.scenario.units import DAY, HOUR, format_duration, format_week_time
+from crowdsim.tables.archives import stem
+from crowdsim.tables.arrivals import Demand, Weekly, hour_of_week
 
 _ASSUMED_SERVICE, _ASSUMED_VISIT, _ASSUMED_BUSY = 20.0, 20, 0.2
 _SPARE_CAPACITY = 2
@@ -53,7 +54,7 @@ class Draft:
         for doubt in doubts:
             yield textwrap.fill(doubt, 100, initial_indent="# Take care: ", subsequent_indent="#   "), ""
         yield "format: 1", ""
-        yield f"name: {_quoted(file.stem)}", ""
+        yield f"name: {_quoted(stem(file.name))}", ""
         yield "domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"
         size = len(labels)
         if self.demand:

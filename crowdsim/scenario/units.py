@@ -5,13 +5,12 @@ import re
 from decimal import Decimal
 
 from crowdsim.errors import BadValue, shown
+from crowdsim.week import DAY, HOUR, MINUTE, WEEK, WEEKDAYS, parse_clock, parse_weekday, typed
 
-MINUTE, HOUR, DAY, WEEK, YEAR = 60, 3600, 86_400, 604_800, 31_536_000
+YEAR = 365 * DAY
 LONGEST = 100 * YEAR
 LARGEST = 1e15
-WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
-_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _UNITS = {
     name: Decimal(str(seconds))
     for names, seconds in (
@@ -29,14 +28,7 @@ _NUMBER = re.compile(r"[+-]?(\d{1,30}[.,]?\d{0,30}|[.,]\d{1,30})(e[+-]?\d{1,3})?
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
 # 2.000 and 1.200 are thousands in much of Europe, and nobody needs the last 0 in a decimal.
 POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0", re.ASCII)
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _DURATION_PART = re.compile(r"\s*([\d.,]{1,40}(?:e[+-]?\d+)?)\s*([a-z]+)[\s,]*(?:and\b)?", re.ASCII)
-_CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::(\d\d))?)?\s*(?:([ap])\.?m\.?)?", re.ASCII)
-
-
-def typed(value: str) -> str:
-    """Text without what a word processor adds: curly quotes, odd spaces, capitals, wide letters, a long minus."""
-    return " ".join(value.split()).translate(_FULL_WIDTH).strip("“”„‘’ ").replace("−", "-").lower()
 
 
 def refuse_pointed_thousands(value: object) -> None:
@@ -131,33 +123,9 @@ def format_duration(seconds: float) -> str:
     return f"{repr(float(seconds)).removesuffix('.0')}s"
 
 
-def parse_clock(value: object) -> int:
-    """Seconds from midnight; 24:00 is a whole day."""
-    text = typed(value) if isinstance(value, str) else ""
-    match = _CLOCK.fullmatch({"noon": "12:00", "midnight": "00:00"}.get(text, text))
-    if match and (match[2] or match[4]):
-        hour, minute, second = (int(part or 0) for part in match.groups()[:3])
-        on_dial = not match[4] or 1 <= hour <= 12
-        if match[4]:
-            hour = hour % 12 + (12 if match[4] == "p" else 0)
-        seconds = hour * HOUR + minute * MINUTE + second
-        if on_dial and minute < 60 and second < 60 and seconds <= DAY:
-            return seconds
-    raise BadValue(f"{shown(value)} is not a clock time.", "Write hours and minutes, such as 07:00 or 22:30.")
-
-
 def format_clock(seconds: int) -> str:
     text = f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}"
     return f"{text}:{seconds % MINUTE:02}" if seconds % MINUTE else text
-
-
-def parse_weekday(value: object) -> int:
-    """0 for Monday."""
-    text = typed(value).rstrip(".,") if isinstance(value, str) else ""
-    for number, name in enumerate(_DAY_NAMES):
-        if len(text) >= 2 and name.startswith(text):
-            return number
-    raise BadValue(f"{shown(value)} is not a weekday.", f"Use one of: {', '.join(WEEKDAYS)}.")
 
 
 def parse_week_time(value: object) -> int:

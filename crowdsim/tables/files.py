@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from crowdsim.errors import InputError, Problem
+from crowdsim.tables.archives import unpacked
 
 MAX_BYTES = 10**9
 MAX_ROWS = 5_000_000
@@ -11,11 +12,13 @@ _USE_A_SAMPLE = "Keep a random sample of the tasks, each with all its rows, and 
 
 
 def read_bytes(path: Path) -> bytes:
-    """The file's contents. A file over the limit is refused before it is read."""
+    """The file's contents, unpacked if it is compressed. A file over the limit is refused before it is read."""
     try:
         if path.is_file():
             check_size(str(path), path.stat().st_size, "The file is")
-            return path.read_bytes()
+            data = unpacked(path.read_bytes(), str(path), MAX_BYTES + 1)
+            check_size(str(path), len(data), "Unpacked, the file is over")
+            return data
         cause = "This is not a file." if path.exists() else "There is no such file."
     except OSError as error:
         cause = f"The file cannot be read ({error.strerror})."

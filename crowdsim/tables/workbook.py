@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
@@ -11,25 +10,26 @@ from itertools import islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from crowdsim.errors import InputError, Problem
-from crowdsim.tables.files import check_size
+from crowdsim.tables.archives import ZIP
 from crowdsim.tables.header import SAMPLE_ROWS, find_header, is_blank, names_found
+from crowdsim.tables.sheet_size import refuse_oversized
 from crowdsim.tables.table import Row, Table, build_table, listed
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MAX_CELLS = 30_000_000
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_EXCEL))
+    return data.startswith((ZIP, _OLD_EXCEL))
 
 
-def read_workbook(data: bytes, file: str, expected: Collection[str], sheet: str | None) -> Table:
+def read_workbook(
+    data: bytes, file: str, expected: Collection[str], sheet: str | None, sheet_option: str | None
+) -> Table:
     try:
-        if data.startswith(_ZIP):
-            _check_unzipped(data, file)
+        if data.startswith(ZIP):
+            refuse_oversized(data, file, sheet, sheet_option)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        name = _named_sheet(book, file, sheet) if sheet else _only_table(book, file, expected)
+        name = _named_sheet(book, file, sheet) if sheet else _only_table(book, file, expected, sheet_option)
         cells = book.get_sheet_by_name(name)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
         raise InputError(
@@ -47,33 +47,6 @@ def read_workbook(data: bytes, file: str, expected: Collection[str], sheet: str 
     return build_table(file, sample[place], islice(_rows(cells), place + 1, None), None, name)
 
 
-def _check_unzipped(data: bytes, file: str) -> None:
-    """Refuse what would exhaust memory. The reader allots every cell up to the farthest that holds something."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(file, sum(part.file_size for part in archive.infolist()), "Unzipped, the file is")
-        for name in archive.namelist():
-            if "worksheets/" not in name:
-                continue
-            last_row, last_column = 0, b"A"
-            with archive.open(name) as part:
-                while block := part.read(1 << 22) + part.readline(200):
-                    if places := _FILLED_CELL.findall(block):
-                        last_row = max(last_row, int(places[-1][1]))
-                        last_column = max({last_column, *(column for column, _ in places)}, key=_column_number)
-            if last_row * _column_number(last_column) > _MAX_CELLS:
-                raise InputError(
-                    Problem(
-                        f"A sheet reaches to cell {last_column.decode()}{last_row}, beyond {_MAX_CELLS:,} cells.",
-                        "Delete any stray cells far from the table, or save the table as CSV.",
-                        file=file,
-                    )
-                )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
 def _named_sheet(book: CalamineWorkbook, file: str, sheet: str) -> str:
     for name in book.sheet_names:
         if name.strip().casefold() == sheet.strip().casefold():
@@ -81,7 +54,7 @@ def _named_sheet(book: CalamineWorkbook, file: str, sheet: str) -> str:
     raise InputError(Problem(f'There is no sheet "{sheet}".', f"Use one of {listed(book.sheet_names)}.", file=file))
 
 
-def _only_table(book: CalamineWorkbook, file: str, expected: Collection[str]) -> str:
+def _only_table(book: CalamineWorkbook, file: str, expected: Collection[str], sheet_option: str | None) -> str:
     """The one sheet that looks most like the table wanted. Sheets of notes have a single column."""
     ranks = {}
     for about in book.sheets_metadata:
@@ -97,7 +70,9 @@ def _only_table(book: CalamineWorkbook, file: str, expected: Collection[str]) ->
         raise InputError(
             Problem(
                 f"The sheets {listed(best)} each hold a table.",
-                "Save the one that you mean as a file of its own. For a label file, --sheet NAME also picks it.",
+                f'Name the one that you mean, as in {sheet_option} "{best[0]}".'
+                if sheet_option
+                else "Save the one that you mean as a file of its own.",
                 file=file,
             )
         )

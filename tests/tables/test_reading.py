@@ -97,7 +97,7 @@ def test_quotes_in_an_unquoted_tsv_are_text(tmp_path):
         ("a,b\n1,5,2\n3,5,4\n", "line 2: This row has more cells"),
         ('a,b\n1,2\n3,"4\n5,6\n', "line 3: A quote opens"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81\x8d", "not a text file"),
-        (b"PK\x03\x04 broken", "not a workbook"),
+        (b"PK\x03\x04 broken", "archive or workbook cannot be opened"),
     ],
 )
 def test_a_broken_file_is_refused_with_its_place(tmp_path, data, message):
@@ -160,7 +160,7 @@ def test_a_file_over_a_gigabyte_is_refused_unread(tmp_path):
 def test_the_size_limit_holds_when_unzipped(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 1_000_000)
     with zipfile.ZipFile(tmp_path / "small.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", " " * 2_000_000)
+        archive.writestr("xl/workbook.xml", " " * 2_000_000)
     with pytest.raises(InputError, match="Unzipped, the file is 2 MB"):
         read_table(tmp_path / "small.xlsx")
 

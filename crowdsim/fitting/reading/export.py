@@ -84,7 +84,7 @@ def _rows(path: Path, hints: Hints) -> Rows:
         return label_studio_rows(decode(data, str(path)), str(path), hints)
     del data
     given = [name for name in (hints.task, hints.worker, hints.label, hints.truth) if name]
-    table = read_table(path, (*_EXPECTED, *given), hints.sheet)
+    table = read_table(path, (*_EXPECTED, *given), hints.sheet, sheet_option="--sheet")
     return platform_rows(table, hints) or sheet_rows(table, hints)
 
 

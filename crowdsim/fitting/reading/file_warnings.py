@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from crowdsim.fitting.reading.classes import Classes, meaning
-from crowdsim.fitting.reading.columns import MOST_ANSWERS, first_named, sounds_like_truth, varies_within
+from crowdsim.fitting.reading.columns import MOST_ANSWERS, sounds_like_truth
 from crowdsim.fitting.reading.rows import Rows
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Indices, Labels
 from crowdsim.tables import Column, is_missing, listed
+from crowdsim.tables.columns import first_named, varies_within
 
 _MANY_DROPPED = 0.1
 _ENOUGH_TO_JUDGE = 30  # tasks

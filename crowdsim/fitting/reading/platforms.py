@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowdsim.fitting.reading.classes import meaning
-from crowdsim.fitting.reading.columns import choose, could_be_answers, required, varies_within
+from crowdsim.fitting.reading.columns import could_be_answers
 from crowdsim.fitting.reading.rows import CHOICES, Hints, Rows
 from crowdsim.tables import Column, Table, plain_name
+from crowdsim.tables.columns import choose, required, varies_within
 
 PLATFORM_COLUMNS = ("HITId", "AssignmentId", "_unit_id", "_worker_id", "ASSIGNMENT:worker_id", "ASSIGNMENT:status")
 

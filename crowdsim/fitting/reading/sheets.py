@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from crowdsim.fitting.reading import columns
-from crowdsim.fitting.reading.columns import choose, choose_identifier, could_be_answers, named, required, varies_within
+from crowdsim.fitting.reading.columns import choose_identifier, could_be_answers
 from crowdsim.fitting.reading.platforms import disowned_rows
 from crowdsim.fitting.reading.rows import Hints, Rows
 from crowdsim.fitting.reading.time_columns import time_columns
 from crowdsim.fitting.reading.wide import turned, wide_rows
 from crowdsim.tables import Column, Table
+from crowdsim.tables.columns import choose, named, required, varies_within
 
 _WORKERS = "who gave each answer"
 

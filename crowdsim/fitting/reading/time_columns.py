@@ -2,9 +2,9 @@
 
 import re
 
-from crowdsim.fitting.reading.columns import first_named, named, varies_within, words_of
 from crowdsim.scenario.units import HOUR, MINUTE
-from crowdsim.tables import Column, Table, is_missing, is_timestamp, listed
+from crowdsim.tables import Column, Table, listed
+from crowdsim.tables.columns import first_value, holds_timestamps, named, varies_within, with_date, words_of
 
 
 def _names(words: str) -> tuple[str, ...]:
@@ -51,7 +51,7 @@ def time_columns(table: Table, task: Column, warnings: list[str]) -> tuple[Colum
 def seconds_per_unit(column: Column) -> float | None:
     """What 1 stands for in a column of lengths of time, if its name or its spelling says."""
     words = words_of(column.name)
-    if words == ["lead", "time"] or _STOPWATCH.fullmatch(_first_value(column)):  # Label Studio's is in seconds
+    if words == ["lead", "time"] or _STOPWATCH.fullmatch(first_value(column)):  # Label Studio's is in seconds
         return 1.0
     return next((_UNITS[word] for word in words if word in _UNITS), None)
 
@@ -62,22 +62,6 @@ def without_stopwatch(cell: str) -> str:
     return f"{int(parts[1]) * HOUR + int(parts[2]) * MINUTE + float(parts[3]):.4f}" if parts else cell
 
 
-def holds_timestamps(column: Column) -> bool:
-    sample = [value for value in column.values[:50] if value]
-    return 2 * sum(map(is_timestamp, sample)) > len(sample)
-
-
-def with_date(table: Table, column: Column) -> Column:
-    """Clock times joined to the table's `date` column, if they have no date of their own."""
-    dates, first = first_named(table, ("date", "day")), _first_value(column)
-    if dates is None or dates is column or is_timestamp(first) or ":" not in first:
-        return column
-    days = dates.map(lambda day: day.removesuffix("T00:00:00").removesuffix(" 00:00:00")).text()
-    return Column.of(
-        column.name, (f"{day} {time}" if time else "" for day, time in zip(days, column.text(), strict=True))
-    )
-
-
 def _moment(table: Table, names: tuple[str, ...], task: Column, warnings: list[str]) -> Column | None:
     """Names such as `start` and `time` have other uses, so a column counts only if it mostly holds timestamps."""
     found = [with_date(table, column) for column in named(table, names, noted=True) if not _is_length(column)]
@@ -86,13 +70,13 @@ def _moment(table: Table, names: tuple[str, ...], task: Column, warnings: list[s
         if holds_timestamps(column):
             return column
         warnings.append(
-            f'Column "{column.name}" is not used: {listed([_first_value(column)])} is not a date with a time.'
+            f'Column "{column.name}" is not used: {listed([first_value(column)])} is not a date with a time.'
         )
     return None
 
 
 def _is_length(column: Column) -> bool:
-    words, first = set(words_of(column.name)), _first_value(column)
+    words, first = set(words_of(column.name)), first_value(column)
     if not words <= {*_LENGTHS, *_OF_WORK, *_UNITS}:
         return False
     if words == {"time"}:  # which may as well be a time of day, or a spreadsheet's number for a date
@@ -103,8 +87,4 @@ def _is_length(column: Column) -> bool:
 
 
 def _spells_times(column: Column) -> bool:
-    return ":" in _first_value(column) and holds_timestamps(column)
-
-
-def _first_value(column: Column) -> str:
-    return next((value for value in column.values if not is_missing(value)), "")
+    return ":" in first_value(column) and holds_timestamps(column)

@@ -10,6 +10,7 @@ from crowdsim.fitting.reading.classes import Classes, spelling
 from crowdsim.fitting.reading.rows import Hints, Rows
 from crowdsim.fitting.recorded import UNKNOWN, Indices
 from crowdsim.tables import Column, Table, listed, read_table
+from crowdsim.tables.columns import choose, named, required
 
 
 def read_truth(
@@ -62,9 +63,9 @@ def _from_file(
         task = table.columns[place]
     others = [column for column in table.columns if column is not task]
     others = [column for column in others if not column.is_nameless] or others
-    likely = columns.named(table, columns.TRUTH, noted=True) or columns.named(table, columns.LABEL) or others
-    column = columns.choose(table, hints.truth, likely, "--truth", "the true answers")
-    column = columns.required(table, column, "--truth", "the true answers")
+    likely = named(table, columns.TRUTH, noted=True) or named(table, columns.LABEL) or others
+    column = choose(table, hints.truth, likely, "--truth", "the true answers")
+    column = required(table, column, "--truth", "the true answers")
 
     truth = _by_task(table, task.map(as_labelled), column, classes, warnings)
     if not truth:

@@ -9,6 +9,7 @@ from crowdsim.fitting.reading import columns
 from crowdsim.fitting.reading.classes import meaning
 from crowdsim.fitting.reading.rows import Rows
 from crowdsim.tables import MAX_ROWS, Column, Table, is_total, listed, plain_name, too_many_rows
+from crowdsim.tables.columns import inventory, words_of
 
 # Columns that are worked out from the readers' own, and would pass for one more, very good, reader.
 _SUMMARIES = ("majority", "consensus", "final", "agree", "total", "outcome", "decision", "result", "adjudicat")
@@ -30,7 +31,7 @@ def wide_rows(table: Table, task: Column | None, truth: Column | None, readers: 
             raise table.error(
                 "No column was found that holds who gave each answer, nor is there a row for each task and a column "
                 "for each reader.",
-                f"Name the columns with --task, --worker and --label. {columns.inventory(table)}",
+                f"Name the columns with --task, --worker and --label. {inventory(table)}",
             )
         _refuse_unless_alike(table, readers)
         if not rows_are_tasks:
@@ -117,7 +118,7 @@ def turned(table: Table, worker: Column, warnings: list[str]) -> Table | None:
 
 def _refuse_if_turned(table: Table, task: Column | None, readers: list[Column]) -> None:
     """Tasks would pass for people, and people for tasks."""
-    headed_as_tasks = sum(not set(columns.words_of(reader.name)).isdisjoint(columns.TASK) for reader in readers)
+    headed_as_tasks = sum(not set(words_of(reader.name)).isdisjoint(columns.TASK) for reader in readers)
     if len(readers) > len(table) or 2 * headed_as_tasks > len(readers):
         raise table.error(
             f"With {len(table):,} rows and {len(readers):,} columns of answers, such as {listed([readers[0].name])}, "
