@@ -7,7 +7,5 @@ _OPTION = re.compile(r'--([a-z-]+) (?:"([^"]+)"|(none|ground_truth|day-first)\b)
 
 def advised(message, without=""):
     """The first option that the message spells out with a value, as a keyword argument."""
-    option, quoted, bare = re.search(
-        r'--([a-z-]+) (?:"([^"]+)"|(none|ground_truth|day-first)\b)', str(message)
-    ).groups()
+    option, quoted, bare = _OPTION.search(str(message)).groups()
     return {option.removeprefix(without).replace("-", "_"): quoted or bare}

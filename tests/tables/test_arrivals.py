@@ -122,7 +122,8 @@ def test_numbers_that_start_again_each_day_are_not_one_task(save):
 
 
 def test_a_patient_who_comes_back_is_a_new_task(save):
-    assert sum(read_arrivals(save(pd.DataFrame({"patient": np.arange(60) // 2, "arrived": STAMPS}))).rates) == 15
+    demand = read_arrivals(save(pd.DataFrame({"patient": np.arange(60) // 2, "arrived": STAMPS})))
+    assert sum(demand.rates) == pytest.approx(15)
 
 
 def test_dates_with_no_rows_are_missing_and_named(samples):
