@@ -6,8 +6,8 @@ from crowdsim.errors import BadValue, shown
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
-_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::(\d\d))?)?\s*(?:([ap])\.?m\.?)?", re.ASCII)
 
@@ -35,7 +35,7 @@ def parse_clock(value: object) -> int:
 def parse_weekday(value: object) -> int:
     """0 for Monday."""
     text = typed(value).rstrip(".,") if isinstance(value, str) else ""
-    for number, name in enumerate(_DAY_NAMES):
-        if len(text) >= 2 and name.startswith(text):
+    for number, name in enumerate(DAY_NAMES):
+        if len(text) >= 2 and name.lower().startswith(text):
             return number
     raise BadValue(f"{shown(value)} is not a weekday.", f"Use one of: {', '.join(WEEKDAYS)}.")

@@ -68,3 +68,20 @@ def share_of_tasks(hits: np.ndarray, totals: np.ndarray) -> Estimate | None:
     pooled = wilson(int(hits.sum()), int(totals.sum()))
     assert pooled.low is not None and pooled.high is not None
     return Estimate(runs.mean, min(runs.low, pooled.low), max(runs.high, pooled.high)).within(0.0, 1.0)
+
+
+def pooled_share(hits: np.ndarray, totals: np.ndarray) -> Estimate | None:
+    """Like `share_of_tasks`, but every task weighs the same, for where a replication has only a few.
+
+    Student's interval is then that of a ratio estimator (Cochran 1977, Sampling Techniques, section 6.4).
+    """
+    if not totals.any():
+        return None
+    pooled = wilson(int(hits.sum()), int(totals.sum()))
+    if len(totals) == 1:
+        return Estimate(pooled.mean, None, None)
+    residuals = (hits - pooled.mean * totals) / totals.mean()
+    half = float(stdtrit(len(totals) - 1, 0.975) * residuals.std(ddof=1)) / math.sqrt(len(totals))
+    assert pooled.low is not None and pooled.high is not None
+    low, high = min(pooled.mean - half, pooled.low), max(pooled.mean + half, pooled.high)
+    return Estimate(pooled.mean, low, high).within(0.0, 1.0)

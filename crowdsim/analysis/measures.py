@@ -5,20 +5,24 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from crowdsim.analysis.backlog import backlog_values, growth_lag
+from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.pay import Payroll, payroll, team_of
+from crowdsim.analysis.timeliness import TIME_TARGETS, Timeliness, below_quota, timeliness
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import NOT_YET, Records
-from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import DAY, HOUR, WEEK, milliseconds
-from crowdsim.world.clock import NEVER
+from crowdsim.scenario.model import Prices, Scenario
+from crowdsim.scenario.units import milliseconds
 
-# What summary.json and replications.csv report: for all tasks and each class; for the whole service; for each group.
-TASK_MEASURES = (
+# What summary.json and replications.csv report: for the whole service; for each class; for each group.
+# A new measure goes last, since the columns of a released file keep their places.
+MEASURES = (
     *("error", "missed", "false_alarms", "claimed_error", "labels_per_task", "collision_rate", "never_labelled"),
     *("wait_mean", "turnaround_mean", "turnaround_p50", "turnaround_p90", "turnaround_p95"),
     *("on_time", "started_on_time", "cut_short", "unfinished", "backlog", "makespan"),
+    *("utilisation", "cost", "cost_per_task", "round_makespan", "total_cost"),
 )
-MEASURES = (*TASK_MEASURES, "utilisation", "cost", "cost_per_task")
+TASK_MEASURES = tuple(one for one in MEASURES if one not in ("utilisation", "cost", "cost_per_task", "total_cost"))
 GROUP_MEASURES = ("reached", "labels", "paid_hours", "utilisation", "cost")
 
 
@@ -26,16 +30,18 @@ GROUP_MEASURES = ("reached", "labels", "paid_hours", "utilisation", "cost")
 class Measures:
     """Beside the reported measures, `values` holds what warnings, reports and plans need:
 
-    `tasks` (those measured), `labels`, `paid_hours`; the shares `by_deadline`, `exhausted` and `below_quota`; and
-    `backlog_growth` with `arrivals_between`, which tell whether a service is overloaded.
+    `tasks` (those measured), `labels`, `paid_hours`; the shares `by_deadline`, `exhausted` and `below_quota`;
+    with prices, `error_harm` and `late_harm`; and `backlog_growth` with `arrivals_between`, where the run is
+    long enough to tell whether work piles up.
     """
 
     values: dict[str, float] = field(default_factory=dict)
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)  # hits and total, for each share of tasks
     classes: dict[str, "Measures"] = field(default_factory=dict)
     groups: dict[str, "Measures"] = field(default_factory=dict)
-    # With a time target: the late tasks, and all that have a target, by hour of arrival from Monday 00:00.
-    lateness: np.ndarray | None = None
+    # For each time target that is set: its tasks by truth, whether on time, and hour of arrival from Monday 00:00.
+    by_hour: dict[str, np.ndarray] = field(default_factory=dict)
+    work: Work | None = None  # of the whole service, unless it is a batch
 
     def count(self, measure: str, hits: np.ndarray, total: int | None = None) -> None:
         self.counts[measure] = int(np.count_nonzero(hits)), len(hits) if total is None else int(total)
@@ -51,31 +57,36 @@ def measure(records: Records) -> Measures:
     scenario, assignments, first = records.scenario, records.assignments, first_measured(records)
     collided = assignments["task"][assignments["collision"]]
     collided = collided[collided >= first]
-    measures = _of_tasks(records, slice(None), slice(first, None), len(collided))
+    lag, timely = growth_lag(scenario), timeliness(records, first)
+    measures = _of_tasks(records, slice(first, None), len(collided))
+    measures.values |= backlog_values(records, slice(None), lag)
+    _add_timeliness(measures, timely, slice(None))
     for task_class, name in enumerate(scenario.tasks.classes or ()):
         own = np.flatnonzero(records.tasks["task_class"] == task_class)
         collisions = np.count_nonzero(records.tasks["task_class"][collided] == task_class)
-        measures.classes[name] = _of_tasks(records, own, own[own >= first], int(collisions))
-    _add_work(measures, records, first)
+        measures.classes[name] = of_class = _of_tasks(records, own[own >= first], int(collisions))
+        of_class.values |= backlog_values(records, own, lag)
+        _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
+    _add_work(measures, records, first, lag)
+    measures.values["total_cost"] = math.nan
+    if scenario.prices:
+        _add_harm(measures, scenario.prices, timely)
     return measures
 
 
-def _of_tasks(records: Records, every: slice | np.ndarray, measured: slice | np.ndarray, collisions: int) -> Measures:
+def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -> Measures:
     tasks, outcomes = records.tasks[measured], records.outcomes[measured]
     reason, labels = outcomes["reason"], int(outcomes["started"].sum())
-    below_quota = (reason == rules.EXHAUSTED) & (outcomes["labels"] < records.quotas[measured])
     measures = Measures({"tasks": len(tasks), "labels": labels})
     measures.values.update(labels_per_task=_ratio(labels, len(tasks)), collision_rate=_ratio(collisions, labels))
     _add_errors(measures, tasks, outcomes)
     measures.count("never_labelled", outcomes["labels"] == 0)
     measures.count("by_deadline", reason == rules.DEADLINE)
     measures.count("exhausted", reason == rules.EXHAUSTED)
-    measures.count("below_quota", below_quota)
+    measures.count("below_quota", below_quota(records, measured))
     measures.count("cut_short", (reason == rules.DEADLINE) | (reason == rules.EXHAUSTED))
     measures.count("unfinished", reason == rules.UNFINISHED)
-    done = (reason != rules.DEADLINE) & (reason != rules.UNFINISHED) & ~below_quota & (outcomes["labels"] > 0)
-    _add_times(measures, records.scenario, tasks, outcomes, done)
-    _add_backlog(measures, records, every)
+    _add_times(measures, records.scenario, tasks, outcomes)
     return measures
 
 
@@ -89,9 +100,7 @@ def _add_errors(measures: Measures, tasks: np.ndarray, outcomes: np.ndarray) -> 
     measures.values["claimed_error"] = _ratio((1 / (1 + np.exp(np.minimum(support, 700)))).sum(), len(tasks))
 
 
-def _add_times(
-    measures: Measures, scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray, done: np.ndarray
-) -> None:
+def _add_times(measures: Measures, scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> None:
     arrived, closed, started = tasks["arrived"], outcomes["closed"], outcomes["first_start"] != NOT_YET
     turnaround, wait = closed - arrived, np.where(started, outcomes["first_start"], closed) - arrived
     measures.values["wait_mean"] = _ratio(wait.sum(dtype=float), len(tasks)) / 1000
@@ -100,54 +109,38 @@ def _add_times(
     for percent in (50, 90, 95):
         measures.values[f"turnaround_p{percent}"] = _percentile(ordered, percent) / 1000
     measures.values["makespan"] = float(closed.max()) / 1000 if len(tasks) else math.nan
-
-    start_target = scenario.targets.started_on_time
-    measures.count(
-        "started_on_time", started & (wait <= milliseconds(start_target.within)) if start_target else wait[:0]
-    )
-    allowed = [milliseconds(load.on_time.within) if load.on_time else NEVER for load in scenario.task_classes]
-    if min(allowed) == NEVER:
-        measures.count("on_time", done[:0])
-        return
-    limit = np.array(allowed)[tasks["task_class"]]
-    judged, on_time = limit < NEVER, done & (turnaround <= limit)
-    measures.count("on_time", on_time[judged])
-    hour = (arrived // 1000 + scenario.starts) // HOUR % 168
-    measures.lateness = np.array(
-        [np.bincount(hour[these], minlength=168) for these in (judged & ~on_time, judged)], "i4"
-    )
+    in_rounds = len(tasks) and scenario.tasks.count
+    measures.values["round_makespan"] = float(ordered[-1]) / 1000 if in_rounds else math.nan
 
 
-def _add_backlog(measures: Measures, records: Records, every: slice | np.ndarray) -> None:
-    scenario, arrived, outcomes = records.scenario, records.tasks["arrived"][every], records.outcomes[every]
-    closed = np.where(outcomes["reason"] == rules.UNFINISHED, NEVER, outcomes["closed"])
-    end = milliseconds(scenario.duration) if scenario.duration else records.end
-    measures.values["backlog"] = backlog = int(np.count_nonzero(closed > end))
-    if not scenario.is_batch:
-        earlier = end - milliseconds(overload_lag(scenario))
-        before = int(np.searchsorted(arrived, earlier))
-        measures.values["backlog_growth"] = backlog - int(np.count_nonzero(closed[:before] > earlier))
-        measures.values["arrivals_between"] = len(arrived) - before
+def _add_timeliness(measures: Measures, timely: dict[str, Timeliness], classes: slice) -> None:
+    for name in TIME_TARGETS:
+        hits = total = 0
+        if name in timely:
+            counts = timely[name].by_hour[classes].sum(axis=0)
+            hits, total = int(counts[:, 1].sum()), int(counts.sum())
+            measures.by_hour[name] = counts.astype(np.min_scalar_type(counts.max()))  # a plan keeps thousands
+        measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
 
 
-def overload_lag(scenario: Scenario) -> float:
-    """About half the measured span, in whole cycles of the service, so that like is compared with like."""
-    span, every = (scenario.duration or 0) - scenario.warmup, scenario.tasks.every
-    cycles = [cycle for cycle in (WEEK, DAY) if not every or cycle % every == 0] + ([every] if every else [])
-    for cycle in cycles:
-        if span > cycle:
-            return max(1, round(span / 2 / cycle)) * cycle
-    return span / 2
+def _add_harm(measures: Measures, prices: Prices, timely: dict[str, Timeliness]) -> None:
+    """Price the harm done. A task that is late by both time targets is paid for once."""
+    late = int(np.count_nonzero(np.any([one.late for one in timely.values()], axis=0)))
+    missed, false_alarms = measures.counts["missed"][0], measures.counts["false_alarms"][0]
+    harm = {"error_harm": prices.missed * missed + prices.false_alarms * false_alarms, "late_harm": prices.late * late}
+    measures.values |= harm | {"total_cost": measures.values["cost"] + sum(harm.values())}
 
 
-def _add_work(measures: Measures, records: Records, first: int) -> None:
+def _add_work(measures: Measures, records: Records, first: int, lag: float | None) -> None:
     teams, assignments, count = records.scenario.teams, records.assignments, len(records.tasks)
     task = assignments["task"]
     if len(teams) == 1:
-        labels = np.array([measures.values["labels"]])
+        team, labels = np.zeros(len(task), np.int8), np.array([measures.values["labels"]])
     else:
         team = team_of(records, assignments["predictor"])
         labels = np.bincount(team[task >= first], minlength=len(teams))
+    if not records.scenario.is_batch:
+        measures.work = work_done(records, team)
     accounts = payroll(records, labels)
     measures.values |= _totals(accounts, np.ones(len(teams), bool))
     measures.values["cost_per_task"] = _ratio(measures.values["cost"], count - first)
@@ -163,7 +156,7 @@ def _add_work(measures: Measures, records: Records, first: int) -> None:
         if group.from_label > 1:
             outcomes = records.outcomes
             waiting = (outcomes["reason"] == rules.UNFINISHED) & (outcomes["labels"] == group.from_label - 1)
-            _add_backlog(measures.groups[name], records, np.flatnonzero(reached | waiting))
+            measures.groups[name].values |= backlog_values(records, np.flatnonzero(reached | waiting), lag)
 
 
 def _totals(accounts: Payroll, teams: np.ndarray) -> dict[str, float]:

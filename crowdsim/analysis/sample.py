@@ -3,14 +3,19 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
+from crowdsim.analysis.hours import HourCounts
+from crowdsim.analysis.load import ClassLoad, class_loads
 from crowdsim.analysis.measures import MEASURES, Measures
 
 SHARES = ("claimed_error", "collision_rate", "utilisation")  # beside the shares of tasks, which are counted
-OVERLOAD = 0.02
+OVERLOAD = 0.02  # the growth of a backlog, as a share of the tasks that arrived meanwhile
+FULL_LOAD = 0.995  # which is shown as 100%
+SHEDDING = 0.01  # with more of its tasks dropped than this, a class's queue has a limit of its own
 
 
 @dataclass(frozen=True)
@@ -53,19 +58,35 @@ class Sample:
     def differences(self, earlier: "Sample") -> dict[str, Estimate | None]:
         return {measure: self.difference(earlier, measure) for measure in MEASURES}
 
-    @property
+    @cached_property
     def classes(self) -> dict[str, "Sample"]:
         return {name: Sample(tuple(run.classes[name] for run in self.runs)) for name in self.runs[0].classes}
 
-    @property
+    @cached_property
     def groups(self) -> dict[str, "Sample"]:
         return {name: Sample(tuple(run.groups[name] for run in self.runs)) for name in self.runs[0].groups}
 
+    def of_class(self, name: str | None) -> "Sample":
+        """Narrow the sample to one class. None stands for all tasks."""
+        return self if name is None else self.classes[name]
+
+    def by_hour(self, measure: str, positive: bool = False) -> HourCounts | None:
+        """Count `on_time` or `started_on_time` by hour of arrival, among all tasks or only the truly positive.
+
+        It is None if the scenario sets no such target.
+        """
+        if measure not in self.runs[0].by_hour:
+            return None
+        tables = np.array([run.by_hour[measure] for run in self.runs], np.int64)
+        counts = tables[:, 1] if positive else tables.sum(axis=1)
+        return HourCounts(on_time=counts[:, 1], judged=counts.sum(axis=1))
+
     @property
     def lateness(self) -> np.ndarray | None:
-        """Measures.lateness, over all replications."""
-        tables = [run.lateness for run in self.runs if run.lateness is not None]
-        return np.sum(tables, axis=0) if tables else None
+        """The tasks that were decided late, and all that have that target, by hour of arrival in all replications."""
+        if (counts := self.by_hour("on_time")) is None:
+            return None
+        return np.array([(counts.judged - counts.on_time).sum(axis=0), counts.judged.sum(axis=0)])
 
     @property
     def late_shares(self) -> np.ndarray | None:
@@ -74,22 +95,48 @@ class Sample:
             return None
         return (counts[0] / np.where(counts[1], counts[1], np.nan)).reshape(7, 24)
 
+    @cached_property
+    def loads(self) -> list[ClassLoad]:
+        """Each class's work against its people's capacity. A batch has none."""
+        work = [run.work for run in self.runs if run.work]
+        return class_loads(work) if work else []
+
+    @property
+    def load(self) -> float:
+        """The highest of `loads`, or NaN."""
+        return max((one.ratio for one in self.loads), default=math.nan)
+
+    @property
+    def beyond_capacity(self) -> list[ClassLoad]:
+        """The loads of 100% or more. Where work is dropped, people can be busy throughout and nothing piles up."""
+        full = (one for one in self.loads if one.ratio >= FULL_LOAD)
+        return [one for one in full if not self.of_class(one.task_class).mean("by_deadline") > SHEDDING]
+
+    @cached_property
+    def overloaded_classes(self) -> list[str | None]:
+        """The classes whose work piles up. A scenario without classes has one, named None."""
+        full = [one.task_class for one in self.beyond_capacity]
+        names: list[str | None] = list(self.classes) or [None]
+        found = [name for name in names if name in full or self.of_class(name).is_clearly_growing]
+        if not found and (self.is_growing or self.swamped):
+            return names  # since it cannot be told whose work it is
+        return found
+
     @property
     def overloaded(self) -> bool:
-        return self.is_growing or bool(self.swamped)
+        """Whether the work of any class piles up. Ask this of the whole service, not of a class's own sample."""
+        return bool(self.overloaded_classes)
 
     @property
     def swamped(self) -> list[str]:
-        """Groups that come in after the first label and fall behind. Their tasks may be too few to show in the whole.
+        """Groups that come in after the first label and fall behind, on tasks too few to show in the whole."""
+        return [name for name, group in self.groups.items() if group.is_clearly_growing]
 
-        Small counts are noisy, so the whole interval must lie above the limit.
-        """
-        growths = ((name, group, student(group.values("backlog_growth"))) for name, group in self.groups.items())
-        return [
-            name
-            for name, group, growth in growths
-            if growth and growth.low is not None and growth.low > OVERLOAD * group.mean("arrivals_between")
-        ]
+    @property
+    def is_clearly_growing(self) -> bool:
+        """Like `is_growing`, for the noisy counts of a class or a group: the whole interval must pass the limit."""
+        growth = student(self.values("backlog_growth"))
+        return bool(growth and growth.low is not None and growth.low > OVERLOAD * self.mean("arrivals_between"))
 
     @property
     def is_growing(self) -> bool:

@@ -1,17 +1,23 @@
 """Whether a policy meets the scenario's targets, and which policy to recommend."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.hours import Part
+from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.estimate.span import periods
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Scenario, TimeTarget
 
 Verdict = Literal["met", "missed", "unclear"]
 ON_TIME = ("on_time", "started_on_time", "makespan")
 CRITERIA = ("cost", "error", "labels_per_task")
+PRICED_CRITERIA = ("total_cost", *CRITERIA)
+_WORST_FIRST = ("missed", "unclear", "met")
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Target:
     limit: float  # for `cost`, that of a week or a batch
     within: float | None = None  # seconds, for a share that is on time
     task_class: str | None = None
+    each: str | None = None  # `hour` or `day`, for a share on time that must hold in each
 
     @property
     def name(self) -> str:
@@ -34,8 +41,9 @@ class Target:
 @dataclass(frozen=True)
 class Judgement:
     target: Target
-    estimate: Estimate | None  # in the target's own terms
+    estimate: Estimate | None  # in the target's own terms; with `each`, that of the worst part
     verdict: Verdict
+    part: Part | None = None  # with `each`, the worst part of the week
 
     @property
     def is_overruled(self) -> bool:
@@ -57,28 +65,67 @@ def excess(found: float, allowed: float) -> float:
 
 
 def targets_of(scenario: Scenario) -> list[Target]:
-    targets = [
-        Target(measure, value) if isinstance(value, float) else Target(measure, value.share, value.within)
-        for measure, value in scenario.targets
-        if value is not None
-    ]
-    classes = [load for load in scenario.task_classes if load.name is not None]
-    return targets + [Target("on_time", c.on_time.share, c.on_time.within, c.name) for c in classes if c.on_time]
+    """List the targets of all tasks, then those of each class. A class inherits only `on_time`."""
+    stated = {key: value for key, value in scenario.targets if key in MEASURES}
+    targets = [_target(key, value) for key, value in stated.items() if value is not None]
+    for name, keys in (scenario.tasks.classes or {}).items():
+        own = {key: getattr(keys, key, None) for key in stated} | {"on_time": keys.on_time or stated["on_time"]}
+        targets += [_target(key, value, name) for key, value in own.items() if value is not None]
+    return targets
+
+
+def _target(measure: str, value: float | TimeTarget, task_class: str | None = None) -> Target:
+    if isinstance(value, TimeTarget):
+        return Target(measure, value.share, value.within, task_class, value.each)
+    return Target(measure, value, task_class=task_class)
+
+
+def judged_on(scenario: Scenario, target: Target) -> str:
+    """Name the measure that a target is held against. In rounds, each must be finished so long after its own start."""
+    return "round_makespan" if target.measure == "makespan" and scenario.tasks.every else target.measure
+
+
+def target_values(scenario: Scenario, sample: Sample, target: Target) -> np.ndarray:
+    """Give each replication's figure over its whole span, in the target's own terms."""
+    values = sample.of_class(target.task_class).values(judged_on(scenario, target))
+    return values / periods(scenario) if target.measure == "cost" else values
 
 
 def judge(scenario: Scenario, sample: Sample) -> dict[str, Judgement]:
-    """By the target's name."""
-    judgements = {}
-    for target in targets_of(scenario):
-        own = sample if target.task_class is None else sample.classes[target.task_class]
-        estimate = own.estimate(target.measure)
-        if estimate and target.measure == "cost":
-            estimate = estimate.times(1 / periods(scenario))
-        # With a growing queue, being on time depends on when one stops looking; work left undone has no makespan.
-        void = target.measure in ON_TIME and sample.overloaded
-        void = void or (target.measure == "makespan" and own.mean("unfinished") > 0)
-        judgements[target.name] = Judgement(target, estimate, "missed" if void else verdict(target, estimate))
-    return judgements
+    """Judge every target. The result is by the target's name."""
+    return {target.name: _judge(scenario, sample, target) for target in targets_of(scenario)}
+
+
+def _judge(scenario: Scenario, sample: Sample, target: Target) -> Judgement:
+    own = sample.of_class(target.task_class)
+    estimate = own.estimate(judged_on(scenario, target))
+    if estimate and target.measure == "cost":
+        estimate = estimate.times(1 / periods(scenario))
+    whole = Judgement(target, estimate, verdict(target, estimate))
+    found = min(judge_parts(sample, target), key=_badness, default=whole)
+    # With a growing queue, being on time depends on when one stops looking; work left undone has no makespan.
+    piles_up = target.measure in ON_TIME and _is_overloaded(sample, target)
+    if piles_up or (target.measure == "makespan" and own.mean("unfinished") > 0):
+        return replace(found, verdict="missed")
+    return found
+
+
+def _is_overloaded(sample: Sample, target: Target) -> bool:
+    return sample.overloaded if target.task_class is None else target.task_class in sample.overloaded_classes
+
+
+def judge_parts(sample: Sample, target: Target) -> list[Judgement]:
+    """Judge each hour or day by itself, for a target with `each`."""
+    counts = sample.of_class(target.task_class).by_hour(target.measure) if target.each else None
+    if counts is None:
+        return []
+    parts = counts.days() if target.each == "day" else counts.blocks(1, lambda one: verdict(target, one) == "missed")
+    shares = {part: counts.share(part.hours) for part in parts}
+    return [Judgement(target, share, verdict(target, share), part) for part, share in shares.items()]
+
+
+def _badness(judgement: Judgement) -> tuple[int, float]:
+    return _WORST_FIRST.index(judgement.verdict), judgement.estimate.mean if judgement.estimate else 1.0
 
 
 def verdicts(scenario: Scenario, sample: Sample) -> dict[str, Verdict]:
@@ -91,13 +138,9 @@ def verdict(target: Target, estimate: Estimate | None) -> Verdict:
     slack = 1e-12 * target.limit  # a cost that equals its limit meets it, whatever the rounding
     if target.at_least:
         return "met" if estimate.low >= target.limit else "missed" if estimate.high < target.limit else "unclear"
-    return (
-        "met"
-        if estimate.high <= target.limit + slack
-        else "missed"
-        if estimate.low > target.limit + slack
-        else "unclear"
-    )
+    if estimate.high <= target.limit + slack:
+        return "met"
+    return "missed" if estimate.low > target.limit + slack else "unclear"
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -118,13 +161,17 @@ class Recommendation:
 
 
 def recommend(scenario: Scenario, samples: Mapping[str, Sample]) -> Recommendation | None:
-    """Among the policies that meet every target. A criterion drops only those that are clearly worse than the best."""
-    rivals = [name for name, sample in samples.items() if set(verdicts(scenario, sample).values()) <= {"met"}]
+    """Choose among the policies that keep up and meet every target.
+
+    A criterion drops only those that are clearly worse than the best.
+    """
+    keeping_up = {name: sample for name, sample in samples.items() if not sample.overloaded}
+    rivals = [name for name, sample in keeping_up.items() if set(verdicts(scenario, sample).values()) <= {"met"}]
     if not rivals:
         return None
     if len(rivals) == 1:
         return Recommendation(rivals[0], None, ())
-    for criterion in CRITERIA:
+    for criterion in PRICED_CRITERIA if scenario.prices else CRITERIA:
         best = samples[min(rivals, key=lambda name: samples[name].mean(criterion))]
         gaps = {name: samples[name].difference(best, criterion) for name in rivals}
         rivals = [name for name, gap in gaps.items() if not (gap and gap.excludes_zero)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from crowdsim.analysis.measures import overload_lag
+from crowdsim.analysis.backlog import growth_lag
 from crowdsim.analysis.sample import Sample
 from crowdsim.engines.parameters import is_hopeless
 from crowdsim.errors import listed
@@ -37,14 +37,12 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
         return f"{_rounded(100 * sample.mean(measure))}% of {nouns.tasks}"
 
     if sample.overloaded:
-        # If everyone is short, the tasks that a later group will see pile up too, through no fault of that group.
-        swamped = None if sample.is_growing else sample.swamped[0]
-        lag, growth = overload_lag(scenario), (sample.groups[swamped] if swamped else sample).mean("backlog_growth")
-        unit, size = ("an hour", HOUR) if growth / lag * HOUR >= 1 else ("a day", DAY)
+        whose = "no target on time is met"
+        if len(sample.overloaded_classes) < len(scenario.task_classes):
+            whose = f"no target on time is met for {listed(map(str, sample.overloaded_classes))}"
         yield (
-            f"the service is overloaded: the backlog{f' for {swamped}' if swamped else ''} grows by about "
-            f"{_rounded(growth / lag * size)} {nouns.tasks} {unit}, so waits depend on how long the run lasts, and no "
-            f"target on time is met. Add people, or ask for fewer {nouns.labels}."
+            f"the service is overloaded: {overload_cause(scenario, sample)}, so waits depend on how long the run "
+            f"lasts, and {whose}. Add people, or ask for fewer {nouns.labels}."
         )
     if sample.mean("by_deadline") > MANY_BY_DEADLINE:
         yield (
@@ -63,6 +61,20 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
     yield from _starved_classes(sample)
 
 
+def overload_cause(scenario: Scenario, sample: Sample) -> str:
+    """Say in a clause what shows that a service is overloaded: its load, or else its backlog."""
+    if sample.beyond_capacity:
+        load = max(sample.beyond_capacity, key=lambda one: one.ratio)
+        return f"the work for {listed(load.groups)} is {load.ratio:.0%} of what they can do"
+    # If everyone is short, the tasks that a later group will see pile up too, through no fault of that group.
+    parts = {f" of {name}": own for name, own in sample.classes.items()}
+    parts = {f" for {name}": sample.groups[name] for name in sample.swamped} | parts
+    whose = "" if sample.is_growing else next(name for name, own in parts.items() if own.is_clearly_growing)
+    a_second = parts.get(whose, sample).mean("backlog_growth") / (growth_lag(scenario) or 1)
+    unit, size = ("an hour", HOUR) if a_second * HOUR >= 1 else ("a day", DAY)
+    return f"the backlog{whose} grows by about {_rounded(a_second * size)} {NOUNS[scenario.domain].tasks} {unit}"
+
+
 def _why_unfinished(scenario: Scenario, policy: str) -> str:
     if is_hopeless(scenario, policy):
         return "{labels} that tell nothing never reach the `confidence`."
@@ -76,7 +88,8 @@ def _starved_classes(sample: Sample) -> Iterator[str]:
     classes = list(sample.classes.items())
     for name, own in classes[1:]:
         neglected, of_first = (max(one.mean("unfinished"), one.mean("never_labelled")) for one in (own, classes[0][1]))
-        if own.is_growing or (neglected > NOTICEABLE and not neglected <= of_first):
+        is_behind = name in sample.overloaded_classes and classes[0][0] not in sample.overloaded_classes
+        if is_behind or (neglected > NOTICEABLE and not neglected <= of_first):
             yield f"the class {name} starves: more urgent classes go first, and leave too little time for it."
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -57,11 +58,21 @@ def passing_share(group: Group) -> float:
     return pass_rate(accuracies_of(group), group.gold.trials, pass_score(group.gold))
 
 
+def labels_a_week(team: Team, label_time: float) -> float:
+    """Work out the most labels that a team can give in a week, if each takes so many seconds with its other work."""
+    return float(_by_minute(team, label_time).sum())
+
+
 def _capacity(team: Team, span: float) -> Capacity:
+    group = team.group
+    by_minute = _by_minute(team, group.service.mean + group.other_work.mean)
+    lifetime = team.headcount * passing_share(group) * _visit(group) if group.staff and by_minute.any() else math.inf
+    return Capacity(team, by_minute, lifetime, min(float(by_minute.sum()), lifetime * WEEK / span))
+
+
+def _by_minute(team: Team, label_time: float) -> Floats:
     group, passing = team.group, passing_share(team.group)
-    cycle = group.service.mean + group.other_work.mean
-    pace = MINUTE / cycle if cycle else math.inf  # one person's labels a minute
-    lifetime = math.inf
+    pace = MINUTE / label_time if label_time else math.inf  # one person's labels a minute
     if not team.can_come or not passing:
         by_minute = np.zeros(_MINUTES)
     elif team.shift:
@@ -75,23 +86,28 @@ def _capacity(team: Team, span: float) -> Capacity:
             by_minute = np.minimum(by_minute, most) if group.capacity else np.full(_MINUTES, most)
     else:
         by_minute = np.full(_MINUTES, team.headcount * passing * pace)
-        lifetime = team.headcount * passing * _visit(group)
-    return Capacity(team, by_minute, lifetime, min(float(by_minute.sum()), lifetime * WEEK / span))
+    return by_minute
 
 
 def _on_shift(shift: Shift, group: Group, pace: float) -> Floats:
     """One post's labels by minute of the week, spread evenly over the shift outside its breaks."""
+    working = _working_minutes(shift.model_copy(update={"staff": 1}))
+    minutes = working.sum() / len(shift.days)
+    present = minutes - group.lateness.mean / MINUTE
+    labels = _visit(group, max(1.0, present * pace)) if present > 0 else 0.0
+    return _scaled(working, labels / minutes)
+
+
+@lru_cache(maxsize=256)
+def _working_minutes(shift: Shift) -> Floats:
+    """Give the part of each minute of the week that a post works. A plan asks this thousands of times."""
     working = np.zeros(_MINUTES)
     for day in shift.days:
         start = day * DAY + shift.start
         working += _minutes_covered(start, start + shift.length)
         for begin, end in shift.pauses:
             working -= _minutes_covered(start + begin, start + end)
-    working = np.where(working > 1e-9, working, 0.0)
-    minutes = working.sum() / len(shift.days)
-    present = minutes - group.lateness.mean / MINUTE
-    labels = _visit(group, max(1.0, present * pace)) if present > 0 else 0.0
-    return _scaled(working, labels / minutes)
+    return np.where(working > 1e-9, working, 0.0)
 
 
 def _visit(group: Group, time_for: float = math.inf) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from crowdsim.scenario.document import Conflict, KeyPath
-from crowdsim.scenario.model import Arrivals, Group, Scenario, Shift
+from crowdsim.scenario.model import Arrivals, Group, Scenario, Shift, TimeTarget
 from crowdsim.scenario.units import format_clock, format_duration
 
 
@@ -18,6 +18,15 @@ def conflicts(scenario: Scenario) -> Iterator[Conflict]:
     yield from _in_staffing(scenario)
     yield from _in_policies(scenario)
     yield from _in_stopping_rule(scenario)
+    yield from _in_prices(scenario)
+
+
+def _in_prices(scenario: Scenario) -> Iterator[Conflict]:
+    sections = [scenario.targets, *(scenario.tasks.classes or {}).values()]
+    is_timed = any(isinstance(value, TimeTarget) for section in sections for _, value in section)
+    if scenario.prices and scenario.prices.late and not is_timed:
+        remedy = "Add `on_time` or `started_on_time` under targets, or remove this price."
+        yield Conflict(("prices", "late"), "Nothing says when a task is late.", remedy)
 
 
 def _in_arrivals(path: KeyPath, arrivals: Arrivals) -> Iterator[Conflict]:

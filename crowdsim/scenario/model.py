@@ -81,6 +81,15 @@ Format = Annotated[
 ErrorLimit = Annotated[
     Share, must(lambda p: p > 0, "No finite run can confirm a target of 0.", "Write a small share, such as 0.1%.")
 ]
+Currency = Annotated[
+    Text,
+    AfterValidator(str.strip),
+    must(
+        lambda text: 0 < len(text) <= 12 and not any(letter.isdigit() for letter in text),
+        "{} is not a currency.",
+        "Write a short name or a sign, such as EUR or £.",
+    ),
+]
 Policies = Annotated[
     tuple[Annotated[str, one_of(*POLICIES)], ...], BeforeValidator(as_list), or_text({"enum": list(POLICIES)})
 ]
@@ -123,6 +132,8 @@ class TimeTarget(Section):
     """The least share of tasks."""
     within: Duration
     """The time allowed, from a task's arrival."""
+    each: Annotated[str, one_of("hour", "day"), WithJsonSchema({"enum": ["hour", "day"]})] | None = None
+    """The share must hold for the tasks of each hour of the day, or of each day of the week."""
 
 
 class ClassKeys(Section):
@@ -278,6 +289,15 @@ class Targets(Section):
     started_on_time: TimeTarget | None = None
 
 
+class Prices(Section):
+    """What each harm is worth, in the currency of the pay."""
+
+    missed: Amount = 0.0
+    false_alarms: Amount = 0.0
+    late: Amount = 0.0
+    """For each task that misses a time target."""
+
+
 @dataclass(frozen=True)
 class Team:
     """The people of one shift, or of a group that has no shifts."""
@@ -342,6 +362,9 @@ class Scenario(Section):
     predictors: Annotated[dict[str, Group], must(bool, "There are no people.", "Describe at least one group.")]
     dispatch: Dispatch = Dispatch()
     targets: Targets = Targets()
+    currency: Currency | None = None
+    """Labels every sum of money: EUR, say, or £."""
+    prices: Prices | None = None
 
     _file: str | None = PrivateAttr(default=None)
 

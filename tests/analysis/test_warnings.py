@@ -76,7 +76,7 @@ def test_a_senior_who_falls_behind_overloads_the_service(capacity, swamped):
     }
     found = crowdsim.run(clinic(keys), **HOW).to_dict()
     assert found["targets"]["oldest"]["on_time"] == ("missed" if swamped else "met")
-    assert any("overloaded: the backlog for seniors grows" in one for one in found["warnings"]) == swamped
+    assert any("overloaded: the work for seniors" in one for one in found["warnings"]) == swamped
     untimed = clinic({key: value for key, value in keys.items() if key != "targets.on_time"} | {"targets.error": "5%"})
     planned = crowdsim.plan(untimed, {"predictors.seniors.capacity": [capacity]}, engine="compiled", jobs=1)
     assert (planned.best is None) == swamped

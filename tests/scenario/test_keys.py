@@ -18,7 +18,8 @@ from crowdsim.scenario.quantities import FORMS
 
 ROOT = Path(__file__).parents[2]
 STREAM, ROUNDS = (ROOT / "tests" / "formats" / name for name in ("scenario-1.yaml", "scenario-1-rounds.yaml"))
-FILES = [STREAM, ROUNDS, *(shipped()[name] for name in ("medical", "patrol", "crowd", "screening"))]
+SAMPLES = sorted(STREAM.parent.glob("scenario-*.yaml"))
+FILES = [*SAMPLES, *(shipped()[name] for name in ("medical", "patrol", "crowd", "screening"))]
 HOUR, DAY = 3600, 86_400
 
 
@@ -87,7 +88,7 @@ def test_the_frozen_rounds_mean_what_they_always_did():
 
 def test_the_samples_use_every_key_and_distribution():
     """For a new key, add a new sample here. The old ones stay as they are."""
-    text = STREAM.read_text(encoding="utf-8") + ROUNDS.read_text(encoding="utf-8")
+    text = "".join(file.read_text(encoding="utf-8") for file in SAMPLES)
     assert {path[-1] for path in all_keys(Scenario)} - {"NAME"} | set(FORMS) <= set(re.findall(r"(\w+):", text))
 
 

@@ -6,7 +6,8 @@ from crowdsim.scenario.fields import Section
 
 SUPPORTED = {
     "Scenario": "format name description domain starts duration warmup replications seed tasks predictors dispatch "
-    "targets",
+    "targets currency prices",
+    "Prices": "missed false_alarms late",
     "Tasks": "count every arrivals prevalence correlation decide_by classes",
     "ClassKeys": "share prevalence decide_by on_time",
     "Arrivals": "per_hour per_day by_hour by_day",
@@ -18,7 +19,7 @@ SUPPORTED = {
     "Dispatch": "policies labels_per_task confidence min_labels max_labels agree positive_above",
     "Confidence": "positive negative",
     "Targets": "error missed false_alarms utilisation makespan cost on_time started_on_time",
-    "TimeTarget": "share within",
+    "TimeTarget": "share within each",
 }
 SIMPY_ONLY: dict[str, str] = {}  # in the same form: keys that the agents have, and the twin has not yet
 

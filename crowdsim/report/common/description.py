@@ -106,12 +106,13 @@ def target_name(scenario: Scenario, target: Target) -> str:
 
 def target_limit(scenario: Scenario, target: Target) -> str:
     """As the user set it: 'at most 5%', 'at least 90% within 2 h'."""
+    each = f", in each {target.each}" if target.each else ""
     if target.name == "on_time" and any(
         one.on_time and one.on_time.within != target.within for one in scenario.task_classes
     ):
-        return f"at least {stated_share(target.limit)} within their own class's time"
+        return f"at least {stated_share(target.limit)} within their own class's time{each}"
     if target.within is not None:
-        return f"at least {stated_share(target.limit)} within {stated_duration(target.within)}"
+        return f"at least {stated_share(target.limit)} within {stated_duration(target.within)}{each}"
     if target.measure == "cost":
         return f"at most {stated(target.limit)} {period(scenario)}"
     return "at most " + (stated_duration if target.measure == "makespan" else stated_share)(target.limit)

@@ -6,13 +6,14 @@ from crowdsim.report.common.wording import Unit, duration, money, number, share
 from crowdsim.scenario.nouns import NOUNS as NOUNS
 from crowdsim.scenario.nouns import Nouns as Nouns
 from crowdsim.scenario.units import DAY, format_clock
+from crowdsim.week import DAY_NAMES
 
-DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+DAYS = DAY_NAMES
 
 
 def week_time(seconds: int) -> str:
     """'Monday 20:00', from the seconds since a Monday 00:00."""
-    return f"{DAYS[seconds // DAY % 7]} {format_clock(seconds % DAY)}"
+    return f"{DAY_NAMES[seconds // DAY % 7]} {format_clock(seconds % DAY)}"
 
 
 _POLICIES = {
@@ -83,6 +84,12 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
     "cost": ("Cost", money, "All pay, in the currency of the scenario's pay rates."),
     "cost_per_task": ("Cost per {task}", money, "All pay, divided by the number of {tasks}."),
     "makespan": ("Time to finish", duration, "From the start until the last {task} is decided."),
+    "round_makespan": (
+        "Time to finish a round",
+        duration,
+        "From a round's start to its last decision, at the longest.",
+    ),
+    "total_cost": ("Pay and harm", money, "All pay, plus your prices for misses, false alarms and late {tasks}."),
 }
 
 

@@ -1,6 +1,7 @@
 """One scenario's results as tables: by policy, by class and by group."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.measures import MEASURES
@@ -17,6 +18,7 @@ Samples = Mapping[str, Sample]
 
 MISTAKES = {"error": "wrong decisions", "missed": "misses", "false_alarms": "false alarms"}
 TIMES = ("wait_mean", "turnaround_mean", "turnaround_p50", "turnaround_p90", "turnaround_p95")
+SUMS = ("cost", "total_cost")  # shown for a week, or for a batch
 _MOST_COLUMNS = 4
 _ONLY_IF_SEEN = ("cost", "cost_per_task", "cut_short", "unfinished", "never_labelled", "backlog", "makespan", *TIMES)
 
@@ -26,7 +28,11 @@ def telling(measures: Iterable[str], scenario: Scenario, samples: Iterable[Sampl
     samples = list(samples)
 
     def tells(measure: str) -> bool:
-        if measure == "makespan" and not (scenario.is_batch or scenario.targets.makespan):
+        if measure == "makespan" and not (
+            scenario.is_batch or (scenario.targets.makespan and not scenario.tasks.every)
+        ):
+            return False
+        if measure == "round_makespan" and not scenario.tasks.every:
             return False
         means = [sample.mean(measure) for sample in samples]
         return any(mean > 0 if measure in _ONLY_IF_SEEN else mean >= 0 for mean in means)
@@ -36,12 +42,12 @@ def telling(measures: Iterable[str], scenario: Scenario, samples: Iterable[Sampl
 
 def row_name(scenario: Scenario, measure: str) -> str:
     name = measure_name(measure, NOUNS[scenario.domain])
-    return f"{name} {period(scenario)}" if measure == "cost" else name
+    return f"{name} {period(scenario)}" if measure in SUMS else name
 
 
 def measured(scenario: Scenario, sample: Sample, measure: str) -> Cell:
     """Cost is for a week, or for the batch."""
-    value = amount(scenario, sample, measure) if measure == "cost" else sample.estimate(measure)
+    value = amount(scenario, sample, measure) if measure in SUMS else sample.estimate(measure)
     return Cell.of(value, measure_unit(measure))
 
 
@@ -49,7 +55,7 @@ def judged(judgement: Judgement) -> Cell:
     target = judgement.target
     cell = Cell.of(judgement.estimate, measure_unit(target.measure), judgement.verdict)
     if not judgement.is_overruled:
-        return cell
+        return replace(cell, note=f"{cell.note}; worst: {judgement.part.name}") if judgement.part else cell
     return Cell(cell.text, "but work piles up, or is left undone", judgement.verdict)
 
 
@@ -63,7 +69,7 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
         for target in targets
     ]
     main = ("error", "labels_per_task", "makespan" if scenario.is_batch else "turnaround_p90", "utilisation", "cost")
-    untargeted = [measure for measure in main if measure not in {target.name for target in targets}]
+    untargeted = [measure for measure in (*main, "total_cost") if measure not in {target.name for target in targets}]
     rows += _rows(scenario, samples, untargeted)
     rows += [
         [Cell(f"{capital(NOUNS[scenario.domain].tasks)} that reach {name}")]

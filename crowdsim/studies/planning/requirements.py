@@ -7,8 +7,17 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.analysis.sample import OVERLOAD, Sample
-from crowdsim.analysis.targets import Judgement, Target, Verdict, excess, judge, targets_of, verdict, worst
-from crowdsim.estimate.span import periods
+from crowdsim.analysis.targets import (
+    Judgement,
+    Target,
+    Verdict,
+    excess,
+    judge,
+    target_values,
+    targets_of,
+    verdict,
+    worst,
+)
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.trials import Evaluator, Trial
 
@@ -63,12 +72,6 @@ def assessment(evaluator: Evaluator, trial: Trial, replications: int) -> Assessm
     return Assessment(requirements | {KEEPING_UP: _on_keeping_up(sample)}, replications)
 
 
-def target_values(scenario: Scenario, sample: Sample, target: Target) -> np.ndarray:
-    """Each replication's figure, in the target's own terms."""
-    own = sample if target.task_class is None else sample.classes[target.task_class]
-    return own.values(target.measure) / (periods(scenario) if target.measure == "cost" else 1)
-
-
 def single_runs_meeting(scenario: Scenario, sample: Sample) -> Estimate:
     """The share of replications in which every target held. One with nothing to measure breaks none."""
     held = np.ones(len(sample), bool)
@@ -104,7 +107,9 @@ def _on_dropped_work(evaluator: Evaluator, sample: Sample, measure: str) -> Requ
 def _on_keeping_up(sample: Sample) -> Requirement:
     """A few runs can hide an overload, so growth that might be chance is unclear."""
     growth, arrivals = sample.mean("backlog_growth"), sample.mean("arrivals_between")
+    if sample.beyond_capacity:
+        return Requirement("missed", 0.5 + 10 * max(1 - 1 / sample.load, 0), None)
     if not growth > OVERLOAD * arrivals:
-        return Requirement("missed", 0.5, None) if sample.swamped else Requirement("met", 0.0, None)
+        return Requirement("missed", 0.5, None) if sample.overloaded else Requirement("met", 0.0, None)
     # Steep, since a share on time stays near 0 until the service keeps up, and so shows no way out.
     return Requirement("missed" if sample.overloaded else "unclear", 0.5 + 10 * growth / max(arrivals, 1), None)
