@@ -61,6 +61,17 @@ def _presence(draw):
     )
 
 
+def _employment(draw, group):
+    """Keys that change no event, only pay and plans."""
+    if "cost" in group:
+        group["cost"] |= _some(draw, extra=[{"start": "22:00", "end": "06:00", "days": "sun-tue", "times": 1.5}])
+    if "shifts" not in group:
+        return group
+    choices = {"lengths": ["8h"], "most": 3} | draw.choice([{"start_every": "4h"}, {"starts": ["07:00"]}])
+    contract = {"hours": 38, "leave": 0.1, "rest": "9h", "days_running": 5, "nights_running": 3, "weekends": 0.5}
+    return group | _some(draw, shift_choices=choices, at_least=1, contract=contract)
+
+
 def _group(draw):
     rates = draw.choice([{"accuracy": _rate(draw)}, {"sensitivity": _rate(draw), "specificity": _rate(draw)}])
     gold = {"trials": draw.randint(1, 6)} | _some(draw, 0.5, prior=[3, 2], pass_mark=0.6)
@@ -98,4 +109,6 @@ def _scenario(draw):
     scenario["targets"] = _some(draw, **limits, on_time=on_time, started_on_time=on_time)
     told = _some(draw, format=1, name="Random", description="Illustrative", domain="patrol", replications=2)
     told |= {"currency": "EUR", "prices": {"missed": 9, "false_alarms": 1, "late": 0}}
-    return scenario | told | _some(draw, starts="sun 22:00") | {"seed": draw.randrange(1000)}
+    keys = scenario | told | _some(draw, starts="sun 22:00") | {"seed": draw.randrange(1000)}
+    terms = random.Random(keys["seed"])
+    return keys | {"predictors": {name: _employment(terms, group) for name, group in keys["predictors"].items()}}

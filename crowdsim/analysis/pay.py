@@ -1,9 +1,11 @@
 """Paid time, busy time and pay in one run, for each team."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from crowdsim.analysis.pay_rates import extra_pay
 from crowdsim.engines.records import Records
 from crowdsim.scenario.units import HOUR, milliseconds
 
@@ -18,6 +20,14 @@ class Payroll:
     pay: np.ndarray
 
 
+class Spells(NamedTuple):
+    """Stretches of people's time, in milliseconds."""
+
+    people: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+
 def paid_span(records: Records) -> tuple[int, int]:
     scenario = records.scenario
     return (
@@ -28,47 +38,70 @@ def paid_span(records: Records) -> tuple[int, int]:
 def payroll(records: Records, labels: np.ndarray) -> Payroll:
     """`labels` counts each team's labels on measured tasks."""
     teams, assignments, duties = records.scenario.teams, records.assignments, records.duties
-    busy = _hours(records, assignments["predictor"], assignments["start"], assignments["end"])
-    busy += _hours(records, duties["predictor"], duties["start"], duties["end"])
-    paid = _staff_hours(records) + _walk_in_hours(records) + _shift_hours(records)
-    per_label, per_hour = [team.group.cost.per_label for team in teams], [team.per_hour for team in teams]
-    return Payroll(labels, paid, busy, (labels + _gold_trials(records)) * per_label + paid * per_hour)
+    busy = sum(_hours(records, Spells(one["predictor"], one["start"], one["end"])) for one in (assignments, duties))
+    paid_spells = [spells for find in (_staff_spells, _walk_in_spells, _shift_spells) if (spells := find(records))]
+    paid = sum((_hours(records, spells) for spells in paid_spells), np.zeros(len(teams)))
+    pay = (labels + _gold_trials(records)) * [team.group.cost.per_label for team in teams]
+    pay = pay + paid * [team.per_hour for team in teams]
+    pay = pay + sum(_extra_pay(records, spells) for spells in paid_spells)
+    return Payroll(labels, paid, np.asarray(busy), pay)
 
 
 def team_of(records: Records, people: np.ndarray) -> np.ndarray:
     return records.world.roster.people["team"][people]
 
 
-def _hours(records: Records, people: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """For each team, how much of these spells lies in the paid span."""
+def _within_paid_span(records: Records, spells: Spells) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends of the spells, cut to that span."""
     since, until = paid_span(records)
-    lengths, teams = np.maximum(np.minimum(ends, until) - np.maximum(starts, since), 0), len(records.scenario.teams)
+    starts = np.maximum(spells.starts, since)
+    return starts, np.maximum(np.minimum(spells.ends, until), starts)
+
+
+def _hours(records: Records, spells: Spells) -> np.ndarray:
+    """For each team, how much of these spells lies in the paid span."""
+    starts, ends = _within_paid_span(records, spells)
+    lengths, teams = ends - starts, len(records.scenario.teams)
     if teams == 1:
         return np.array([lengths.sum(dtype=float)]) / (HOUR * 1000)
-    return np.bincount(team_of(records, people), lengths, teams) / (HOUR * 1000)
+    return np.bincount(team_of(records, spells.people), lengths, teams) / (HOUR * 1000)
 
 
-def _staff_hours(records: Records) -> np.ndarray | float:
+def _extra_pay(records: Records, spells: Spells) -> np.ndarray | float:
+    """For each team, what `cost.extra` adds to the pay for these spells."""
+    teams = records.scenario.teams
+    if not any(team.extra for team in teams):
+        return 0.0
+    starts, ends = (times / 1000 + records.scenario.starts for times in _within_paid_span(records, spells))
+    owners = team_of(records, spells.people)
+    return np.array([extra_pay(team, starts[owners == n], ends[owners == n]).sum() for n, team in enumerate(teams)])
+
+
+def _staff_spells(records: Records) -> Spells | None:
     """Staff are paid throughout, even at capacity, unless they fail the test."""
     is_staff = np.array([bool(team.group.staff) for team in records.scenario.teams])
     if not is_staff.any():
-        return 0.0
+        return None
     people = records.world.roster.people
     paid = np.flatnonzero(is_staff[people["team"]] & people["passed"])
-    return _hours(records, paid, np.zeros(len(paid), np.int64), np.full(len(paid), records.end))
+    return Spells(paid, np.zeros(len(paid), np.int64), np.full(len(paid), records.end))
 
 
-def _walk_in_hours(records: Records) -> np.ndarray:
+def _walk_in_spells(records: Records) -> Spells | None:
     walks_in = np.array([team.group.arrivals is not None for team in records.scenario.teams])
-    return _hours(records, records.visits["person"], records.visits["start"], records.departures) * walks_in
+    if not walks_in.any():
+        return None
+    people = records.visits["person"]
+    theirs = slice(None) if walks_in.all() else walks_in[team_of(records, people)]
+    return Spells(people[theirs], records.visits["start"][theirs], records.departures[theirs])
 
 
-def _shift_hours(records: Records) -> np.ndarray | float:
+def _shift_spells(records: Records) -> Spells | None:
     """The union of attended shifts and overtime, which may run into the person's next shift."""
     roster, assignments = records.world.roster, records.assignments
     lengths = np.array([team.shift.length * 1000 if team.shift else 0 for team in records.scenario.teams])
     if not lengths.any():
-        return 0.0
+        return None
     shifts = roster.shifts(paid_span(records)[1])
     shifts = shifts[roster.people["passed"][shifts["person"]]]
     length = lengths[team_of(records, assignments["predictor"])]
@@ -84,7 +117,7 @@ def _shift_hours(records: Records) -> np.ndarray | float:
     apart = people.astype(np.int64) * (records.end + 1)
     covered = np.maximum.accumulate(ends + apart)
     starts[1:] = np.maximum(starts[1:], covered[:-1] - apart[1:])
-    return _hours(records, people, starts, ends)
+    return Spells(people, starts, ends)
 
 
 def _gold_trials(records: Records) -> np.ndarray | float:

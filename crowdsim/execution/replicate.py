@@ -11,6 +11,7 @@ from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.execution import engine_choice
 from crowdsim.execution.chunks import Chunk, Measured, measure_chunk, run_engine
 from crowdsim.execution.compute import Compute
+from crowdsim.scenario.conflicts import refuse_if_shifts_are_missing
 from crowdsim.scenario.model import Scenario
 from crowdsim.world.world import draw_world
 
@@ -90,6 +91,8 @@ def record(scenario: Scenario, policy: str | Policy, replication: int, compute: 
 
 def _choose_engine(orders: Sequence[Order], compute: Compute) -> tuple[str, list[float]]:
     """Also the seconds that it will take for one replication of each order."""
+    for order in orders:
+        refuse_if_shifts_are_missing(order.scenario)
     for order in orders if compute.limits else ():
         refuse_if_too_large(order.scenario, tuple(map(policy_name, order.policies)))
     by_order = [engine_choice.seconds_a_replication(order.scenario, order.policies) for order in orders]

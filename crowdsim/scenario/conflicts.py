@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
+from crowdsim.errors import InputError, Problem
+from crowdsim.scenario import limits
 from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.model import Arrivals, Group, Scenario, Shift, TimeTarget
 from crowdsim.scenario.units import format_clock, format_duration
@@ -15,6 +17,7 @@ def conflicts(scenario: Scenario) -> Iterator[Conflict]:
     for name, group in scenario.predictors.items():
         yield from _in_accuracy(("predictors", name), group)
         yield from _in_presence(("predictors", name), group)
+        yield from _in_employment(("predictors", name), group)
     yield from _in_staffing(scenario)
     yield from _in_policies(scenario)
     yield from _in_stopping_rule(scenario)
@@ -27,6 +30,15 @@ def _in_prices(scenario: Scenario) -> Iterator[Conflict]:
     if scenario.prices and scenario.prices.late and not is_timed:
         remedy = "Add `on_time` or `started_on_time` under targets, or remove this price."
         yield Conflict(("prices", "late"), "Nothing says when a task is late.", remedy)
+
+
+def refuse_if_shifts_are_missing(scenario: Scenario) -> None:
+    """A group with only `shift_choices` is sound in a file, but cannot be simulated until a plan has chosen."""
+    cause = "This group has `shift_choices`, but no `shifts` yet."
+    remedy = "Let crowdsim plan choose them and use the scenario that it writes, or add `shifts` of your own."
+    waiting = [name for name, group in scenario.predictors.items() if group.awaits_shifts]
+    if waiting:
+        raise InputError(*(Problem(cause, remedy, scenario.file, key=f"predictors.{name}") for name in waiting))
 
 
 def _in_arrivals(path: KeyPath, arrivals: Arrivals) -> Iterator[Conflict]:
@@ -79,11 +91,16 @@ def _in_accuracy(path: KeyPath, group: Group) -> Iterator[Conflict]:
 
 
 def _in_presence(path: KeyPath, group: Group) -> Iterator[Conflict]:
-    if [group.staff, group.shifts, group.arrivals].count(None) != 2:
+    on_shifts = group.shifts or group.shift_choices
+    if group.shift_choices and (group.staff is not None or group.arrivals):
+        other = "arrivals" if group.arrivals else "staff"
+        yield Conflict((*path, "shift_choices"), f"A group with `{other}` works no shifts.", "Remove one of the two.")
+    elif [group.staff, on_shifts, group.arrivals].count(None) != 2:
         yield Conflict(path, "A group comes to work in exactly one way.", "Give one of `staff`, `shifts`, `arrivals`.")
     for key, used, needed, present in (
-        ("absence", group.absence, "shifts", group.shifts),
-        ("lateness", group.lateness.mean, "shifts", group.shifts),
+        ("absence", group.absence, "shifts", on_shifts),
+        ("lateness", group.lateness.mean, "shifts", on_shifts),
+        ("contract", group.contract, "shifts", on_shifts),
         ("pool", group.pool, "arrivals", group.arrivals),
         ("patience", group.patience.mean, "arrivals", group.arrivals),
     ):
@@ -93,6 +110,25 @@ def _in_presence(path: KeyPath, group: Group) -> Iterator[Conflict]:
         yield from _in_arrivals((*path, "arrivals"), group.arrivals)
     for name, shift in (group.shifts or {}).items():
         yield from _in_breaks((*path, "shifts", name, "breaks"), shift)
+
+
+def _in_employment(path: KeyPath, group: Group) -> Iterator[Conflict]:
+    if group.at_least and group.arrivals:
+        yield Conflict((*path, "at_least"), "Walk-ins, who come by `arrivals`, have no posts.", "Remove `at_least`.")
+    if choices := group.shift_choices:
+        if choices.starts and choices.start_every:
+            cause = "The starts are given twice."
+            yield Conflict((*path, "shift_choices"), cause, "Give either `starts` or `start_every`.")
+        elif len(choices.times) > limits.SHIFT_CHOICES:
+            cause = f"These make {len(choices.times):,} shifts, which is over the limit of {limits.SHIFT_CHOICES}."
+            yield Conflict((*path, "shift_choices"), cause, "Give fewer `lengths`, or fewer starts.")
+    if group.cost.extra and not group.cost.per_hour:
+        cause = "`extra` multiplies the group's `per_hour`, which is 0."
+        yield Conflict((*path, "cost", "extra"), cause, "Give `per_hour` beside it, or remove `extra`.")
+    for place, extra in enumerate(group.cost.extra or ()):
+        if (extra.start is None) != (extra.end is None):
+            cause = "These hours need both a `start` and an `end`."
+            yield Conflict((*path, "cost", "extra", place), cause, "Give both, or for whole days, neither.")
 
 
 def _in_breaks(path: KeyPath, shift: Shift) -> Iterator[Conflict]:
@@ -111,7 +147,7 @@ def _in_staffing(scenario: Scenario) -> Iterator[Conflict]:
     coming = [team for team in scenario.teams if team.can_come]
     groups = scenario.predictors.values()
     if any([group.staff, group.shifts, group.arrivals].count(None) == 3 for group in groups):
-        return  # already reported
+        return  # already reported, or left for a plan to staff
     if not coming:
         remedy = "Give a group or a shift `staff` above 0 and `absence` below 100%, or walk-ins a `per_hour` above 0."
         yield Conflict(("predictors",), "Nobody can ever come.", remedy)

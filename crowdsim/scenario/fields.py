@@ -9,6 +9,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     PlainSerializer,
     PlainValidator,
     WithJsonSchema,
@@ -24,6 +25,11 @@ class Section(BaseModel):
     """A block of keys in a file."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, validate_default=True)
+
+
+def written(default: object) -> Any:
+    """A default as a file would give it, which is then read like any other value."""
+    return Field(default=default)
 
 
 def _parse_text(value: object) -> str:

@@ -30,6 +30,8 @@ def all_keys(model: type[BaseModel], path: tuple[str, ...] = ()) -> Iterator[tup
 def _block_at(model: type[BaseModel], path: KeyPath) -> Any:
     block: Any = model
     for part in path:
+        if isinstance(part, int) and get_origin(block) is not dict:
+            continue  # a place in a list of sections
         if get_origin(block) is dict:
             block = _block_in(get_args(block)[1])
         elif block is not None and part in block.model_fields:

@@ -5,6 +5,13 @@ NODES = 100_000
 CHARACTERS_PER_NODE = 100  # a longer text counts as several, or aliases could multiply it
 NESTING = 20
 MIXTURE_DEPTH = 5
+SHIFT_CHOICES = 200  # for one group: its starts times its lengths
+EXTRAS = 50
+TIMES_THE_RATE = 10
+DAYS_RUNNING = 21
+REST_DAYS = 5
+ROSTER_LINES = 2_000
+ROSTER_STEPS = 100_000
 
 # `--no-limits` lifts the rest. All but the last two are per replication.
 TASKS = 1_000_000

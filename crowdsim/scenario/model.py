@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, PrivateAttr, WithJsonSchema
 
 from crowdsim.errors import BadValue
+from crowdsim.scenario.employment import Contract, Extra, Extras, ShiftChoices
 from crowdsim.scenario.fields import (
     Amount,
     Breaks,
@@ -33,17 +34,13 @@ from crowdsim.scenario.fields import (
     must,
     one_of,
     or_text,
+    written,
 )
 from crowdsim.scenario.units import DAY, HOUR, LARGEST, WEEKDAYS, parse_share
 
 FORMAT = 1
 POLICIES = ("uni", "us", "ig", "oldest")
 DOMAINS = ("medical", "patrol", "crowd")
-
-
-def _written(default: object) -> Any:
-    """A default as a file would give it, which is then read like any other value."""
-    return Field(default=default)
 
 
 def _weights(size: int, order: str) -> AfterValidator:
@@ -179,7 +176,7 @@ class Shift(Section):
     """At or before start means the next day."""
     staff: Count
     """The number of posts."""
-    days: Annotated[Days, _NOT_EMPTY, _ONCE_EACH] = _written(WEEKDAYS)
+    days: Annotated[Days, _NOT_EMPTY, _ONCE_EACH] = written(WEEKDAYS)
     """The days on which the shift starts."""
     per_hour: Amount | None = None
     """This shift's own pay."""
@@ -205,6 +202,8 @@ class Shift(Section):
 class Cost(Section):
     per_label: Amount = 0.0
     per_hour: Amount = 0.0
+    extra: Extras | None = None
+    """Hours in which per_hour is multiplied. Where several apply, the highest does."""
 
 
 class Group(Section):
@@ -219,30 +218,41 @@ class Group(Section):
     gold: Gold | None = None
     assumed_accuracy: Share | None = None
     """The dispatcher treats the whole group as this accurate."""
-    service: DurationDistribution = _written(0)
+    service: DurationDistribution = written(0)
     """The time that one label takes."""
-    other_work: DurationDistribution = _written(0)
+    other_work: DurationDistribution = written(0)
     """The time spent on other duties after a label."""
     capacity: CountDistribution | None = None
     """Labels per visit."""
     staff: Count | None = None
     """This many people, always present."""
     shifts: Annotated[dict[str, Shift], _NOT_EMPTY] | None = None
+    shift_choices: ShiftChoices | None = None
+    """With these, `plan` chooses the shifts as well as their posts."""
+    at_least: Count | None = None
+    """The fewest posts in a plan at any hour that the group covers today; with no shifts yet, at every hour."""
+    contract: Contract | None = None
+    """The rules of the group's roster."""
     absence: Share = 0.0
     """The chance of missing a shift."""
-    lateness: DurationDistribution = _written(0)
+    lateness: DurationDistribution = written(0)
     """How late a person comes to a shift."""
     arrivals: Arrivals | None = None
     """Walk-ins."""
     pool: PositiveCount | None = None
     """Each walk-in is one of this many people; without it, always a new one."""
-    patience: DurationDistribution = _written(0)
+    patience: DurationDistribution = written(0)
     """How long a walk-in waits idle."""
     cost: Cost = Cost()
     from_label: PositiveCount = 1
     """The first of a task's labels that this group may give."""
     to_label: PositiveCount | None = None
     """The last of a task's labels that this group may give."""
+
+    @property
+    def awaits_shifts(self) -> bool:
+        """Whether it has shifts to choose from and none yet, so that only a plan can put it to work."""
+        return self.shift_choices is not None and self.shifts is None
 
     def may_give(self, position: int) -> bool:
         """Whether the group may give a task's label in this position, counting from 1."""
@@ -327,6 +337,11 @@ class Team:
         return self.shift.per_hour if self.shift and self.shift.per_hour is not None else self.group.cost.per_hour
 
     @property
+    def extra(self) -> tuple[Extra, ...]:
+        """The hours that multiply `per_hour`. A shift's own pay stands as it is."""
+        return () if self.shift and self.shift.per_hour is not None else self.group.cost.extra or ()
+
+    @property
     def is_paid(self) -> bool:
         return bool(self.per_hour or self.group.cost.per_label)
 
@@ -350,7 +365,7 @@ class Scenario(Section):
     description: Text | None = None
     domain: Annotated[str, one_of(*DOMAINS), WithJsonSchema({"enum": list(DOMAINS)})] = "crowd"
     """Chooses the report's nouns."""
-    starts: WeekTime = _written("mon 00:00")
+    starts: WeekTime = written("mon 00:00")
     """The weekday and clock time of time zero."""
     duration: PositiveSpan | None = None
     """How long tasks keep coming; for a batch, a hard stop."""

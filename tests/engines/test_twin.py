@@ -7,7 +7,7 @@ import crowdsim
 from crowdsim.engines.agents import engine as agents
 from crowdsim.engines.compiled import engine as twin
 from crowdsim.engines.compiled import support
-from crowdsim.scenario import model
+from crowdsim.scenario import employment, model
 from crowdsim.world.world import draw_world
 from tests.strategies import random_scenario
 
@@ -71,7 +71,9 @@ def test_large_scenarios(case):
 
 
 def all_keys():
-    sections = [one for one in vars(model).values() if isinstance(one, type) and issubclass(one, BaseModel)]
+    sections = [
+        one for one in (vars(model) | vars(employment)).values() if isinstance(one, type) and issubclass(one, BaseModel)
+    ]
     return {(section.__name__, key) for section in sections for key in section.model_fields}
 
 
@@ -86,7 +88,7 @@ def test_the_random_scenarios_use_every_key():
         if isinstance(part, BaseModel):
             yield from ((type(part).__name__, key) for key in part.model_fields_set)
             part = dict(part)
-        for inner in part.values() if isinstance(part, dict) else ():
+        for inner in part.values() if isinstance(part, dict) else part if isinstance(part, tuple) else ():
             yield from used(inner)
 
     assert {key for seed in SEEDS[:100] for key in used(random_scenario(seed))} == all_keys()

@@ -25,8 +25,9 @@ from crowdsim.report.common.wording import (
     stated_share,
 )
 from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.employment import Contract
 from crowdsim.scenario.model import Arrivals, Group, Scenario, Shift, TaskClass
-from crowdsim.scenario.units import format_clock
+from crowdsim.scenario.units import HOUR, format_clock
 
 FLATTERING = "Assumptions that make the results look better than real life"
 
@@ -182,6 +183,7 @@ def _group(group: Group, nouns: Nouns) -> Iterator[str]:
     if group.from_label > 1 or group.to_label:
         yield f"They give only {positions(group.from_label, group.to_label, nouns)} of {nouns.a_task}."
     yield from _pay(group, nouns)
+    yield from _employment(group)
 
 
 def positions(first: int, last: int | None, nouns: Nouns) -> str:
@@ -199,8 +201,10 @@ def _presence(group: Group) -> Iterator[str]:
             yield f"With nothing to do, they wait {_spread(group.patience, duration, stated_duration)} and leave."
         else:
             yield "With nothing to do, they leave at once."
-    elif group.shifts:
-        yield from (f"Shift {name}: {_shift(shift)}." for name, shift in group.shifts.items())
+    elif group.shifts or group.shift_choices:
+        yield from (f"Shift {name}: {_shift(shift)}." for name, shift in (group.shifts or {}).items())
+        if group.awaits_shifts:
+            yield "They have no shifts yet."
         if group.absence:
             yield f"Each misses {stated_share(group.absence)} of shifts."
         if group.lateness.mean:
@@ -252,6 +256,41 @@ def _pay(group: Group, nouns: Nouns) -> Iterator[str]:
     if group.cost.per_label:
         rates.append(f"{stated(group.cost.per_label)} for each {nouns.label}" + (" or test" if group.gold else ""))
     yield f"Pay: {listed(rates)}." if rates else "No pay is set."
+    for extra in group.cost.extra or ():
+        hours = (
+            "All day" if extra.start is None else f"From {format_clock(extra.start)} to {format_clock(extra.end or 0)}"
+        )
+        yield f"{hours}, {_days(extra.days)}, the group's hourly rate is multiplied by {stated(extra.times)}."
+    if len(group.cost.extra or ()) > 1:
+        yield "Where several of these apply, the highest does."
+
+
+def _employment(group: Group) -> Iterator[str]:
+    if choices := group.shift_choices:
+        starts = f"every {stated_duration(choices.start_every or HOUR)} from midnight"
+        if choices.starts:
+            starts = "at " + listed(map(format_clock, choices.starts), "or")
+        most = f", with at most {counted(choices.most, 'different shift')} a day" if choices.most else ""
+        lengths = listed(map(stated_duration, choices.lengths), "or")
+        yield f"A plan may choose shifts of {lengths} that start {starts}{most}."
+    if group.at_least:
+        hours = "every hour that they cover today" if group.shifts else "every hour"
+        yield f"A plan keeps at least {counted(group.at_least, 'post')} at {hours}."
+    if group.contract:
+        yield f"Their roster keeps to {listed(contract_rules(group.contract).values())}."
+        if group.contract.leave:
+            yield f"Leave takes {stated_share(group.contract.leave)} of their paid time, and others cover it."
+
+
+def contract_rules(contract: Contract) -> dict[str, str]:
+    """Each rule in words, by its key."""
+    return {
+        "hours": f"at most {counted(contract.hours, 'hour')} a week on average",
+        "rest": f"at least {stated_duration(contract.rest)} between shifts",
+        "days_running": f"at most {counted(contract.days_running, 'working day')} in a row",
+        "nights_running": f"at most {counted(contract.nights_running, 'night')} in a row",
+        "weekends": f"work on at most {stated_share(contract.weekends)} of weekends",
+    }
 
 
 def _spread(value: dist.Distribution, rounded: Unit, exact: Unit) -> str:
