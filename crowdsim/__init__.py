@@ -6,50 +6,80 @@ from typing import TYPE_CHECKING, Any
 from crowdsim.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from crowdsim.api.bounds import bounds
-    from crowdsim.api.buy import buy
-    from crowdsim.api.check import check
-    from crowdsim.api.compare import compare
-    from crowdsim.api.fit import fit
-    from crowdsim.api.new import new
-    from crowdsim.api.paper import paper
-    from crowdsim.api.plan import plan
-    from crowdsim.api.replay import replay
-    from crowdsim.api.run import run
-    from crowdsim.api.schema import schema
-    from crowdsim.api.simulate import simulate
-    from crowdsim.api.sweep import sweep
-    from crowdsim.dispatch.own_policy import Policy
-    from crowdsim.errors import InputError
-    from crowdsim.scenario.loading import load
+    from crowdsim.api.bounds import BoundsResult as BoundsResult, bounds as bounds
+    from crowdsim.api.buy import BuyResult as BuyResult, buy as buy
+    from crowdsim.api.check import CheckResult as CheckResult, check as check
+    from crowdsim.api.compare import CompareResult as CompareResult, compare as compare
+    from crowdsim.api.files import check_writable as check_writable, folder_name as folder_name
+    from crowdsim.api.fit import FitResult as FitResult, fit as fit
+    from crowdsim.api.inputs import ComputeOptions as ComputeOptions
+    from crowdsim.api.label_files import Reading as Reading
+    from crowdsim.api.new import new as new
+    from crowdsim.api.paper import PaperResult as PaperResult, paper as paper
+    from crowdsim.api.plan import PlanResult as PlanResult, plan as plan
+    from crowdsim.api.replay import ReplayResult as ReplayResult, replay as replay
+    from crowdsim.api.result import Result as Result
+    from crowdsim.api.run import RunResult as RunResult, run as run
+    from crowdsim.api.schema import schema as schema
+    from crowdsim.api.simulate import Simulation as Simulation, simulate as simulate
+    from crowdsim.api.sweep import SweepResult as SweepResult, sweep as sweep
+    from crowdsim.dispatch.own_policy import Policy as Policy
+    from crowdsim.errors import (
+        Infeasible as Infeasible,
+        InputError as InputError,
+        InputWarning as InputWarning,
+        Problem as Problem,
+    )
+    from crowdsim.progress import Cancelled as Cancelled, Progress as Progress, watched_by as watched_by
+    from crowdsim.report.common.answer import Answer as Answer, KeyFigure as KeyFigure, Topic as Topic
+    from crowdsim.report.common.grid import Cell as Cell, Grid as Grid
+    from crowdsim.report.common.table import Table as Table
+    from crowdsim.scenario.loading import load as load
+    from crowdsim.scenario.model import Scenario as Scenario
+    from crowdsim.scenario.ranges import split_variations as split_variations
+    from crowdsim.scenario.syntax import parse_settings as parse_settings
 
-__all__ = [
-    "InputError",
-    "Policy",
-    "__version__",
-    "bounds",
-    "buy",
-    "check",
-    "compare",
-    "fit",
-    "load",
-    "new",
-    "paper",
-    "plan",
-    "replay",
-    "run",
-    "schema",
-    "simulate",
-    "sweep",
-]
-_HOMES = {"InputError": "errors", "Policy": "dispatch.own_policy", "load": "scenario.loading"}
+# Each public name, under the module that holds it. Type checkers read the imports above, and a test compares the two.
+_HOMES = {
+    "api.bounds": ["BoundsResult", "bounds"],
+    "api.buy": ["BuyResult", "buy"],
+    "api.check": ["CheckResult", "check"],
+    "api.compare": ["CompareResult", "compare"],
+    "api.files": ["check_writable", "folder_name"],
+    "api.fit": ["FitResult", "fit"],
+    "api.inputs": ["ComputeOptions"],
+    "api.label_files": ["Reading"],
+    "api.new": ["new"],
+    "api.paper": ["PaperResult", "paper"],
+    "api.plan": ["PlanResult", "plan"],
+    "api.replay": ["ReplayResult", "replay"],
+    "api.result": ["Result"],
+    "api.run": ["RunResult", "run"],
+    "api.schema": ["schema"],
+    "api.simulate": ["Simulation", "simulate"],
+    "api.sweep": ["SweepResult", "sweep"],
+    "dispatch.own_policy": ["Policy"],
+    "errors": ["Infeasible", "InputError", "InputWarning", "Problem"],
+    "progress": ["Cancelled", "Progress", "watched_by"],
+    "report.common.answer": ["Answer", "KeyFigure", "Topic"],
+    "report.common.grid": ["Cell", "Grid"],
+    "report.common.table": ["Table"],
+    "scenario.loading": ["load"],
+    "scenario.model": ["Scenario"],
+    "scenario.ranges": ["split_variations"],
+    "scenario.syntax": ["parse_settings"],
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
+__all__ = ["__version__", *_HOME_OF]
 
 
-def __getattr__(name: str) -> Any:
-    """Each name is imported on first use, so that a command loads only the libraries that it needs."""
-    if name not in __all__:
-        raise AttributeError(f"module 'crowdsim' has no attribute {name!r}")
-    return getattr(import_module(f"crowdsim.{_HOMES.get(name, f'api.{name}')}"), name)
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> Any:
+        """Import each name on first use, so that a command loads only the libraries that it needs."""
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'crowdsim' has no attribute {name!r}")
+        return getattr(import_module(f"crowdsim.{_HOME_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

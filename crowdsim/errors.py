@@ -4,14 +4,29 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+KeyPath = tuple[str | int, ...]
+
 
 @dataclass(frozen=True)
 class Problem:
+    """One fault in the input.
+
+    `key` is for people to read. `path` is for programs: the keys that lead to the fault, with places in lists counted
+    from 0, as in ("predictors", "dr. Lee", "shifts", "day", "days", 2). For an argument of a call it is that
+    argument's name, and it is empty where the fault lies in no key.
+    """
+
     cause: str
     remedy: str
     file: str | None = None
     line: int | None = None
     key: str | None = None
+    path: KeyPath = ()
+
+    def __post_init__(self) -> None:
+        parts = tuple((self.key or "").split("."))
+        if not self.path and all(part.isidentifier() for part in parts):
+            object.__setattr__(self, "path", parts)
 
     def __str__(self) -> str:
         place = ", ".join(part for part in (self.file, f"line {self.line}" if self.line else None) if part)
@@ -27,6 +42,14 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+class Infeasible(InputError):
+    """The input is valid, but what it asks for cannot be had, as when the suppliers cannot deliver enough labels."""
+
+
+class UnknownArgument(InputError, TypeError):
+    """A keyword argument that the call does not take. It is a TypeError too, as Python's own refusal is."""
 
 
 class InputWarning(UserWarning):

@@ -29,7 +29,7 @@ CALLS = {
     "paper": "quick seed how",
     "plan": "scenario vary policies lock how",
     "replay": "labels policies replications seed jobs reading",
-    "run": "scenario policies explain keep_records how",
+    "run": "scenario policies explain how",
     "schema": "kind",
     "simulate": "scenario policy replication engine limits",
     "sweep": "scenario vary policies checkpoint how",
@@ -65,8 +65,14 @@ RESULTS = {
 
 
 def test_the_exports_and_their_arguments():
-    assert set(crowdsim.__all__) == {*CALLS, "InputError", "Policy", "__version__"}
-    assert {name: " ".join(inspect.signature(getattr(crowdsim, name)).parameters) for name in CALLS} == CALLS
+    """A later release may add arguments, but those that can be given by position keep their places."""
+    assert set(crowdsim.__all__) >= {*CALLS, "InputError", "Policy", "__version__"}
+    for name, released in CALLS.items():
+        now = inspect.signature(getattr(crowdsim, name)).parameters
+        assert set(released.split()) <= set(now), name
+        for place, argument in enumerate(released.split()):
+            if now[argument].kind is inspect.Parameter.POSITIONAL_OR_KEYWORD:
+                assert list(now)[place] == argument, name
 
 
 def test_the_commands_and_their_options():

@@ -12,6 +12,8 @@ from crowdsim.studies.bounds import TheoryStudy, theory_study
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crowdsim.report.common.answer import Answer
+
 
 class BoundsResult(Result):
     def __init__(self, study: TheoryStudy) -> None:
@@ -37,10 +39,15 @@ class BoundsResult(Result):
     def _keys(self) -> dict[str, Any]:
         return self._study.summary()
 
+    def _answer(self) -> "Answer":
+        from crowdsim.report.bounds.answer import bounds_answer
+
+        return bounds_answer(self._study)
+
     def _page(self) -> str:
         from crowdsim.report.bounds.page import bounds_page
 
-        return bounds_page(self._study, self._command)
+        return bounds_page(self._study, self.command)
 
 
 def bounds(scenario: Scenario | Source) -> BoundsResult:

@@ -17,6 +17,8 @@ from crowdsim.scenario.market import load_market
 if TYPE_CHECKING:
     import pandas as pd
 
+    from crowdsim.report.common.answer import Answer
+
 
 class BuyResult(Result):
     def __init__(self, purchase: Purchase) -> None:
@@ -44,10 +46,15 @@ class BuyResult(Result):
     def _keys(self) -> dict[str, Any]:
         return purchase_summary(self._purchase)
 
+    def _answer(self) -> "Answer":
+        from crowdsim.report.market.answer import purchase_answer
+
+        return purchase_answer(self._purchase)
+
     def _page(self) -> str:
         from crowdsim.report.market.page import purchase_page
 
-        return purchase_page(self._purchase, self.warnings, self._command)
+        return purchase_page(self._purchase, self.warnings, self.command)
 
     def _more_files(self) -> Iterator[File]:
         yield "order.csv", csv_text(self.summary.reset_index())

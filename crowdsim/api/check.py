@@ -52,7 +52,7 @@ class CheckResult(Result):
     def _page(self) -> str:
         from crowdsim.report.check.page import check_page
 
-        return check_page(self._study, self._command)
+        return check_page(self._study, self.command)
 
 
 def _demand_keys(scenario: Scenario, demand: Demand) -> dict[str, Any]:

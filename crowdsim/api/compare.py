@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.api.formats import plain_data
-from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for
+from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for, refusing_unknown
 from crowdsim.api.result import Result
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.loading import Overrides, load
@@ -51,9 +51,10 @@ class CompareResult(Result):
     def _page(self) -> str:
         from crowdsim.report.compare.page import compare_page
 
-        return compare_page(self._comparison, self._command)
+        return compare_page(self._comparison, self.command)
 
 
+@refusing_unknown
 def compare(
     scenarios: Sequence[ScenarioLike], overrides: Overrides = None, **how: Unpack[ComputeOptions]
 ) -> CompareResult:

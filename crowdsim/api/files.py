@@ -14,6 +14,7 @@ from typing import NamedTuple
 from crowdsim.api.staging import clear_abandoned, keep_copy, stage, staging_in, uninterrupted
 from crowdsim.errors import InputError, Problem
 from crowdsim.printable import printable
+from crowdsim.tables.archives import stem
 
 File = tuple[str, str]  # a path inside the folder, with forward slashes, and its text
 MANIFEST = ".crowdsim-files.json"  # what was written here, with checksums
@@ -68,6 +69,11 @@ def check_writable(folder: Path) -> None:
     nearest = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
     with staging_in(nearest, folder) as staging:
         stage(staging / "trial", b"\n")
+
+
+def folder_name(source: str) -> str:
+    """Name the folder for the results of this input file."""
+    return safe_name(stem(source))
 
 
 def safe_name(name: str) -> str:

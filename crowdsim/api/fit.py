@@ -10,11 +10,13 @@ import pandas as pd
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.api.files import File
 from crowdsim.api.formats import csv_text, plain_data
+from crowdsim.api.inputs import refusing_unknown
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
 from crowdsim.fitting.backtest import Vote
 from crowdsim.fitting.fit import Fitted, fit_export
 from crowdsim.fitting.reading import read_export
+from crowdsim.report.common.answer import Answer
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.syntax import parse_document
@@ -70,10 +72,15 @@ class FitResult(Result):
             and {"majority": list(map(_judged, tested.majority)), "weighted": _judged(tested.weighted)},
         }
 
+    def _answer(self) -> Answer:
+        from crowdsim.report.fit.answer import fit_answer
+
+        return fit_answer(self._fitted)
+
     def _page(self) -> str:
         from crowdsim.report.fit.page import fit_page
 
-        return fit_page(self._fitted, self._command)
+        return fit_page(self._fitted, self.command)
 
     def _more_files(self) -> Iterator[File]:
         yield "scenario.yaml", self._fitted.scenario_text
@@ -84,6 +91,7 @@ def _judged(vote: Vote) -> dict[str, Any]:
     return plain_data(vote) | {"verdict": vote.verdict}
 
 
+@refusing_unknown
 def fit(
     labels: str | Path,
     *,

@@ -1,19 +1,21 @@
 """The arguments that the calls share."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import TypedDict
+import inspect
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import ParamSpec, TypedDict, TypeVar, get_args
 
 from crowdsim.dispatch.own_policy import Policy, policy_name
-from crowdsim.errors import InputError, Problem, shown
-from crowdsim.execution.compute import Compute, Progress
+from crowdsim.errors import InputError, Problem, UnknownArgument, shown, suggest
+from crowdsim.execution.compute import Compute
 from crowdsim.scenario.conflicts import STOPPING_RULES
 from crowdsim.scenario.loading import Source, load
 from crowdsim.scenario.model import POLICIES, Scenario
 
 ScenarioLike = Scenario | Source
 PolicyLike = str | Policy | type[Policy]
+Arguments = ParamSpec("Arguments")
+Found = TypeVar("Found")
 
 
 class ComputeOptions(TypedDict, total=False):
@@ -25,25 +27,32 @@ class ComputeOptions(TypedDict, total=False):
     limits: bool  # False lifts the limits on a simulation's size
 
 
-_progress: ContextVar[Callable[[], Progress]] = ContextVar("progress", default=Progress)
-
-
-@contextmanager
-def watched_by(progress: Progress) -> Iterator[None]:
-    """Calls made inside report to this, which is how the command line gets its bar."""
-    token = _progress.set(lambda: progress)
-    try:
-        yield
-    finally:
-        _progress.reset(token)
-
-
-def current_progress() -> Progress:
-    return _progress.get()()
-
-
 def compute_for(how: ComputeOptions) -> Compute:
-    return Compute(**how, progress=current_progress())
+    """Return the way to compute one call's runs."""
+    return Compute(**how)
+
+
+def refusing_unknown(call: Callable[Arguments, Found]) -> Callable[Arguments, Found]:
+    """Make a call that ends in `**options: Unpack[...]` refuse, by name, any keyword argument that it does not take."""
+    *named, options = inspect.signature(call).parameters.values()
+    (declared,) = get_args(options.annotation)
+    known = [*(parameter.name for parameter in named), *declared.__annotations__]
+
+    @wraps(call)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Found:
+        problems = [_unknown(name, call.__name__, known) for name in keywords if name not in known]
+        if problems:
+            raise UnknownArgument(*problems)
+        return call(*arguments, **keywords)
+
+    return checked
+
+
+def _unknown(name: str, call: str, known: list[str]) -> Problem:
+    remedy = suggest(name, known)
+    if name in Scenario.model_fields and "scenario" in known:
+        remedy = f'It is a key of the scenario: pass load(scenario, {{"{name}": ...}}).'
+    return Problem(f"`{call}` takes no such argument.", remedy, key=name)
 
 
 def with_policies(

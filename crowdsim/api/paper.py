@@ -4,13 +4,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.api.formats import plain_data
-from crowdsim.api.inputs import ComputeOptions, compute_for
+from crowdsim.api.inputs import ComputeOptions, compute_for, refusing_unknown
 from crowdsim.api.result import Result
-from crowdsim.report.paper import words as paper_words
+from crowdsim.report.paper import words
 from crowdsim.studies.paper.study import PaperStudy, paper_study
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from crowdsim.report.common.answer import Answer
 
 
 class PaperResult(Result):
@@ -31,17 +33,23 @@ class PaperResult(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return paper_words.warnings(self._study)
+        return words.warnings(self._study)
 
     def _keys(self) -> dict[str, Any]:
         return self._study.summary()
 
+    def _answer(self) -> "Answer":
+        from crowdsim.report.paper.answer import paper_answer
+
+        return paper_answer(self._study)
+
     def _page(self) -> str:
         from crowdsim.report.paper.page import paper_page
 
-        return paper_page(self._study, self._command)
+        return paper_page(self._study, self.command)
 
 
+@refusing_unknown
 def paper(*, quick: bool = False, seed: int = 0, **how: Unpack[ComputeOptions]) -> PaperResult:
     """Reproduce Figures 1 to 6, and measure what collisions, teamwork and streams cost. `quick` uses fewer runs."""
     return PaperResult(paper_study(quick, seed, compute_for(how)))

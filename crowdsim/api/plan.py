@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.api.files import File
-from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
-from crowdsim.report.common.description import as_yaml
 from crowdsim.report.plan import reasons
 from crowdsim.scenario.loading import load
-from crowdsim.scenario.model import FORMAT, POLICIES
+from crowdsim.scenario.model import POLICIES
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.margins import Margins, Variant
 from crowdsim.studies.planning.study import Plan, PlanStudy, plan_study
@@ -105,7 +104,7 @@ class PlanResult(Result):
     def _page(self) -> str:
         from crowdsim.report.plan.page import plan_page
 
-        return plan_page(self._study, self._command)
+        return plan_page(self._study, self.command)
 
     def _more_files(self) -> Iterator[File]:
         for policy, plan in self._study.plans.items():
@@ -117,14 +116,14 @@ def _scenario_file(plan: Plan) -> str:
     changes: dict[str, Any] = {"dispatch.policies": [plan.policy], "replications": plan.tested.assessment.replications}
     if plan.policy == "uni":
         changes["dispatch.agree"] = None
-    keys = load(plan.tested.scenario, changes).model_dump(mode="json", exclude_unset=True)
     return (
         f"# The cheapest plan that crowdsim plan found under the policy {plan.policy}.\n"
         "# Its seed and replications are those that confirmed it, so crowdsim run gives the plan's own figures.\n"
-        f"{as_yaml({'format': FORMAT} | keys)}\n"
+        f"{load(plan.tested.scenario, changes).to_yaml()}"
     )
 
 
+@refusing_unknown
 def plan(
     scenario: ScenarioLike,
     vary: Vary | None = None,

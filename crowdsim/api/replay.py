@@ -8,12 +8,13 @@ from typing import Any, Unpack
 import pandas as pd
 
 from crowdsim.api.formats import plain_data
-from crowdsim.api.inputs import compute_for
+from crowdsim.api.inputs import compute_for, refusing_unknown
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
 from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.fitting.reading import read_export
 from crowdsim.fitting.replay import Replayed, replay_export
+from crowdsim.report.common.answer import Answer
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import POLICIES
 
@@ -45,12 +46,18 @@ class ReplayResult(Result):
             "savings": replayed.savings,
         }
 
+    def _answer(self) -> Answer:
+        from crowdsim.report.replay.answer import replay_answer
+
+        return replay_answer(self._replayed)
+
     def _page(self) -> str:
         from crowdsim.report.replay.page import replay_page
 
-        return replay_page(self._replayed, self._command)
+        return replay_page(self._replayed, self.command)
 
 
+@refusing_unknown
 def replay(
     labels: str | Path,
     policies: str | Sequence[str] | None = None,

@@ -19,9 +19,13 @@ FORMAT = 1
 
 
 class Result(ABC):
-    """A subclass imports pandas and its report inside the methods that need them, which keeps `--no-report` light."""
+    """What every call returns: its figures, its answer in words, its page and its files.
 
-    _command: str | None = None  # the line that repeats it, where it came from a command
+    A subclass imports pandas and its report inside the methods that need them, which keeps `--no-report` light.
+    """
+
+    command: str | None = None
+    """The command line that repeats this result. If it is set, the page prints it at its foot."""
 
     @property
     @abstractmethod
@@ -38,8 +42,9 @@ class Result(ABC):
         """The headline, sentences, key figures and tables that the command prints and its page opens with."""
         return self._answer()
 
+    @abstractmethod
     def _answer(self) -> "Answer":
-        raise NotImplementedError
+        """Put the result into words, without importing a plotting library."""
 
     @abstractmethod
     def _keys(self) -> dict[str, Any]:
@@ -56,6 +61,14 @@ class Result(ABC):
         """What summary.json holds."""
         return plain_data({"format": FORMAT, "versions": versions(), "warnings": self.warnings} | self._keys())
 
+    def to_json(self) -> str:
+        """Return the text of summary.json."""
+        return json_text(self.to_dict())
+
+    def to_html(self) -> str:
+        """Return the text of report.html."""
+        return self._page()
+
     def report(self, path: str | Path) -> Path:
         """Write the report, one HTML file that needs nothing else."""
         return write_file(Path(path), self._page())
@@ -67,7 +80,7 @@ class Result(ABC):
     def _files(self) -> Iterator[File]:
         yield from self._more_files()
         yield "report.html", self._page()
-        yield "summary.json", json_text(self.to_dict())
+        yield "summary.json", self.to_json()
 
     def __repr__(self) -> str:
         return repr(self.summary)

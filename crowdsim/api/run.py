@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.api.files import File, safe_name
 from crowdsim.api.formats import csv_text, plain_data
-from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
 from crowdsim.api.simulate import Simulation
 from crowdsim.studies.run import RunStudy, run_study
@@ -67,7 +67,7 @@ class RunResult(Result):
     def _page(self) -> str:
         from crowdsim.report.run.page import run_page
 
-        return run_page(self._study, self._command)
+        return run_page(self._study, self.command)
 
     def _more_files(self) -> Iterator[File]:
         import networkx as nx
@@ -81,6 +81,7 @@ class RunResult(Result):
             yield f"{folder}/graph.graphml", "\n".join(nx.generate_graphml(run.graph()))
 
 
+@refusing_unknown
 def run(
     scenario: ScenarioLike,
     policies: PolicyLike | Sequence[PolicyLike] | None = None,

@@ -9,7 +9,7 @@ from crowdsim.analysis.measures import MEASURES
 from crowdsim.api.checkpoint import CheckpointFolder
 from crowdsim.api.files import File
 from crowdsim.api.formats import csv_text, plain_data
-from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
 from crowdsim.errors import InputError, Problem
 from crowdsim.studies.sweep import Row, SweepStudy, sweep_study
@@ -22,8 +22,13 @@ if TYPE_CHECKING:
 
 
 class SweepResult(Result):
-    def __init__(self, study: SweepStudy) -> None:
-        self._study = study
+    def __init__(self, study: SweepStudy, checkpoint: CheckpointFolder | None = None) -> None:
+        self._study, self._checkpoint = study, checkpoint
+
+    def clear_checkpoint(self) -> None:
+        """Remove this sweep's points from its checkpoint folder, as one may once the result is saved."""
+        if self._checkpoint:
+            self._checkpoint.forget([point.findings.name for point in self._study.points])
 
     @cached_property
     def points(self) -> "pd.DataFrame":
@@ -71,12 +76,13 @@ class SweepResult(Result):
     def _page(self) -> str:
         from crowdsim.report.sweep.page import sweep_page
 
-        return sweep_page(self._study, self._command)
+        return sweep_page(self._study, self.command)
 
     def _more_files(self) -> Iterator[File]:
         yield "points.csv", csv_text(self.points)
 
 
+@refusing_unknown
 def sweep(
     scenario: ScenarioLike,
     vary: Vary,
@@ -94,4 +100,4 @@ def sweep(
         cause = "A checkpoint cannot tell whether your own policy has changed since it was written."
         raise InputError(Problem(cause, "Leave it out.", key="checkpoint"))
     store = None if checkpoint is None else CheckpointFolder(Path(checkpoint))
-    return SweepResult(sweep_study(loaded, vary, None if policies is None else chosen, compute_for(how), store))
+    return SweepResult(sweep_study(loaded, vary, None if policies is None else chosen, compute_for(how), store), store)

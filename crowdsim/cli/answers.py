@@ -3,17 +3,14 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from rich import box
-from rich import table as rich_table
+from rich import box, table as rich_table
 
+from crowdsim import Answer, Grid, Table, Topic
 from crowdsim.cli.terminal import console
 from crowdsim.printable import printable
-from crowdsim.report.common.answer import Answer, Topic
-from crowdsim.report.common.grid import Grid
-from crowdsim.report.common.table import Table
 
 if TYPE_CHECKING:
-    from crowdsim.api.result import Result
+    from crowdsim import Result
 
 
 def show(result: "Result") -> None:

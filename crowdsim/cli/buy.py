@@ -1,13 +1,11 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from crowdsim.cli import options
+from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
 from crowdsim.cli.terminal import INFEASIBLE, tell
-
-if TYPE_CHECKING:
-    from crowdsim.api.buy import BuyResult
 
 
 def command(
@@ -21,8 +19,7 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Choose suppliers for a training set, at posted prices or by auction."""
-    from crowdsim.api.buy import buy
-    from crowdsim.market.refusals import Infeasible
+    from crowdsim import Infeasible, buy
 
     overrides = options.overrides(settings, replications=replications, seed=seed)
     folder = results_folder(out, no_report, market)
@@ -31,16 +28,3 @@ def command(
     except Infeasible as refusal:
         tell(f"error: {refusal}")
         raise typer.Exit(INFEASIBLE) from None
-
-
-def show(result: "BuyResult") -> None:
-    from crowdsim.cli.answers import print_table, print_text
-    from crowdsim.report.market import words
-
-    purchase = result._purchase
-    print_text(words.headline(purchase), bold=True)
-    for sentence in filter(None, (words.promise(purchase), words.weights(purchase))):
-        print_text(sentence)
-    print_table(words.order_table(purchase))
-    print()
-    print_text(words.simulated(purchase))

@@ -8,7 +8,7 @@ from crowdsim.cli.answers import print_details, print_topic
 from crowdsim.cli.delivery import deliver
 
 if TYPE_CHECKING:
-    from crowdsim.api.check import CheckResult
+    from crowdsim import CheckResult
 
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Also write it as a page here. By default, no files.")]
 
@@ -25,8 +25,7 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Say a scenario back in plain words, with demand against capacity."""
-    from crowdsim.api.check import check
-    from crowdsim.scenario.loading import load
+    from crowdsim import check, load
 
     loaded = load(scenario, options.overrides(settings, policies, replications, seed))
     deliver(lambda: check(loaded, limits=not no_limits), show, None if no_report else out, as_json)

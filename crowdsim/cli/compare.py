@@ -27,7 +27,7 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Hold today's service against proposals, on the same tasks and people."""
-    from crowdsim.api.compare import compare
+    from crowdsim import compare
 
     overrides = options.overrides(settings, policies, replications, seed)
     how, folder = (

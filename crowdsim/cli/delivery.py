@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from crowdsim.cli.terminal import command_line, printing, tell
 
 if TYPE_CHECKING:
-    from crowdsim.api.result import Result
+    from crowdsim import Result
 
 Found = TypeVar("Found", bound="Result")
 
@@ -21,20 +21,18 @@ _FLAGS = ("--json",)
 
 def results_folder(out: Path | None, no_report: bool, source: str, suffix: str = "") -> Path | None:
     """`--out`, or reports/STEM with a suffix such as "-plan". None if no files are wanted."""
-    from crowdsim.api.files import safe_name
-    from crowdsim.tables.archives import stem
+    from crowdsim import folder_name
 
     if no_report:
         return None
     if out:
         return Path(os.path.expanduser(out))  # noqa: PTH111 - Path.expanduser raises on ~unknown
-    return Path("reports") / (safe_name(stem(source)) + suffix)
+    return Path("reports") / (folder_name(source) + suffix)
 
 
 def deliver(work: Callable[[], Found], show: Callable[[Found], None], folder: Path | None, as_json: bool) -> Found:
     """Do the work under a progress bar, save its result, and print it. Files come first, in case the pipe closes."""
-    from crowdsim.api.files import check_writable
-    from crowdsim.api.formats import json_text
+    from crowdsim import check_writable
     from crowdsim.cli.progress import progress_bar
 
     if folder:
@@ -45,12 +43,12 @@ def deliver(work: Callable[[], Found], show: Callable[[Found], None], folder: Pa
                 result = work()
         except BrokenPipeError as error:  # not the reader's pipe, so it must not pass for success
             raise OSError(f"The work was cut off ({error.strerror})") from error
-        result._command = _repeating_command()
+        result.command = _repeating_command()
         for kept in result.save(folder) if folder else ():
             tell(f"A file that crowdsim did not write, or that was edited since, was in the way. It is kept as {kept}")
     with printing():
         if as_json:
-            sys.stdout.write(json_text(result.to_dict()))
+            sys.stdout.write(result.to_json())
         else:
             show(result)
     for warning in result.warnings:

@@ -1,13 +1,11 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Context, Option
 
 from crowdsim.cli import label_files, options
+from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
 from crowdsim.cli.terminal import tell
-
-if TYPE_CHECKING:
-    from crowdsim.api.fit import FitResult
 
 Arrivals = Annotated[
     str | None,
@@ -46,22 +44,10 @@ def command(
     no_report: options.NoReport = False,
 ) -> None:
     """Turn a real label export into a scenario, and test its forecast."""
-    from crowdsim.api.fit import fit
+    from crowdsim import fit
 
     reading, folder = label_files.reading(context), results_folder(out, no_report, labels, "-fit")
     demand = {name: value for name, value in context.params.items() if name.startswith("arrival")}
     deliver(lambda: fit(labels, plain=plain, **demand, **reading), show, folder, as_json)
     if folder:
         tell(f"Scenario: {folder / 'scenario.yaml'} (check its assumed values, then give it to crowdsim run)")
-
-
-def show(result: "FitResult") -> None:
-    from crowdsim.report.common import labels_words as words
-
-    fitted = result._fitted
-    label_files.print_facts(words.fit_reading(fitted))
-    label_files.print_facts(
-        [(name, f"{value} ({interval})" if interval else value) for name, value, interval, _ in words.estimates(fitted)]
-    )
-    print(words.fit_headline(fitted))
-    print(words.backtest_verdict(fitted)[1])

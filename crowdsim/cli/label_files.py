@@ -4,10 +4,8 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Context, Option
 
-from crowdsim.report.common.wording import printable
-
 if TYPE_CHECKING:
-    from crowdsim.api.label_files import Reading
+    from crowdsim import Reading
 
 LabelFile = Annotated[
     str,
@@ -36,13 +34,6 @@ Dates = Annotated[str | None, Option("--dates", metavar="day-first|month-first",
 
 def reading(context: Context) -> "Reading":
     """The options above, which a command declares under the names that the call takes."""
-    from crowdsim.api.label_files import Reading
+    from crowdsim import Reading
 
     return cast("Reading", {name: context.params[name] for name in Reading.__annotations__})
-
-
-def print_facts(facts: list[tuple[str, str]]) -> None:
-    width = max(len(name) for name, _ in facts)
-    for name, text in facts:
-        print(printable(f"{name:<{width}}  {text}"))
-    print()

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from crowdsim import __version__
 from crowdsim.cli.terminal import guarded, prepare_streams
-from crowdsim.version import VERSION
 
 COMMANDS = ("new", "check", "run", "plan", "sweep", "compare", "fit", "replay", "bounds", "paper", "buy", "schema")
 
@@ -17,7 +17,7 @@ for name in COMMANDS:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"crowdsim {VERSION}")
+        print(f"crowdsim {__version__}")
         raise typer.Exit
 
 

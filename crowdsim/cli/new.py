@@ -10,7 +10,7 @@ def command(
     file: Annotated[str | None, Argument(metavar="[FILE]", help="By default NAME.yaml.")] = None,
 ) -> None:
     """Copy an example to start from. It never overwrites."""
-    from crowdsim.api.new import new
+    from crowdsim import new
 
     path = new(name, file)
     then = "buy" if name.strip().lower() in ("market", "auction") else "check"

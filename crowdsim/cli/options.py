@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from crowdsim.api.inputs import ComputeOptions
+    from crowdsim import ComputeOptions
 
 ScenarioFile = Annotated[
     str, Argument(metavar="SCENARIO", help="A scenario file, or one of: medical, patrol, crowd, screening.")
@@ -33,7 +33,7 @@ def overrides(
     seed: int | None = None,
 ) -> dict[str, Any]:
     """`--set` and its shorthands, for `load`."""
-    from crowdsim.scenario.syntax import parse_settings
+    from crowdsim import parse_settings
 
     shorthands = {
         "dispatch.policies": ",".join(policies) if policies else None,

@@ -1,13 +1,10 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from crowdsim.cli import options
-from crowdsim.cli.answers import print_text, print_topic
+from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
-
-if TYPE_CHECKING:
-    from crowdsim.api.paper import PaperResult
 
 
 def command(
@@ -21,17 +18,7 @@ def command(
     cluster: options.Cluster = None,
 ) -> None:
     """Reproduce the figures of Manino et al. (2019)."""
-    from crowdsim.api.paper import paper
+    from crowdsim import paper
 
     how = options.how(engine, jobs, cluster)
     deliver(lambda: paper(quick=quick, seed=seed or 0, **how), show, results_folder(out, no_report, "paper"), as_json)
-
-
-def show(result: "PaperResult") -> None:
-    from crowdsim.report.paper import words
-
-    print_text(words.headline(result._study), bold=True)
-    for figure, (claim, found) in words.claims(result._study).items():
-        print_topic(f"Figure {figure}", [f"The paper: {claim}", f"We find: {found}"])
-    for question, found in words.open_questions(result._study).values():
-        print_topic(question, [found])

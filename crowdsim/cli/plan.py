@@ -31,9 +31,7 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Find the cheapest staffing and stopping rule that meet the targets."""
-    from crowdsim.api.plan import plan
-    from crowdsim.scenario.loading import load
-    from crowdsim.scenario.ranges import split_variations
+    from crowdsim import load, plan, split_variations
 
     loaded, keys = load(scenario, options.overrides(settings, policies, replications, seed)), split_variations(vary)
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-plan")

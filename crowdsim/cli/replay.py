@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 from typer import Context
 
 from crowdsim.cli import label_files, options
+from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
-
-if TYPE_CHECKING:
-    from crowdsim.api.replay import ReplayResult
 
 
 def command(
@@ -30,7 +26,7 @@ def command(
     jobs: options.Jobs = None,
 ) -> None:
     """Run the policies on real labels, to see how many of them were needed."""
-    from crowdsim.api.replay import replay
+    from crowdsim import replay
 
     reading = label_files.reading(context)
     deliver(
@@ -39,17 +35,3 @@ def command(
         results_folder(out, no_report, labels, "-replay"),
         as_json,
     )
-
-
-def show(result: "ReplayResult") -> None:
-    from crowdsim.report.common import labels_words as words
-    from crowdsim.report.common.wording import share
-
-    replayed = result._replayed
-    label_files.print_facts(words.reading(replayed.export))
-    print(words.error_name(replayed))
-    rows = [("Labels per task", "".join(f"{policy.upper():>8}" for policy in replayed.curves))]
-    for points in zip(*replayed.curves.values(), strict=True):
-        rows.append((f"{points[0].labels_per_task:.1f}", "".join(f"{share(point.error.mean):>8}" for point in points)))
-    label_files.print_facts(rows)
-    print(words.replay_headline(replayed))

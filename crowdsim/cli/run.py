@@ -27,8 +27,7 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Simulate each policy, and write the report."""
-    from crowdsim.api.run import run
-    from crowdsim.scenario.loading import load
+    from crowdsim import load, run
 
     loaded = load(scenario, options.overrides(settings, policies, replications, seed))
     how = options.how(engine, jobs, cluster, no_limits)

@@ -1,4 +1,4 @@
-import sys
+import json
 from typing import Annotated
 
 from typer import Argument
@@ -6,7 +6,6 @@ from typer import Argument
 
 def command(kind: Annotated[str, Argument(metavar="[KIND]", help="scenario or market.")] = "scenario") -> None:
     """Print the JSON Schema of a scenario or market file, for an editor."""
-    from crowdsim.api.formats import json_text
-    from crowdsim.api.schema import schema
+    from crowdsim import schema
 
-    sys.stdout.write(json_text(schema(kind)))
+    print(json.dumps(schema(kind), indent=2))

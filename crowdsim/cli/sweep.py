@@ -30,10 +30,7 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Simulate a grid of settings, and write a report with what-if sliders."""
-    from crowdsim.api.checkpoint import CheckpointFolder
-    from crowdsim.api.sweep import sweep
-    from crowdsim.scenario.loading import load
-    from crowdsim.scenario.ranges import split_variations
+    from crowdsim import load, split_variations, sweep
 
     loaded, keys = load(scenario, options.overrides(settings, policies, replications, seed)), split_variations(vary)
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-sweep")
@@ -44,5 +41,4 @@ def command(
         if checkpoint and checkpoint.is_dir():
             tell("The finished points are kept. The same command goes on from there.")
         raise
-    if checkpoint:
-        CheckpointFolder(checkpoint).forget([point.findings.name for point in result._study.points])
+    result.clear_checkpoint()

@@ -15,7 +15,7 @@ from typing import IO, Any
 import typer
 from rich.console import Console
 
-from crowdsim.errors import InputError, InputWarning
+from crowdsim import InputError, InputWarning
 from crowdsim.printable import printable
 
 BAD_INPUT, INFEASIBLE, INTERRUPTED = 2, 3, 130

@@ -12,6 +12,7 @@ from typing import Any
 from crowdsim.errors import InputError, Problem
 from crowdsim.execution.chunks import Chunk, Measured, measure_chunk
 from crowdsim.execution.versions import versions
+from crowdsim.progress import Cancelled, pulse
 
 PATIENCE = 10  # seconds, for the scheduler to answer and for a worker to turn up
 CHUNKS_AHEAD = 2000
@@ -31,7 +32,7 @@ def measure_on_cluster(chunks: Sequence[Chunk], address: str) -> Iterator[Measur
             while pending:
                 yield _result(pending.popleft(), client, address)
                 pending.extend(islice(sent, 1))
-        except InputError:
+        except (InputError, Cancelled):
             raise
         except Exception as error:  # whatever went wrong on another machine, or on the way there
             cause = f"could not do the work ({type(error).__name__}: {str(error).strip()[:200]})."
@@ -68,14 +69,16 @@ def _wait_for_a_worker(client: Any, address: str) -> None:
     while not client.sync(client.scheduler.ncores, callback_timeout=PATIENCE):
         if time.monotonic() > deadline:
             raise _refusal(address, "has no workers.", f"Start some with `dask worker {address}`.")
+        pulse()
         time.sleep(0.2)
 
 
 def _result(future: Any, client: Any, address: str) -> Measured:
     while True:
         try:
-            return future.result(timeout=1)
+            return future.result(timeout=0.5)
         except TimeoutError:
+            pulse()
             _wait_for_a_worker(client, address)
 
 

@@ -1,24 +1,11 @@
 """How runs are computed. None of it changes a result."""
 
-import sys
 from dataclasses import dataclass, field
 
 from crowdsim.errors import InputError, Problem, shown, suggest
+from crowdsim.progress import Progress, current_progress
 
 ENGINES = ("auto", "simpy", "compiled")
-
-
-class Progress:
-    """Hears how long work is going. This one shows no bar."""
-
-    def expect(self, runs: int) -> None:
-        """So many more runs are coming. A run is one replication under one policy."""
-
-    def advance(self, runs: int) -> None:
-        """So many more are done."""
-
-    def say(self, message: str) -> None:
-        print(message, file=sys.stderr)
 
 
 @dataclass
@@ -29,7 +16,7 @@ class Compute:
     jobs: int | None = None  # None: all cores, when that pays
     cluster: str | None = None
     limits: bool = True
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress = field(default_factory=current_progress)
     seconds_so_far: float = 0.0
     seconds_foreseen: dict[str, float] = field(default_factory=dict)  # of a study that orders its runs bit by bit
 

@@ -9,6 +9,7 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
+from crowdsim.execution.engine_choice import cores
 from crowdsim.execution.workers import map_in_workers
 from crowdsim.fitting.accuracy.measures import best_guess
 from crowdsim.fitting.playback import Playback
@@ -69,7 +70,7 @@ def replay_export(export: Export, policies: Sequence[str], replications: int, se
     usual = float(np.median(labels.per_task))
     quotas = [*(quota for tenth in range(1, 10) if (quota := usual * tenth / 10) >= 1), float(labels.per_task.max())]
     streams = [Stream((seed, "replay", number)) for number in range(replications)]
-    jobs = compute.jobs or (-1 if min(len(labels), _MOST_REPLAYED) * replications > _WORTH_PROCESSES else 1)
+    jobs = compute.jobs or (cores() if min(len(labels), _MOST_REPLAYED) * replications > _WORTH_PROCESSES else 1)
     compute.progress.expect(replications)
     shuffles = []
     for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas), streams, min(jobs, replications)):

@@ -1,6 +1,5 @@
 """The text of scenario.yaml: a job like the one fitted, with each value marked as measured or assumed."""
 
-import json
 import math
 import re
 import textwrap
@@ -18,6 +17,7 @@ from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export
 from crowdsim.scenario import limits
 from crowdsim.scenario.units import DAY, HOUR, format_duration, format_week_time
+from crowdsim.scenario.writing import quoted, with_comments
 from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand, Weekly, hour_of_week
 
@@ -41,7 +41,7 @@ class Draft:
         for group in self.groups:
             lines += [(f"  {line}", note) for line, note in self._group(group)]
         lines += self._dispatch()
-        return "".join(f"{line:<50}  # {note}\n" if note else f"{line}\n" for line, note in lines)
+        return with_comments(lines)
 
     @property
     def labels_per_task(self) -> float:
@@ -49,12 +49,12 @@ class Draft:
 
     def _heading(self, doubts: Sequence[str]) -> Iterator[tuple[str, str]]:
         labels, file = self.export.labels, Path(self.export.file)
-        yield f"# Fitted to {_quoted(file.name)}: {len(labels):,} labels by {labels.workers:,} people.", ""
+        yield f"# Fitted to {quoted(file.name)}: {len(labels):,} labels by {labels.workers:,} people.", ""
         yield "# Values marked `measured` come from the data, with 95% intervals. Check those marked `assumed`.", ""
         for doubt in doubts:
             yield textwrap.fill(doubt, 100, initial_indent="# Take care: ", subsequent_indent="#   "), ""
         yield "format: 1", ""
-        yield f"name: {_quoted(stem(file.name))}", ""
+        yield f"name: {quoted(stem(file.name))}", ""
         yield "domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"
         size = len(labels)
         if self.demand:
@@ -74,7 +74,7 @@ class Draft:
         if self.demand:
             weekly = self.demand.weekly
             source = (
-                f"{weekly.arrivals:,.0f} arrivals on {weekly.days:,.0f} days in {_quoted(Path(self.demand.file).name)}"
+                f"{weekly.arrivals:,.0f} arrivals on {weekly.days:,.0f} days in {quoted(Path(self.demand.file).name)}"
             )
             yield "  arrivals:", ""
             yield f"    per_day: {_figure(24 * weekly.per_hour, 5)}", f"measured: {source}"
@@ -93,7 +93,7 @@ class Draft:
 
     def _group(self, group: Group) -> Iterator[tuple[str, str]]:
         source = f"measured: {group.labels:,} labels"
-        yield f"{group.name if re.fullmatch(r'group_[0-9]+', group.name) else _quoted(group.name)}:", ""
+        yield f"{group.name if re.fullmatch(r'group_[0-9]+', group.name) else quoted(group.name)}:", ""
         yield f"  pool: {min(len(group.people), limits.RECURRING_PEOPLE // len(self.groups))}", "measured: its people"
         yield f"  sensitivity: {_share(group.sensitivity)}", source
         yield f"  specificity: {_share(group.specificity)}", source
@@ -205,8 +205,3 @@ def _range(estimate: Estimate) -> str:
 
 def _seconds(seconds: float) -> str:
     return f"{_figure(max(seconds, 0.001), 4)}s"
-
-
-def _quoted(text: str) -> str:
-    """JSON's strings are YAML's too."""
-    return json.dumps("".join(letter if letter.isprintable() else " " for letter in text), ensure_ascii=False)

@@ -6,10 +6,10 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.analysis.targets import Target, Verdict, verdict
-from crowdsim.execution.compute import Progress
 from crowdsim.market.guarantee import Counts, Floats, mixes_noise
 from crowdsim.market.learner import Learner
 from crowdsim.market.trials import trial_errors
+from crowdsim.progress import Progress
 from crowdsim.scenario.market import Market
 
 SHARES = (0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.75, 1.0)

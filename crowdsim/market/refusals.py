@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from crowdsim.errors import InputError, Problem, shown
+from crowdsim.errors import Infeasible, InputError, Problem, shown
 from crowdsim.market import vcg
 from crowdsim.market.auction import Auction
 from crowdsim.market.beliefs import support
@@ -18,10 +18,6 @@ from crowdsim.scenario.units import LARGEST
 from crowdsim.scenario.validation import MOST_SHOWN
 
 _COUNTABLE = 1e12  # labels: in a larger plan, one more or fewer is lost in round-off
-
-
-class Infeasible(InputError):
-    """The suppliers together cannot deliver enough labels for the goal."""
 
 
 def check(market: Market, guarantee: Guarantee, limits: bool) -> None:

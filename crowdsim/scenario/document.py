@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from crowdsim.errors import Problem, shown
+from crowdsim.errors import KeyPath, Problem, shown
 from crowdsim.scenario import limits
-
-KeyPath = tuple[str | int, ...]
 
 
 class Conflict(NamedTuple):
@@ -35,9 +33,9 @@ class Document:
         inside = any(path[: len(changed)] == changed for changed in self.overridden)
         created = any(path[:size] in self.added for size in range(len(path) + 1))
         if inside or created:
-            return Problem(cause, remedy, file=self.file, key=f"{key} (as overridden)")
+            return Problem(cause, remedy, file=self.file, key=f"{key} (as overridden)", path=tuple(path))
         line = next((self.lines[path[:size]] for size in range(len(path), -1, -1) if path[:size] in self.lines), None)
-        return Problem(cause, remedy, file=self.file, line=line, key=key or None)
+        return Problem(cause, remedy, file=self.file, line=line, key=key or None, path=tuple(path))
 
     def override(self, dotted: str, value: object) -> None:
         """Set one key, such as `predictors.cars.staff`. None removes it."""

@@ -18,6 +18,7 @@ from pydantic import (
 from crowdsim.errors import BadValue, shown, suggest
 from crowdsim.scenario import units
 from crowdsim.scenario.distributions import Distribution
+from crowdsim.scenario.frozen import frozen
 from crowdsim.scenario.quantities import COUNT, DURATION, SHARE, parse_amount, parse_weight
 
 
@@ -25,6 +26,10 @@ class Section(BaseModel):
     """A block of keys in a file."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, validate_default=True)
+
+    def model_post_init(self, context: Any, /) -> None:
+        """Freeze the dicts too, which pydantic leaves open to change."""
+        vars(self).update({key: frozen(value) for key, value in vars(self).items() if isinstance(value, dict)})
 
 
 def written(default: object) -> Any:

@@ -37,6 +37,7 @@ from crowdsim.scenario.fields import (
     written,
 )
 from crowdsim.scenario.units import DAY, HOUR, LARGEST, WEEKDAYS, parse_share
+from crowdsim.scenario.writing import as_yaml
 
 FORMAT = 1
 POLICIES = ("uni", "us", "ig", "oldest")
@@ -449,6 +450,10 @@ class Scenario(Section):
     def file(self) -> str | None:
         """Where the scenario was read from, for messages."""
         return self._file
+
+    def to_yaml(self) -> str:
+        """Return the text of a file that loads as this scenario. Keys that were left to their defaults are left out."""
+        return as_yaml({"format": FORMAT} | self.model_dump(mode="json", exclude_unset=True)) + "\n"
 
     def resolved(self) -> dict[str, Any]:
         """Every key with its default filled in, in a form that loads again."""

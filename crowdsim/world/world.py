@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdsim.errors import InputError, Problem
+from crowdsim.progress import pulse
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
 from crowdsim.world.roster import DrawnRoster, Roster
@@ -22,11 +23,13 @@ class World:
 
     def draw_more_visits(self) -> None:
         """For an engine that has used up the roster."""
+        pulse()
         self._stop_beyond(len(self.roster.visits), limits.VISITS, "visits")
         self.roster.extend()
 
     def count_labels(self, labels: int) -> None:
         """For an engine to call now and then, since a batch's size is not known beforehand."""
+        pulse(labels)
         self._stop_beyond(labels, limits.LABELS, "labels")
 
     def _stop_beyond(self, count: int, limit: int, things: str) -> None:

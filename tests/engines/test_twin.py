@@ -5,8 +5,7 @@ from pydantic import BaseModel
 
 import crowdsim
 from crowdsim.engines.agents import engine as agents
-from crowdsim.engines.compiled import engine as twin
-from crowdsim.engines.compiled import support
+from crowdsim.engines.compiled import engine as twin, support
 from crowdsim.scenario import employment, model
 from crowdsim.world.world import draw_world
 from tests.strategies import random_scenario

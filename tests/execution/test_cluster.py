@@ -8,9 +8,8 @@ import sys
 import pytest
 
 import crowdsim
-from crowdsim.api.inputs import watched_by
 from crowdsim.execution import cluster
-from crowdsim.execution.compute import Progress
+from crowdsim.progress import Progress, watched_by
 from tests.processes import copy_of_package, wait_until
 
 SCENARIO = crowdsim.load("patrol", {"replications": 12, "dispatch.policies": ["uni", "us"]})

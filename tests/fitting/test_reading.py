@@ -4,8 +4,7 @@ import re
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from crowdsim.errors import InputError
 from crowdsim.fitting.reading import Hints, read_export, wide

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from crowdsim.errors import InputError
+from crowdsim.errors import Infeasible, InputError
 from crowdsim.market import plans
 from crowdsim.market.auction import Bidder
 from crowdsim.market.guarantee import BOUNDS, Guarantee
 from crowdsim.market.orders import place_order
-from crowdsim.market.refusals import Infeasible
 from crowdsim.market.terms import auction_in, offers_in
 from crowdsim.market.voting import compare_voting
 from crowdsim.scenario.market import load_market

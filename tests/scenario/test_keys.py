@@ -9,8 +9,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import crowdsim
-from crowdsim.scenario import distributions as laws
-from crowdsim.scenario import limits
+from crowdsim.scenario import distributions as laws, limits
 from crowdsim.scenario.layout import all_keys
 from crowdsim.scenario.loading import shipped
 from crowdsim.scenario.model import Scenario

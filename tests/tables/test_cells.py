@@ -2,8 +2,7 @@ import math
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crowdsim.errors import InputError
 from crowdsim.tables import numbers, timestamps

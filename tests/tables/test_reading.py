@@ -5,8 +5,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crowdsim.errors import InputError
 from crowdsim.tables import files, read_table

@@ -1,8 +1,7 @@
 from math import exp, log, prod, sqrt
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crowdsim.scenario import distributions as dist
 from crowdsim.theory import population

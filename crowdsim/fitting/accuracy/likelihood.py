@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse, special
 
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
+from crowdsim.progress import pulse
 
 IS_RIGHT = np.eye(2, dtype=bool)
 """Indexed [label, truth]."""
@@ -64,6 +65,7 @@ class Likelihood:
         prior = np.log(np.outer([1 - prevalence, prevalence], self.difficulty.weights))
         log_likelihood, positives, counts = 0.0, 0.0, np.zeros(table.shape)
         for given, allowed in self._blocks:
+            pulse()
             # Indexed [task, truth, node]: first the log of the joint chance, and then, in place, the posterior.
             joint = (given @ table.reshape(-1, prior.size)).reshape(-1, *prior.shape)
             joint += prior

@@ -1,14 +1,6 @@
 """A scenario said back in plain words, so that a planner can see whether the file means what they meant."""
 
-import io
-import json
-import re
-import sys
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-from ruamel.yaml import YAML
-from ruamel.yaml.representer import SafeRepresenter
 
 from crowdsim.analysis.targets import Target, targets_of
 from crowdsim.report.common.names import DAYS, NOUNS, Nouns, measure_name, policy_meaning, policy_title, week_time
@@ -42,27 +34,6 @@ def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str
     topics += [("Rules", _rules(scenario, policies, nouns))]
     topics += [("Targets", _targets(scenario)), ("Runs", _runs(scenario))]
     return [(topic, list(sentences)) for topic, sentences in topics]
-
-
-class _QuotingClocks(SafeRepresenter):
-    """Programs that read YAML 1.1 take a bare 22:00 for the number 1320."""
-
-    def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> Any:
-        return super().represent_scalar(tag, value, '"' if re.fullmatch(r"\d+:\d\d", value) else style, anchor)
-
-
-def as_yaml(value: object, one_line: bool = False) -> str:
-    """Resolved keys, as a file would give them."""
-    writer, text = YAML(typ="safe", pure=True), io.StringIO()
-    writer.default_flow_style, writer.width = one_line or None, sys.maxsize
-    writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]  # the order of classes matters
-    writer.Representer = SafeRepresenter if one_line else _QuotingClocks
-    writer.dump(json.loads(json.dumps(value), parse_float=_shortest), text)
-    return text.getvalue().removesuffix("...\n").rstrip()
-
-
-def _shortest(digits: str) -> float:
-    return int(digits[:-2]) if digits.endswith(".0") else float(digits)
 
 
 def flattering_defaults(scenario: Scenario) -> list[str]:

@@ -17,6 +17,7 @@ import io
 import math
 import re
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -33,6 +34,7 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from crowdsim.progress import pulse
 from crowdsim.report.common import wording
 from crowdsim.report.common.colours import GREY, INK, RULE, SERIES
 
@@ -70,6 +72,7 @@ _STYLE: dict[Any, Any] = {
     **{f"{axis}tick.{key}.size": 0 for axis in "xy" for key in ("major", "minor")},
     **{f"{axis}tick.labelsize": 9.5 for axis in "xy"},
 }
+_ONE_AT_A_TIME = threading.RLock()  # matplotlib's settings are global, so two threads would spoil each other's style
 _UNNAMED = re.compile(r"|_nolegend_|_(child|container|collection)\d+")
 _EXACT: dict[wording.Unit, wording.Unit] = {
     wording.share: wording.stated_share,
@@ -97,7 +100,8 @@ class Chart:
 @contextmanager
 def canvas(height: float = 3.0) -> Iterator[Axes]:
     """Axes in the reports' style, `height` inches high. The user's matplotlib settings neither apply nor change."""
-    with mpl.rc_context(), warnings.catch_warnings():
+    pulse()
+    with _ONE_AT_A_TIME, mpl.rc_context(), warnings.catch_warnings():
         mpl.rcdefaults()
         mpl.rcParams.update(_STYLE)
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing|Matplotlib currently does not support")

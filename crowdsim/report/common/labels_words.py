@@ -6,6 +6,7 @@ from crowdsim.fitting.backtest import Vote
 from crowdsim.fitting.fit import Fitted
 from crowdsim.fitting.recorded import Export
 from crowdsim.fitting.replay import Replayed
+from crowdsim.report.common.answer import Topic
 from crowdsim.report.common.names import policy_name
 from crowdsim.report.common.wording import counted, duration, estimate, interval, mean, number, share
 from crowdsim.tables import listed as quoted
@@ -45,6 +46,11 @@ def reading(export: Export) -> list[tuple[str, str]]:
         ("Used", size(export)),
         ("Dropped", dropped or "no rows"),
     ]
+
+
+def reading_topic(facts: list[tuple[str, str]]) -> Topic:
+    """Put the facts on a file's reading under their heading."""
+    return Topic("How the file was read", [f"{name}: {text}" for name, text in facts])
 
 
 def fit_reading(fitted: Fitted) -> list[tuple[str, str]]:

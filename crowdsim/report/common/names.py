@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from crowdsim.report.common.wording import Unit, duration, money, number, share
-from crowdsim.scenario.nouns import NOUNS as NOUNS
-from crowdsim.scenario.nouns import Nouns as Nouns
+from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
 from crowdsim.scenario.units import DAY, format_clock
 from crowdsim.week import DAY_NAMES
 

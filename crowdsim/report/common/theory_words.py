@@ -173,7 +173,7 @@ def bound_rows(study: TheoryStudy, policy: str, logs: Mapping[str, float]) -> li
     return [(rows[key][0], ("" if logs[key] > 1e-9 else rows[key][1]) + log_share(logs[key]), key) for key in keys]
 
 
-def terminal_tables(study: TheoryStudy) -> list[Table]:
+def bounds_tables(study: TheoryStudy) -> list[Table]:
     nouns = NOUNS[study.scenario.domain]
 
     def cells(needed: LabelsNeeded) -> list[str]:

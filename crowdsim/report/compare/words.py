@@ -2,13 +2,13 @@
 
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.report.common.changes import Change, change, told
-from crowdsim.report.common.description import as_yaml
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_title
 from crowdsim.report.common.results import measured, row_name, runs_note, telling
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import UNDEFINED, capital, listed
 from crowdsim.report.run.words import standing
+from crowdsim.scenario.writing import as_yaml
 from crowdsim.studies.compare import Comparison, Pair
 
 _CLASS_MEASURES = ("on_time", "turnaround_mean", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")

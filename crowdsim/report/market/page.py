@@ -2,8 +2,7 @@
 
 from crowdsim.market.purchase import Purchase
 from crowdsim.report.common import rendering
-from crowdsim.report.market import charts
-from crowdsim.report.market import words as market_words
+from crowdsim.report.market import charts, words as market_words
 
 
 def purchase_page(purchase: Purchase, warnings: list[str], command: str | None) -> str:

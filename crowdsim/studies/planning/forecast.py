@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from crowdsim.dispatch.own_policy import Policy, policy_name
 from crowdsim.execution import engine_choice
-from crowdsim.execution.compute import Compute, Progress
+from crowdsim.execution.compute import Compute
+from crowdsim.progress import Progress
 from crowdsim.studies.planning.ranges import Ranges, valid
 
 _FEWEST_RUNS, _RUNS_A_PLAN, _USUAL_RUNS = 200, 15, 3000  # under one policy

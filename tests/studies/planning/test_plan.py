@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import crowdsim
-from crowdsim.execution.compute import Compute, Progress
+from crowdsim.execution.compute import Compute
+from crowdsim.progress import Progress
 from crowdsim.report.plan import words as plan_words
 from crowdsim.studies.planning import search, trials
 from crowdsim.studies.planning.ranges import read_ranges

@@ -1,8 +1,7 @@
 from itertools import islice
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from crowdsim import InputError
 from crowdsim.scenario.ranges import magnitude, parse_values, split_variations
