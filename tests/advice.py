@@ -6,6 +6,7 @@ _OPTION = re.compile(r'--([a-z-]+) (?:"([^"]+)"|(none|ground_truth|day-first)\b)
 
 
 def advised(message, without=""):
-    """The first option that the message spells out with a value, as a keyword argument."""
-    option, quoted, bare = _OPTION.search(str(message)).groups()
-    return {option.removeprefix(without).replace("-", "_"): quoted or bare}
+    """The first options that the message spells out with their values, as keyword arguments."""
+    run = re.search(rf"(?:{_OPTION.pattern} ?)+", str(message))[0]
+    options = _OPTION.findall(run)
+    return {option.removeprefix(without).replace("-", "_"): quoted or bare for option, quoted, bare in options}

@@ -1,6 +1,6 @@
 """The labels of a finished job, as numbers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ class Labels:
     label: Indices
     truth: Indices  # for each task: 0, 1 or UNKNOWN
     workers: int  # some may have no label, in a part of the job
+    is_test: NDArray[np.bool_] | None = None  # for each task, whether it was a test question and no part of the work
 
     def __len__(self) -> int:
         return len(self.label)
@@ -51,13 +52,20 @@ class Labels:
         chosen[tasks] = True
         rows = chosen[self.task]
         task = (np.cumsum(chosen) - 1)[self.task[rows]]
-        return replace(self, task=task, worker=self.worker[rows], label=self.label[rows], truth=self.truth[chosen])
+        is_test = None if self.is_test is None else self.is_test[chosen]
+        return Labels(task, self.worker[rows], self.label[rows], self.truth[chosen], self.workers, is_test)
+
+    @property
+    def job(self) -> "Labels":
+        """The work itself, without any test questions."""
+        return self if self.is_test is None else self.of_tasks(np.flatnonzero(~self.is_test))
 
     def repeated(self, copies: int) -> "Labels":
         """The job done so many times over, by the same people."""
         task = (self.tasks * np.arange(copies)[:, None] + self.task).ravel()
         worker, label, truth = (np.tile(each, copies) for each in (self.worker, self.label, self.truth))
-        return Labels(task, worker, label, truth, self.workers)
+        is_test = None if self.is_test is None else np.tile(self.is_test, copies)
+        return Labels(task, worker, label, truth, self.workers, is_test)
 
     def sample(self, most: int, random: np.random.Generator) -> "Labels":
         """Tasks drawn at random until they have about `most` labels; all of them, if there are no more than that."""
@@ -81,6 +89,17 @@ class Times:
     service: Floats  # the same, less any time in which the person was still busy with an earlier page
 
 
+@dataclass(frozen=True)
+class EntryTest:
+    """The test that a platform set before it let people work. The answers of those who failed are not in the labels."""
+
+    trials: int
+    pass_mark: float
+    passed: int  # people
+    failed: int
+    accuracy_of_failed: float
+
+
 @dataclass(frozen=True, eq=False)
 class Export:
     """A label file, with an account of how it was read."""
@@ -95,3 +114,4 @@ class Export:
     worker_names: list[str]
     labels: Labels
     times: Times | None
+    entry_test: EntryTest | None

@@ -150,7 +150,12 @@ def build_table(file: str, header: Row, rows: Iterator[Row], separator: str | No
     for name, column in zip(names, columns, strict=True):
         blank &= column.where("".__eq__)
         repeated &= column.where(name.__eq__)
-    keep = ~(blank | repeated)
+    # If each name is a number or comes in other rows too, there is no header, and its repeats are data.
+    pairs = zip(names, columns, strict=True)
+    is_data = repeated.any() and all(
+        name.isdigit() or np.any(column.where(name.__eq__) & ~repeated) for name, column in pairs
+    )
+    keep = ~blank if is_data else ~(blank | repeated)
     columns, lines = [column.take(keep) for column in columns], lines[keep]
     if not len(lines):
         problem = Problem("There are no rows below the header.", "Check that this is the file you meant.", file=file)

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from crowdsim.errors import InputError
-from crowdsim.fitting.reading import Hints, read_export, wide
+from crowdsim.fitting.reading import Hints, read_export
+from crowdsim.fitting.reading.layouts import wide
 
 LONG = "task,worker,label,truth\n1,ann,{1},{1}\n1,bo,{0},{1}\n2,ann,{0},{0}\n2,bo,{0},\n3,bo,{1},\n"
 CLEAN = LONG.format(0, 1)
@@ -178,13 +179,13 @@ def test_a_truth_file(read, save):
             {"positive": ["1"]},
             '"first" and "said 1" have no value in common',
         ),
-        ("1,ann,1\n1,bo,0\n2,ann,0\n", {}, "No column was found"),
+        ("1,ann,1\n1,bo,0\n2,ann,0\n", {}, "no header"),
         ("task,ann,bo,Biopsy\n1,1,0,1\n2,0,0,0\n3,1,1,1\n", {}, 'add --truth "Biopsy"'),
         ("name,a,b,c,d\nann,1,0,1,0\nbo,0,0,1,1\ncy,1,0,1,1\n", {}, '--task "name" if .* --worker "name" if'),
         ("task,ann,ann\n1,1,0\n2,0,0\n3,1,1\n", {}, '2 columns are named "ann"'),
         ("task,worker,label,started\n1,a,1,03/04/2024 10:00\n", {}, "--dates day-first"),
         ("task,worker,label\n1,a,\n", {"label": "label"}, r"No row can be used \(1 no answer\)"),
-        ('[{"id": 1}]', {}, "not a list of tasks with annotations"),
+        ('[{"annotations": [1]}]', {}, "not a list of tasks with annotations"),
         ('[{"id": 1,\n', {}, "line 2: This is not valid JSON"),
         ('[{"a":' * 100_000, {}, "JSON"),
     ],

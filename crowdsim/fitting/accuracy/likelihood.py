@@ -58,6 +58,8 @@ class Likelihood:
         )
         truth = labels.truth[:, None]
         allowed = np.where((truth == UNKNOWN) | (truth == np.arange(2)), 0.0, -np.inf)
+        tests = np.zeros(0) if labels.is_test is None or labels.is_test.all() else labels.truth[labels.is_test]
+        self._tests_by_class = np.array([np.sum(tests == 0), np.sum(tests == 1)])
         step = max(_TASKS_AT_ONCE, 2 * labels.workers)
         self._blocks = [(given[at : at + step], allowed[at : at + step]) for at in range(0, labels.tasks, step)]
 
@@ -77,6 +79,9 @@ class Likelihood:
             log_likelihood += np.sum(peak + np.log(total))
             positives += joint[:, 1].sum()
             counts += (given.T @ joint.reshape(len(joint), -1)).reshape(table.shape)
+        # Test questions are picked by hand, so their mix of classes says nothing of the prevalence.
+        log_likelihood -= self._tests_by_class @ np.log([1 - prevalence, prevalence])
+        positives += self._tests_by_class.sum() * prevalence - self._tests_by_class[1]
         return Expectation(float(log_likelihood), counts, float(positives))
 
     def at(self, rates: Floats, prevalence: float, correlation: float) -> Expectation:

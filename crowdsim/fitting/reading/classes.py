@@ -15,7 +15,7 @@ from crowdsim.tables import Column, Table, listed
 _YES_OR_NO = [
     pair.split("/")
     for pairs in (
-        "1/0 1/-1 yes/no y/n true/false t/f positive/negative pos/neg present/absent",
+        "1/0 1/-1 yes/no y/n true/false t/f positive/negative pos/neg present/absent accept/reject",
         "ja/nein ja/nee ja/nej ja/nei j/n oui/non si/no sí/no sì/no sim/não sim/nao tak/nie ano/ne kyllä/ei igen/nem",
         "evet/hayır evet/hayir да/нет так/ні ναι/όχι 是/否 はい/いいえ 예/아니요 نعم/لا כן/לא",
         "positiv/negativ positif/négatif positif/negatif positivo/negativo positief/negatief",

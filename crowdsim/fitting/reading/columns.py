@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
-from crowdsim.tables import Column, Table
-from crowdsim.tables.columns import choose, named, varies_within, words_of
+import numpy as np
+
+from crowdsim.tables import Column, Table, is_missing
+from crowdsim.tables.columns import choose, holds_timestamps, named, varies_within, words_of
 
 
 def _names(words: str, *endings: str) -> tuple[str, ...]:
@@ -28,9 +30,12 @@ TRUTH = _names(
 TRUTH = (*(name for name in TRUTH if name != "correct"), "ytrue", "answerkey")
 _MAY_BE_TRUTH = _names(
     "truth gold golden gt true correct reference ref actual key label class target confirmed verified "
+    "expert experts adjudicated adjudication adjudicator arbiter oracle standard solution "
     "biopsy pathology histology histopathology "
     "wahrheit referenz biopsie histologie vérité référence verdad verdade referencia biopsia verità waarheid"
 )
+
+_ABOUT_TIME = {"time", "duration", "seconds", "secs", "minutes", "ms", "elapsed", "latency"}
 
 MOST_ANSWERS = 12
 """A column with more different values than this is not taken for answers unless it is named."""
@@ -42,12 +47,38 @@ def sounds_like_truth(name: str) -> bool:
 
 
 def choose_identifier(table: Table, given: str | None, names: Iterable[str], flag: str, role: str) -> Column | None:
-    """As `choose`. Columns that tell the same rows apart, such as a number and a name, are as good as each other."""
+    """As `choose`. Columns that tell the same rows apart, such as a number and a name, are as good as each other.
+
+    Of those it takes the one with the fewest blanks: a guest may have a name and no number.
+    """
     found = named(table, names)
     rivals = [other for other in found[1:] if varies_within(found[0], other) or varies_within(other, found[0])]
-    return choose(table, given, found[:1] + rivals, flag, role)
+    fullest = max(found, key=lambda column: np.sum(~column.where(is_missing)), default=None)
+    return choose(table, given, found[:1] + rivals if rivals or not fullest else [fullest], flag, role)
+
+
+def listed_columns(table: Table, given: str) -> list[Column]:
+    """The columns of an option such as --worker "Ann,Bo", unless one column has that very name."""
+    whole = table.find(given)
+    return [whole] if whole else [table.column(name) for name in given.split(",")]
+
+
+def task_column(table: Table, given: str) -> Column:
+    """The column that the user named. Where they list several, a task is named by all of them together."""
+    return joined(listed_columns(table, given))
+
+
+def joined(columns: list[Column]) -> Column:
+    if len(columns) == 1:
+        return columns[0]
+    cells = zip(*(column.text() for column in columns), strict=True)
+    return Column.of(
+        ",".join(column.name for column in columns), (" | ".join(row) if any(row) else "" for row in cells)
+    )
 
 
 def could_be_answers(column: Column) -> bool:
-    """Whether it has few different values and is mostly filled, unlike a box for comments."""
+    """Whether it has few different values and is mostly filled, unlike a box for comments. Times are not."""
+    if holds_timestamps(column) or not _ABOUT_TIME.isdisjoint(words_of(column.name)):
+        return False
     return len({value.casefold() for value in column.values}) <= MOST_ANSWERS and column.where(bool).mean() > 0.5

@@ -1,6 +1,5 @@
 """From a file to its labels, with every row that is left out counted under its reason."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,26 +9,28 @@ from numpy.typing import NDArray
 from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.reading import columns, file_warnings
 from crowdsim.fitting.reading.classes import find_classes, without_blanks
-from crowdsim.fitting.reading.label_studio import label_studio_rows
-from crowdsim.fitting.reading.platforms import PLATFORM_COLUMNS, platform_rows
+from crowdsim.fitting.reading.entry_test import entry_test
+from crowdsim.fitting.reading.layouts import rows_of
+from crowdsim.fitting.reading.layouts.label_studio import annotation_rows
+from crowdsim.fitting.reading.layouts.platforms import PLATFORM_COLUMNS
+from crowdsim.fitting.reading.names import numbered, one_case, pairs, without_blank_names
 from crowdsim.fitting.reading.rows import Hints, Rows
-from crowdsim.fitting.reading.sheets import sheet_rows
 from crowdsim.fitting.reading.times import read_times
 from crowdsim.fitting.reading.truth import read_truth
-from crowdsim.fitting.recorded import UNKNOWN, Export, Indices, Labels, Times
-from crowdsim.tables import Column, listed, read_bytes, read_table
+from crowdsim.fitting.recorded import UNKNOWN, EntryTest, Export, Indices, Labels, Times
+from crowdsim.tables import Column, read_bytes, read_table
+from crowdsim.tables.json_records import is_json, read_records, records_table
 from crowdsim.tables.text import decode
 
 _EXPECTED = (*columns.TASK, *columns.WORKER, *columns.LABEL, *columns.TRUTH, *PLATFORM_COLUMNS)
-_DIGITS = re.compile(r"\d+")
 
 
 def read_export(path: str | Path, hints: Hints) -> Export:
     rows = _rows(Path(path), replace(hints, truth=None) if hints.truth_file else hints)
     rows = replace(rows, label=without_blanks(rows.label, hints))
     file, warnings = str(path), list(rows.warnings)
-    task = _one_case(rows.task, rows.worker, "Tasks", warnings)
-    worker = _one_case(rows.worker, task, "People", warnings)
+    task = one_case(without_blank_names(rows.task, rows.worker), rows.worker, "Tasks", warnings)
+    worker = one_case(without_blank_names(rows.worker, task), task, "People", warnings)
 
     kept = np.ones(len(task.codes), bool)
     dropped: dict[str, int] = {}
@@ -52,8 +53,8 @@ def read_export(path: str | Path, hints: Hints) -> Export:
     drop("repeat", _repeats(task, worker, kept, times))
 
     # Numbering by name makes every result independent of the order of the rows.
-    task_names, task_numbers = _numbered(task.take(kept))
-    worker_names, worker_numbers = _numbered(worker.take(kept))
+    task_names, task_numbers = numbered(task.take(kept))
+    worker_names, worker_numbers = numbered(worker.take(kept))
     order = np.lexsort((worker_numbers, task_numbers))
     source = np.flatnonzero(kept)[order]
     truth, truth_name = read_truth(rows, task, task_names, classes, hints, warnings)
@@ -63,6 +64,7 @@ def read_export(path: str | Path, hints: Hints) -> Export:
     roles |= {role: column for role in ("started", "submitted", "taken") if times and (column := getattr(rows, role))}
     names = {role: [column.name] if column.name else rows.readers for role, column in roles.items()}
     labels = Labels(task_numbers[order], worker_numbers[order], label[source], truth, len(worker_names))
+    labels = replace(labels, is_test=_test_questions(rows, labels, source))
     warnings += file_warnings.about_reading(rows, classes, labels, worker_names, dropped)
     return Export(
         file,
@@ -75,36 +77,35 @@ def read_export(path: str | Path, hints: Hints) -> Export:
         worker_names,
         labels,
         times,
+        _entry_test(rows, worker),
     )
 
 
 def _rows(path: Path, hints: Hints) -> Rows:
     data = read_bytes(path)
-    if re.match(rb'\s*(\[\s*[{\]]|\{\s*")', data[:400].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")):
-        return label_studio_rows(decode(data, str(path)), str(path), hints)
+    if is_json(data[:400].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")):
+        records = read_records(decode(data, str(path)), str(path))
+        if isinstance(records[0][1].get("annotations"), list):
+            return annotation_rows([record for _, record in records], str(path), hints)
+        return rows_of(records_table(records, str(path)), hints)
     del data
     given = [name for name in (hints.task, hints.worker, hints.label, hints.truth) if name]
-    table = read_table(path, (*_EXPECTED, *given), hints.sheet, sheet_option="--sheet")
-    return platform_rows(table, hints) or sheet_rows(table, hints)
+    return rows_of(read_table(path, (*_EXPECTED, *given), hints.sheet, sheet_option="--sheet"), hints)
 
 
-def _one_case(names: Column, other: Column, subject: str, warnings: list[str]) -> Column:
-    """`Ann` and `ann` are one person, unless both label the same task: then case tells names apart. Tasks likewise."""
-    usual: dict[str, str] = {}
-    for code in np.argsort(-np.bincount(names.codes, minlength=len(names.values)), kind="stable"):
-        usual.setdefault(names.values[code].casefold(), names.values[code])
-    if len(usual) == len(names.values):
-        return names
-    merged = names.map(lambda name: usual[name.casefold()])
-    if len(np.unique(_pairs(merged, other))) < len(np.unique(_pairs(names, other))):
-        return names
-    variants = [name for name in names.values if usual[name.casefold()] != name]
-    warnings.append(f"{subject} whose names differ only in capitals were taken to be the same: {listed(variants, 3)}.")
-    return merged
+def _test_questions(rows: Rows, labels: Labels, source: Indices) -> NDArray[np.bool_] | None:
+    """Which tasks were there only to test people. If all are marked so, they are the job itself."""
+    if rows.is_test is None:
+        return None
+    is_test = np.bincount(labels.task, rows.is_test[source]) > 0
+    return is_test if is_test.any() and not is_test.all() else None
 
 
-def _pairs(first: Column, second: Column) -> NDArray[np.int64]:
-    return first.codes.astype(np.int64) * len(second.values) + second.codes
+def _entry_test(rows: Rows, worker: Column) -> EntryTest | None:
+    failed = rows.disowned.get("tainted")
+    if rows.is_test is None or rows.missed is None or failed is None or not rows.is_test.any():
+        return None
+    return entry_test(worker.codes[rows.is_test].astype(np.intp), ~rows.missed[rows.is_test], failed[rows.is_test])
 
 
 def _repeats(task: Column, worker: Column, kept: NDArray[np.bool_], times: Times | None) -> NDArray[np.bool_]:
@@ -113,12 +114,5 @@ def _repeats(task: Column, worker: Column, kept: NDArray[np.bool_], times: Times
     if times:
         rows = rows[np.argsort(times.began[rows], kind="stable")]
     repeat = kept.copy()
-    repeat[rows[np.unique(_pairs(task, worker)[rows], return_index=True)[1]]] = False
+    repeat[rows[np.unique(pairs(task, worker)[rows], return_index=True)[1]]] = False
     return repeat
-
-
-def _numbered(column: Column) -> tuple[list[str], Indices]:
-    """The names in the order of a person's list, where w2 comes before w10, and each row's place in it."""
-    names = sorted(column.values, key=lambda name: (_DIGITS.sub(lambda run: run[0].zfill(20), name.casefold()), name))
-    number = {name: place for place, name in enumerate(names)}
-    return names, np.array([number[name] for name in column.values], np.intp)[column.codes]

@@ -66,8 +66,7 @@ def _about_unused_truth(rows: Rows, classes: Classes, people: list[str]) -> Iter
         )
     if len(found := [name for name in people if sounds_like_truth(name)]) == 1:
         yield (
-            f"{listed(found)} was taken for a person. If those rows are the true answers, move them to a file of their "
-            "own, and give it to --truth-file."
+            f"{listed(found)} was taken for a person. If those rows are the true answers, add --truth {listed(found)}."
         )
 
 
@@ -81,9 +80,10 @@ def _about_readers(labels: Labels, people: list[str]) -> Iterator[str]:
     judged = {name: own for name, own in shared.items() if len(own) >= _ENOUGH_TO_JUDGE}
     odd = [name for name, own in judged.items() if not _go_together(guide[own], labels.label[own])]
     if 0 < len(odd) < len(judged) / 2:
+        rest_named = ",".join(name for name in people if name not in odd)
         yield (
             f"The answers of {listed(odd, 5)} agree with the rest no more than chance would. If these are facts about "
-            'the tasks and not people, list the real readers, as in --worker "Ann,Bo,Cy".'
+            f'the tasks and not people, list the real readers: --worker "{rest_named}".'
         )
 
 

@@ -45,4 +45,6 @@ class Rows:
     paged: bool = True  # whether one person's rows with the same times were one page of work
     readers: list[str] = field(default_factory=list)  # the columns of a wide sheet
     disowned: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # by the platform, with its reason
+    is_test: NDArray[np.bool_] | None = None  # which rows answer the platform's test questions
+    missed: NDArray[np.bool_] | None = None  # which of those the platform marked wrong
     warnings: list[str] = field(default_factory=list)

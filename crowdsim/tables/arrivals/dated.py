@@ -11,7 +11,7 @@ from crowdsim.tables.arrivals.demand import NO_COLUMN, ArrivalHints, Demand
 from crowdsim.tables.arrivals.missing_dates import date_ranges, missing_dates
 from crowdsim.tables.arrivals.weekly import Floats, Weekly, weekly_from_times
 from crowdsim.tables.columns import first_named
-from crowdsim.tables.dates import is_timestamp, timestamps
+from crowdsim.tables.dates import timestamps
 from crowdsim.tables.table import Column, Table
 from crowdsim.week import DAY, HOUR
 
@@ -20,9 +20,6 @@ _STRAY_SHARE = 0.05
 
 def read_dated(table: Table, stamps: Column, hints: ArrivalHints) -> Demand:
     name, warnings = Path(table.file).name, list[str]()
-    if len(table.columns) == 1 and is_timestamp(stamps.name):  # a bare list: its first line is no header
-        table = table.without_header()
-        stamps = table.columns[0]
     read = timestamps(table, stamps, hints.dates)
     hour = None if read.has_time_of_day else first_named(table, HOUR_OF_DAY)
     clock = read.clock + HOUR * parsed(table, hour, parse_hour) if hour else read.clock

@@ -9,6 +9,8 @@ from crowdsim.tables.arrivals.dated import read_dated
 from crowdsim.tables.arrivals.dated_columns import ARRIVED, time_column
 from crowdsim.tables.arrivals.demand import ArrivalHints, Demand
 from crowdsim.tables.arrivals.typical_week import OBSERVED, RATE, read_typical_week
+from crowdsim.tables.columns import holds_timestamps
+from crowdsim.tables.dates import is_timestamp
 from crowdsim.tables.reading import read_table
 from crowdsim.tables.table import is_total
 
@@ -24,6 +26,8 @@ def read_arrivals(path: str | Path, hints: ArrivalHints | None = None) -> Demand
     hints = hints or ArrivalHints()
     given = [name for name in (hints.time, hints.count, hints.id) if name]
     table = read_table(path, (*_EXPECTED, *given), hints.sheet, sheet_option="--arrival-sheet")
+    if any(is_timestamp(column.name) and holds_timestamps(column) for column in table.columns):  # there is no header
+        table = table.without_header()
     totals = np.any([column.where(is_total) for column in table.columns[:2]], axis=0)
     table = table if totals.all() else table.take(~totals)
     stamps = time_column(table, hints)

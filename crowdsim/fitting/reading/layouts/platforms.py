@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowdsim.fitting.reading.classes import meaning
-from crowdsim.fitting.reading.columns import could_be_answers
+from crowdsim.fitting.reading.columns import could_be_answers, joined, task_column
+from crowdsim.fitting.reading.layouts.radio_buttons import joined_buttons
 from crowdsim.fitting.reading.rows import CHOICES, Hints, Rows
 from crowdsim.tables import Column, Table, plain_name
 from crowdsim.tables.columns import choose, required, varies_within
@@ -22,11 +23,13 @@ _APPEN_OWN = {
 
 
 def _mturk(table: Table, hints: Hints) -> Rows:
-    label = _question(table, hints, _starting(table, "answer"), "Answer.")
+    answers = _starting(table, "answer")
+    questions = joined_buttons(answers, [_after("answer", column.name) for column in answers])
+    label = _question(table, hints, questions, "Answer.")
     return Rows(
         "an MTurk batch",
         table,
-        task=table.column(hints.task or "HITId"),
+        task=task_column(table, hints.task or "HITId"),
         worker=table.column(hints.worker or "WorkerId"),
         label=label.map(lambda answer: answer.replace("|", CHOICES)),
         truth=table.column(hints.truth) if hints.truth else None,
@@ -42,7 +45,7 @@ def _appen(table: Table, hints: Hints, unit: Column) -> Rows:
     def is_appens(column: Column) -> bool:
         return _is_marked(column) if _is_marked(unit) else plain_name(column.name) in _APPEN_OWN
 
-    task = table.column(hints.task) if hints.task else unit
+    task = task_column(table, hints.task) if hints.task else unit
     worker = table.column(hints.worker) if hints.worker else _appens(table, "worker_id")
     # The job's own columns mix the answers with the data that was uploaded, which is the same for all rows of a task.
     own = [column for column in table.columns if not is_appens(column) and could_be_answers(column)]
@@ -61,6 +64,8 @@ def _appen(table: Table, hints: Hints, unit: Column) -> Rows:
         truth=table.column(hints.truth) if hints.truth else gold,
         started=_appens(table, "started_at"),
         submitted=_appens(table, "created_at"),
+        is_test=_says_yes(_appens(table, "golden")),
+        missed=_says_yes(_appens(table, "missed")),
         usual_dates="month-first",
         disowned=disowned_rows(table),
     )
@@ -69,16 +74,19 @@ def _appen(table: Table, hints: Hints, unit: Column) -> Rows:
 def _toloka(table: Table, hints: Hints) -> Rows:
     label = _question(table, hints, _starting(table, "output"), "OUTPUT:")
     identifier = table.find("ASSIGNMENT:task_id")
-    task = choose(table, hints.task, [identifier] if identifier else _starting(table, "input"), "--task", "the tasks")
+    inputs = _starting(table, "input")
+    task = task_column(table, hints.task) if hints.task else identifier or (joined(inputs) if inputs else None)
+    gold = table.find(f"GOLDEN:{_after('output', label.name)}")
     return Rows(
         "a Toloka export",
         table,
         task=required(table, task, "--task", "the tasks"),
         worker=table.column(hints.worker or "ASSIGNMENT:worker_id"),
         label=label,
-        truth=table.column(hints.truth) if hints.truth else table.find(f"GOLDEN:{_after('output', label.name)}"),
+        truth=table.column(hints.truth) if hints.truth else gold,
         started=table.find("ASSIGNMENT:started"),
         submitted=table.find("ASSIGNMENT:submitted"),
+        is_test=gold.where(bool) if gold else None,
         disowned=disowned_rows(table),
     )
 
@@ -101,9 +109,13 @@ def disowned_rows(table: Table) -> dict[str, NDArray[np.bool_]]:
     disowned = {}
     if status := table.find("ASSIGNMENT:status"):  # which also finds MTurk's AssignmentStatus
         disowned = {why: status.map(str.lower).where(why.__eq__) for why in ("expired", "skipped", "rejected")}
-    if tainted := _appens(table, "tainted"):
-        disowned["tainted"] = tainted.where(lambda flag: meaning(flag) == "yes")
+    if (tainted := _says_yes(_appens(table, "tainted"))) is not None:
+        disowned["tainted"] = tainted
     return disowned
+
+
+def _says_yes(flags: Column | None) -> NDArray[np.bool_] | None:
+    return flags.where(lambda flag: meaning(flag) == "yes") if flags else None
 
 
 def _appens(table: Table, *names: str) -> Column | None:
@@ -126,6 +138,8 @@ def _after(word: str, name: str) -> str:
 
 def _question(table: Table, hints: Hints, questions: list[Column], prefix: str) -> Column:
     if hints.label:
-        return table.find(hints.label, prefix + hints.label) or table.column(hints.label)
+        names = {plain_name(hints.label), plain_name(prefix + hints.label)}
+        question = next((column for column in questions if plain_name(column.name) in names), None)
+        return table.find(hints.label, prefix + hints.label) or question or table.column(hints.label)
     likely = [column for column in questions if could_be_answers(column)] or questions
     return required(table, choose(table, None, likely, "--label", _ANSWERS), "--label", _ANSWERS)

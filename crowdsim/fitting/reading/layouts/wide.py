@@ -5,14 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from crowdsim.errors import InputError
 from crowdsim.fitting.reading import columns
 from crowdsim.fitting.reading.classes import meaning
+from crowdsim.fitting.reading.columns import joined
 from crowdsim.fitting.reading.rows import Rows
-from crowdsim.tables import MAX_ROWS, Column, Table, is_total, listed, plain_name, too_many_rows
+from crowdsim.tables import MAX_ROWS, Column, Table, is_missing, is_total, listed, plain_name, too_many_rows
 from crowdsim.tables.columns import inventory, words_of
 
 # Columns that are worked out from the readers' own, and would pass for one more, very good, reader.
 _SUMMARIES = ("majority", "consensus", "final", "agree", "total", "outcome", "decision", "result", "adjudicat")
+_STATUSES = {
+    *("status", "valid", "include", "included", "excluded", "eligible", "complete", "completed", "done", "checked"),
+    *("found", "opened", "kept", "loaded", "available", "active", "consent", "consented", "duplicate"),
+}
+_ENOUGH_TO_BE_CONSTANT = 6  # rows
 _LIST_READERS = 'list the readers\' columns, as in --worker "Ann,Bo,Cy"'
 
 
@@ -24,10 +31,12 @@ def wide_rows(table: Table, task: Column | None, truth: Column | None, readers: 
     others = [column for column in table.columns if column not in (task, truth) and any(column.values)]
     warnings = []
     if readers is None:
-        readers = _sharing_answers(others)
+        readers = _named_as_answers(table, others) or _sharing_answers(others)
         left_out = [column.name for column in others if column not in readers]
-        # Tasks that come again and again, or no tasks and other columns: this is a long table with unusual names.
-        if len(readers) < 2 or (not _names_its_rows(task) if task else left_out):
+        if task and len(readers) >= 2 and len(task.values) < len(table) and not _names_its_rows(task):
+            raise _repeating_tasks(table, task, readers, [column for column in others if column not in readers])
+        # Without tasks, and with other columns, this is a long table with unusual names.
+        if len(readers) < 2 or (left_out and not task):
             raise table.error(
                 "No column was found that holds who gave each answer, nor is there a row for each task and a column "
                 "for each reader.",
@@ -38,6 +47,7 @@ def wide_rows(table: Table, task: Column | None, truth: Column | None, readers: 
             _refuse_if_turned(table, task, readers)
         if truth is None:
             _refuse_truth_among(table, readers)
+        _refuse_statuses_among(table, readers)
         if left_out:
             remedy = f"If they are, {_LIST_READERS}." + ("" if truth else " If one is the truth, name it with --truth.")
             warnings.append(f"These columns were not taken for readers: {listed(left_out)}. {remedy}")
@@ -82,8 +92,70 @@ def _refuse_unless_alike(table: Table, readers: list[Column]) -> None:
             )
 
 
+def _repeating_tasks(table: Table, task: Column, readers: list[Column], others: list[Column]) -> InputError:
+    """The same case may have been read twice, on two screens say. Or the table is long, with unusual names."""
+    rows = np.arange(len(table))
+    tells_apart = [column for column in others if _names_its_rows(joined([task, column]))]
+    as_tasks = [f'If each row is a task of its own, add --task "{task.name},{each.name}".' for each in tells_apart[:1]]
+    as_repeats = f"To count only each reader's first answer on a task, add {_as_readers(readers)}."
+    as_long = "If each row is one person's answer, name the columns with --task, --worker and --label."
+    remedies = [*as_tasks, as_repeats, as_long] if len(readers) > 2 else [as_long, *as_tasks, as_repeats]
+    first_again = np.setdiff1d(rows, np.unique(task.codes, return_index=True)[1])
+    return table.error(
+        f'Column "{task.name}" repeats: {len(table):,} rows name {len(task.values):,} tasks, and a sheet with a column '
+        "for each reader has one row for each task.",
+        " ".join(remedies),
+        int(first_again[0]) if len(first_again) else None,
+    )
+
+
+def _as_readers(readers: list[Column]) -> str:
+    return f'--worker "{",".join(reader.name for reader in readers)}"'
+
+
+def _named_as_answers(table: Table, others: list[Column]) -> list[Column]:
+    """Columns such as `ann_verdict` and `bo_verdict` say that they hold answers, which puts the rest in doubt."""
+    for word in columns.LABEL:
+        readers = _sharing_answers([column for column in others if word in words_of(column.name)])
+        if len(readers) < 2:
+            continue
+        rest = [column for column in _sharing_answers(others) if column not in readers]
+        if rivals := [column for column in rest if not (_is_constant(column) or _is_status(column))]:
+            raise table.error(
+                f"{listed(column.name for column in rivals)} could be readers too, or say something about the tasks.",
+                f"List the readers' columns: {_as_readers(readers)}, or {_as_readers(readers + rivals)}.",
+            )
+        return readers
+    return []
+
+
+def _is_constant(column: Column) -> bool:
+    return len(set(map(meaning, column.values)) - {""}) == 1
+
+
+def _is_status(column: Column) -> bool:
+    return not _STATUSES.isdisjoint(words_of(column.name))
+
+
+def _refuse_statuses_among(table: Table, readers: list[Column]) -> None:
+    """A column such as "included" would pass for a reader. So would one that never changes, if there are several."""
+    constant, statuses = list(filter(_is_constant, readers)), list(filter(_is_status, readers))
+    if len(statuses) == len(readers):  # as in "Ann found" and "Bo found"
+        statuses = []
+    if len(table) >= _ENOUGH_TO_BE_CONSTANT and len(readers) / 2 <= len(constant) < len(readers):
+        statuses += [reader for reader in constant if reader not in statuses]
+    if statuses:
+        rest = [reader for reader in readers if reader not in statuses]
+        raise table.error(
+            f"{listed(column.name for column in statuses)} could say something about the tasks, and not be readers.",
+            f"List the readers' columns: {_as_readers(rest)}, or {_as_readers(readers)} if they all are."
+            if len(rest) > 1
+            else f"If not, {_LIST_READERS}. {inventory(table)}",
+        )
+
+
 def _names_its_rows(column: Column) -> bool:
-    return sum(map(bool, column.values)) > max(2, 0.8 * column.where(bool).sum())
+    return sum(not is_missing(name) for name in column.values) > max(2, 0.8 * np.sum(~column.where(is_missing)))
 
 
 def _sharing_answers(others: list[Column]) -> list[Column]:
@@ -135,5 +207,5 @@ def _refuse_truth_among(table: Table, readers: list[Column]) -> None:
     if 0 < len(doubtful) < len(readers):
         raise table.error(
             f'Column "{doubtful[0]}" could hold the true answers, or one more reader\'s.',
-            f'If it is the truth, add --truth "{doubtful[0]}". If not, {_LIST_READERS}.',
+            f'If it is the truth, add --truth "{doubtful[0]}". If not, add {_as_readers(readers)}.',
         )
