@@ -90,7 +90,7 @@ def _scenario(draw):
     span = {"duration": draw.choice(["6h", "26h"])} | _some(draw, warmup="2h")
     rounds = {"tasks": {"count": draw.randint(1, 5), "every": draw.choice(["2h", "5h"])}} | span
     scenario = draw.choice([batch, rounds, {"tasks": {"arrivals": _arrivals(draw, draw.choice([1, 2]))}} | span])
-    on_time = {"share": 0.8, "within": "1h", "each": "day"}
+    on_time = {"share": 0.8, "within": "1h"}
     classes = {
         "urgent": {"share": 0.3} | _some(draw, prevalence=0.6, decide_by="40min", on_time=on_time),
         "routine": {"share": 0.7} | _some(draw, prevalence=0.2, decide_by="5h"),
@@ -108,7 +108,6 @@ def _scenario(draw):
     limits = {"error": 0.1, "missed": 0.1, "false_alarms": 0.1, "utilisation": 0.9, "makespan": "1d", "cost": 900}
     scenario["targets"] = _some(draw, **limits, on_time=on_time, started_on_time=on_time)
     told = _some(draw, format=1, name="Random", description="Illustrative", domain="patrol", replications=2)
-    told |= {"currency": "EUR", "prices": {"missed": 9, "false_alarms": 1, "late": 0}}
     keys = scenario | told | _some(draw, starts="sun 22:00") | {"seed": draw.randrange(1000)}
     terms = random.Random(keys["seed"])
     return keys | {"predictors": {name: _employment(terms, group) for name, group in keys["predictors"].items()}}

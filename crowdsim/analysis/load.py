@@ -15,6 +15,7 @@ from crowdsim.engines.records import Records
 from crowdsim.estimate.capacity import labels_a_week
 from crowdsim.estimate.demand import tasks_a_period
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.clock import NEVER
 
 
@@ -71,6 +72,8 @@ def _working_time(records: Records, team: np.ndarray) -> np.ndarray:
 def class_loads(runs: Sequence[Work]) -> list[ClassLoad]:
     """Work out the load of each class on which any work was seen, from all runs together."""
     scenario = runs[0].scenario
+    if declined_keys(scenario, Reader.LOAD):
+        return []
     classes, names = scenario.task_classes, list(scenario.predictors)
     tasks = np.sum([run.tasks for run in runs], axis=0)
     to_a_week = tasks_a_period(scenario) * np.array([one.share for one in classes]) / np.maximum(tasks, 1)

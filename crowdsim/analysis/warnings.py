@@ -10,6 +10,7 @@ from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_wa
 from crowdsim.scenario.model import POLICIES, Scenario
 from crowdsim.scenario.nouns import NOUNS
 from crowdsim.scenario.units import DAY, HOUR
+from crowdsim.scenario.usage import Reader, no_estimate
 
 MANY_BY_DEADLINE = 0.05
 NOTICEABLE = 0.01
@@ -22,6 +23,8 @@ def warnings_for(scenario: Scenario, samples: Mapping[str, Sample]) -> list[str]
         for fault in _faults(scenario, policy, sample):
             faults.setdefault(fault, []).append(policy)
     sentences = scenario_warnings(scenario) + [f"Under {_listed(who)}, {fault}" for fault, who in faults.items()]
+    if not scenario.is_batch and (declined := no_estimate(scenario, Reader.LOAD, "the load")):
+        sentences.append(f"{declined} Only a growing backlog can show an overload, so simulate several weeks.")
     if any(len(sample) == 1 for sample in samples.values()):
         sentences.append("One replication gives no intervals, so no target can be confirmed. Run 20 or more.")
     if any(sample.mean("tasks") == 0 for sample in samples.values()):

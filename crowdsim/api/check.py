@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from crowdsim.report.common.answer import Answer
 
+_DEMAND_KEYS = ("labels_per_task", "needed", "available", "load", "finish", "exhausted", "reached", "classes")
+
 
 class CheckResult(Result):
     def __init__(self, study: CheckStudy) -> None:
@@ -37,9 +39,8 @@ class CheckResult(Result):
 
     def _demand(self) -> dict[str, dict[str, Any]]:
         by_policy = {policy: demand for demand in self._study.outlook.demands for policy in demand.policies}
-        return {
-            policy: _demand_keys(self._study.scenario, by_policy[policy]) for policy in self._study.scenario.policies
-        }
+        scenario = self._study.scenario
+        return {policy: _demand_keys(scenario, by_policy.get(policy)) for policy in scenario.policies}
 
     def _keys(self) -> dict[str, Any]:
         return {"scenario": self._study.scenario.resolved(), "demand": self._demand()}
@@ -55,8 +56,10 @@ class CheckResult(Result):
         return check_page(self._study, self.command)
 
 
-def _demand_keys(scenario: Scenario, demand: Demand) -> dict[str, Any]:
+def _demand_keys(scenario: Scenario, demand: Demand | None) -> dict[str, Any]:
     """None where there is no estimate. `load` is that of the tightest group."""
+    if demand is None:
+        return dict.fromkeys(_DEMAND_KEYS)
     # Without a time limit a batch has no load: people go on for as long as it takes, which `finish` gives.
     timed = not scenario.is_batch or window(scenario) is not None
     keys = {
@@ -73,7 +76,7 @@ def _demand_keys(scenario: Scenario, demand: Demand) -> dict[str, Any]:
             if kind.name is not None
         },
     }
-    return dict.fromkeys(keys) | {"available": keys["available"]} if demand.open_ended else keys
+    return dict.fromkeys(_DEMAND_KEYS) | {"available": keys["available"]} if demand.open_ended else keys
 
 
 def check(scenario: ScenarioLike, *, limits: bool = True) -> CheckResult:

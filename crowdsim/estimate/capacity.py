@@ -9,6 +9,7 @@ import numpy as np
 from crowdsim.scenario import distributions as dist
 from crowdsim.scenario.model import Group, Scenario, Shift, Team
 from crowdsim.scenario.units import DAY, MINUTE, WEEK
+from crowdsim.scenario.usage import Reader, require
 from crowdsim.theory.accuracies import Floats
 from crowdsim.theory.ideal import accuracies_of, pass_score
 from crowdsim.theory.laws import continuous_law
@@ -35,6 +36,7 @@ class Capacity:
 
 def capacities(scenario: Scenario) -> list[Capacity]:
     """One for each of `scenario.teams`."""
+    require(scenario, Reader.CAPACITY, "what the people can do")
     return [_capacity(team, scenario.duration or WEEK) for team in scenario.teams]
 
 

@@ -12,6 +12,7 @@ from crowdsim.estimate.capacity import Capacity, capacities
 from crowdsim.estimate.votes import LONGEST, Panel, Pattern
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import WEEK
+from crowdsim.scenario.usage import Reader, require
 
 _FEW_EXHAUSTED = 0.01  # a share of tasks that is not worth a word
 _ROUNDS = 56  # whose windows are looked at
@@ -90,7 +91,8 @@ class Outlook:
 
 
 def outlook(scenario: Scenario, policies: Sequence[str] = ()) -> Outlook:
-    """Under these policies, or else the scenario's."""
+    """Estimate demand under these policies, or else the scenario's. It may raise NoEstimateError."""
+    require(scenario, Reader.DEMAND | Reader.VOTES | Reader.CAPACITY, "demand against capacity")
     policies = policies or scenario.policies
     panel = Panel(scenario)
     teams = [(capacity, _available(scenario, capacity)) for capacity in capacities(scenario)]

@@ -8,6 +8,7 @@ from crowdsim.engines.parameters import is_hopeless
 from crowdsim.estimate.span import presence_bias, tasks_bias
 from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.nouns import NOUNS, Nouns
+from crowdsim.scenario.usage import Reader, no_estimate
 from crowdsim.scenario.value_warnings import likely_slips
 
 BIAS = 0.02  # in a figure for a week
@@ -15,8 +16,14 @@ _MOST_FOLLOWED = 100  # labels on one task
 
 
 def scenario_warnings(scenario: Scenario) -> list[str]:
-    checks = (_on_later_labels, _on_headcount, _on_beliefs, _on_unheard_labels, _on_span)
-    return [*(one for check in checks for one in check(scenario, NOUNS[scenario.domain])), *likely_slips(scenario)]
+    """List the warnings. A check that does not understand the scenario says so in place of its own."""
+    nouns = NOUNS[scenario.domain]
+    checks = (_on_later_labels, _on_headcount, _on_beliefs, _on_unheard_labels)
+    declined = no_estimate(scenario, Reader.WARNINGS, "whether the people and the rules suit each other")
+    found = [declined] if declined else [one for check in checks for one in check(scenario, nouns)]
+    if declined := no_estimate(scenario, Reader.SIZE, "a run's size"):
+        found.append(declined)
+    return [*found, *_on_span(scenario, nouns), *likely_slips(scenario)]
 
 
 def _on_later_labels(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
@@ -113,6 +120,9 @@ def _believed(group: Group) -> list[float]:
 
 
 def _on_span(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
+    if declined := no_estimate(scenario, Reader.SPAN, "whether the measured time is a typical week"):
+        yield declined
+        return
     biases = {f"the number of {nouns.tasks}": tasks_bias(scenario)}
     biases |= {f"the presence of {name}": presence_bias(scenario, name) for name in scenario.predictors}
     what = max(biases, key=lambda what: abs(biases[what]))

@@ -9,6 +9,7 @@ from crowdsim.scenario import limits
 from crowdsim.scenario.distributions import Distribution, Empirical, Fixed, Mixture, Triangular, Uniform
 from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.units import HOUR, WEEK
+from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.arrivals import expected_arrivals
 from crowdsim.world.tasks import expected_tasks
 
@@ -16,8 +17,13 @@ MOST_VISITS_IN_VAIN = 10_000  # fewer are quick to simulate, and end in a warnin
 
 
 def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = None) -> None:
-    tasks = expected_tasks(scenario)
-    labels = tasks * max(least_labels(scenario, policy) for policy in policies or scenario.policies)
+    """Raise InputError for each limit that a run would pass. Sizes with no estimate are left to the run to count."""
+    tasks = labels = visits = 0.0
+    in_vain: list[Problem] = []
+    if not declined_keys(scenario, Reader.SIZE):
+        tasks = expected_tasks(scenario)
+        labels = tasks * max(least_labels(scenario, policy) for policy in policies or scenario.policies)
+        visits, in_vain = expected_visits(scenario, labels), list(_in_vain(scenario))
     people = scenario.headcount
     each = "in one replication"
     fewer_visits = "Check `arrivals` and `pass_mark`, set a shorter `duration`"
@@ -32,7 +38,7 @@ def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = N
             "Lower `staff`, or leave out a vast `pool`",
         ),
         ("dispatch", labels, limits.LABELS, f"labels {each}", "Simulate fewer tasks, or fewer labels on each"),
-        ("predictors", expected_visits(scenario, labels), limits.VISITS, f"visits {each}", fewer_visits),
+        ("predictors", visits, limits.VISITS, f"visits {each}", fewer_visits),
     )
     problems = [
         Problem(
@@ -44,7 +50,7 @@ def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = N
         for key, size, limit, things, way in sizes
         if round(size) > limit
     ]
-    if problems := list(_in_vain(scenario)) or problems:
+    if problems := in_vain or problems:
         raise InputError(*problems)
 
 

@@ -9,6 +9,7 @@ from crowdsim.dispatch import rules
 from crowdsim.engines.parameters import stopping_rule
 from crowdsim.estimate.capacity import group_shares
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.usage import Reader, require
 from crowdsim.world.clock import NEVER
 from crowdsim.world.people import Recruits
 from crowdsim.world.streams import Stream
@@ -33,6 +34,7 @@ class Panel:
     """A sample of the people who would give each of a task's labels, with groups weighted by their capacity."""
 
     def __init__(self, scenario: Scenario) -> None:
+        require(scenario, Reader.VOTES, "what the stopping rule asks for")
         self.scenario = scenario
         self.shares = {name: share or 1e-9 for name, share in group_shares(scenario).items()}
         self.people = {}

@@ -7,19 +7,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from crowdsim.dispatch.own_policy import Policy, policy_name
-from crowdsim.engines.compiled.support import unsupported_keys
 from crowdsim.engines.parameters import stopping_rule
 from crowdsim.errors import InputError, Problem
 from crowdsim.estimate.size import expected_visits, least_labels
 from crowdsim.execution.compute import Compute
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.people import Recruits
 from crowdsim.world.streams import Stream
 from crowdsim.world.tasks import expected_tasks
 
 PER_LABEL = {"simpy": 25e-6, "compiled": 0.5e-6}
 PER_RUN = 1e-3
+UNKNOWN_LABELS = 10_000.0  # in a run whose size has no estimate
 FEW_LABELS = 3  # on a task: not worth a closer estimate
 LOADING, COMPILING = 0.8, 25.0  # the compiled engine
 STARTING_WORKERS = 2.0
@@ -28,8 +29,11 @@ WORTH_SHARING = 0.05  # among workers that are running already
 
 def seconds_a_replication(scenario: Scenario, policies: Sequence[str | Policy]) -> dict[str, float]:
     """On each engine."""
-    visits = expected_visits(scenario)
-    work = [(policy, likely_labels(scenario, policy_name(policy)) + visits / 2) for policy in policies]
+    if declined_keys(scenario, Reader.SIZE):
+        work = [(policy, UNKNOWN_LABELS) for policy in policies]
+    else:
+        visits = expected_visits(scenario)
+        work = [(policy, likely_labels(scenario, policy_name(policy)) + visits / 2) for policy in policies]
     return {
         engine: sum(PER_RUN + labels * PER_LABEL[_for(policy, engine)] for policy, labels in work)
         for engine in PER_LABEL
@@ -66,7 +70,7 @@ def _for(policy: str | Policy, engine: str) -> str:
 
 def twin_can_run(scenario: Scenario, policies: Sequence[str | Policy], compute: Compute) -> bool:
     """Where it cannot, `auto` falls back to SimPy and `compiled` is refused."""
-    keys = list(unsupported_keys(scenario))
+    keys = declined_keys(scenario, Reader.TWIN)
     lacking = [f"`{key}`" for key in keys] + [f"the policy {p.name}" for p in policies if isinstance(p, Policy)]
     if lacking and compute.engine == "compiled":
         cause = f"Only the SimPy engine can run {' and '.join(lacking)}."

@@ -7,6 +7,7 @@ from typing import Any
 
 from crowdsim.estimate.capacity import group_shares
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.usage import NoEstimateError
 from crowdsim.theory.bounds import BOUNDS, NO_DRIFT, UNI_BOUNDS, is_broken, log_bound, panel_log_bound, why_not
 from crowdsim.theory.constants import Constants, constants, rate_ratio
 from crowdsim.theory.curves import Curves, curves
@@ -87,12 +88,14 @@ class TheoryStudy:
 
 
 def theory_study(scenario: Scenario) -> TheoryStudy:
-    shares = group_shares(scenario)
-    population = twin(scenario, shares)
+    try:
+        shares = group_shares(scenario)
+        population = twin(scenario, shares)
+    except NoEstimateError as error:
+        return _without_values(scenario, {}, error.problems[0].cause)
     if population is None:
         reason = "Nobody is expected to give a label: check the gold test's `pass_mark`, and each shift's `lateness`."
-        reasons = dict.fromkeys((*_CONSTANTS, *BOUNDS, *EXACT), reason)
-        return TheoryStudy(scenario, shares, departures(scenario), reasons, {}, {}, [], None)
+        return _without_values(scenario, shares, reason)
 
     labels, target = scenario.dispatch.labels_per_task, scenario.targets.error
     logs, reasons = _at(population, labels)
@@ -109,6 +112,11 @@ def theory_study(scenario: Scenario) -> TheoryStudy:
     return TheoryStudy(
         scenario, shares, departures(scenario), reasons, logs, _committee(scenario), list(sizings.values()), drawn
     )
+
+
+def _without_values(scenario: Scenario, shares: dict[str, float], reason: str) -> TheoryStudy:
+    reasons = dict.fromkeys((*_CONSTANTS, *BOUNDS, *EXACT), reason)
+    return TheoryStudy(scenario, shares, departures(scenario), reasons, {}, {}, [], None)
 
 
 def _at(population: Population, labels: float | None) -> tuple[dict[str, float], dict[str, str]]:

@@ -6,10 +6,11 @@ from typing import Literal
 from crowdsim.estimate.demand import Demand, Outlook, outlook
 from crowdsim.estimate.scenario_warnings import scenario_warnings
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.usage import NoEstimateError
 
 TIGHT = 0.85  # the load from which queues grow quickly
 
-Staffing = Literal["short", "ends_early", "tight", "enough"]
+Staffing = Literal["short", "ends_early", "tight", "enough", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,15 @@ class CheckStudy:
     outlook: Outlook
     staffing: Staffing  # the worst that is found under any stopping rule
     warnings: list[str]
+    no_estimate: str | None = None  # why the outlook is empty
 
 
 def check_study(scenario: Scenario) -> CheckStudy:
     """Estimate demand against capacity, and judge whether there are enough people."""
-    found = outlook(scenario)
+    try:
+        found = outlook(scenario)
+    except NoEstimateError as error:
+        return CheckStudy(scenario, Outlook(0, [], []), "unknown", scenario_warnings(scenario), str(error))
     return CheckStudy(scenario, found, _staffing(scenario, found), scenario_warnings(scenario))
 
 

@@ -17,6 +17,7 @@ from crowdsim.engines.records import Records
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, deliver
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.usage import Reader, no_estimate
 
 if TYPE_CHECKING:
     from crowdsim.studies.explain import Explained
@@ -89,11 +90,16 @@ class RunStudy:
         return {policy: run_detail(records) for policy, records in self.first_runs.items()}
 
     @cached_property
+    def no_theory(self) -> str | None:
+        """Why the theory declines this scenario, if it does."""
+        return no_estimate(self.scenario, Reader.THEORY, "the error in theory")
+
+    @cached_property
     def theory(self) -> "RunTheory | None":
         """The simulated errors beside the exact ones of the idealised twin."""
         from crowdsim.studies.run_theory import run_theory
 
-        return run_theory(self.scenario, self.samples)
+        return None if self.no_theory else run_theory(self.scenario, self.samples)
 
     def summary(self) -> dict[str, Any]:
         """Return the command's own keys of summary.json."""
@@ -119,7 +125,9 @@ def run_study(
     order = Order(scenario, policies, range(scenario.replications), keep_records)
     (delivery,) = deliver([order], compute)
     study = replace(judge_samples(scenario, delivery.samples), first_runs=delivery.first_runs)
-    if explain:
+    if explain and study.no_theory:
+        study = replace(study, warnings=[*study.warnings, f"{study.no_theory} So there is no gap to explain."])
+    elif explain:
         from crowdsim.studies.explain import explain_gap  # the theory's libraries are slow to import
 
         study = replace(study, explained=explain_gap(scenario, policies, study.samples, compute))

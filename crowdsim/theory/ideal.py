@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from crowdsim.scenario.model import Gold, Group, Scenario
+from crowdsim.scenario.usage import Reader, require
 from crowdsim.theory import population
 from crowdsim.theory.accuracies import Accuracies, midpoint, tabulate
 from crowdsim.theory.constants import Panel
@@ -13,7 +14,8 @@ from crowdsim.theory.population import Population
 
 
 def twin(scenario: Scenario, shares: Mapping[str, float]) -> Population | None:
-    """The groups, mixed by their `shares` of the labels. None if nobody gives any."""
+    """The groups, mixed by their `shares` of the labels. None if nobody gives any. It may raise NoEstimateError."""
+    require(scenario, Reader.THEORY, "the error in theory")
     groups = [(share, workers_of(scenario.predictors[name])) for name, share in shares.items() if share > 0]
     working = [(share, workers) for share, workers in groups if workers]
     return population.mixed([share for share, _ in working], [workers for _, workers in working]) if working else None

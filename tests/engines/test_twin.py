@@ -1,12 +1,11 @@
 """The two engines write the same records, bit for bit."""
 
 import pytest
-from pydantic import BaseModel
 
 import crowdsim
 from crowdsim.engines.agents import engine as agents
-from crowdsim.engines.compiled import engine as twin, support
-from crowdsim.scenario import employment, model
+from crowdsim.engines.compiled import engine as twin
+from crowdsim.scenario.usage import ALL, KEYS, UNDERSTOOD_BY, Reader, declined_keys, used_keys
 from crowdsim.world.world import draw_world
 from tests.strategies import random_scenario
 
@@ -35,6 +34,8 @@ LARGE = {
 
 
 def assert_twins(scenario):
+    if declined_keys(scenario, Reader.TWIN):
+        return  # it runs on SimPy alone
     for policy in scenario.policies:
         one, other = (engine.simulate(draw_world(scenario, 1), policy) for engine in (agents, twin))
         assert one.end == other.end
@@ -69,32 +70,17 @@ def test_large_scenarios(case):
     assert_twins(crowdsim.load(keys))
 
 
-def all_keys():
-    sections = [
-        one for one in (vars(model) | vars(employment)).values() if isinstance(one, type) and issubclass(one, BaseModel)
-    ]
-    return {(section.__name__, key) for section in sections for key in section.model_fields}
-
-
-def test_every_scenario_key_is_classified_once():
-    lists = (support.SUPPORTED, support.SIMPY_ONLY)
-    listed = [(section, key) for one in lists for section, keys in one.items() for key in keys.split()]
-    assert sorted(listed) == sorted(all_keys())
-
-
-def test_the_random_scenarios_use_every_key():
-    def used(part):
-        if isinstance(part, BaseModel):
-            yield from ((type(part).__name__, key) for key in part.model_fields_set)
-            part = dict(part)
-        for inner in part.values() if isinstance(part, dict) else part if isinstance(part, tuple) else ():
-            yield from used(inner)
-
-    assert {key for seed in SEEDS[:100] for key in used(random_scenario(seed))} == all_keys()
+def test_the_random_scenarios_that_are_compared_use_every_key_of_the_twin():
+    """Keys that reach no engine need not be drawn. Nor do those that SimPy alone runs, which the referee checks."""
+    scenarios = (random_scenario(seed) for seed in SEEDS[:200])
+    compared = [scenario for scenario in scenarios if not declined_keys(scenario, Reader.TWIN)]
+    drawn = {(key.section, key.name) for scenario in compared for key in used_keys(scenario)}
+    of_twin = [keys for keys in KEYS if keys.reach_an_engine and Reader.TWIN in keys.understood_by]
+    assert {(keys.section, name) for keys in of_twin for name in keys.names.split()} - drawn == set()
 
 
 def test_a_key_that_the_twin_lacks_falls_back_or_is_refused(monkeypatch):
-    monkeypatch.setitem(support.SUPPORTED, "Tasks", "count")
+    monkeypatch.setitem(UNDERSTOOD_BY, ("Tasks", "prevalence"), ALL & ~Reader.TWIN)
     monkeypatch.setattr(twin, "simulate", None)
     keys = {"tasks": {"count": 9000, "prevalence": 0.3}, "predictors": UNEQUAL_STAFF, "dispatch": {"max_labels": 1}}
     assert len(crowdsim.simulate(keys, "us").assignments) == 9000

@@ -6,7 +6,7 @@ from crowdsim.report.common.description import FLATTERING, describe, flattering_
 from crowdsim.report.common.table import Table
 from crowdsim.studies.check import CheckStudy
 
-_TONES = {"short": "missed", "ends_early": "unclear", "tight": "unclear", "enough": "plain"}
+_TONES = {"short": "missed", "ends_early": "unclear", "tight": "unclear", "enough": "plain", "unknown": "plain"}
 
 
 def check_answer(study: CheckStudy) -> Answer:
@@ -22,6 +22,6 @@ def check_answer(study: CheckStudy) -> Answer:
     return Answer(
         headline=words.headline(study),
         tone=_TONES[study.staffing],
-        sentences=[*words.verdicts(scenario, outlook), words.ESTIMATE_NOTE],
+        sentences=[*words.verdicts(scenario, outlook), study.no_estimate or words.ESTIMATE_NOTE],
         details=details,
     )

@@ -19,6 +19,7 @@ VOTES_NOTE = (
 )
 ESTIMATE_NOTE = "This is an estimate from averages, which leaves out queues. To simulate, use crowdsim run."
 _HEADLINES = {
+    "unknown": "The scenario is valid. Only a simulation can tell whether it has enough people.",
     "ends_early": "The scenario is valid, but some work will end before its stopping rule is met.",
     "tight": "The scenario is valid. On average it has enough people, but only just.",
     "enough": "The scenario is valid, and on average it has enough people for its work.",
@@ -129,6 +130,8 @@ def _percent(load: Load) -> str:
 
 def capacity_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
     """What each team can give, then the demand on each group and from each class, where those differ."""
+    if not outlook.teams:
+        return []
     nouns = NOUNS[scenario.domain]
     open_for = window(scenario)
     span = "in the time allowed" if scenario.is_batch and open_for else "a week"

@@ -46,6 +46,7 @@ def _sections(study: RunStudy) -> Values:
         "collisions": _collisions(study, networks),
         "graph": _graph(study, networks),
         "theory": theory_section(study),
+        "no_theory": study.no_theory,
         "measures": results.measures_grid(study.scenario, study.samples),
     }
 

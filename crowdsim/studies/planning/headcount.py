@@ -11,6 +11,7 @@ from crowdsim.estimate.demand import Demand, outlook
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import format_duration
+from crowdsim.scenario.usage import NoEstimateError
 from crowdsim.studies.planning.rota import staff_key, staffed_teams
 
 _BUSY = 0.85  # a queue needs slack
@@ -26,10 +27,14 @@ def headcounts(scenario: Scenario, policy: str) -> dict[str, Headcount]:
     """By the key of each team's count. Where nothing can be estimated, today's count."""
     today = {key: team.headcount for key, team in staffed_teams(scenario).items()}
     ample = load(scenario, {key: max(count, _ENOUGH_PEOPLE) for key, count in today.items()} | _window(scenario))
-    seen = outlook(ample, [policy])
+    unchanged = {key: Headcount(count, count) for key, count in today.items()}
+    try:
+        seen = outlook(ample, [policy])
+    except NoEstimateError:
+        return unchanged
     (demand,) = seen.demands
     if demand.open_ended:
-        return {key: Headcount(count, count) for key, count in today.items()}
+        return unchanged
     supply = dict.fromkeys(scenario.predictors, 0.0)
     for capacity, labels in seen.teams:
         team = capacity.team

@@ -1,0 +1,130 @@
+"""Which keys a scenario really uses, and which parts of crowdsim understand each of them.
+
+The compiled engine, the estimators and the theory are each a further copy of the model. One that met a key it did
+not know would give a plausible wrong number, so it must decline instead. A key that is missing from KEYS is
+understood by none of them, and fails a test.
+"""
+
+from collections.abc import Iterator, Mapping
+from enum import Flag, auto
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from crowdsim.errors import InputError, Problem, listed
+from crowdsim.scenario.fields import Section
+from crowdsim.scenario.model import Scenario
+
+
+class Reader(Flag):
+    """A part that understands a key either takes it into account, or is right to ignore it."""
+
+    TWIN = auto()  # the compiled engine; without it, a scenario runs on SimPy
+    CAPACITY = auto()  # estimate/capacity.py
+    VOTES = auto()  # estimate/votes.py
+    DEMAND = auto()  # estimate/demand.py
+    SIZE = auto()  # estimate/size.py, and the pace in execution/engine_choice.py
+    SPAN = auto()  # estimate/span.py
+    WARNINGS = auto()  # estimate/scenario_warnings.py
+    LOAD = auto()  # analysis/load.py
+    THEORY = auto()  # theory/ideal.py, with the departures from it
+
+
+ALL = ~Reader(0)
+
+
+class Keys(NamedTuple):
+    """Some keys of one section of the model."""
+
+    section: str
+    names: str
+    understood_by: Reader  # such as ALL & ~Reader.THEORY
+    reach_an_engine: bool = True  # False for keys that only say how to run, judge or show a scenario
+
+
+KEYS = [
+    Keys("Scenario", "starts duration warmup seed tasks predictors dispatch", ALL),
+    Keys("Scenario", "format name description domain replications targets", ALL, reach_an_engine=False),
+    Keys("Scenario", "currency prices", ALL, reach_an_engine=False),
+    Keys("Tasks", "count every arrivals prevalence correlation decide_by classes", ALL),
+    Keys("ClassKeys", "share prevalence decide_by", ALL),
+    Keys("ClassKeys", "on_time", ALL, reach_an_engine=False),
+    Keys("Arrivals", "per_hour per_day by_hour by_day", ALL),
+    Keys("Group", "accuracy sensitivity specificity gold assumed_accuracy from_label to_label", ALL),
+    Keys("Group", "service other_work capacity staff shifts absence lateness arrivals pool patience", ALL),
+    Keys("Group", "cost shift_choices at_least contract", ALL, reach_an_engine=False),
+    Keys("Gold", "trials prior pass_mark", ALL),
+    Keys("Shift", "start end staff days breaks", ALL),
+    Keys("Shift", "per_hour", ALL, reach_an_engine=False),
+    Keys("Cost", "per_label per_hour extra", ALL, reach_an_engine=False),
+    Keys("Extra", "start end days times", ALL, reach_an_engine=False),
+    Keys("ShiftChoices", "lengths start_every starts most", ALL, reach_an_engine=False),
+    Keys("Contract", "hours leave rest days_running nights_running weekends", ALL, reach_an_engine=False),
+    Keys("Dispatch", "policies labels_per_task confidence min_labels max_labels agree positive_above", ALL),
+    Keys("Confidence", "positive negative", ALL),
+    Keys("Targets", "error missed false_alarms utilisation makespan cost", ALL, reach_an_engine=False),
+    Keys("Targets", "on_time started_on_time", ALL, reach_an_engine=False),
+    Keys("TimeTarget", "share within each", ALL, reach_an_engine=False),
+    Keys("Prices", "missed false_alarms late", ALL, reach_an_engine=False),
+]
+UNDERSTOOD_BY = {(keys.section, name): keys.understood_by for keys in KEYS for name in keys.names.split()}
+
+
+class UsedKey(NamedTuple):
+    section: str
+    name: str
+    path: str  # dotted, as in `--set`
+
+
+class NoEstimateError(InputError):
+    """An estimator was asked about a scenario that uses a key which it does not understand."""
+
+
+def used_keys(part: object, prefix: str = "") -> Iterator[UsedKey]:
+    """Go through the keys that differ from their defaults, the outer before the inner."""
+    if isinstance(part, Section):
+        for name in sorted(part.model_fields_set):
+            value = getattr(part, name)
+            if value != _default(type(part), name):
+                yield UsedKey(type(part).__name__, name, prefix + name)
+                yield from used_keys(value, f"{prefix}{name}.")
+    elif isinstance(part, Mapping):
+        for name, inner in part.items():
+            yield from used_keys(inner, f"{prefix}{name}.")
+    elif isinstance(part, tuple | list) and any(isinstance(inner, Section | Mapping) for inner in part):
+        yield from used_keys(dict(enumerate(part, 1)), prefix)
+
+
+def declined_keys(scenario: Scenario, readers: Reader) -> list[str]:
+    """List the outermost paths of the keys in use that any of these readers does not understand."""
+    paths: list[str] = []
+    for key in used_keys(scenario):
+        is_understood = readers in UNDERSTOOD_BY.get((key.section, key.name), Reader(0))
+        if not is_understood and not any(key.path.startswith(f"{outer}.") for outer in paths):
+            paths.append(key.path)
+    return paths
+
+
+def no_estimate(scenario: Scenario, readers: Reader, of: str) -> str | None:
+    """Say in a sentence why these readers give no estimate `of` something. Return None if they can give one."""
+    paths = declined_keys(scenario, readers)
+    if not paths:
+        return None
+    return f"There is no estimate of {of} for a scenario that uses {listed(f'`{path}`' for path in paths[:3])}."
+
+
+def require(scenario: Scenario, readers: Reader, of: str) -> None:
+    """Raise NoEstimateError unless these readers understand the scenario."""
+    if cause := no_estimate(scenario, readers, of):
+        raise NoEstimateError(Problem(cause, "To simulate it, use crowdsim run."))
+
+
+@cache
+def _default(section: type[Section], name: str) -> object:
+    """Read a key's default as a file's value would be read. A required key's equals nothing."""
+    field = section.model_fields[name]
+    if field.is_required():
+        return object()
+    kind: Any = Annotated[field.annotation, field]
+    return TypeAdapter(kind).validate_python(field.get_default(call_default_factory=True))
