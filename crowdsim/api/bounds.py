@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class BoundsResult(Result):
     def __init__(self, study: TheoryStudy) -> None:
         self._study = study
+        self.caveats = study.scenario.caveats or ()
 
     @cached_property
     def summary(self) -> "pd.DataFrame":

@@ -23,6 +23,7 @@ _DEMAND_KEYS = ("labels_per_task", "needed", "available", "load", "finish", "exh
 class CheckResult(Result):
     def __init__(self, study: CheckStudy) -> None:
         self._study = study
+        self.caveats = study.scenario.caveats or ()
 
     @cached_property
     def summary(self) -> "pd.DataFrame":

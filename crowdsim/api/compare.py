@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class CompareResult(Result):
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
+        self.caveats = comparison.caveats
 
     @cached_property
     def summary(self) -> "pd.DataFrame":

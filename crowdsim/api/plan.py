@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class PlanResult(Result):
     def __init__(self, study: PlanStudy) -> None:
         self._study = study
+        self.caveats = study.scenario.caveats or ()
 
     @property
     def best(self) -> str | None:

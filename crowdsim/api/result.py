@@ -1,7 +1,7 @@
 """What every call returns."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,6 +27,9 @@ class Result(ABC):
     command: str | None = None
     """The command line that repeats this result. If it is set, the page prints it at its foot."""
 
+    caveats: Sequence[str] = ()
+    """What the scenario itself says should be borne in mind. The answer and the page open with them."""
+
     @property
     @abstractmethod
     def summary(self) -> "pd.DataFrame":
@@ -40,7 +43,7 @@ class Result(ABC):
     @cached_property
     def answer(self) -> "Answer":
         """The headline, sentences, key figures and tables that the command prints and its page opens with."""
-        return self._answer()
+        return self._answer().with_caveats(self.caveats)
 
     @abstractmethod
     def _answer(self) -> "Answer":
@@ -59,7 +62,8 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """What summary.json holds."""
-        return plain_data({"format": FORMAT, "versions": versions(), "warnings": self.warnings} | self._keys())
+        shared = {"format": FORMAT, "versions": versions(), "warnings": self.warnings}
+        return plain_data(shared | ({"caveats": list(self.caveats)} if self.caveats else {}) | self._keys())
 
     def to_json(self) -> str:
         """Return the text of summary.json."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class RunResult(Result):
     def __init__(self, study: RunStudy) -> None:
         self._study = study
+        self.caveats = study.scenario.caveats or ()
 
     @cached_property
     def summary(self) -> "pd.DataFrame":

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 class SweepResult(Result):
     def __init__(self, study: SweepStudy, checkpoint: CheckpointFolder | None = None) -> None:
         self._study, self._checkpoint = study, checkpoint
+        self.caveats = study.scenario.caveats or ()
 
     def clear_checkpoint(self) -> None:
         """Remove this sweep's points from its checkpoint folder, as one may once the result is saved."""

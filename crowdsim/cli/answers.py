@@ -23,7 +23,9 @@ def show(result: "Result") -> None:
 
 
 def print_details(answer: Answer) -> None:
-    """Print each topic and table after a blank line."""
+    """Print each topic and table after a blank line, starting with the scenario's caveats."""
+    if answer.caveats:
+        print_topic("This scenario comes with caveats", answer.caveats)
     for detail in answer.details:
         if isinstance(detail, Topic):
             print_topic(detail.heading, detail.sentences)

@@ -76,6 +76,15 @@ def as_list(value: object) -> object:
     return [word for word in value.split(",") if word.strip()] if isinstance(value, str) else value
 
 
+def _as_sentences(value: object) -> object:
+    """One sentence needs no list. YAML takes a sentence with a colon in it for a key and its value."""
+    entries = value if isinstance(value, list | tuple) else [value]
+    return [
+        ", ".join(f"{key}: {text}" for key, text in entry.items()) if isinstance(entry, dict) else entry
+        for entry in entries
+    ]
+
+
 def _ends(span: object) -> list[str]:
     """Of `mon-fri` or `12:00 to 13:00`."""
     return re.split(" to |[-–]", units.typed(span), maxsplit=1) if isinstance(span, str) else []
@@ -119,6 +128,7 @@ _NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string"]})
 _TEXT = WithJsonSchema({"type": "string"})
 
 Text = Annotated[str, PlainValidator(_parse_text), _AS_IS, _TEXT]
+Sentences = Annotated[tuple[Text, ...], BeforeValidator(_as_sentences), or_text({"type": "string"})]
 Amount = Annotated[float, PlainValidator(parse_amount), _AS_IS, _NUMBER]
 PositiveAmount = Annotated[Amount, must(lambda x: x > 0, "This cannot be {}.", "Write a number above 0.")]
 Weight = Annotated[float, PlainValidator(parse_weight), _AS_IS, _NUMBER_OR_TEXT]

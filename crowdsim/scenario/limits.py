@@ -5,6 +5,7 @@ NODES = 100_000
 CHARACTERS_PER_NODE = 100  # a longer text counts as several, or aliases could multiply it
 NESTING = 20
 MIXTURE_DEPTH = 5
+CAVEATS = 20
 SHIFT_CHOICES = 200  # for one group: its starts times its lengths
 EXTRAS = 50
 TIMES_THE_RATE = 10

@@ -23,6 +23,7 @@ from crowdsim.scenario.fields import (
     PositiveDuration,
     PositiveSpan,
     Section,
+    Sentences,
     Share,
     ShareDistribution,
     Span,
@@ -36,6 +37,7 @@ from crowdsim.scenario.fields import (
     or_text,
     written,
 )
+from crowdsim.scenario.limits import CAVEATS
 from crowdsim.scenario.units import DAY, HOUR, LARGEST, WEEKDAYS, parse_share
 from crowdsim.scenario.writing import as_yaml
 
@@ -358,12 +360,19 @@ class TaskClass:
     on_time: TimeTarget | None
 
 
+_FEW_CAVEATS = must(
+    lambda caveats: len(caveats) <= CAVEATS, "There are too many caveats.", f"Keep the {CAVEATS} that matter most."
+)
+
+
 class Scenario(Section):
     """A service to simulate: its tasks, its people and its rules."""
 
     format: Format = FORMAT
     name: Text = "scenario"
     description: Text | None = None
+    caveats: Annotated[Sentences, _FEW_CAVEATS] | None = None
+    """What to bear in mind about any result of this scenario. Every report opens with them."""
     domain: Annotated[str, one_of(*DOMAINS), WithJsonSchema({"enum": list(DOMAINS)})] = "crowd"
     """Chooses the report's nouns."""
     starts: WeekTime = written("mon 00:00")

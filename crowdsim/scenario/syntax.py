@@ -21,7 +21,7 @@ from crowdsim.scenario.units import POINTED_THOUSANDS
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"[+-]?\d{1,100}(_\d{3}){0,20}", re.ASCII)
 _FRACTIONAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-_PROSE = (("name",), ("description",))
+_PROSE = (("name",), ("description",), ("caveats",))
 
 
 def parse_document(text: str, file: str) -> Document:

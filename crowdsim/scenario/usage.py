@@ -45,7 +45,7 @@ class Keys(NamedTuple):
 
 KEYS = [
     Keys("Scenario", "starts duration warmup seed tasks predictors dispatch", ALL),
-    Keys("Scenario", "format name description domain replications targets", ALL, reach_an_engine=False),
+    Keys("Scenario", "format name description caveats domain replications targets", ALL, reach_an_engine=False),
     Keys("Scenario", "currency prices", ALL, reach_an_engine=False),
     Keys("Tasks", "count every arrivals prevalence correlation decide_by classes", ALL),
     Keys("ClassKeys", "share prevalence decide_by", ALL),

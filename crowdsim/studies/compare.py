@@ -16,7 +16,7 @@ from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import format_duration
 from crowdsim.studies.run import RunStudy, judge_samples, results_by_policy
 
-_LABELS_ONLY = ("name", "description", "domain")  # keys that change no result
+_LABELS_ONLY = ("name", "description", "caveats", "domain")  # keys that change no result
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,13 @@ class Comparison:
     @property
     def today(self) -> str:
         return next(iter(self.studies))
+
+    @property
+    def caveats(self) -> list[str]:
+        """Those of all the scenarios. One that only some have says whose it is."""
+        own = {stem: study.scenario.caveats or () for stem, study in self.studies.items()}
+        shared = [caveat for caveat in own[self.today] if all(caveat in each for each in own.values())]
+        return shared + [f"{stem}: {caveat}" for stem, each in own.items() for caveat in each if caveat not in shared]
 
     @property
     def proposals(self) -> list[str]:

@@ -23,6 +23,7 @@ def bounds_page(study: TheoryStudy, command: str | None) -> str:
         "bounds/page.html.jinja",
         title=study.scenario.name,
         command=command,
+        caveats=study.scenario.caveats,
         study=study,
         nouns=NOUNS[study.scenario.domain],
         words=theory_words,

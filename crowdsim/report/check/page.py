@@ -14,6 +14,7 @@ def check_page(study: CheckStudy, command: str | None) -> str:
         "check/page.html.jinja",
         title=scenario.name,
         command=command,
+        caveats=scenario.caveats,
         lead=scenario.description or "",
         answer=check_answer(study),
         warnings=study.warnings,

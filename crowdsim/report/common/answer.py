@@ -1,7 +1,7 @@
 """A result in plain words and figures, which the terminal, the pages and any other front end show alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from crowdsim.report.common.grid import Grid
@@ -33,6 +33,11 @@ class Answer:
     sentences: Sequence[str] = ()  # what follows the headline, a paragraph each
     key_figures: Sequence[KeyFigure] = ()
     details: Sequence[Topic | Table | Grid] = ()  # in the order of reading
+    caveats: Sequence[str] = ()  # the scenario's own, to be shown next to the headline
+
+    def with_caveats(self, caveats: Sequence[str]) -> "Answer":
+        """A result that rests on a scenario with caveats is never plainly good."""
+        return replace(self, caveats=caveats, tone="unclear" if caveats and self.tone == "met" else self.tone)
 
     @property
     def tables(self) -> list[Table]:

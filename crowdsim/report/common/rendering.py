@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -40,12 +41,15 @@ _WORDS = (
 )
 
 
-def render(template: str, *, title: str, command: str | None, **values: object) -> str:
-    """Return the page as HTML. `command` is the line that repeats the result, if one can.
+def render(
+    template: str, *, title: str, command: str | None, caveats: Sequence[str] | None = None, **values: object
+) -> str:
+    """Return the page as HTML. `command` is the line that repeats the result, if one can, and `caveats` are those
+    of the scenario that the page is about.
 
     A template gets finished values (text, tables and charts), and never a module or a study to work them out from.
     """
-    shared = {"title": title, "command": command, "versions": versions()}
+    shared = {"title": title, "command": command, "caveats": caveats, "versions": versions()}
     return wording.printable(_environment().get_template(template).render(shared | values))
 
 

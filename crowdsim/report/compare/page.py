@@ -21,6 +21,7 @@ def compare_page(comparison: Comparison, command: str | None) -> str:
         "compare/page.html.jinja",
         title=scenario.name,
         command=command,
+        caveats=comparison.caveats,
         nouns=NOUNS[scenario.domain],
         today=comparison.today,
         replications=scenario.replications,

@@ -15,6 +15,7 @@ def plan_page(study: PlanStudy, command: str | None) -> str:
         "plan/page.html.jinja",
         title=study.scenario.name,
         command=command,
+        caveats=study.scenario.caveats,
         lead=study.scenario.description or "",
         policies=list(study.plans),
         answer=plan_answer(study),

@@ -21,6 +21,7 @@ def run_page(study: RunStudy, command: str | None) -> str:
         "run/page.html.jinja",
         title=scenario.name,
         command=command,
+        caveats=scenario.caveats,
         lead=scenario.description or "",
         nouns=NOUNS[scenario.domain],
         policies=list(study.samples),

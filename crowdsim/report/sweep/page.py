@@ -20,6 +20,7 @@ def sweep_page(study: SweepStudy, command: str | None) -> str:
         "sweep/page.html.jinja",
         title=study.scenario.name,
         command=command,
+        caveats=study.scenario.caveats,
         lead=words.extent(study),
         policies=study.policies,
         featured=study.featured.policy,
