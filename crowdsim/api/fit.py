@@ -13,8 +13,8 @@ from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.inputs import refusing_unknown
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
-from crowdsim.fitting.backtest import Vote
 from crowdsim.fitting.fit import Fitted, fit_export
+from crowdsim.fitting.forecasting.backtest import Vote
 from crowdsim.fitting.reading import read_export
 from crowdsim.report.common.answer import Answer
 from crowdsim.scenario.loading import load

@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.accuracy.measures import MOST_PEOPLE, Accuracy
-from crowdsim.fitting.backtest import FEWEST_TASKS, Backtest, Vote
+from crowdsim.fitting.forecasting.backtest import FEWEST_TASKS, Backtest, Vote
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export, Labels
 from crowdsim.tables import listed

@@ -6,13 +6,13 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.fitting import checks
+from crowdsim.fitting.accuracy.groups import Group, group_people
 from crowdsim.fitting.accuracy.measures import Accuracy, measure_accuracy
-from crowdsim.fitting.backtest import Backtest, backtest
-from crowdsim.fitting.forecast import Forecast, forecast
-from crowdsim.fitting.groups import Group, group_people
+from crowdsim.fitting.drafting.draft import Draft
+from crowdsim.fitting.forecasting.backtest import Backtest, backtest
+from crowdsim.fitting.forecasting.votes import Forecast, forecast
 from crowdsim.fitting.pace import Pace, Service, Visits
 from crowdsim.fitting.recorded import Export
-from crowdsim.fitting.scenario_file import Draft
 from crowdsim.tables.arrivals import Demand
 
 

@@ -7,9 +7,9 @@ import crowdsim
 from benchmarks.fit_coverage import covered
 from benchmarks.simulated_export import simulate_job
 from crowdsim.fitting.accuracy import measures
+from crowdsim.fitting.accuracy.groups import group_people
 from crowdsim.fitting.accuracy.likelihood import Difficulty, Likelihood
 from crowdsim.fitting.accuracy.shrinkage import Posterior
-from crowdsim.fitting.groups import group_people
 from crowdsim.fitting.recorded import UNKNOWN, Labels
 
 

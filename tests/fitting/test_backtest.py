@@ -7,8 +7,8 @@ from benchmarks import forecast as benchmark
 from benchmarks.simulated_export import simulate_job
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
-from crowdsim.fitting.backtest import Vote, backtest, vote_errors
-from crowdsim.fitting.forecast import expected_weighted_error, forecast, weighted_errors
+from crowdsim.fitting.forecasting.backtest import Vote, backtest, vote_errors
+from crowdsim.fitting.forecasting.votes import expected_weighted_error, forecast, weighted_errors
 from crowdsim.fitting.recorded import Labels
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from crowdsim.fitting.backtest import Vote
 from crowdsim.fitting.fit import Fitted
+from crowdsim.fitting.forecasting.backtest import Vote
 from crowdsim.fitting.recorded import Export
 from crowdsim.fitting.replay import Replayed
 from crowdsim.report.common.answer import Topic

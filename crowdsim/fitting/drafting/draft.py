@@ -11,8 +11,8 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.errors import InputError, Problem
+from crowdsim.fitting.accuracy.groups import Group
 from crowdsim.fitting.accuracy.measures import Accuracy
-from crowdsim.fitting.groups import Group
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export
 from crowdsim.scenario import limits

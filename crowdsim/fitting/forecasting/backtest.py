@@ -6,9 +6,15 @@ import numpy as np
 from scipy import stats
 
 from crowdsim.analysis.estimates import Estimate, wilson
+from crowdsim.fitting.accuracy.groups import grouped_rates
 from crowdsim.fitting.accuracy.measures import best_guess
-from crowdsim.fitting.forecast import expected_weighted_error, largest_vote, majority_errors, weighted_errors, wrongness
-from crowdsim.fitting.groups import grouped_rates
+from crowdsim.fitting.forecasting.votes import (
+    expected_weighted_error,
+    largest_vote,
+    majority_errors,
+    weighted_errors,
+    wrongness,
+)
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
 
 FEWEST_TASKS = 20

@@ -1,0 +1,1 @@
+"""What the fitted model expects of a vote or a policy, and whether real labels bear it out."""
