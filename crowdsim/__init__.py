@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from crowdsim.api.plan import PlanResult as PlanResult, plan as plan
     from crowdsim.api.replay import ReplayResult as ReplayResult, replay as replay
     from crowdsim.api.result import Result as Result
+    from crowdsim.api.roster import RosterResult as RosterResult, roster as roster
     from crowdsim.api.run import RunResult as RunResult, run as run
     from crowdsim.api.schema import schema as schema
     from crowdsim.api.simulate import Simulation as Simulation, simulate as simulate
@@ -54,6 +55,7 @@ _HOMES = {
     "api.plan": ["PlanResult", "plan"],
     "api.replay": ["ReplayResult", "replay"],
     "api.result": ["Result"],
+    "api.roster": ["RosterResult", "roster"],
     "api.run": ["RunResult", "run"],
     "api.schema": ["schema"],
     "api.simulate": ["Simulation", "simulate"],

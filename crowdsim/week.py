@@ -5,6 +5,7 @@ import re
 from crowdsim.errors import BadValue, shown
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
+WEEKS_A_YEAR = 365.25 / 7
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 

@@ -45,6 +45,7 @@ OPTIONS = {
     "compare": f"{OUTPUT} {SETTINGS} {COMPUTE}",
     "sweep": f"--vary {OUTPUT} {SETTINGS} {COMPUTE}",
     "plan": f"--vary --lock {OUTPUT} {SETTINGS} {COMPUTE}",
+    "roster": f"{OUTPUT} {SETTINGS} {COMPUTE}",
     "fit": f"--arrivals --plain {READING} {OUTPUT}",
     "replay": f"{READING} {OUTPUT} --policy --replications --seed --jobs",
     "bounds": f"{OUTPUT} --set",

@@ -16,7 +16,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.printable import printable
 from crowdsim.tables.archives import stem
 
-File = tuple[str, str]  # a path inside the folder, with forward slashes, and its text
+File = tuple[str, str | bytes]  # a path inside the folder, with forward slashes, and what the file holds
 MANIFEST = ".crowdsim-files.json"  # what was written here, with checksums
 LONGEST_NAME = 200  # bytes; file systems allow 255, and a name may get a suffix
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -48,8 +48,8 @@ def write_folder(folder: Path, files: Iterable[File], kind: str) -> list[Path]:
     with staging_in(folder, folder) as staging:
         clear_abandoned(folder)
         written = {}
-        for name, text in files:
-            stage(staging / name, data := _encoded(text))
+        for name, content in files:
+            stage(staging / name, data := _encoded(content))
             written[name] = Entry(hashlib.sha256(data).hexdigest(), kind)
         ours = {name: entry for name, entry in _manifest(folder).items() if _checksum(folder / name) == entry.checksum}
         staying = {name: entry for name, entry in ours.items() if entry.kind != kind}
@@ -120,8 +120,8 @@ def _move_aside(path: Path) -> Path:
     return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
+def _encoded(content: str | bytes) -> bytes:
+    return content if isinstance(content, bytes) else content.encode("utf-8", "replace")
 
 
 def _checksum(path: Path) -> str | None:

@@ -8,7 +8,21 @@ import typer
 from crowdsim import __version__
 from crowdsim.cli.terminal import guarded, prepare_streams
 
-COMMANDS = ("new", "check", "run", "plan", "sweep", "compare", "fit", "replay", "bounds", "paper", "buy", "schema")
+COMMANDS = (
+    "new",
+    "check",
+    "run",
+    "plan",
+    "roster",
+    "sweep",
+    "compare",
+    "fit",
+    "replay",
+    "bounds",
+    "paper",
+    "buy",
+    "schema",
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for name in COMMANDS:

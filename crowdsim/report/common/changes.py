@@ -11,8 +11,8 @@ from crowdsim.report.common.names import NOUNS, measure_unit
 from crowdsim.report.common.results import MISTAKES
 from crowdsim.report.common.wording import UNDEFINED, Unit, duration, money, number, points, share, varies
 from crowdsim.scenario.model import Scenario
+from crowdsim.week import WEEKS_A_YEAR
 
-_WEEKS_A_YEAR = 365.25 / 7
 _COUNTED = MISTAKES | {"labels": "{labels}"}
 # What changes, and the words that follow "12 min more" or "2.0 points less".
 _PHRASES = {
@@ -105,7 +105,7 @@ def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Ch
         return Change(found.value, found.unit, "less", "more", *_PHRASES[measure], per if measure == "cost" else "")
     value, things = amount_change(scenario, later, earlier, measure), NOUNS[scenario.domain].fill(_COUNTED[measure])
     if value and not scenario.is_batch and max(abs(end or 0) for end in (value.mean, value.low, value.high)) < 1:
-        value, per = value.times(_WEEKS_A_YEAR), "a year"
+        value, per = value.times(WEEKS_A_YEAR), "a year"
     return Change(value, _two_digits, "fewer", "more", things, things, per)
 
 
