@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.api.files import File, safe_name
 from crowdsim.api.formats import csv_text, plain_data
+from crowdsim.api.graphml import graphml_text
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
 from crowdsim.api.simulate import Simulation
@@ -71,15 +72,13 @@ class RunResult(Result):
         return run_page(self._study, self.command)
 
     def _more_files(self) -> Iterator[File]:
-        import networkx as nx
-
         yield "replications.csv", csv_text(self.replications)
         for policy, records in self._study.first_runs.items():
             folder, run = safe_name(policy), Simulation(records)
             yield f"{folder}/assignments.csv", csv_text(run.assignments)
             yield f"{folder}/tasks.csv", csv_text(run.tasks)
             yield f"{folder}/predictors.csv", csv_text(run.predictors)
-            yield f"{folder}/graph.graphml", "\n".join(nx.generate_graphml(run.graph()))
+            yield f"{folder}/graph.graphml", graphml_text(run.graph())
 
 
 @refusing_unknown

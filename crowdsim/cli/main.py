@@ -1,5 +1,7 @@
 """The `crowdsim` command."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Annotated
 
@@ -47,4 +49,8 @@ def crowdsim(
 
 def main() -> None:
     prepare_streams()
+    # Importing the libraries and building graphs make many objects that all live on. Searching them for garbage as
+    # often as Python would takes a fifth of a run's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="crowdsim")

@@ -3,13 +3,15 @@
 import math
 from typing import Any
 
-from scipy import stats
-
 from crowdsim.scenario import distributions as dist
 
 
 def continuous_law(value: dist.Distribution) -> Any | None:
     """None for a mixture, and for a distribution of separate values."""
+    if isinstance(value, dist.Fixed):  # the usual case, which need not wait half a second for the import
+        return None
+    from scipy import stats
+
     match value:
         case dist.Uniform(low, high):
             return stats.uniform(low, high - low)

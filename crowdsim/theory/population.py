@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import stats
 from scipy.special import gammaln, logit
 
 from crowdsim.theory.accuracies import HIGHEST, LOWEST, Accuracies, Floats, blend
@@ -94,6 +93,8 @@ def tested(accuracies: Accuracies, trials: int, prior: tuple[float, float], pass
 
 
 def pass_chance(accuracy: Floats, trials: int, pass_score: int) -> Floats:
+    from scipy import stats  # slow to import, and seldom needed
+
     return stats.binom.sf(pass_score - 1, trials, accuracy)
 
 

@@ -1,4 +1,4 @@
-"""seaborn figures as small, repeatable SVG images.
+"""Figures as small, repeatable SVG images.
 
     with canvas() as ax:
         sns.lineplot(frame, x="labels", y="error", errorbar=None, ax=ax)
@@ -6,6 +6,7 @@
         return chart(ax, title="...", alt="...", caption="...")
 
 Every figure has the width of a phone, and a wide screen shows two side by side: make several charts, not panels.
+For a plain line or a few dots use `ax.plot` or `dots`, as each call of seaborn takes about 10 ms.
 Avoid whatever seaborn draws at random (bootstrapped error bars, jitter). There is no mathtext, so that a user's `$`
 stays a dollar sign: write formulas in Unicode.
 """
@@ -25,7 +26,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import matplotlib as mpl
-import seaborn as sns
 from matplotlib import ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -33,6 +33,7 @@ from matplotlib.axis import Axis
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
 
 from crowdsim.progress import pulse
 from crowdsim.report.common import wording
@@ -117,7 +118,8 @@ def chart(ax: Axes, *, title: str, alt: str, caption: str) -> Chart:
         for axis in (axes.xaxis, axes.yaxis):
             _replace_mathtext_ticks(axis)
     text = io.StringIO()
-    figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    # `savefig` would draw everything twice, once only to lay it out.
+    FigureCanvasSVG(figure).print_svg(text, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return Chart(title, alt, caption, _compact(text.getvalue()))
 
 
@@ -184,6 +186,11 @@ def target_line(ax: Axes, value: float, label: str = "target", *, upright: bool 
     )
 
 
+def dots(ax: Axes, x: ArrayLike, y: ArrayLike, colour: str | list[str], area: float, **style: Any) -> None:
+    """Draw dots with white rims, as `sns.scatterplot` does, without the time that it takes over a table and ticks."""
+    ax.scatter(x, y, area, colour, edgecolors="white", linewidths=0.08 * math.sqrt(area), zorder=3, **style)
+
+
 def interval_rows(ax: Axes, rows: Sequence[tuple[str, Estimate | None, str]]) -> None:
     """A row for each (name, estimate, colour): a dot at the mean, on a line that spans the interval."""
     for row, (_, value, colour) in enumerate(rows):
@@ -191,7 +198,7 @@ def interval_rows(ax: Axes, rows: Sequence[tuple[str, Estimate | None, str]]) ->
             continue
         if value.low is not None and value.high is not None:
             ax.plot([value.low, value.high], [row, row], color=colour, linewidth=2.2, solid_capstyle="butt")
-        sns.scatterplot(x=[value.mean], y=[row], color=colour, s=55, zorder=3, ax=ax)
+        dots(ax, [value.mean], [row], colour, 55)
     name_rows(ax, [name for name, _, _ in rows])
 
 

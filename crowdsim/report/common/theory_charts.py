@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 import numpy as np
-import seaborn as sns
 from matplotlib.axes import Axes
 
 from crowdsim.analysis.estimates import Estimate
@@ -72,8 +72,8 @@ def frame(ax: Axes, curves: Curves, nouns: Nouns, lowest: float, target: float |
     ticks_in(ax.yaxis, share)
 
 
-def _line(ax: Axes, curves: Curves, logs: Floats, label: str, **style: object) -> None:
-    sns.lineplot(x=curves.labels, y=_shares(logs), estimator=None, label=label, legend=False, ax=ax, **style)
+def _line(ax: Axes, curves: Curves, logs: Floats, label: str, **style: Any) -> None:
+    ax.plot(curves.labels, _shares(logs), label=label, **style)
 
 
 def _shares(logs: Floats) -> Floats:

@@ -84,7 +84,7 @@ def spread(study: RunStudy) -> Chart | None:
     with canvas(rows_height(len(colours))) as ax:
         for row, (policy, sample) in enumerate(study.samples.items()):
             heights = row + np.linspace(-0.22, 0.22, shown)  # in place of jitter, which is random
-            sns.scatterplot(x=sample.values("error")[:shown], y=heights, color=colours[policy], s=22, alpha=0.8, ax=ax)
+            figures.dots(ax, sample.values("error")[:shown], heights, colours[policy], 22, alpha=0.8)
         figures.name_rows(ax, list(map(policy_name, colours)))
         if scenario.targets.error:
             target_line(ax, scenario.targets.error, upright=True)
@@ -112,7 +112,7 @@ def turnaround(study: RunStudy) -> Chart | None:
             times = [sample.mean(measure) for measure in marks]
             ax.plot(times, [row] * len(times), color=colours[policy], linewidth=1)
             for time, (_, marker) in zip(times, marks.values(), strict=True):
-                sns.scatterplot(x=[time], y=[row], color=colours[policy], marker=marker, s=60, zorder=3, ax=ax)
+                figures.dots(ax, [time], [row], colours[policy], 60, marker=marker)
         figures.name_rows(ax, list(map(policy_name, colours)))
         if target:
             target_line(ax, target.within, f"target for {stated_share(target.share)}", upright=True)
@@ -146,8 +146,8 @@ def policy_lines(ax: Axes, lines: Mapping[str, pd.Series], among: Mapping[str, o
     colours, dashes = policy_colours(among), {"uni": _DASHES[0]} | dict(zip(adaptive, cycle(_DASHES)))
     for policy, line in lines.items():
         dot = marker or ("o" if len(line) == 1 else "")
-        style = {"marker": dot, "markersize": 4.5, "linewidth": 1.5, "linestyle": dashes[policy]}
-        sns.lineplot(x=line.index.to_numpy(), y=line.to_numpy(), color=colours[policy], estimator=None, ax=ax, **style)
+        style: dict[str, Any] = {"marker": dot, "markersize": 4.5, "linewidth": 1.5, "linestyle": dashes[policy]}
+        ax.plot(line.dropna().sort_index(), color=colours[policy], markeredgecolor="white", **style)
     top = 1.08 * max(line.max() for line in lines.values()) or 1
     ax.set_ylim(-0.02 * top, top)
     ax.margins(x=0.03 if marker else 0)
@@ -218,13 +218,15 @@ def _lateness_map(policy: str, late: np.ndarray, top: float, tasks: str) -> Char
     worst = worst if late[day, hour] else "None was late."
     with canvas(2.7) as ax:
         days = [name[:3] for name in DAYS]
-        sns.heatmap(late, vmin=0, vmax=top, cmap=HEAT, yticklabels=days, cbar_kws={"label": "Share late"}, ax=ax)
+        cells = ax.pcolormesh(late, vmin=0, vmax=top, cmap=sns.color_palette(HEAT, as_cmap=True))
+        scale = ax.figure.colorbar(cells, label="Share late")
+        scale.outline.set(visible=False)
+        ax.set_yticks(np.arange(7) + 0.5, days)
+        ax.set_ylim(7, 0)
+        ax.spines["bottom"].set_visible(False)
         ax.set_xticks(range(0, 25, 6), [f"{hour:02}:00" for hour in range(0, 25, 6)], rotation=0)
-        ax.tick_params(axis="y", rotation=0)
         ax.set(xlabel="Hour of arrival", facecolor=RULE)
         ax.grid(visible=False)
-        scale = ax.collections[0].colorbar
-        assert scale
         ticks_in(scale.ax.yaxis, share)
         if np.isnan(late).any():
             legend(ax, {"none arrived": Patch(color=RULE)})

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from crowdsim.analysis.network import Network
 from crowdsim.report.common.colours import ALERT, GREY, INK, policy_colours, series_colours
-from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in
+from crowdsim.report.common.figures import Chart, canvas, chart, dots, legend, ticks_in
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_name, policy_title
 from crowdsim.report.common.wording import UNDEFINED, capital, number, share, stated
@@ -195,8 +195,8 @@ def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
             style = _stroke(ALERT if edge.collision else GREY, bool(edge.label))
             ax.plot([0, 1], [people[edge.predictor], tasks[edge.task]], zorder=2 if edge.collision else 1, **style)
         shades = [colours[groups[node]] for node in people]
-        sns.scatterplot(x=[0] * len(people), y=list(people.values()), c=shades, s=90, zorder=3, ax=ax)
-        sns.scatterplot(x=[1] * len(tasks), y=list(tasks.values()), color=INK, marker="s", s=60, zorder=3, ax=ax)
+        dots(ax, [0] * len(people), list(people.values()), shades, 90)
+        dots(ax, [1] * len(tasks), list(tasks.values()), INK, 60, marker="s")
         for heights, noun, x, side in ((people, nouns.predictor, -0.06, "right"), (tasks, nouns.task, 1.06, "left")):
             for node, height in heights.items():
                 ax.text(x, height, f"{capital(noun)} {node[1:]}", ha=side, va="center", fontsize=9)
@@ -205,8 +205,8 @@ def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
         key = {"said yes": Line2D([], [], **_stroke(GREY, True)), "said no": Line2D([], [], **_stroke(GREY, False))}
         if edges["collision"].any():
             key["a collision"] = Line2D([], [], **_stroke(ALERT, True))
-        dots = {f"group {name}": Line2D([], [], color=colours[name], marker="o", lw=0) for name in groups.values()}
-        legend(ax, key | dots)
+        members = {f"group {name}": Line2D([], [], color=colours[name], marker="o", lw=0) for name in groups.values()}
+        legend(ax, key | members)
         return chart(
             ax,
             title="A part of the graph",
