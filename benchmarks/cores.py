@@ -9,7 +9,7 @@ from joblib.externals.loky import get_reusable_executor
 
 from benchmarks.workloads import fastest
 from crowdsim import load, run
-from crowdsim.engines.compiled.engine import warm_up
+from crowdsim.engines.compiled import kernel
 
 REPLICATIONS = 1500
 
@@ -26,7 +26,7 @@ def _seconds_with_new_workers() -> float:
 
 
 def measure() -> dict[str, float]:
-    warm_up()
+    kernel.load()
     one, starting, running = fastest(lambda: _seconds(1), _seconds_with_new_workers, lambda: _seconds(2), rounds=2)
     return {
         "two cores over one, with the workers running (at least 1.7, aim 1.9)": one / running,

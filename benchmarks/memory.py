@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.workloads import paper_keys
-from crowdsim.engines.compiled.engine import warm_up
+from crowdsim.engines.compiled import kernel
 
 # A child's peak starts at its parent's, so the parent is a fresh, small process.
 PEAK = """
@@ -26,7 +26,7 @@ def _megabytes(scenario: str | Path, engine: str, replications: int) -> float:
 
 
 def measure() -> dict[str, float]:
-    warm_up()
+    kernel.load()
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
         for tasks, labels in ((50_000, 20), (1_000_000, 1)):

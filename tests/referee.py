@@ -10,9 +10,9 @@ from functools import cache
 from statistics import NormalDist
 from types import SimpleNamespace
 
-from crowdsim.dispatch.rules import ANSWER, OTHER_WORK, SERVICE
 from crowdsim.engines.parameters import parameters_for
 from crowdsim.world import draws
+from crowdsim.world.labels import ANSWER, OTHER_WORK, SERVICE
 
 NORMAL = NormalDist()
 
@@ -39,7 +39,8 @@ def rows(table):
 class Referee:
     def __init__(self, world, policy):
         self.scenario, self.policy, self.dispatch = world.scenario, policy, world.scenario.dispatch
-        self.laws = parameters_for(world, policy)  # only for the draws of durations
+        self.laws = parameters_for(world.scenario, policy)  # only for the draws of durations
+        self.patience_keys = world.patience_keys()
         self.duration = round(self.scenario.duration * 1000)
         self.last_instant = self.duration * (1 if self.scenario.is_batch else 2)
         while world.roster.until < self.last_instant:
@@ -130,7 +131,7 @@ class Referee:
             self.give_up_on_the_exhausted()
         elif not person.doing:
             person.stay, person.done, self.left[-1] = person.visit, 0, -1
-            person.patience_key = draws.mix(self.laws.teams[person.team].key, visit.number)
+            person.patience_key = draws.mix(self.patience_keys[person.team], visit.number)
             self.go_on(person)
 
     def go_on(self, person):

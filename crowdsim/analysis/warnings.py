@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.backlog import growth_lag
 from crowdsim.analysis.sample import Sample
-from crowdsim.engines.parameters import is_hopeless
+from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
 from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
 from crowdsim.scenario.model import POLICIES, Scenario

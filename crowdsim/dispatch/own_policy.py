@@ -1,7 +1,10 @@
 """A user's own policy, and what it may see."""
 
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 
 class TaskView(NamedTuple):
@@ -34,6 +37,9 @@ class Policy(ABC):
 
     Tasks close by the scenario's stopping rule, as under any adaptive policy. Each run works on its own copy.
     """
+
+    random: "Generator"
+    """A NumPy generator for a policy that needs chance. Each run's copy gets one, seeded by the run."""
 
     @property
     def name(self) -> str:

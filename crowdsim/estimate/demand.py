@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from crowdsim.engines.parameters import LONGEST_BATCH
+from crowdsim.engines.run_length import LONGEST_BATCH
 from crowdsim.estimate.capacity import Capacity, capacities
 from crowdsim.estimate.votes import LONGEST, Panel, Pattern
 from crowdsim.scenario.model import Scenario

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from crowdsim.dispatch import rules
-from crowdsim.engines.parameters import is_hopeless
+from crowdsim.dispatch import evidence
+from crowdsim.engines.run_length import is_hopeless
 from crowdsim.estimate.span import presence_bias, tasks_bias
 from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.nouns import NOUNS, Nouns
@@ -91,11 +91,11 @@ def _on_unheard_labels(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
         limits["max_labels"] = dispatch.max_labels
     for key, most in limits.items():
         for load in scenario.task_classes:
-            gap = rules.logit(dispatch.positive_above) - rules.logit(load.prevalence)
+            gap = evidence.logit(dispatch.positive_above) - evidence.logit(load.prevalence)
             side = 1 if gap > 0 else -1
             if most > _MOST_FOLLOWED or load.prevalence in (0, 1):
                 continue
-            if 0 < _furthest(scenario, most, side) < abs(gap) - rules.TOLERANCE:
+            if 0 < _furthest(scenario, most, side) < abs(gap) - evidence.TOLERANCE:
                 vote, decision, move = ("yes", "negative", "lower") if side > 0 else ("no", "positive", "raise")
                 task = nouns.a_task if load.name is None else f"{nouns.a_task} of class {load.name}"
                 yield (
@@ -108,7 +108,7 @@ def _on_unheard_labels(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
 def _furthest(scenario: Scenario, labels: int, side: int) -> float:
     """How far so many labels can move the log-odds up (side 1) or down (-1), each from the best group for it."""
     groups = [team.group for team in scenario.teams if team.can_come]
-    moves = [(group, max(side * rules.step(vote, *_believed(group)) for vote in (0, 1))) for group in groups]
+    moves = [(group, max(side * evidence.step(vote, *_believed(group)) for vote in (0, 1))) for group in groups]
     return sum(max((move for g, move in moves if g.may_give(n)), default=0) for n in range(1, labels + 1))
 
 
@@ -116,7 +116,7 @@ def _believed(group: Group) -> list[float]:
     """The sensitivity and specificity that the dispatcher takes an average member to have."""
     laws = (group.sensitivity or group.accuracy, group.specificity or group.accuracy)
     rates = [law.mean if group.assumed_accuracy is None else group.assumed_accuracy for law in laws if law]
-    return [min(max(rate, rules.TOLERANCE), 1 - rules.TOLERANCE) for rate in rates]
+    return [min(max(rate, evidence.TOLERANCE), 1 - evidence.TOLERANCE) for rate in rates]
 
 
 def _on_span(scenario: Scenario, nouns: Nouns) -> Iterator[str]:

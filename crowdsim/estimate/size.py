@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from crowdsim.engines.parameters import LONGEST_BATCH
+from crowdsim.engines.run_length import LONGEST_BATCH
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario import limits
 from crowdsim.scenario.distributions import Distribution, Empirical, Fixed, Mixture, Triangular, Uniform

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdsim.dispatch import rules
-from crowdsim.engines.parameters import stopping_rule
+from crowdsim.dispatch import evidence, rules
+from crowdsim.dispatch.setup import stopping_rule
 from crowdsim.estimate.capacity import group_shares
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.usage import Reader, require
+from crowdsim.world import labels
 from crowdsim.world.clock import NEVER
 from crowdsim.world.people import Recruits
 from crowdsim.world.streams import Stream
@@ -71,13 +72,13 @@ class Panel:
         rule, dispatch = stopping_rule(self.scenario, policy), self.scenario.dispatch
         quota = math.ceil(dispatch.labels_per_task or 0) if policy == "uni" else dispatch.min_labels
         found: list[Pattern] = []
-        still_open: list[tuple[tuple[int, ...], float]] = [((), rules.logit(prevalence))]
+        still_open: list[tuple[tuple[int, ...], float]] = [((), evidence.logit(prevalence))]
         for position in range(1, min(self.most_labels, LONGEST) + 1):
             rates = self._typical_rates(position)
             distinct: dict[tuple[int, float], tuple[tuple[int, ...], float]] = {}
             for votes, z in still_open:
                 for vote in (1, 0):
-                    moved = z + rules.step(vote, *rates)
+                    moved = z + evidence.step(vote, *rates)
                     distinct.setdefault((sum(votes) + vote, round(moved, 6)), ((*votes, vote), moved))
             level = [self._outcome(rule, quota, votes, z) for votes, z in distinct.values()]
             if position >= min(quota, self.most_labels):
@@ -100,10 +101,10 @@ class Panel:
         yes, no = sum(votes), len(votes) - sum(votes)
         reason = rules.closing_reason(rule, quota, yes, no, z)
         if reason == rules.OPEN and len(votes) < self.most_labels:
-            return Pattern(votes, rules.sigmoid(z), None, None)
+            return Pattern(votes, evidence.sigmoid(z), None, None)
         reason = rules.EXHAUSTED if reason == rules.OPEN else reason
         decision = rules.decision(rule, reason, yes, no, z, coin=-1)
-        return Pattern(votes, rules.sigmoid(z), rules.REASONS[reason], None if decision < 0 else decision)
+        return Pattern(votes, evidence.sigmoid(z), rules.REASONS[reason], None if decision < 0 else decision)
 
     def reach(self, policy: str, prevalence: float) -> np.ndarray:
         """The share of tasks that get a first label, a second... It sums to the expected labels per task.
@@ -134,7 +135,7 @@ class Panel:
         random, correlation = (_STREAM / truth).generator, self.scenario.tasks.correlation
         rate = "sensitivity" if truth else "specificity"
         columns = [rate, f"{rate}_probit", "believed_sensitivity", "believed_specificity"]
-        tasks = [(hardness, 0, rules.logit(prevalence)) for hardness in random.standard_normal(_TRIALS).tolist()]
+        tasks = [(hardness, 0, evidence.logit(prevalence)) for hardness in random.standard_normal(_TRIALS).tolist()]
         wanted, stands_for = np.zeros(LONGEST + 1), 1 / _TRIALS
         wanted[0] = 1
         for position in range(1, min(self.most_labels, LONGEST) + 1):
@@ -145,8 +146,8 @@ class Panel:
             keys = random.integers(2**62, size=len(tasks)).tolist()
             still_open = []
             for (hardness, yes, z), (chance, probit, *believed), key in zip(tasks, people, keys, strict=True):
-                vote = truth if rules.is_right(key, chance, probit, hardness, correlation) else 1 - truth
-                yes, z = yes + vote, z + rules.step(vote, *believed)
+                vote = truth if labels.is_right(key, chance, probit, hardness, correlation) else 1 - truth
+                yes, z = yes + vote, z + evidence.step(vote, *believed)
                 if rules.closing_reason(rule, quota, yes, position - yes, z) == rules.OPEN:
                     still_open.append((hardness, yes, z))
             if not (tasks := still_open):
@@ -163,5 +164,5 @@ class Panel:
 
 def _closest_calls(level: list[Pattern], threshold: float) -> list[Pattern]:
     """Of many patterns of one length, the four around the point where the decision turns."""
-    closest = sorted(level, key=lambda pattern: abs(rules.logit(pattern.chance) - rules.logit(threshold)))[:4]
+    closest = sorted(level, key=lambda pattern: abs(evidence.logit(pattern.chance) - evidence.logit(threshold)))[:4]
     return [pattern for pattern in level if pattern in closest]

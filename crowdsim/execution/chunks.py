@@ -6,9 +6,13 @@ from typing import NamedTuple
 from crowdsim.analysis.measures import Measures, measure
 from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.agents.engine import simulate as simulate_agents
+from crowdsim.engines.compiled import kernel
+from crowdsim.engines.compiled.engine import simulate as simulate_compiled
 from crowdsim.engines.records import Records
 from crowdsim.scenario.model import Scenario
 from crowdsim.world.world import World, draw_world
+
+WHEN_READY = "compiled when ready"  # and until then SimPy
 
 
 class Run(NamedTuple):
@@ -25,17 +29,16 @@ class Chunk(NamedTuple):
     scenario: Scenario
     policies: Sequence[str | Policy]
     replications: range
-    engine: str  # simpy or compiled
+    engine: str  # simpy, compiled or WHEN_READY
     limited: bool
     keep_first: bool = False  # the records of replication 0, which are too large to keep for all
 
 
 def run_engine(world: World, policy: str | Policy, engine: str) -> Records:
-    if engine == "simpy" or not isinstance(policy, str):
-        return simulate_agents(world, policy)
-    from crowdsim.engines.compiled.engine import simulate
-
-    return simulate(world, policy)
+    is_fast = engine == "compiled" or (engine == WHEN_READY and kernel.is_compiled())
+    if is_fast and isinstance(policy, str):
+        return simulate_compiled(world, policy)
+    return simulate_agents(world, policy)
 
 
 def measure_chunk(chunk: Chunk) -> Measured:

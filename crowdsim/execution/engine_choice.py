@@ -1,15 +1,16 @@
 """Which way of computing finishes soonest. The figures are rough seconds on one core; only their ratios matter."""
 
 import math
-import sys
 from collections.abc import Sequence
 
 import numpy as np
 
 from crowdsim.dispatch.own_policy import Policy, policy_name
-from crowdsim.engines.parameters import stopping_rule
+from crowdsim.dispatch.setup import stopping_rule
+from crowdsim.engines.compiled import cache, kernel
 from crowdsim.errors import InputError, Problem
 from crowdsim.estimate.size import expected_visits, least_labels
+from crowdsim.execution.chunks import WHEN_READY
 from crowdsim.execution.compute import Compute
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
@@ -18,11 +19,11 @@ from crowdsim.world.people import Recruits
 from crowdsim.world.streams import Stream
 from crowdsim.world.tasks import expected_tasks
 
-PER_LABEL = {"simpy": 25e-6, "compiled": 0.5e-6}
+PER_LABEL = {"simpy": 30e-6, "compiled": 0.5e-6}
 PER_RUN = 1e-3
 UNKNOWN_LABELS = 10_000.0  # in a run whose size has no estimate
 FEW_LABELS = 3  # on a task: not worth a closer estimate
-LOADING, COMPILING = 0.8, 25.0  # the compiled engine
+LOADING, COMPILING = 0.8, 20.0  # the compiled engine
 STARTING_WORKERS = 2.0
 WORTH_SHARING = 0.05  # among workers that are running already
 
@@ -84,18 +85,24 @@ def foresee(compute: Compute, scenario: Scenario, policy: str | Policy, runs: in
         compute.seconds_foreseen[engine] = compute.seconds_foreseen.get(engine, 0.0) + runs * seconds
 
 
-def choose_engine(seconds: dict[str, float], compute: Compute) -> str:
-    """`seconds` is the work's length on each. Earlier work counts too, as a sign of how much is still to come."""
+def choose_engine(seconds: dict[str, float], longest_run: float, compute: Compute) -> str:
+    """Return "simpy", "compiled", or WHEN_READY while a background process compiles.
+
+    `seconds` is the work's length on each engine, and `longest_run` that of one replication on SimPy. Earlier work
+    counts too, as a sign of how much is still to come.
+    """
     if compute.engine != "auto":
         return compute.engine
     known = seconds | {"simpy": seconds["simpy"] + compute.seconds_so_far}
     work = max(known, compute.seconds_foreseen, key=lambda each: each.get("simpy", 0.0))
     saving = _sharing(work["simpy"], compute) - _sharing(work["compiled"], compute)
-    if saving <= (0 if "crowdsim.engines.compiled.kernel" in sys.modules else LOADING):
+    if saving <= (0 if kernel.is_loaded() else LOADING):
         return "simpy"
-    from crowdsim.engines.compiled.kernel import is_compiled
-
-    return "compiled" if is_compiled() or saving > COMPILING else "simpy"
+    if kernel.is_compiled() or longest_run > COMPILING:  # a run cannot change engines half way
+        return "compiled"
+    if not compute.cluster and cache.fill_in_background():
+        return WHEN_READY
+    return "compiled" if saving > COMPILING else "simpy"
 
 
 def choose_jobs(seconds: float, compute: Compute) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crowdsim.analysis.sample import Sample
 from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.engines.compiled import kernel
 from crowdsim.engines.records import Records
 from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.execution import engine_choice
@@ -99,8 +100,9 @@ def _choose_engine(orders: Sequence[Order], compute: Compute) -> tuple[str, list
     paces = {engine: [seconds[engine] for seconds in by_order] for engine in engine_choice.PER_LABEL}
     if not all(engine_choice.twin_can_run(order.scenario, order.policies, compute) for order in orders):
         return "simpy", paces["simpy"]
-    engine = engine_choice.choose_engine({engine: _seconds(orders, each) for engine, each in paces.items()}, compute)
-    return engine, paces[engine]
+    seconds = {engine: _seconds(orders, each) for engine, each in paces.items()}
+    engine = engine_choice.choose_engine(seconds, max(paces["simpy"], default=0.0), compute)
+    return engine, paces["compiled" if engine == "compiled" else "simpy"]
 
 
 def _seconds(orders: Sequence[Order], paces: list[float]) -> float:
@@ -114,11 +116,9 @@ def _in_chunks(order: Order, size: int, engine: str, compute: Compute) -> list[C
 
 def _compile(compute: Compute) -> None:
     """Here and once, rather than in every worker."""
-    from crowdsim.engines.compiled import engine, kernel
-
     if not kernel.is_compiled():
-        compute.progress.say("Compiling the fast engine. This takes about half a minute, and is kept for later runs.")
-        engine.warm_up()
+        compute.progress.say("Compiling the fast engine. This takes about twenty seconds, and is kept for later runs.")
+        kernel.load()
 
 
 def _measure(chunks: list[Chunk], jobs: int, compute: Compute) -> Generator[Measured, None, None]:

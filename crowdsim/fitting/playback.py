@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdsim.dispatch import rules
+from crowdsim.dispatch import evidence, rules
+from crowdsim.dispatch.setup import stopping_rule
 from crowdsim.engines.agents.engine import simulate
 from crowdsim.engines.agents.person import Person
-from crowdsim.engines.agents.task import Task
-from crowdsim.engines.parameters import stopping_rule
 from crowdsim.engines.records import Records
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.recorded import UNKNOWN, Labels
@@ -27,11 +26,11 @@ class RecordedLabels:
 
     given: list[dict[int, int]]  # for each person, their label on each task
 
-    def may_label(self, predictor: int, task: Task) -> bool:
-        return task.number in self.given[predictor]
+    def has_label_for(self, predictor: int, task: int) -> bool:
+        return task in self.given[predictor]
 
-    def answer(self, predictor: int, person: Person, task: Task, key: int) -> int:
-        return self.given[predictor][task.number]
+    def answer(self, predictor: int, person: Person, task: int, key: int) -> int:
+        return self.given[predictor][task]
 
 
 class Playback:
@@ -72,7 +71,7 @@ class Playback:
         An adaptive policy never looks at its budget, so one long run stands for every shorter one.
         """
         given, rule = records.assignments[:labels], stopping_rule(records.scenario, records.policy)
-        log_odds = rules.logit(self.believed.prevalence) + np.bincount(given["task"], given["step"], len(self.truth))
+        log_odds = evidence.logit(self.believed.prevalence) + np.bincount(given["task"], given["step"], len(self.truth))
         decisions = np.array(
             [
                 rules.decision(rule, rules.BUDGET, 0, 0, z, coin)

@@ -38,11 +38,12 @@ from crowdsim.scenario.fields import (
     written,
 )
 from crowdsim.scenario.limits import CAVEATS
+from crowdsim.scenario.policies import BUILT_IN
 from crowdsim.scenario.units import DAY, HOUR, LARGEST, WEEKDAYS, parse_share
 from crowdsim.scenario.writing import as_yaml
 
 FORMAT = 1
-POLICIES = ("uni", "us", "ig", "oldest")
+POLICIES = tuple(BUILT_IN)
 DOMAINS = ("medical", "patrol", "crowd")
 
 

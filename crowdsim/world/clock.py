@@ -1,5 +1,7 @@
 """Time inside a simulation: whole milliseconds, and the order of things within one of them."""
 
+from collections.abc import Sequence
+
 NEVER = 2**60
 
 # Events sort by (time, phase, predictor number). Work that takes no time lands in an earlier phase of the same
@@ -22,3 +24,17 @@ def turn(phase: int, predictor: int) -> int:
 
 def phase_of(turn: int) -> int:
     return turn >> 32
+
+
+def next_break(breaks: Sequence[int], first: int, last: int, shift_start: int, now: int) -> tuple[int, int]:
+    """When the break under way, or else the next one, begins and ends. `breaks` holds begin, end, begin, end..."""
+    for at in range(first, last, 2):
+        if now < shift_start + breaks[at + 1]:
+            return shift_start + breaks[at], shift_start + breaks[at + 1]
+    return NEVER, NEVER
+
+
+def end_of_waiting(out_of_patience: int, shift_end: int, break_begins: int) -> tuple[int, int]:
+    """The time and phase at which an idle predictor stops waiting for a task."""
+    called_away = min(shift_end, break_begins)
+    return (called_away, SHIFTS_END) if called_away <= out_of_patience else (out_of_patience, PATIENCE_ENDS)

@@ -1,7 +1,6 @@
 """The tasks of one replication."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 
@@ -57,12 +56,6 @@ def _arrival_times(scenario: Scenario, stream: Stream) -> np.ndarray:
         return PoissonArrivals(tasks.arrivals, scenario.starts, stream).until(duration)
     rounds = np.arange(0, duration, milliseconds(tasks.every)) if tasks.every else np.zeros(1)
     return np.repeat(rounds.astype(np.int64), tasks.count or 0)
-
-
-def labels_for_first(count: int | np.ndarray, labels_per_task: float) -> np.ndarray:
-    """floor(count x R), with R as it was typed: in floats, 100 x 2.3 falls short of 230."""
-    whole, part = divmod(Fraction(labels_per_task).limit_denominator(10**9), 1)
-    return np.asarray(count * whole + count * part.numerator // part.denominator)
 
 
 def by_deadline(tasks: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.progress import pulse
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
-from crowdsim.world.roster import DrawnRoster, Roster
+from crowdsim.world.roster import DrawnRoster, Roster, team_stream
 from crowdsim.world.streams import Stream
 from crowdsim.world.tasks import draw_tasks
 
@@ -20,6 +20,10 @@ class World:
     tasks: np.ndarray  # TASK, in order of arrival
     roster: Roster
     limited: bool = True
+
+    def patience_keys(self) -> list[int]:
+        """Return each team's source of the draws of how long a walk-in waits."""
+        return [(team_stream(self.stream, team) / "patience").key for team in self.scenario.teams]
 
     def draw_more_visits(self) -> None:
         """For an engine that has used up the roster."""

@@ -1,7 +1,8 @@
 import pytest
+from hypothesis import given
 
 import crowdsim
-from tests.strategies import random_scenario
+from tests.strategies import repeatably, scenarios
 
 KEYS = {
     "replications": 3,
@@ -27,9 +28,21 @@ def test_its_order_is_followed():
     assert crowdsim.simulate(KEYS, Newest).assignments["task"].tolist() == [3, 2, 1, 0]
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_a_copy_of_us_does_as_us_does(seed):
-    scenario = crowdsim.load(random_scenario(seed), {"dispatch.positive_above": 0.5})
+class Lottery(crowdsim.Policy):
+    def rank(self, task, predictor):
+        return self.random.random()
+
+
+def test_its_chance_is_seeded_by_the_run():
+    keys = KEYS | {"tasks": {"count": 30}}
+    first, again, other = (crowdsim.simulate(keys, Lottery, n).assignments["task"].tolist() for n in (0, 0, 1))
+    assert first == again != other
+
+
+@repeatably(25)
+@given(scenarios())
+def test_a_copy_of_us_does_as_us_does(scenario):
+    scenario = crowdsim.load(scenario, {"dispatch.positive_above": 0.5})
     assert crowdsim.simulate(scenario, Doubtful).assignments.equals(crowdsim.simulate(scenario, "us").assignments)
 
 

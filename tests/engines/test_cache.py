@@ -1,41 +1,63 @@
 """The machine code on disk."""
 
+import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from crowdsim.engines.compiled import engine
-from tests.processes import SMALL, copy_of_package, run_command
+from crowdsim.engines.compiled import cache, kernel
+from tests.processes import SMALL, copy_of_package, run_command, wait_until
 
-IS_COMPILED = [sys.executable, "-c", "from crowdsim.engines.compiled import kernel; print(kernel.is_compiled())"]
+ASK = "from crowdsim.engines.compiled import kernel; print(kernel.is_compiled())"
+TURNED_DECISION = ("dispatch/rules.py", "z > rule.threshold", "z < rule.threshold")
+
+
+def is_compiled(**how):
+    return subprocess.check_output([sys.executable, "-c", ASK], text=True, **how).strip() == "True"
 
 
 @pytest.mark.parametrize(
     "edit",
     [
         None,
-        ("dispatch/rules.py", "z > rule.threshold", "z < rule.threshold"),
+        TURNED_DECISION,
+        ("dispatch/state.py", "coin: Tiny", "coin: Small"),
         ("engines/compiled/treap.py", "one.task < task", "one.task > task"),
         ("scenario/units.py", "\nLONGEST = ", "\nLONGEST = 1 + "),
     ],
 )
-def test_editing_a_rule_or_its_constant_retires_the_cached_code(tmp_path, edit):
-    engine.warm_up()
-    how = copy_of_package(tmp_path, *filter(None, [edit]))
-    assert subprocess.run(IS_COMPILED, capture_output=True, text=True, **how).stdout == f"{edit is None}\n"
+def test_editing_a_rule_a_constant_or_a_layout_retires_the_cached_code(tmp_path, edit):
+    kernel.load()
+    assert is_compiled(**copy_of_package(tmp_path, *filter(None, [edit]))) == (edit is None)
 
 
 def test_with_nowhere_to_cache_an_edited_rule_is_compiled_afresh(tmp_path):
-    """Files stand where the cache's folders would go, which stops root too."""
-    how = copy_of_package(tmp_path, ("dispatch/rules.py", "z > rule.threshold", "z < rule.threshold"))
-    (tmp_path / "crowdsim/engines/compiled/__pycache__").rename(tmp_path / "elsewhere")
-    for blocked in ("crowdsim/engines/compiled/__pycache__", "home"):
-        (tmp_path / blocked).touch()
-    how["env"] |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), str(tmp_path / "home"))
+    """A file stands where the cache's folder would go, which stops root too."""
+    how = copy_of_package(tmp_path, TURNED_DECISION)
+    (tmp_path / "blocked").touch()
+    how["env"] |= {"NUMBA_CACHE_DIR": str(tmp_path / "blocked")}
     (tmp_path / "small.yaml").write_text(SMALL)
     command = ("run", "small.yaml", "--json", "--no-report", "--engine")
     compiled, simpy = (run_command(*command, name, **how) for name in ("compiled", "simpy"))
     assert compiled.returncode == 0 and "Compiling" in compiled.stderr
     assert compiled.stdout == simpy.stdout
-    assert not list((tmp_path / "crowdsim").rglob("*.nbc"))
+
+
+def test_a_damaged_cache_is_rebuilt_in_the_background_while_simpy_answers(tmp_path, monkeypatch):
+    kernel.load()
+    whole = cache.folder()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    shutil.copytree(whole, cache.folder())
+    assert cache.is_filled()
+    for index in cache.folder().rglob("*.nbi"):
+        index.write_bytes(os.urandom(100))
+    assert not cache.is_filled()
+
+    command = ("run", "crowd", "--replications", 2, "--jobs", 1, "--json", "--no-report")
+    meanwhile = run_command(*command)
+    assert meanwhile.returncode == 0 and "Compiling" not in meanwhile.stderr
+    wait_until(cache.is_filled, 280)
+    later = run_command(*command, "--engine", "compiled")
+    assert later.stdout == meanwhile.stdout and "Compiling" not in later.stderr

@@ -1,12 +1,12 @@
 """What holds in any scenario."""
 
 from collections import Counter
-from functools import cache
 from itertools import pairwise
 
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given
 
 from crowdsim.analysis.graph import bipartite_graph
 from crowdsim.analysis.measures import measure
@@ -14,97 +14,89 @@ from crowdsim.dispatch.rules import REASONS
 from crowdsim.engines.agents.engine import simulate
 from crowdsim.world.world import draw_world
 from tests.referee import Referee, rows
-from tests.strategies import random_scenario
-
-SEEDS = range(200)
+from tests.strategies import repeatably, scenarios
 
 
-@cache
-def runs(seed):
-    scenario = random_scenario(seed)
-    return [simulate(draw_world(scenario, 0), policy) for policy in scenario.policies]
+def test_random_scenarios():
+    """Each run must pass every `check_` below, and between them they must meet every way for a task to close."""
+    seen = Counter()
+
+    @repeatably(300)
+    @given(scenarios())
+    def check_all(scenario):
+        for policy in scenario.policies:
+            records = simulate(draw_world(scenario, 0), policy)
+            for name, check in globals().items():
+                if name.startswith("check_"):
+                    check(records)
+            seen.update(REASONS[reason] for reason in records.outcomes["reason"])
+            seen["collision"] += records.assignments["collision"].sum()
+
+    check_all()
+    assert min(seen[reason] for reason in REASONS) > 50 and seen["collision"] > 500, seen
 
 
-def every_run():
-    return (records for seed in SEEDS for records in runs(seed))
+def check_every_choice_and_closing_is_the_referees(records):
+    referee = Referee(draw_world(records.scenario, 0), records.policy).play()
+    columns = ["start", "end", "task", "predictor", "visit", "label", "collision", "used"]
+    assert records.assignments[columns].tolist() == [tuple(vars(one)[c] for c in columns) for one in referee.labels]
+    closings = [(task.closed, REASONS.index(task.reason), task.decision) for task in referee.tasks]
+    assert records.outcomes[["closed", "reason", "decision"]].tolist() == closings
+    assert records.outcomes["log_odds"].tolist() == pytest.approx([task.z for task in referee.tasks], abs=1e-9)
+    assert (records.end, records.left.tolist()) == (referee.now, referee.left)
+    assert sorted(records.duties.tolist()) == sorted(referee.duties)
 
 
-def test_the_random_scenarios_close_tasks_for_every_reason_and_collide():
-    reasons = Counter(REASONS[reason] for records in every_run() for reason in records.outcomes["reason"])
-    assert min(reasons[reason] for reason in REASONS) > 50
-    assert sum(records.assignments["collision"].sum() for records in every_run()) > 500
+def check_nobody_labels_a_task_twice(records):
+    pairs = records.assignments[["predictor", "task"]].tolist()
+    assert len(set(pairs)) == len(pairs)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_every_choice_and_closing_is_the_referees(seed):
-    for records in runs(seed):
-        referee = Referee(draw_world(records.scenario, 0), records.policy).play()
-        columns = ["start", "end", "task", "predictor", "visit", "label", "collision", "used"]
-        assert records.assignments[columns].tolist() == [tuple(vars(one)[c] for c in columns) for one in referee.labels]
-        closings = [(task.closed, REASONS.index(task.reason), task.decision) for task in referee.tasks]
-        assert records.outcomes[["closed", "reason", "decision"]].tolist() == closings
-        assert records.outcomes["log_odds"].tolist() == pytest.approx([task.z for task in referee.tasks], abs=1e-9)
-        assert (records.end, records.left.tolist()) == (referee.now, referee.left)
-        assert sorted(records.duties.tolist()) == sorted(referee.duties)
+def check_nobody_does_two_things_at_once(records):
+    spells = [(one.predictor, one.start, one.end) for one in rows(records.assignments) + rows(records.duties)]
+    assert all(one[0] != later[0] or one[2] <= later[1] for one, later in pairwise(sorted(spells)))
 
 
-def test_nobody_labels_a_task_twice():
-    for records in every_run():
-        pairs = records.assignments[["predictor", "task"]].tolist()
-        assert len(set(pairs)) == len(pairs)
+def check_no_visit_exceeds_its_capacity(records):
+    labels = np.bincount(records.assignments["visit"], minlength=len(records.visits))
+    assert (labels <= records.visits["capacity"]).all()
 
 
-def test_nobody_does_two_things_at_once():
-    for records in every_run():
-        spells = [(one.predictor, one.start, one.end) for one in rows(records.assignments) + rows(records.duties)]
-        assert all(one[0] != later[0] or one[2] <= later[1] for one, later in pairwise(sorted(spells)))
+def check_the_budget_holds(records):
+    if records.scenario.has_budget:
+        assert len(records.assignments) <= records.scenario.dispatch.labels_per_task * len(records.tasks) + 1e-9
 
 
-def test_no_visit_exceeds_its_capacity():
-    for records in every_run():
-        labels = np.bincount(records.assignments["visit"], minlength=len(records.visits))
-        assert (labels <= records.visits["capacity"]).all()
+def check_every_task_closes_between_its_arrival_and_the_end_and_gets_no_label_after(records):
+    closed = records.outcomes["closed"]
+    assert (records.tasks["arrived"] <= closed).all() and (closed <= records.end).all()
+    assert (records.assignments["start"] <= closed[records.assignments["task"]]).all()
 
 
-def test_the_budget_holds():
-    for records in every_run():
-        if records.scenario.has_budget:
-            assert len(records.assignments) <= records.scenario.dispatch.labels_per_task * len(records.tasks) + 1e-9
+def check_graph_and_records_agree(records):
+    graph = bipartite_graph(records)
+    assert nx.is_bipartite(graph) and graph.number_of_edges() == len(records.assignments)
+    for one in rows(records.assignments):
+        edge = graph.edges[f"p{one.predictor}", f"t{one.task}"]
+        assert (edge["start"], edge["label"], edge["collision"]) == (one.start / 1000, one.label, one.collision)
 
 
-def test_every_task_closes_between_its_arrival_and_the_end_and_gets_no_label_after():
-    for records in every_run():
-        closed = records.outcomes["closed"]
-        assert (records.tasks["arrived"] <= closed).all() and (closed <= records.end).all()
-        assert (records.assignments["start"] <= closed[records.assignments["task"]]).all()
-
-
-def test_graph_and_records_agree():
-    for records in every_run():
-        graph = bipartite_graph(records)
-        assert nx.is_bipartite(graph) and graph.number_of_edges() == len(records.assignments)
-        for one in rows(records.assignments):
-            edge = graph.edges[f"p{one.predictor}", f"t{one.task}"]
-            assert (edge["start"], edge["label"], edge["collision"]) == (one.start / 1000, one.label, one.collision)
-
-
-def test_pay_is_the_union_of_shifts_and_labels_for_each_person():
-    for records in every_run():
-        scenario, teams = records.scenario, records.scenario.teams
-        since, until = (0, records.end) if scenario.is_batch else (scenario.warmup * 1000, scenario.duration * 1000)
-        people = rows(records.world.roster.people)
-        spells = {number: [] for number, person in enumerate(people) if person.passed}
-        for number in spells:
-            spells[number] += [(0, until)] if teams[people[number].team].group.staff else []
-        for shift in rows(records.world.roster.shifts(int(until))):
-            length = teams[people[shift.person].team].shift.length * 1000
-            spells.get(shift.person, []).append((shift.shift_start, shift.shift_start + length))
-        for visit, left in zip(rows(records.visits), records.departures, strict=True):
-            spells.get(visit.person, []).append((visit.start, left))
-        for one in rows(records.assignments):
-            spells[one.predictor].append((one.start, one.end))
-        paid = sum(_covered(own, since, until) for own in spells.values())
-        assert measure(records).values["paid_hours"] == pytest.approx(paid / 3.6e6)
+def check_pay_is_the_union_of_shifts_and_labels_for_each_person(records):
+    scenario, teams = records.scenario, records.scenario.teams
+    since, until = (0, records.end) if scenario.is_batch else (scenario.warmup * 1000, scenario.duration * 1000)
+    people = rows(records.world.roster.people)
+    spells = {number: [] for number, person in enumerate(people) if person.passed}
+    for number in spells:
+        spells[number] += [(0, until)] if teams[people[number].team].group.staff else []
+    for shift in rows(records.world.roster.shifts(int(until))):
+        length = teams[people[shift.person].team].shift.length * 1000
+        spells.get(shift.person, []).append((shift.shift_start, shift.shift_start + length))
+    for visit, left in zip(rows(records.visits), records.departures, strict=True):
+        spells.get(visit.person, []).append((visit.start, left))
+    for one in rows(records.assignments):
+        spells[one.predictor].append((one.start, one.end))
+    paid = sum(_covered(own, since, until) for own in spells.values())
+    assert measure(records).values["paid_hours"] == pytest.approx(paid / 3.6e6)
 
 
 def _covered(spells, since, until):

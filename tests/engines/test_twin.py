@@ -1,15 +1,15 @@
 """The two engines write the same records, bit for bit."""
 
 import pytest
+from hypothesis import given
 
 import crowdsim
 from crowdsim.engines.agents import engine as agents
 from crowdsim.engines.compiled import engine as twin
 from crowdsim.scenario.usage import ALL, KEYS, UNDERSTOOD_BY, Reader, declined_keys, used_keys
 from crowdsim.world.world import draw_world
-from tests.strategies import random_scenario
+from tests.strategies import repeatably, scenarios
 
-SEEDS = range(1000, 1600)
 UNEQUAL_STAFF = {f"takes {s}s": {"accuracy": 0.7, "staff": 1, "service": f"{s}s"} for s in (1, 3, 20)}
 RATES = {"sensitivity": {"uniform": [0.5, 0.7]}, "specificity": {"uniform": [0.5, 0.9]}}
 # Each outgrows the arrays that a run starts with, or makes people skip many tasks.
@@ -45,16 +45,25 @@ def assert_twins(scenario):
                 assert getattr(one, table)[column].tobytes() == getattr(other, table)[column].tobytes(), (table, column)
 
 
-@pytest.mark.parametrize("first", SEEDS[::50])
-def test_random_scenarios(first):
-    for seed in range(first, first + 50):
-        assert_twins(random_scenario(seed))
+def test_random_scenarios_that_use_every_key_of_the_twin():
+    """Keys that reach no engine need not be drawn. Nor do those that SimPy alone runs, which the referee checks."""
+    drawn = set()
+
+    @repeatably(500)
+    @given(scenarios().filter(lambda scenario: not declined_keys(scenario, Reader.TWIN)))
+    def compare(scenario):
+        assert_twins(scenario)
+        drawn.update((key.section, key.name) for key in used_keys(scenario))
+
+    compare()
+    of_twin = [keys for keys in KEYS if keys.reach_an_engine and Reader.TWIN in keys.understood_by]
+    assert {(keys.section, name) for keys in of_twin for name in keys.names.split()} - drawn == set()
 
 
-def test_random_scenarios_with_long_lines():
-    scenarios = (random_scenario(seed) for seed in range(2000, 2040))
-    for scenario in (one for one in scenarios if one.tasks.count):
-        assert_twins(crowdsim.load(scenario, {"tasks.count": 150}))
+@repeatably(25)
+@given(scenarios().filter(lambda scenario: scenario.tasks.count))
+def test_random_scenarios_with_long_lines(scenario):
+    assert_twins(crowdsim.load(scenario, {"tasks.count": 150}))
 
 
 @pytest.mark.parametrize("name", ["medical", "patrol", "crowd", "screening"])
@@ -70,18 +79,9 @@ def test_large_scenarios(case):
     assert_twins(crowdsim.load(keys))
 
 
-def test_the_random_scenarios_that_are_compared_use_every_key_of_the_twin():
-    """Keys that reach no engine need not be drawn. Nor do those that SimPy alone runs, which the referee checks."""
-    scenarios = (random_scenario(seed) for seed in SEEDS[:200])
-    compared = [scenario for scenario in scenarios if not declined_keys(scenario, Reader.TWIN)]
-    drawn = {(key.section, key.name) for scenario in compared for key in used_keys(scenario)}
-    of_twin = [keys for keys in KEYS if keys.reach_an_engine and Reader.TWIN in keys.understood_by]
-    assert {(keys.section, name) for keys in of_twin for name in keys.names.split()} - drawn == set()
-
-
 def test_a_key_that_the_twin_lacks_falls_back_or_is_refused(monkeypatch):
     monkeypatch.setitem(UNDERSTOOD_BY, ("Tasks", "prevalence"), ALL & ~Reader.TWIN)
-    monkeypatch.setattr(twin, "simulate", None)
+    monkeypatch.setattr(twin.kernel, "load", None)
     keys = {"tasks": {"count": 9000, "prevalence": 0.3}, "predictors": UNEQUAL_STAFF, "dispatch": {"max_labels": 1}}
     assert len(crowdsim.simulate(keys, "us").assignments) == 9000
     with pytest.raises(crowdsim.InputError, match=r"Only the SimPy engine can run `tasks\.prevalence`"):

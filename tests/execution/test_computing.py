@@ -9,8 +9,9 @@ import psutil
 import pytest
 
 import crowdsim
-from crowdsim.engines.compiled import engine, kernel
+from crowdsim.engines.compiled import cache, kernel
 from crowdsim.execution import engine_choice
+from crowdsim.execution.chunks import WHEN_READY
 from crowdsim.execution.compute import Compute
 from tests.processes import CROWDSIM, SMALL, run_command, wait_until
 
@@ -32,13 +33,22 @@ def test_summary_has_the_same_bytes_however_it_is_computed(small):
 
 
 @pytest.mark.parametrize(
-    ("on_simpy", "earlier", "is_compiled", "chosen"),
-    [(3, 0, True, "compiled"), (3, 0, False, "simpy"), (60, 0, False, "compiled"), (3, 57, False, "compiled")],
+    ("on_simpy", "earlier", "one_run", "kernel_is", "chosen"),
+    [
+        (3, 0, 0.1, "compiled", "compiled"),
+        (3, 0, 0.1, "missing", WHEN_READY),
+        (600, 0, 0.1, "missing", WHEN_READY),
+        (600, 0, 60, "missing", "compiled"),
+        (3, 0, 0.1, "not to be kept", "simpy"),
+        (60, 0, 0.1, "not to be kept", "compiled"),
+        (3, 57, 0.1, "not to be kept", "compiled"),
+    ],
 )
-def test_auto_counts_the_time_to_compile(monkeypatch, on_simpy, earlier, is_compiled, chosen):
-    monkeypatch.setattr(kernel, "is_compiled", lambda: is_compiled)
+def test_auto_waits_for_the_compiler_only_if_it_must(monkeypatch, on_simpy, earlier, one_run, kernel_is, chosen):
+    monkeypatch.setattr(kernel, "is_compiled", lambda: kernel_is == "compiled")
+    monkeypatch.setattr(cache, "fill_in_background", lambda: kernel_is == "missing")
     seconds = {"simpy": on_simpy, "compiled": on_simpy / 50}
-    assert engine_choice.choose_engine(seconds, Compute(jobs=1, seconds_so_far=earlier)) == chosen
+    assert engine_choice.choose_engine(seconds, one_run, Compute(jobs=1, seconds_so_far=earlier)) == chosen
 
 
 def test_poor_labels_are_foreseen_to_be_many():
@@ -71,7 +81,7 @@ def test_an_impossible_way_is_refused(small, how):
     [("simpy", 1, False), ("compiled", 1, False), ("compiled", 2, False), ("compiled", 1, True)],
 )
 def test_ctrl_c_stops_it_and_leaves_no_process(tmp_path, engine_name, jobs, is_compiling):
-    engine.warm_up()
+    kernel.load()
     command = [*CROWDSIM, "run", "crowd", "--set", "tasks.count=100000", "--replications", "5000", "--no-report"]
     started = psutil.Popen(
         [*command, "--engine", engine_name, "--jobs", str(jobs)],

@@ -1,139 +1,71 @@
-"""The dispatcher: it hands out tasks, takes in labels, and closes a task when it has had enough."""
+"""The dispatcher as an agent. Its rules are in dispatch/; this gives them SimPy's clock, and wakes those it answers."""
 
-from bisect import bisect_left, insort
 from collections.abc import Generator
 from typing import Any
 
 import simpy
 
-from crowdsim.dispatch import rules
-from crowdsim.engines.agents.line import Line
-from crowdsim.engines.agents.moments import Bell
-from crowdsim.engines.agents.person import Person
-from crowdsim.engines.agents.supply import Supply
-from crowdsim.engines.agents.task import Task
-from crowdsim.engines.parameters import Parameters
+from crowdsim.dispatch import dispatcher, requests
+from crowdsim.dispatch.plain_job import PlainJob
+from crowdsim.dispatch.state import NONE
+from crowdsim.engines.agents.moments import OfferRound
 
 Process = Generator[simpy.Event, Any, None]
 
 
-# A free predictor: since when, their number, and so on. Requests sort as work is offered: longest free first.
-# The reply succeeds with the time, the task, the label's position on it, and whether it was a collision.
-Request = tuple[int, int, Person, range, simpy.Event]
-
-
 class Dispatcher:
-    def __init__(self, env: simpy.Environment, terms: Parameters, line: Line, task_count: int) -> None:
-        self.env, self.terms, self.rule, self.line = env, terms, terms.rule, line
-        self.supply = Supply(terms)
-        self.requests: list[Request] = []
-        self.open: dict[int, Task] = {}
-        self.unclosed = task_count  # those yet to arrive too
-        self.budget = terms.budget
-        self.under_way = 0
-        self.bell = Bell(env)
+    def __init__(self, env: simpy.Environment, job: PlainJob) -> None:
+        self.env, self.job = env, job
+        self.replies: dict[int, simpy.Event] = {}  # by seat; each succeeds with the row of a label
+        self.round = OfferRound(env)
         self.all_closed = env.event()
 
     def work(self) -> Process:
         """Wake once all else in an instant has happened, and offer work to the free predictors."""
         while True:
-            yield self.bell
-            self.bell = Bell(self.env)
-            at = 0
-            while at < len(self.requests) and self.line.waiting and self.budget:
-                if self._offer(*self.requests[at][1:]):
-                    del self.requests[at]
-                else:
-                    at += 1
+            yield self.round
+            self.round = OfferRound(self.env)
+            now = int(self.env.now)
+            dispatcher.begin_round(self.job)
+            while (row := dispatcher.next_offer(self.job, now)) != NONE:
+                # The position is read now: the task may be handed out again before this predictor wakes.
+                label = self.job.labels[row]
+                self.replies.pop(label.seat).succeed((row, self.job.tasks[label.task].started))
+            self._follow_up()
 
-    def ask(self, request: Request) -> simpy.Event | None:
-        """Returns the round of offers, if there is one to come in this instant."""
-        insort(self.requests, request)
-        self._ring()
-        return self.bell if self.bell.is_rung else None
+    def ask(self, seat: int, reply: simpy.Event, now: int) -> OfferRound | None:
+        """Return the round of offers, if there is one to come in this instant."""
+        self.replies[seat] = reply
+        dispatcher.ask(self.job, seat, now)
+        self._follow_up()
+        return self.round if self.round.is_called else None
 
-    def withdraw(self, request: Request) -> None:
-        del self.requests[bisect_left(self.requests, request[:2])]
+    def withdraw(self, seat: int) -> None:
+        requests.withdraw(self.job, seat)
+        self.replies.pop(seat).succeed(None)
 
-    def admit(self, task: Task) -> None:
-        self.open[task.number] = task
-        if self.rule.policy == rules.UNI and task.quota == 0:
-            self.close(task, rules.QUOTA)
-        elif self.budget == 0:
-            self.close(task, rules.BUDGET)
-        else:
-            self._keep_or_give_up(task)
+    def admit(self, number: int, now: int) -> None:
+        dispatcher.admit(self.job, number, now)
+        self._follow_up()
 
-    def receive(self, task: Task, label: int, step: float) -> bool:
-        """A label lands. Returns whether it came in time to be used."""
-        self.under_way -= 1
-        task.under_way -= 1
-        used = task.reason == rules.OPEN
-        if used:
-            task.log_odds += step
-            task.yes += label
-            task.no += 1 - label
-            if task.under_way == 0:
-                reason = rules.closing_reason(self.rule, task.quota, task.yes, task.no, task.log_odds)
-                if reason != rules.OPEN:
-                    self.close(task, reason)
-        if self.budget == 0 and self.under_way == 0:
-            self.close_all(rules.BUDGET)
-        elif task.reason == rules.OPEN:
-            self._keep_or_give_up(task)
-        return used
+    def receive(self, row: int, answer: int, now: int) -> None:
+        dispatcher.receive(self.job, row, answer, now)
+        self._follow_up()
 
-    def retire(self, predictor: int) -> None:
-        """Someone has failed the test, or is staff at capacity."""
-        if self.supply.retire(predictor):
-            for task in [task for task in self.open.values() if self.supply.is_exhausted(task)]:
-                self.close(task, rules.EXHAUSTED)
+    def expire(self, number: int, now: int) -> None:
+        dispatcher.expire(self.job, number, now)
+        self._follow_up()
 
-    def close(self, task: Task, reason: int) -> None:
-        if task.place:
-            self.line.remove(task)
-        task.closed, task.reason = int(self.env.now), reason
-        task.decision = rules.decision(self.rule, reason, task.yes, task.no, task.log_odds, task.coin)
-        task.labellers.clear()
-        del self.open[task.number]
-        self.unclosed -= 1
-        if self.unclosed == 0:
+    def retire(self, seat: int, now: int) -> None:
+        dispatcher.retire(self.job, seat, now)
+        self._follow_up()
+
+    @property
+    def is_done(self) -> bool:
+        return not self.job.open_tasks and self.job.admitted == len(self.job.tasks)
+
+    def _follow_up(self) -> None:
+        if self.job.offers_due and not self.round.is_called:
+            self.round.call()
+        if not self.job.open_tasks and self.is_done and not self.all_closed.triggered:
             self.all_closed.succeed()
-
-    def close_all(self, reason: int) -> None:
-        for task in list(self.open.values()):
-            self.close(task, reason)
-
-    def _offer(self, predictor: int, person: Person, bands: range, reply: simpy.Event) -> bool:
-        now = int(self.env.now)
-        choice = self.line.choose(predictor, person, bands, now)
-        if choice is None:
-            return False
-        task, collision = choice
-        self.line.remove(task)
-        if task.started == 0:
-            task.first_start = now
-        task.started += 1
-        task.under_way += 1
-        task.labellers.add(predictor)
-        task.band = rules.band_of(self.terms.band_starts, task.started + 1)
-        if task.started > self.supply.most_labels:
-            self.supply.most_labels = task.started
-        self.budget -= 1
-        self.under_way += 1
-        if rules.is_available(self.rule.policy, task.started, task.under_way, task.quota):
-            self.line.add(task)
-            self._ring()  # its next label may be one for somebody who was just passed over
-        reply.succeed((now, task, task.started, collision))
-        return True
-
-    def _keep_or_give_up(self, task: Task) -> None:
-        if self.supply.is_exhausted(task):
-            self.close(task, rules.EXHAUSTED)
-        elif not task.place and rules.is_available(self.rule.policy, task.started, task.under_way, task.quota):
-            self.line.add(task)
-            self._ring()
-
-    def _ring(self) -> None:
-        if self.requests and self.line.waiting and not self.bell.is_rung:
-            self.bell.ring()

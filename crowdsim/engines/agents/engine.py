@@ -1,25 +1,28 @@
 """One run on SimPy: the processes that bring tasks, deadlines and visits, and the end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 import simpy
 
-from crowdsim.dispatch import rules
+from crowdsim.dispatch import dispatcher, rules
+from crowdsim.dispatch.own_line import OwnLine
 from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.dispatch.plain_job import PlainJob
+from crowdsim.dispatch.state import Task
+from crowdsim.engines import handover
 from crowdsim.engines.agents.dispatcher import Dispatcher, Process
-from crowdsim.engines.agents.line import RankedLine
-from crowdsim.engines.agents.logbook import Logbook
 from crowdsim.engines.agents.moments import Moment
-from crowdsim.engines.agents.own_line import OwnLine
 from crowdsim.engines.agents.person import Person
 from crowdsim.engines.agents.predictor import Predictor
 from crowdsim.engines.agents.sources import DrawnLabels, LabelSource
-from crowdsim.engines.agents.task import Task
+from crowdsim.engines.agents.workplace import Work, Workplace
 from crowdsim.engines.parameters import parameters_for
 from crowdsim.engines.records import ASSIGNMENT, DUTY, OUTCOME, Records
 from crowdsim.world.clock import DEADLINES, NEVER, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN
+from crowdsim.world.draws import mix
 from crowdsim.world.tasks import by_deadline
 from crowdsim.world.world import World
 
@@ -28,39 +31,49 @@ ROWS_AT_ONCE = 4096
 
 def simulate(world: World, policy: str | Policy, source: LabelSource | None = None) -> Records:
     """`source` stands in for drawn labels, as in a replay."""
-    return Run(world, policy, source or DrawnLabels(world.scenario.tasks.correlation)).records()
+    run = Run(world, policy, source or DrawnLabels(world))
+    run.play()
+    return run.records()
 
 
 class Run:
     def __init__(self, world: World, policy: str | Policy, source: LabelSource) -> None:
-        self.world, self.source = world, source
-        self.policy = policy_name(policy)
-        self.terms = terms = parameters_for(world, self.policy)
-        self.env, self.log = simpy.Environment(), Logbook(world)
-        priors = np.array(terms.priors)[world.tasks["task_class"]]
-        columns = zip(terms.quotas.tolist(), priors.tolist(), _rows(world.tasks), strict=True)
-        self.tasks = [Task(number, quota, prior, *row) for number, (quota, prior, row) in enumerate(columns)]
-        line = RankedLine(terms, source) if isinstance(policy, str) else OwnLine(policy, world.scenario, source)
-        self.dispatcher = Dispatcher(self.env, terms, line, len(self.tasks))
+        self.world, self.policy = world, policy_name(policy)
+        self.parameters = parameters_for(world.scenario, self.policy)
+        self.given = handover.given_fields(world, self.policy)
+        tasks = [Task(*row) for row in _rows(self.given.values())]
+        own_line = None
+        if isinstance(policy, Policy):
+            own_line = OwnLine(policy, world.scenario, (world.stream / "policy").generator)
+        self.job = PlainJob(self.parameters.setup, tasks, handover.budget(world), own_line, source.has_label_for)
+        self.env = simpy.Environment()
+        self.dispatcher = Dispatcher(self.env, self.job)
+        self.workplace = Workplace(world, self.parameters, self.dispatcher, source, world.tasks["key"].tolist())
         self.recurring: dict[int, Predictor] = {}
 
-    def records(self) -> Records:
+    def play(self) -> None:
         for process in (self.bring_tasks, self.enforce_deadlines, self.bring_visitors, self.dispatcher.work):
             self.env.process(process())
         self.env.run(self.env.process(self.last()))
-        self.dispatcher.close_all(rules.UNFINISHED)
-        self.world.count_labels(len(self.log.assignments))
-        assignments = np.array(self.log.assignments, ASSIGNMENT)
-        assignments["used"][self.log.used] = True
+        dispatcher.close_all(self.job, rules.UNFINISHED, int(self.env.now))
+        self.world.count_labels(self.job.started)
+
+    def records(self) -> Records:
+        outcomes = np.empty(len(self.job.tasks), OUTCOME)
+        for name in OUTCOME.names or ():
+            outcomes[name] = _column(self.job.tasks, name)
+        assignments = np.empty(self.job.started, ASSIGNMENT)
+        for name in ASSIGNMENT.names or ():
+            assignments[name] = _column(self.workplace.work if name in Work._fields else self.job.labels, name)
         return Records(
             self.world,
             self.policy,
             end=int(self.env.now),
-            quotas=self.terms.quotas,
-            outcomes=np.array([task.outcome() for task in self.tasks], OUTCOME),
+            quotas=self.given["quota"],
+            outcomes=outcomes,
             assignments=assignments,
-            duties=np.array(self.log.duties, DUTY),
-            left=np.array(self.log.left, np.int64),
+            duties=np.array(self.workplace.duties, DUTY),
+            left=np.array(self.workplace.left, np.int64),
         )
 
     def at(self, time: int, phase: int) -> Moment:
@@ -68,52 +81,65 @@ class Run:
 
     def last(self) -> Process:
         """The run lasts as long as this process."""
-        yield self.at(self.terms.earliest_end, RUN_ENDS)
-        if self.dispatcher.unclosed:
-            yield self.dispatcher.all_closed | self.at(self.terms.latest_end, RUN_ENDS)
+        yield self.at(self.parameters.earliest_end, RUN_ENDS)
+        if not self.dispatcher.is_done:
+            yield self.dispatcher.all_closed | self.at(self.parameters.latest_end, RUN_ENDS)
 
     def bring_tasks(self) -> Process:
-        time = -1
-        for task in self.tasks:
-            if task.arrived > time:
-                time = task.arrived
-                yield self.at(time, TASKS_ARRIVE)
-            self.dispatcher.admit(task)
+        now = -1
+        for number, task in enumerate(self.job.tasks):
+            if task.arrived > now:
+                now = task.arrived
+                yield self.at(now, TASKS_ARRIVE)
+            self.dispatcher.admit(number, now)
 
     def enforce_deadlines(self) -> Process:
-        for number in by_deadline(self.world.tasks).tolist():
-            task = self.tasks[number]
-            if task.reason == rules.OPEN:
-                yield self.at(task.due, DEADLINES)
-                if task.reason == rules.OPEN:
-                    self.dispatcher.close(task, rules.DEADLINE)
+        numbers = by_deadline(self.world.tasks)
+        for number, due in _rows([numbers, self.world.tasks["due"][numbers]]):
+            if self.job.tasks[number].reason == rules.OPEN:
+                yield self.at(due, DEADLINES)
+                self.dispatcher.expire(number, due)
 
     def bring_visitors(self) -> Process:
-        roster = self.world.roster
+        roster, left = self.world.roster, self.workplace.left
+        team_keys = self.world.patience_keys()
         while True:
-            visits = roster.visits[len(self.log.left) :][:ROWS_AT_ONCE]
-            people = map(Person._make, _rows(roster.people.take(visits["person"])))
-            for (start, shift_start, number, capacity, walk_in), person in zip(_rows(visits), people, strict=True):
-                yield Moment(self.env, start - self.env.now, VISITS_BEGIN)
-                predictor = self.recurring.get(number) or self.meet(number, person)
-                predictor.arrive(start, shift_start, capacity, walk_in)
-            if len(self.log.left) == len(roster.visits):
+            visits = roster.visits[len(left) :][:ROWS_AT_ONCE]
+            people = map(Person._make, _rows_of(roster.people.take(visits["person"])))
+            for (start, shift_start, number, capacity, walk_in), person in zip(_rows_of(visits), people, strict=True):
+                yield self.at(start, VISITS_BEGIN)
+                predictor = self.recurring.get(number) or self.meet(number, person, start)
+                predictor.arrive(start, shift_start, capacity, mix(team_keys[person.team], walk_in))
+            if len(left) == len(roster.visits):
                 if roster.until == NEVER:
                     return
                 yield self.at(roster.until, VISITS_BEGIN)
                 self.world.draw_more_visits()
 
-    def meet(self, number: int, person: Person) -> Predictor:
+    def meet(self, number: int, person: Person, now: int) -> Predictor:
         """A first arrival, and with it the gold test."""
-        predictor = Predictor(number, person, self.dispatcher, self.source, self.log)
-        if predictor.team.recurring:
+        is_recurring = self.parameters.teams[person.team].is_recurring
+        spare = self.workplace.spare_seats
+        seat = spare.pop() if spare and not is_recurring else self.job.new_seat()
+        dispatcher.meet(self.job, seat, number, person.team, person.believed_sensitivity, person.believed_specificity)
+        predictor = Predictor(number, seat, person, self.workplace)
+        if is_recurring:
             self.recurring[number] = predictor
-            self.dispatcher.supply.bands[number] = predictor.bands
             if not person.passed:
-                self.dispatcher.retire(number)
+                self.dispatcher.retire(seat, now)
+        elif not person.passed:
+            spare.append(seat)
         return predictor
 
 
-def _rows(table: np.ndarray) -> Iterator[tuple[Any, ...]]:
-    """As Python's own numbers, which are several times faster to work with than NumPy's."""
-    return zip(*(table[name].tolist() for name in table.dtype.names or ()), strict=True)
+def _rows(columns: Iterable[np.ndarray]) -> Iterator[tuple[Any, ...]]:
+    """As Python's own numbers, which are several times faster to work with than NumPy's, and cannot overflow."""
+    return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def _rows_of(table: np.ndarray) -> Iterator[tuple[Any, ...]]:
+    return _rows(table[name] for name in table.dtype.names or ())
+
+
+def _column(rows: Sequence[object], name: str) -> list[Any]:
+    return list(map(attrgetter(name), rows))

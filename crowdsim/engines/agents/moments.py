@@ -18,12 +18,12 @@ class Moment(simpy.Event):
         env.schedule(self, priority, delay)
 
 
-class Bell(simpy.Event):
-    """Once rung, it sounds when all else in the instant has happened."""
+class OfferRound(simpy.Event):
+    """Once called, it begins when all else in the instant has happened."""
 
     def __init__(self, env: simpy.Environment) -> None:
-        self.env, self.callbacks, self.is_rung = env, [], False
+        self.env, self.callbacks, self.is_called = env, [], False
 
-    def ring(self) -> None:
-        self._ok, self._value, self.is_rung = True, None, True
+    def call(self) -> None:
+        self._ok, self._value, self.is_called = True, None, True
         self.env.schedule(self, _OFFERS_TURN)

@@ -1,26 +1,29 @@
 """Where labels come from."""
 
+from collections.abc import Callable
 from typing import Protocol
 
-from crowdsim.dispatch import rules
 from crowdsim.engines.agents.person import Person
-from crowdsim.engines.agents.task import Task
+from crowdsim.world import labels
+from crowdsim.world.world import World
 
 
 class LabelSource(Protocol):
-    def may_label(self, predictor: int, task: Task) -> bool:
-        """Whether this predictor has a label to give for this task. The answer must never change."""
+    @property
+    def has_label_for(self) -> Callable[[int, int], bool] | None:
+        """Whether a predictor has a label to give for a task, both by number. None means that all have."""
 
-    def answer(self, predictor: int, person: Person, task: Task, key: int) -> int:
-        """Their label, 0 or 1."""
+    def answer(self, predictor: int, person: Person, task: int, key: int) -> int:
+        """Return their label, 0 or 1."""
 
 
 class DrawnLabels:
-    def __init__(self, correlation: float) -> None:
-        self.correlation = correlation
+    has_label_for = None
 
-    def may_label(self, predictor: int, task: Task) -> bool:
-        return True
+    def __init__(self, world: World) -> None:
+        self.correlation = world.scenario.tasks.correlation
+        self.truth = world.tasks["truth"].tolist()
+        self.hardness = world.tasks["hardness"].tolist()
 
-    def answer(self, predictor: int, person: Person, task: Task, key: int) -> int:
-        return rules.answer(key, person, task.truth, task.hardness, self.correlation)
+    def answer(self, predictor: int, person: Person, task: int, key: int) -> int:
+        return labels.answer(key, person, self.truth[task], self.hardness[task], self.correlation)

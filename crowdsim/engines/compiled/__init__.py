@@ -1,1 +1,4 @@
-"""The twin of agents/: the same model as an event loop over arrays. Each module mirrors its namesake there."""
+"""The fast engine: an event loop over arrays that drives the same dispatcher, compiled by numba.
+
+The modules in sources.py are plain Python that only ever runs compiled. Python allocates, and the kernel fills in.
+"""

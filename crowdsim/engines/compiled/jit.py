@@ -1,65 +1,62 @@
-"""What turns plain functions into machine code, the rules that the agents run among them."""
+"""Let compiled code call the functions in sources.py. For Python they stay as they are."""
 
 import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar
+from types import ModuleType
+from typing import Any
 
-from llvmlite import ir
-from numba import int64, uint64, void
-from numba.extending import intrinsic, overload, register_jitable
+from numba import int64, uint64
+from numba.extending import overload
 
-from crowdsim.dispatch import rules
-from crowdsim.world import clock, draws
+from crowdsim.dispatch import containers as plain_containers, dispatcher, gain, line, supply
+from crowdsim.engines.compiled import containers, labellers, lane, predictor, rows, treap
+from crowdsim.engines.compiled.memory import layout
+from crowdsim.engines.compiled.sources import COMPILED_ONLY, SHARED
+from crowdsim.engines.compiled.state import Run
+from crowdsim.world import draws
 from crowdsim.world.draws import FIRST_MIXER, GOLDEN, SECOND_MIXER
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}  # the kernel allocates nothing
 
-SHARED = (clock, draws, rules)  # the modules whose functions both engines run
-# The kernel allocates nothing, so it need not count references to its arrays, which would cost most of its time.
-OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Inlining makes the kernel faster and compiling slower. These are long, and are called seldom or from many places.
+NOT_INLINED = {
+    *(dispatcher.close, dispatcher.close_all, dispatcher.retire, supply.serves, line._most_telling),
+    *(lane.beyond, lane.around, lane._insertion_sort, lane._open, lane._split),
+    *(lane._gather_marks, treap.insert, treap.remove, treap.beyond, labellers.set_mark),
+    *(draws._seconds, draws.normal, draws.gamma, gain.information_gain, predictor._leave),
+}
 
-
-def jitted(function: Function) -> Function:
-    """Let compiled code call this function. It stays a plain one for Python."""
-    return register_jitable(**OPTIONS)(function)
-
-
-def inlined(function: Function) -> Function:
-    """As `jitted`, for one on every label's path: a call would copy all the arrays' descriptions."""
-    return register_jitable(forceinline=True, **OPTIONS)(function)
+run_at = rows.row_at(layout(Run))
 
 
-def _prefetch(_: Any, row: Any) -> Any:
-    """Have the processor fetch a record from memory while it does other things. It changes nothing."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
-        for offset in (0, row.size - 1):
-            address = builder.gep(builder.bitcast(arguments[0], byte), [number(offset)])
-            builder.call(hint, [address, number(1), number(3), number(1)])  # to be written, kept near, as data
-
-    return void(row), emit
+def _mix(key: Any, slot: Any) -> int:
+    """This is draws.mix, in unsigned numbers, since signed overflow is undefined here."""
+    x = uint64(key) + uint64(slot + 1) * uint64(GOLDEN)
+    x = (x ^ (x >> uint64(30))) * uint64(FIRST_MIXER)
+    x = (x ^ (x >> uint64(27))) * uint64(SECOND_MIXER)
+    return int64((x ^ (x >> uint64(31))) >> uint64(1))
 
 
-prefetch: Any = intrinsic(_prefetch)
+def _prefetch(row: Any) -> None:
+    rows.prefetch(row)
 
 
-@overload(draws.mix, jit_options=OPTIONS)
-def _mix(key: Any, slot: Any) -> Callable[[Any, Any], int]:
-    """The one rule with a second body, since signed overflow is undefined here."""
-
-    def mix(key: Any, slot: Any) -> int:
-        x = uint64(key) + uint64(slot + 1) * uint64(GOLDEN)
-        x = (x ^ (x >> uint64(30))) * uint64(FIRST_MIXER)
-        x = (x ^ (x >> uint64(27))) * uint64(SECOND_MIXER)
-        return int64((x ^ (x >> uint64(31))) >> uint64(1))
-
-    return mix
+def _functions(module: ModuleType) -> dict[str, Callable[..., Any]]:
+    members = inspect.getmembers(module, inspect.isfunction)
+    return {name: function for name, function in members if function.__module__ == module.__name__}
 
 
-for _module in SHARED:
-    for _, _rule in inspect.getmembers(_module, inspect.isfunction):
-        if _rule.__module__ == _module.__name__ and _rule is not draws.mix:
-            jitted(_rule)
+def _compile_as(function: Callable[..., Any], body: Callable[..., Any]) -> None:
+    options = OPTIONS | {"forceinline": function not in NOT_INLINED}
+    overload(function, jit_options=options, strict=False)(lambda *_: body)
+
+
+def _register() -> None:
+    bodies = {function: function for module in (*SHARED, *COMPILED_ONLY) for function in _functions(module).values()}
+    bodies |= {function: getattr(containers, name) for name, function in _functions(plain_containers).items()}
+    bodies |= {draws.mix: _mix, lane.prefetch: _prefetch}
+    for function, body in bodies.items():
+        _compile_as(function, body)
+
+
+_register()

@@ -1,95 +1,80 @@
 """The event loop, which stands in for SimPy's."""
 
-from crowdsim.dispatch import rules
-from crowdsim.engines.compiled import dispatcher, predictor
-from crowdsim.engines.compiled.jit import inlined
-from crowdsim.engines.compiled.state import NONE, Run
+from crowdsim.dispatch import dispatcher, rules
+from crowdsim.dispatch.state import NONE
+from crowdsim.engines.compiled import predictor
+from crowdsim.engines.compiled.state import Run
 from crowdsim.world.clock import DEADLINES, OFFERS, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN, phase_of
 
 DONE, PAUSED, NEEDS_VISITS = range(3)
-EFFORT_AT_ONCE = 1_000_000  # a fraction of a second, after which Python gets to see Ctrl-C
+EFFORT_AT_ONCE = 500_000  # a fraction of a second, after which Python gets to see Ctrl-C
 
 
 def advance(run: Run) -> int:
     """Go on until the run is done, or needs something that only Python can do."""
-    state = run.state[0]
-    state.effort = 0
-    while not (state.is_closing and state.unclosed == 0):
-        if state.effort > EFFORT_AT_ONCE or not has_room(run):
+    run.effort = 0
+    while run.open_tasks or run.admitted < len(run.tasks) or not run.is_closing:
+        if run.effort > EFFORT_AT_ONCE or not has_room(run):
             return PAUSED
-        state.effort += 1
-        state.now, phase = _next_event(run)
+        run.effort += 1
+        run.now, phase = _next_event(run)
         if phase == OFFERS:
             _offer_work(run)
         elif phase == TASKS_ARRIVE:
-            state.arrivals += 1
-            dispatcher.admit(run, state.arrivals - 1)
+            dispatcher.admit(run, run.admitted, run.now)
         elif phase == VISITS_BEGIN:
-            if state.visits == len(run.visits):
+            if run.visits_begun == len(run.visits):
                 return NEEDS_VISITS
-            state.visits += 1
-            predictor.arrive(run, state.visits - 1)
+            predictor.arrive(run, run.visits_begun)
+            run.visits_begun += 1
         elif phase == DEADLINES:
-            _enforce_deadline(run)
+            dispatcher.expire(run, run.deadlines[run.deadlines_passed], run.now)
+            run.deadlines_passed += 1
         elif phase == RUN_ENDS:
-            if state.is_closing:
-                dispatcher.close_all(run, rules.UNFINISHED)
+            if run.is_closing:
+                dispatcher.close_all(run, rules.UNFINISHED, run.now)
                 break
-            state.is_closing, state.ends_at = True, state.latest_end
+            run.is_closing, run.ends_at = True, run.latest_end
         else:
             predictor.wake(run, run.timers[0].seat)
     return DONE
 
 
-@inlined
 def has_room(run: Run) -> bool:
-    state = run.state[0]
     return (
-        state.labels + state.requests <= len(run.assignments)
-        and state.duties < len(run.duties)
-        and state.spare_blocks > min(state.requests, state.waiting)
-        and state.spare_seats > 0
+        run.started + run.requests <= len(run.labels)
+        and run.duties_begun < len(run.duties)
+        and run.blocks_to_spare > min(run.requests, run.in_line)
+        and run.seats_to_spare > 0
     )
 
 
-@inlined
 def _next_event(run: Run) -> tuple[int, int]:
-    """Its time and phase."""
-    state = run.state[0]
-    next_visit = run.visits[state.visits].start if state.visits < len(run.visits) else state.roster_until
-    event = _sooner((state.ends_at, RUN_ENDS), (next_visit, VISITS_BEGIN))
-    if state.bell_rung:
-        event = _sooner(event, (state.now, OFFERS))
-    if state.timers:
+    """Return its time and phase."""
+    next_visit = run.roster_until
+    if run.visits_begun < len(run.visits):
+        next_visit = run.visits[run.visits_begun].start
+    event = _sooner((run.ends_at, RUN_ENDS), (next_visit, VISITS_BEGIN))
+    if run.offers_due:
+        event = _sooner(event, (run.now, OFFERS))
+    if run.timers_set:
         event = _sooner(event, (run.timers[0].time, phase_of(run.timers[0].turn)))
-    if state.arrivals < len(run.arrivals):
-        event = _sooner(event, (run.arrivals[state.arrivals].arrived, TASKS_ARRIVE))
-    if state.deadlines < len(run.deadlines):
-        event = _sooner(event, (run.arrivals[run.deadlines[state.deadlines]].due, DEADLINES))
+    if run.admitted < len(run.arrivals):
+        event = _sooner(event, (run.arrivals[run.admitted].arrived, TASKS_ARRIVE))
+    if run.deadlines_passed < len(run.deadlines):
+        event = _sooner(event, (run.arrivals[run.deadlines[run.deadlines_passed]].due, DEADLINES))
     return event
 
 
-@inlined
 def _sooner(one: tuple[int, int], other: tuple[int, int]) -> tuple[int, int]:
     return other if other < one else one
 
 
-@inlined
 def _offer_work(run: Run) -> None:
-    state = run.state[0]
-    state.bell_rung, seat = False, state.first_request
-    while seat != NONE and state.waiting and state.budget:
-        behind = run.seats[seat].behind
-        task, collision = dispatcher.offer(run, seat)
-        if task != NONE:
-            predictor.label(run, seat, task, collision)
-        seat = behind
-        state.effort += 1
-
-
-@inlined
-def _enforce_deadline(run: Run) -> None:
-    task = run.deadlines[run.state[0].deadlines]
-    run.state[0].deadlines += 1
-    if run.tasks[task].reason == rules.OPEN:
-        dispatcher.close(run, task, rules.DEADLINE)
+    run.effort += min(run.requests, 64)  # most rounds end early
+    dispatcher.begin_round(run)
+    while True:
+        row = dispatcher.next_offer(run, run.now)
+        if row == NONE:
+            break
+        predictor.label(run, row)

@@ -1,144 +1,141 @@
 """A predictor: the agent's generator, cut at each point where it waits."""
 
-from crowdsim.dispatch import rules
-from crowdsim.engines.compiled import dispatcher, requests
-from crowdsim.engines.compiled.jit import inlined
+from crowdsim.dispatch import dispatcher, requests
+from crowdsim.dispatch.state import NONE
 from crowdsim.engines.compiled.labellers import set_mark
-from crowdsim.engines.compiled.state import ANYONE, NONE, Run
+from crowdsim.engines.compiled.state import ANYONE, Run
 from crowdsim.engines.compiled.timers import clear_timer, set_timer
 from crowdsim.engines.parameters import NO_PATIENCE_LIMIT
 from crowdsim.engines.records import NOT_YET
-from crowdsim.world import draws
+from crowdsim.world import clock, draws, labels
 from crowdsim.world.clock import LABELS_LAND, NEVER, OTHER_WORK_ENDS, SHIFTS_END
 
 AWAY, WAITING, LABELLING, OTHER_WORK = range(4)
 
 
-@inlined
 def arrive(run: Run, row: int) -> None:
     """A visit begins. For someone still present, it only renews their capacity."""
-    visit, state = run.visits[row], run.state[0]
-    run.left[row] = state.now
-    if visit.person >= state.recurring and not run.people[visit.person].passed:
+    visit = run.visits[row]
+    run.left[row] = run.now
+    if visit.person >= run.recurring and not run.people[visit.person].passed:
         return
     seat = _meet(run, visit.person)
-    predictor, team = run.seats[seat], run.teams[run.seats[seat].team]
+    predictor = run.workers[seat]
     predictor.visit, predictor.capacity = row, visit.capacity
-    predictor.shift_start, predictor.shift_end = visit.shift_start, visit.shift_start + team.shift_length
+    predictor.shift_start = visit.shift_start
+    predictor.shift_end = visit.shift_start + run.team_parameters[predictor.team].shift_length
     if predictor.can_work and predictor.doing == AWAY:
-        run.left[row], predictor.first_visit, predictor.labels = NOT_YET, row, 0
-        predictor.patience_key = rules.patience_key(team.key, visit.number)
+        run.left[row] = NOT_YET
+        predictor.first_visit, predictor.given = row, 0
+        predictor.patience_key = draws.mix(run.patience_keys[predictor.team], visit.number)
         _carry_on(run, seat)
 
 
-@inlined
-def label(run: Run, seat: int, number: int, collision: bool) -> None:
+def label(run: Run, row: int) -> None:
     """A label in hand is finished, whatever ends meanwhile."""
-    state, predictor, task = run.state[0], run.seats[seat], run.tasks[number]
-    person, row = run.people[predictor.number], run.assignments[state.labels]
-    key = rules.label_key(task.key, task.started)
-    row.label = rules.answer(key, person, task.truth, task.hardness, state.correlation)
-    row.step = rules.step(row.label, person.believed_sensitivity, person.believed_specificity)
-    row.start = state.now
-    row.end = state.now + draws.duration(run.durations, run.teams[predictor.team].service, key, rules.SERVICE)
-    row.task, row.predictor, row.visit = number, predictor.number, predictor.visit
-    row.collision, row.used = collision, False
-    state.labels += 1
+    assignment = run.labels[row]
+    predictor, task = run.workers[assignment.seat], run.arrivals[assignment.task]
+    key = labels.label_key(task.key, run.tasks[assignment.task].started)
+    assignment.label = labels.answer(key, run.people[predictor.number], task.truth, task.hardness, run.correlation)
+    assignment.step = dispatcher.weigh(run, row, assignment.label)
+    service = run.team_parameters[predictor.team].service
+    assignment.end = run.now + draws.duration(run.durations, service, key, labels.SERVICE)
+    assignment.visit = predictor.visit
     predictor.capacity -= 1
     predictor.doing, predictor.label_key = LABELLING, key
-    set_timer(run, seat, row.end, LABELS_LAND)
+    set_timer(run, assignment.seat, assignment.end, LABELS_LAND)
 
 
-@inlined
 def wake(run: Run, seat: int) -> None:
     """What this predictor was doing has ended."""
-    predictor, now = run.seats[seat], run.state[0].now
+    predictor = run.workers[seat]
     clear_timer(run, seat)
     if predictor.doing == LABELLING:
-        row = run.assignments[predictor.last_label]
-        row.used = dispatcher.receive(run, row.task, row.label, row.step)
-        predictor.labels += 1
+        dispatcher.receive(run, predictor.last_label, run.labels[predictor.last_label].label, run.now)
+        predictor.given += 1
         if predictor.capacity == 0:
             return _leave(run, seat)
-        law = run.teams[predictor.team].other_work
-        if _do_other_work(run, seat, now + draws.duration(run.durations, law, predictor.label_key, rules.OTHER_WORK)):
+        law = run.team_parameters[predictor.team].other_work
+        other_work = draws.duration(run.durations, law, predictor.label_key, labels.OTHER_WORK)
+        if _do_other_work(run, seat, run.now + other_work):
             return None
     elif predictor.doing == WAITING:
-        requests.withdraw(run.state[0], run.seats, seat)
-        if now != predictor.break_begins:
+        requests.withdraw(run, seat)
+        if run.now != predictor.break_begins:
             return _leave(run, seat)
     return _carry_on(run, seat)
 
 
-@inlined
 def _carry_on(run: Run, seat: int) -> None:
     """Take a break or ask for a task, unless the shift is over."""
-    predictor, now = run.seats[seat], run.state[0].now
-    team = run.teams[predictor.team]
-    begins, ends = rules.next_break(run.breaks, team.first_break, team.last_break, predictor.shift_start, now)
-    if now >= predictor.shift_end:
+    predictor = run.workers[seat]
+    team = run.team_parameters[predictor.team]
+    begins, ends = clock.next_break(run.breaks, team.first_break, team.last_break, predictor.shift_start, run.now)
+    if run.now >= predictor.shift_end:
         _leave(run, seat)
-    elif begins <= now:
+    elif begins <= run.now:
         _do_other_work(run, seat, ends)
     else:
         _wait_for_task(run, seat, begins)
 
 
-@inlined
 def _wait_for_task(run: Run, seat: int, break_begins: int) -> None:
-    predictor, out_of_patience = run.seats[seat], NEVER
-    law = run.teams[predictor.team].patience
+    predictor, out_of_patience = run.workers[seat], NEVER
+    law = run.team_parameters[predictor.team].patience
     if law != NO_PATIENCE_LIMIT:
-        out_of_patience = run.state[0].now + draws.duration(
-            run.durations, law, predictor.patience_key, predictor.labels
-        )
+        out_of_patience = run.now + draws.duration(run.durations, law, predictor.patience_key, predictor.given)
     predictor.doing, predictor.break_begins = WAITING, break_begins
-    dispatcher.ask(run, seat)
-    time, phase = rules.end_of_waiting(out_of_patience, predictor.shift_end, break_begins)
+    dispatcher.ask(run, seat, run.now)
+    time, phase = clock.end_of_waiting(out_of_patience, predictor.shift_end, break_begins)
     if time < NEVER:
         set_timer(run, seat, time, phase)
 
 
-@inlined
 def _do_other_work(run: Run, seat: int, until: int) -> bool:
-    """Unlike a label, it stops with the shift. Returns whether it takes any time."""
-    state, predictor = run.state[0], run.seats[seat]
+    """Unlike a label, it stops with the shift. Return whether it takes any time."""
+    predictor = run.workers[seat]
     end = min(until, predictor.shift_end)
-    if end > state.now:
-        duty = run.duties[state.duties]
-        duty.start, duty.end, duty.predictor = state.now, end, predictor.number
-        state.duties += 1
-        predictor.doing = OTHER_WORK
-        set_timer(run, seat, end, SHIFTS_END if end == predictor.shift_end else OTHER_WORK_ENDS)
-    return end > state.now
+    if end <= run.now:
+        return False
+    duty = run.duties[run.duties_begun]
+    duty.start, duty.end, duty.predictor = run.now, end, predictor.number
+    run.duties_begun += 1
+    predictor.doing = OTHER_WORK
+    set_timer(run, seat, end, SHIFTS_END if end == predictor.shift_end else OTHER_WORK_ENDS)
+    return True
 
 
-@inlined
 def _leave(run: Run, seat: int) -> None:
-    state, predictor = run.state[0], run.seats[seat]
-    predictor.doing, run.left[predictor.first_visit] = AWAY, state.now
-    if run.teams[predictor.team].is_staff:
-        dispatcher.retire(run, seat)
-    elif seat >= state.recurring:
+    predictor = run.workers[seat]
+    predictor.doing = AWAY
+    run.left[predictor.first_visit] = run.now
+    if run.team_parameters[predictor.team].is_staff:
+        _retire(run, seat)
+    elif seat >= run.recurring:
         if predictor.mark != ANYONE:
             set_mark(run, seat, ANYONE)
-        run.spare_seats[state.spare_seats] = seat
-        state.spare_seats += 1
+        run.spare_seats[run.seats_to_spare] = seat
+        run.seats_to_spare += 1
 
 
-@inlined
 def _meet(run: Run, number: int) -> int:
-    """Their seat. A first arrival sits the gold test."""
-    state, seat = run.state[0], number
-    if number >= state.recurring:
-        state.spare_seats -= 1
-        seat = run.spare_seats[state.spare_seats]
-    elif run.seats[seat].met:
+    """Return their seat. A first arrival sits the gold test."""
+    seat = number
+    if number >= run.recurring:
+        run.seats_to_spare -= 1
+        seat = run.spare_seats[run.seats_to_spare]
+    elif run.workers[seat].has_come:
         return seat
-    predictor = run.seats[seat]
-    predictor.number, predictor.team, predictor.met, predictor.can_work = number, run.people[number].team, True, True
+    person, predictor = run.people[number], run.workers[seat]
+    dispatcher.meet(run, seat, number, person.team, person.believed_sensitivity, person.believed_specificity)
+    predictor.has_come = True
     predictor.timer = predictor.last_label = NONE
     predictor.mark, predictor.skips, predictor.all_labels = ANYONE, 0, 0
-    if not run.people[number].passed:
-        dispatcher.retire(run, seat)
+    if not person.passed:
+        _retire(run, seat)
     return seat
+
+
+def _retire(run: Run, seat: int) -> None:
+    run.effort += run.open_tasks  # it may look at each
+    dispatcher.retire(run, seat, run.now)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from crowdsim.dispatch import rules
+from crowdsim.dispatch import evidence
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.accuracy.likelihood import Difficulty
 from crowdsim.fitting.recorded import Floats, Indices, Labels
@@ -84,9 +84,11 @@ def _panels(labels: Labels, largest: int, random: np.random.Generator) -> tuple[
 
 def weighted_errors(labels: Labels, believed: Parameters, answers: Indices) -> Floats:
     """For each task, how wrong the dispatcher's decision is on these answers: 0, 1, or a half for a tie."""
-    rates = np.clip(believed.rates, rules.TOLERANCE, 1 - rules.TOLERANCE).tolist()
-    steps = np.array([[rules.step(label, se, sp) for label in (0, 1)] for sp, se in rates])
-    log_odds = rules.logit(believed.prevalence) + np.bincount(labels.task, steps[labels.worker, answers], labels.tasks)
+    rates = np.clip(believed.rates, evidence.TOLERANCE, 1 - evidence.TOLERANCE).tolist()
+    steps = np.array([[evidence.step(label, se, sp) for label in (0, 1)] for sp, se in rates])
+    log_odds = evidence.logit(believed.prevalence) + np.bincount(
+        labels.task, steps[labels.worker, answers], labels.tasks
+    )
     return (1 + np.sign(log_odds) * (1 - 2 * labels.truth)) / 2
 
 

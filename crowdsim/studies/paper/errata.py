@@ -6,7 +6,7 @@ from math import exp, sqrt
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from crowdsim.dispatch.rules import information_gain
+from crowdsim.dispatch.gain import information_gain
 from crowdsim.scenario.distributions import Beta, Distribution, Fixed, Mixture
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.bounds import log_bound

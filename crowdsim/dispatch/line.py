@@ -1,0 +1,84 @@
+"""The order in which tasks wait, and which of them a person gets."""
+
+from crowdsim.dispatch import containers, gain
+from crowdsim.dispatch.evidence import ticks
+from crowdsim.dispatch.state import NONE, UNLIMITED, Job, Task
+
+BEYOND_QUOTA = 2**43  # later than any arrival, so that such tasks rank after those short of their quota
+PRIORITY_STRIDE = 2**44
+
+
+def add(job: Job, number: int) -> None:
+    task = job.tasks[number]
+    task.lane = job.stages[task.stage].lane
+    task.major, task.minor = rank(job, task)
+    containers.enter(job, number)
+    job.in_line += 1
+
+
+def remove(job: Job, number: int) -> None:
+    containers.leave(job, number)
+    job.tasks[number].lane = NONE
+    job.in_line -= 1
+
+
+def rank(job: Job, task: Task) -> tuple[int, int]:
+    """Return a task's place in line, lowest first. Ties go to the lowest task number.
+
+    Under IG a task beyond its quota stands by its signed log-odds, and `_most_telling` chooses among such tasks.
+    """
+    task_class = job.classes[task.task_class]
+    base = task_class.priority * PRIORITY_STRIDE
+    if task.started < task.quota:
+        return base + task.arrived, task.started
+    if job.policy.by_gain:
+        return base + BEYOND_QUOTA, ticks(task.log_odds)
+    doubt = ticks(abs(task.log_odds - task_class.rule.threshold))  # Manino et al. (2019), Eq 24
+    if job.policy.oldest_first:
+        return base + task.arrived, BEYOND_QUOTA + doubt
+    return base + BEYOND_QUOTA, doubt
+
+
+def choose(job: Job, seat: int, now: int) -> tuple[int, bool]:
+    """Return this person's task or NONE, and whether they had labelled the first in line already: a collision."""
+    if job.policy.is_own:
+        return containers.choose_by_own_policy(job, seat, now)
+    first = _best(job, seat, NONE)
+    if first == NONE or containers.may_take(job, seat, first):
+        return first, False
+    return _best(job, seat, seat), containers.has_labelled(job, seat, first)
+
+
+def _best(job: Job, seat: int, taker: int) -> int:
+    """Return the first in this person's line that the taker may take. With no taker, it is the first of all."""
+    team = job.teams[job.workers[seat].team]
+    best = (UNLIMITED, 0, 0.0, NONE)
+    for at in range(team.first, team.end):
+        number = containers.first(job, job.team_lanes[at], taker)
+        if number == NONE:
+            continue
+        task = job.tasks[number]
+        place = (task.major, task.minor, 0.0, number)
+        if job.policy.by_gain and task.started >= task.quota:
+            shortfall, number = _most_telling(job, task, seat, taker)
+            place = (task.major, 0, shortfall, number)
+        if place < best:
+            best = place
+    return best[-1]
+
+
+def _most_telling(job: Job, first: Task, seat: int, taker: int) -> tuple[float, int]:
+    """Return the shortfall and number of the best task for this person, among those of `first`'s lane and priority.
+
+    Information gain is concave in the posterior, so that task lies next to the log-odds at which they tell most.
+    """
+    worker = job.workers[seat]
+    threshold = job.classes[first.task_class].rule.threshold
+    aim = gain.aim(worker.sensitivity, worker.specificity, threshold)
+    best = (0.0, NONE)
+    for number in containers.around(job, first.lane, first.major, aim, taker):
+        if number != NONE and job.tasks[number].major == first.major:
+            shortfall = gain.shortfall(job.tasks[number].log_odds, worker.sensitivity, worker.specificity, threshold)
+            if best[-1] == NONE or (shortfall, number) < best:
+                best = (shortfall, number)
+    return best

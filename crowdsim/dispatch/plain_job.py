@@ -1,0 +1,38 @@
+"""A job held in Python's own objects."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from crowdsim.dispatch.lane import Lane
+from crowdsim.dispatch.own_line import OwnLine
+from crowdsim.dispatch.setup import Setup
+from crowdsim.dispatch.state import Job, Task, Worker
+
+
+class PlainJob(Job):
+    __slots__ = ("has_label_for", "labellers", "lanes", "own_line")
+    workers: list[Worker]
+
+    def __init__(
+        self,
+        setup: Setup,
+        tasks: list[Task],
+        budget: int,
+        own_line: OwnLine | None = None,
+        has_label_for: Callable[[int, int], bool] | None = None,
+    ) -> None:
+        """`has_label_for(predictor, task)` limits who may take which task, as a replay must. It may never change."""
+        given = vars(setup) | {"supply": list(setup.supply)}
+        super().__init__(**given, budget=budget, tasks=tasks, workers=[], labels=[])
+        self.own_line, self.has_label_for = own_line, has_label_for
+        self.lanes = [Lane(self.may_take) for _ in setup.supply]
+        self.labellers: defaultdict[int, set[int]] = defaultdict(set)  # of each open task
+
+    def may_take(self, predictor: int, task: int) -> bool:
+        if predictor in self.labellers[task]:
+            return False
+        return self.has_label_for is None or self.has_label_for(predictor, task)
+
+    def new_seat(self) -> int:
+        self.workers.append(Worker())
+        return len(self.workers) - 1

@@ -1,0 +1,71 @@
+"""Dataclasses laid out as rows of arrays, so that the kernel can use the fields that Python's objects have."""
+
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass
+from functools import cache
+from operator import attrgetter
+from typing import Annotated, Any, get_args, get_origin
+
+import numpy as np
+
+_SCALARS = {int: "i8", float: "f8", bool: "?"}
+_TABLE = np.dtype([("address", "u8"), ("rows", "i8")], align=True)
+
+
+@cache
+def layout(kind: Any) -> np.dtype:
+    """A dataclass is a row, and a sequence is the address and length of a table, with its rows' type as metadata.
+
+    `Annotated[..., dtype]` gives the layout outright.
+    """
+    if get_origin(kind) is Annotated:
+        return np.dtype(get_args(kind)[1])
+    if get_origin(kind) is not None:
+        return np.dtype(_TABLE, metadata={"row": layout(get_args(kind)[0])})
+    if not is_dataclass(kind):
+        return np.dtype(_SCALARS[kind])
+    columns = [(field.name, layout(field.type)) for field in fields(kind)]
+    columns.sort(key=lambda column: -column[1].alignment)  # leaves no gaps
+    return np.dtype(columns, align=True)
+
+
+def row_of(table: np.dtype) -> np.dtype | None:
+    """Return the type of a table's rows, or None if this is not a table."""
+    return (table.metadata or {}).get("row")
+
+
+def as_array(items: Sequence[Any], row: np.dtype) -> np.ndarray:
+    if row.names is None:
+        return np.array(items, row)
+    array = np.zeros(len(items), row)
+    for name in row.names:
+        array[name] = as_array(list(map(attrgetter(name), items)), row[name])
+    return array
+
+
+class Memory:
+    """One row of a dataclass, and the arrays that its tables point to, which this keeps alive."""
+
+    def __init__(self, kind: Any) -> None:
+        self._array = np.zeros(1, layout(kind))
+        self.fields = self._array[0]
+        self.address = self._array.ctypes.data
+        self.tables: dict[str, np.ndarray] = {}
+
+    def attach(self, name: str, table: np.ndarray) -> None:
+        # The kernel checks nothing, so a wrong array would be read as garbage.
+        assert table.dtype == self._row(name) and table.flags.c_contiguous, name
+        self.tables[name] = table
+        self.fields[name] = table.ctypes.data, len(table)
+
+    def resize(self, name: str, rows: int) -> np.ndarray:
+        """Lengthen a table with zeros, or make it. A spare row comes before it, which the kernel may use as row -1."""
+        whole = np.zeros(rows + 1, self._row(name))
+        if (old := self.tables.get(name)) is not None:
+            # NumPy would copy rows field by field, ten times slower.
+            whole[1:].view(np.uint8)[: old.nbytes] = old.view(np.uint8)
+        self.attach(name, whole[1:])
+        return whole
+
+    def _row(self, name: str) -> Any:
+        return row_of(self._array.dtype[name])
