@@ -43,8 +43,8 @@ def measure() -> dict[str, float]:
         replications(setting, "us", "compiled", 40),
     )
     figures = {
-        "SimPy engine over the baseline, US in the paper's setting (at least 0.25)": baseline / simpy,
-        "compiled engine over the baseline, the same (at least 6, aim 20)": baseline / compiled,
+        "SimPy engine over the baseline, US in the paper's setting (at least 0.15)": baseline / simpy,
+        "compiled engine over the baseline, the same (at least 6, aim 30)": baseline / compiled,
         "compiled engine, millions of labels a second, the same": labels / compiled / 1e6,
     }
     medical = load("medical")

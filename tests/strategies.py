@@ -22,7 +22,9 @@ def keys(**required):
 def some(one_in=3, **optional):
     """Each key is there once in so many times."""
     entries = [
-        sampled_from([False] * (one_in - 1) + [True]).flatmap(lambda there, k=key: keys(**{k: optional[k]} if there else {}))
+        sampled_from([False] * (one_in - 1) + [True]).flatmap(
+            lambda there, k=key: keys(**{k: optional[k]} if there else {})
+        )
         for key in optional
     ]
     return merged(*entries)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
 from crowdsim.dispatch.lane import Lane
 from crowdsim.dispatch.own_line import OwnLine
@@ -22,7 +23,7 @@ class PlainJob(Job):
         has_label_for: Callable[[int, int], bool] | None = None,
     ) -> None:
         """`has_label_for(predictor, task)` limits who may take which task, as a replay must. It may never change."""
-        given = vars(setup) | {"supply": list(setup.supply)}
+        given: dict[str, Any] = vars(setup) | {"supply": list(setup.supply)}
         super().__init__(**given, budget=budget, tasks=tasks, workers=[], labels=[])
         self.own_line, self.has_label_for = own_line, has_label_for
         self.lanes = [Lane(self.may_take) for _ in setup.supply]

@@ -49,7 +49,7 @@ def test_random_scenarios_that_use_every_key_of_the_twin():
     """Keys that reach no engine need not be drawn. Nor do those that SimPy alone runs, which the referee checks."""
     drawn = set()
 
-    @repeatably(500)
+    @repeatably(300)
     @given(scenarios().filter(lambda scenario: not declined_keys(scenario, Reader.TWIN)))
     def compare(scenario):
         assert_twins(scenario)

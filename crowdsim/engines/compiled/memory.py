@@ -24,14 +24,15 @@ def layout(kind: Any) -> np.dtype:
         return np.dtype(_TABLE, metadata={"row": layout(get_args(kind)[0])})
     if not is_dataclass(kind):
         return np.dtype(_SCALARS[kind])
-    columns = [(field.name, layout(field.type)) for field in fields(kind)]
+    declared: dict[str, Any] = {field.name: field.type for field in fields(kind)}
+    columns = [(name, layout(inner)) for name, inner in declared.items()]
     columns.sort(key=lambda column: -column[1].alignment)  # leaves no gaps
     return np.dtype(columns, align=True)
 
 
 def row_of(table: np.dtype) -> np.dtype | None:
     """Return the type of a table's rows, or None if this is not a table."""
-    return (table.metadata or {}).get("row")
+    return table.metadata["row"] if table.metadata else None
 
 
 def as_array(items: Sequence[Any], row: np.dtype) -> np.ndarray:

@@ -80,7 +80,7 @@ def _write(context: Any, builder: Any, at: Any, dtype: np.dtype, value: Any, giv
 
 
 def _field(builder: Any, row: Any, kind: Row, name: str) -> tuple[Any, np.dtype]:
-    dtype, offset = (kind.layout.fields or {})[name][:2]
+    dtype, offset = dict(kind.layout.fields or {})[name][:2]
     return builder.gep(row, [WORD(offset)]), dtype
 
 
@@ -96,7 +96,7 @@ def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 class _Fields(AttributeTemplate):
     key = Row
 
-    def generic_resolve(self, row: Row, name: str) -> Any:
+    def generic_resolve(self, row: Row, name: str) -> Any:  # type: ignore[override]
         return type_of(row.layout[name]) if name in (row.layout.names or ()) else None
 
 
@@ -154,8 +154,7 @@ def row_at(dtype: np.dtype) -> Any:
     return intrinsic(typed)
 
 
-@intrinsic
-def prefetch(_: Any, row: Any) -> Any:
+def _prefetch(_: Any, row: Any) -> Any:
     """Have the processor fetch a row from memory while it does other things. It changes nothing."""
 
     def emit(_: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -166,3 +165,6 @@ def prefetch(_: Any, row: Any) -> Any:
             builder.call(hint, [address, INT32(1), INT32(3), INT32(1)])  # to be written, kept near, as data
 
     return types.void(row), emit
+
+
+prefetch: Any = intrinsic(_prefetch)
