@@ -13,6 +13,7 @@ PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 BEGIN, END = "<!-- make bench writes from here -->", "<!-- to here -->"
 SECTIONS = {
     "engines": "Speed of the engines, on one core",
+    "against_release": "Against the first release",
     "growth": "Time for ten times the tasks",
     "cores": "Two cores",
     "memory": "Peak memory",
