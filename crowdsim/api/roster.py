@@ -22,6 +22,7 @@ WORKBOOK = "rota.xlsx"
 class RosterResult(Result):
     def __init__(self, study: RosterStudy) -> None:
         self._study = study
+        self.caveats = study.run.scenario.caveats or ()
 
     @cached_property
     def summary(self) -> "pd.DataFrame":

@@ -16,12 +16,14 @@ DESK = {
     "dispatch": {"policies": "uni", "labels_per_task": 3},
     "targets": {"error": 0.4},
 }
+SHIFTS = {"day": {"start": "08:00", "end": "16:00", "staff": 3}}
 CALLS = {
     "run": lambda: crowdsim.run(DESK, **HOW),
     "check": lambda: crowdsim.check(DESK),
     "bounds": lambda: crowdsim.bounds(DESK),
     "compare": lambda: crowdsim.compare([DESK, crowdsim.load(DESK, {QUOTA: 1})], **HOW),
     "plan": lambda: crowdsim.plan(DESK, {QUOTA: "1,3"}, **HOW),
+    "roster": lambda: crowdsim.roster(DESK | {"predictors": {"desk": {"accuracy": 0.9, "shifts": SHIFTS}}}, **HOW),
     "sweep": lambda: crowdsim.sweep(DESK, {QUOTA: "1,3"}, **HOW),
 }
 

@@ -15,6 +15,7 @@ def roster_page(study: RosterStudy, command: str | None) -> str:
         "roster/page.html.jinja",
         title=scenario.name,
         command=command,
+        caveats=scenario.caveats,
         lead=scenario.description or "",
         answer=roster_answer(study),
         warnings=study.run.warnings,

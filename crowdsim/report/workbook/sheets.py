@@ -21,7 +21,8 @@ def rota_workbook(answer: Answer, rosters: Rosters) -> bytes:
 
 
 def _summary(answer: Answer, rosters: Rosters) -> Sheet:
-    rows: list[Row] = [[Cell(answer.headline, is_bold=True)], *([sentence] for sentence in answer.sentences)]
+    rows: list[Row] = [[Cell(answer.headline, is_bold=True)]]
+    rows += [[sentence] for sentence in (*answer.caveats, *answer.sentences)]
     for name in rosters.found:
         rows += [[what, name, figure] for what, figure in _roster_figures(rosters, name)]
         rows.append([f"{words.how_to_read(rosters.found[name])} {words.rules_kept(rosters, name)}"])

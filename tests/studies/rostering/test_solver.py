@@ -82,7 +82,7 @@ def test_random_rotas_pass_the_checker(seed):
 
 def fewest_by_trying_all(rota, contract):
     days = [[name for name, one in rota.items() if day in one["days"]] for day in range(7)]
-    for size in range(1, 5):
+    for size in range(2, 5):  # Sunday has two posts
         columns = [set(permutations(names + [None] * (size - len(names)))) for names in days]
         columns[0] = {column for column in columns[0] if column[0] == days[0][0]}  # any line may be the first
         if any(not broken_rules(list(zip(*choice, strict=True)), rota, contract) for choice in product(*columns)):
