@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crowdsim.scenario.employment import Extra
+from crowdsim.scenario.keys.employment import Extra
 from crowdsim.scenario.model import Team
 from crowdsim.scenario.units import DAY, HOUR, WEEK
 

@@ -184,3 +184,5 @@ CountDistribution = Annotated[
     PlainSerializer(COUNT.dump),
     WithJsonSchema(COUNT.schema()),
 ]
+NOT_EMPTY = must(bool, "This is empty.", "List at least one, or leave the key out.")
+ONCE_EACH = AfterValidator(lambda values: tuple(dict.fromkeys(values)))

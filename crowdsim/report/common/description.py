@@ -17,7 +17,7 @@ from crowdsim.report.common.wording import (
     stated_share,
 )
 from crowdsim.scenario import distributions as dist
-from crowdsim.scenario.employment import Contract
+from crowdsim.scenario.keys.employment import Contract
 from crowdsim.scenario.model import Arrivals, Group, Scenario, Shift, TaskClass
 from crowdsim.scenario.units import HOUR, format_clock
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crowdsim.report.common.description import contract_rules
 from crowdsim.report.common.wording import counted, listed, share, stated, stated_share
-from crowdsim.scenario.employment import Contract
+from crowdsim.scenario.keys.employment import Contract
 from crowdsim.studies.rostering.study import Roster, Rosters
 
 NOT_THE_LAW = (

@@ -7,7 +7,7 @@ and on days and nights in a row. So a closed walk is a rolling roster, sound fro
 from collections.abc import Collection
 from typing import NamedTuple
 
-from crowdsim.scenario.employment import Contract
+from crowdsim.scenario.keys.employment import Contract
 from crowdsim.scenario.units import DAY, HOUR
 from crowdsim.studies.rostering.duties import SATURDAY, SUNDAY, Duty, Posts
 

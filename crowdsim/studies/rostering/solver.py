@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crowdsim.errors import BadValue
 from crowdsim.scenario import limits
-from crowdsim.scenario.employment import Contract
+from crowdsim.scenario.keys.employment import Contract
 from crowdsim.studies.rostering.cycles import Walk, closed_walks, joined
 from crowdsim.studies.rostering.duties import SATURDAY, Days, Posts, lines_for_hours
 from crowdsim.studies.rostering.flow import FlowModel

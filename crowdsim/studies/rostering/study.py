@@ -7,7 +7,7 @@ from crowdsim.dispatch.own_policy import Policy
 from crowdsim.errors import BadValue, InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.scenario.conflicts import refuse_if_shifts_are_missing
-from crowdsim.scenario.employment import Contract
+from crowdsim.scenario.keys.employment import Contract
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.rostering.absence import short_shifts
 from crowdsim.studies.rostering.duties import Days, lines_for_hours, posts_of

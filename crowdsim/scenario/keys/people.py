@@ -1,0 +1,162 @@
+"""The keys that say who works, how well, and when."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from crowdsim.scenario.fields import (
+    NOT_EMPTY,
+    ONCE_EACH,
+    Amount,
+    Breaks,
+    Clock,
+    Count,
+    CountDistribution,
+    Days,
+    DurationDistribution,
+    PositiveAmount,
+    PositiveCount,
+    Section,
+    Share,
+    ShareDistribution,
+    written,
+)
+from crowdsim.scenario.keys.arrivals import Arrivals
+from crowdsim.scenario.keys.employment import Contract, Extra, Extras, ShiftChoices
+from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS
+
+
+class Gold(Section):
+    """A test on first arrival. The dispatcher knows only the score."""
+
+    trials: PositiveCount
+    prior: tuple[PositiveAmount, PositiveAmount] = (1.0, 1.0)
+    """[a, b]: a person is believed to be (right + a) / (trials + a + b) accurate."""
+    pass_mark: Share | None = None
+    """People who score less never work."""
+
+
+class Shift(Section):
+    start: Clock
+    end: Clock
+    """At or before start means the next day."""
+    staff: Count
+    """The number of posts."""
+    days: Annotated[Days, NOT_EMPTY, ONCE_EACH] = written(WEEKDAYS)
+    """The days on which the shift starts."""
+    per_hour: Amount | None = None
+    """This shift's own pay."""
+    breaks: Breaks = ()
+    """Pairs of clock times between which no label starts."""
+
+    @property
+    def length(self) -> int:
+        return (self.end - self.start) % DAY or DAY
+
+    @property
+    def pauses(self) -> list[tuple[int, int]]:
+        """When each break begins and ends, from the start of the shift, in order."""
+        spans = (((begin - self.start) % DAY, (end - begin) % DAY) for begin, end in self.breaks)
+        return sorted((offset, offset + length) for offset, length in spans)
+
+    @property
+    def hours_a_week(self) -> float:
+        """For one post."""
+        return self.length * len(self.days) / HOUR
+
+
+class Cost(Section):
+    per_label: Amount = 0.0
+    per_hour: Amount = 0.0
+    extra: Extras | None = None
+    """Hours in which per_hour is multiplied. Where several apply, the highest does."""
+
+
+class Group(Section):
+    """People of one kind. Give one of staff, shifts and arrivals."""
+
+    accuracy: ShareDistribution | None = None
+    """The chance of a right label."""
+    sensitivity: ShareDistribution | None = None
+    """The chance of a right label on a positive task."""
+    specificity: ShareDistribution | None = None
+    """The chance of a right label on a negative task."""
+    gold: Gold | None = None
+    assumed_accuracy: Share | None = None
+    """The dispatcher treats the whole group as this accurate."""
+    service: DurationDistribution = written(0)
+    """The time that one label takes."""
+    other_work: DurationDistribution = written(0)
+    """The time spent on other duties after a label."""
+    capacity: CountDistribution | None = None
+    """Labels per visit."""
+    staff: Count | None = None
+    """This many people, always present."""
+    shifts: Annotated[dict[str, Shift], NOT_EMPTY] | None = None
+    shift_choices: ShiftChoices | None = None
+    """With these, `plan` chooses the shifts as well as their posts."""
+    at_least: Count | None = None
+    """The fewest posts in a plan at any hour that the group covers today; with no shifts yet, at every hour."""
+    contract: Contract | None = None
+    """The rules of the group's roster."""
+    absence: Share = 0.0
+    """The chance of missing a shift."""
+    lateness: DurationDistribution = written(0)
+    """How late a person comes to a shift."""
+    arrivals: Arrivals | None = None
+    """Walk-ins."""
+    pool: PositiveCount | None = None
+    """Each walk-in is one of this many people; without it, always a new one."""
+    patience: DurationDistribution = written(0)
+    """How long a walk-in waits idle."""
+    cost: Cost = Cost()
+    from_label: PositiveCount = 1
+    """The first of a task's labels that this group may give."""
+    to_label: PositiveCount | None = None
+    """The last of a task's labels that this group may give."""
+
+    @property
+    def awaits_shifts(self) -> bool:
+        """Whether it has shifts to choose from and none yet, so that only a plan can put it to work."""
+        return self.shift_choices is not None and self.shifts is None
+
+    def may_give(self, position: int) -> bool:
+        """Whether the group may give a task's label in this position, counting from 1."""
+        return self.from_label <= position and (self.to_label is None or position <= self.to_label)
+
+
+@dataclass(frozen=True)
+class Team:
+    """The people of one shift, or of a group that has no shifts."""
+
+    group_name: str
+    group: Group
+    shift_name: str | None = None
+    shift: Shift | None = None
+
+    @property
+    def headcount(self) -> int:
+        """The recurring people: none where every walk-in is a new person."""
+        return self.shift.staff if self.shift else self.group.staff or self.group.pool or 0
+
+    @property
+    def one_time(self) -> bool:
+        return self.group.arrivals is not None and self.group.pool is None
+
+    @property
+    def can_come(self) -> bool:
+        if self.group.arrivals:
+            return self.group.arrivals.hourly > 0
+        return self.headcount > 0 and self.group.absence < 1
+
+    @property
+    def per_hour(self) -> float:
+        return self.shift.per_hour if self.shift and self.shift.per_hour is not None else self.group.cost.per_hour
+
+    @property
+    def extra(self) -> tuple[Extra, ...]:
+        """The hours that multiply `per_hour`. A shift's own pay stands as it is."""
+        return () if self.shift and self.shift.per_hour is not None else self.group.cost.extra or ()
+
+    @property
+    def is_paid(self) -> bool:
+        return bool(self.per_hour or self.group.cost.per_label)

@@ -1,0 +1,57 @@
+"""The keys that say what the service should achieve, and what falling short costs."""
+
+from typing import Annotated
+
+from pydantic import WithJsonSchema
+
+from crowdsim.scenario.fields import (
+    Amount,
+    Duration,
+    PositiveDuration,
+    Section,
+    Share,
+    must,
+    one_of,
+)
+
+ErrorLimit = Annotated[
+    Share, must(lambda p: p > 0, "No finite run can confirm a target of 0.", "Write a small share, such as 0.1%.")
+]
+
+
+class TimeTarget(Section):
+    share: Annotated[
+        Share,
+        must(
+            lambda p: p < 1,
+            "No finite run can confirm a share of 100%.",
+            "Write 99%, say; for all work done by some time, use `makespan`.",
+        ),
+    ]
+    """The least share of tasks."""
+    within: Duration
+    """The time allowed, from a task's arrival."""
+    each: Annotated[str, one_of("hour", "day"), WithJsonSchema({"enum": ["hour", "day"]})] | None = None
+    """The share must hold for the tasks of each hour of the day, or of each day of the week."""
+
+
+class Targets(Section):
+    error: ErrorLimit | None = None
+    missed: ErrorLimit | None = None
+    false_alarms: ErrorLimit | None = None
+    utilisation: ErrorLimit | None = None
+    makespan: PositiveDuration | None = None
+    """The latest time for the last task to close."""
+    cost: Amount | None = None
+    """For a week, or for a batch."""
+    on_time: TimeTarget | None = None
+    started_on_time: TimeTarget | None = None
+
+
+class Prices(Section):
+    """What each harm is worth, in the currency of the pay."""
+
+    missed: Amount = 0.0
+    false_alarms: Amount = 0.0
+    late: Amount = 0.0
+    """For each task that misses a time target."""
