@@ -6,6 +6,7 @@ from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.sample import Sample
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario
+from crowdsim.week import WEEKS_A_YEAR
 
 
 def amount(scenario: Scenario, sample: Sample, measure: str) -> Estimate | None:
@@ -18,6 +19,12 @@ def amount(scenario: Scenario, sample: Sample, measure: str) -> Estimate | None:
         share = share_of_tasks(hits, np.full(len(hits), tasks))
         total = share and share.times(tasks)
     return total and total.times(1 / periods(scenario))
+
+
+def yearly(scenario: Scenario, sample: Sample, measure: str) -> Estimate | None:
+    """Scale `amount` to a year. A batch has no such figure."""
+    weekly = None if scenario.is_batch else amount(scenario, sample, measure)
+    return weekly and weekly.times(WEEKS_A_YEAR)
 
 
 def amount_change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Estimate | None:

@@ -53,7 +53,9 @@ class Sample:
 
     def difference(self, earlier: "Sample", measure: str) -> Estimate | None:
         """This minus that, paired by replication."""
-        return student(self.values(measure) - earlier.values(measure))
+        new, old = self.values(measure), earlier.values(measure)
+        # Sums that were added up in another order differ in their last digits, which is no change.
+        return student(np.where(np.isclose(new, old, rtol=1e-12, atol=0), 0.0, new - old))
 
     def differences(self, earlier: "Sample") -> dict[str, Estimate | None]:
         return {measure: self.difference(earlier, measure) for measure in MEASURES}

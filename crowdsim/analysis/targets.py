@@ -1,5 +1,6 @@
 """Whether a policy meets the scenario's targets, and which policy to recommend."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -17,6 +18,8 @@ Verdict = Literal["met", "missed", "unclear"]
 ON_TIME = ("on_time", "started_on_time", "makespan")
 CRITERIA = ("cost", "error", "labels_per_task")
 PRICED_CRITERIA = ("total_cost", *CRITERIA)
+_ROOM = 2  # for a mean that moves: the bare number of runs would settle it only half of the time
+_MOST_RUNS = 2000
 _WORST_FIRST = ("missed", "unclear", "met")
 
 
@@ -49,6 +52,18 @@ class Judgement:
     def is_overruled(self) -> bool:
         """Whether the figure alone would get another verdict, as when work piles up or is left undone."""
         return self.verdict != verdict(self.target, self.estimate)
+
+    def runs_to_settle(self, runs: int) -> int | None:
+        """Reckon the runs that would make an unclear verdict clear, if its mean is right. `runs` gave this one.
+
+        An interval narrows with the root of the runs. It is None where no practical number would do.
+        """
+        found, limit = self.estimate, self.target.limit
+        if found is None or found.low is None or found.high is None or found.mean == limit:
+            return None
+        reach = found.high - found.mean if found.mean < limit else found.mean - found.low
+        needed = _ROOM * runs * (reach / (found.mean - limit)) ** 2
+        return 10 * math.ceil(needed / 10) if needed <= _MOST_RUNS else None
 
     @property
     def excess(self) -> float:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from crowdsim.errors import InputError, InputWarning, Problem, nearest
+from crowdsim.errors import InputError, InputWarning, Problem, listed, nearest, shown
 from crowdsim.scenario import limits
 from crowdsim.scenario.conflicts import conflicts
 from crowdsim.scenario.document import Document, plain
+from crowdsim.scenario.guesses import extremes, setting
 from crowdsim.scenario.model import Confidence, Scenario
 from crowdsim.scenario.syntax import parse_document
 from crowdsim.scenario.validation import validate
@@ -40,7 +41,34 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
         raise InputError(document.problem((), "This is a market file, not a scenario.", "Use it with: crowdsim buy"))
     scenario = validate(document, Scenario, conflicts)
     scenario._file = document.file
+    if not isinstance(source, Scenario) or any(path[0] == "unsure" for path in document.overridden):
+        _try_guesses(scenario, document)
     return scenario
+
+
+def with_guessed_values(scenario: Scenario, values: Mapping[str, float]) -> Scenario:
+    """Make the scenario of one future, in which these unsure keys have these values and nothing is unsure."""
+    guesses = scenario.unsure or {}
+    settings = {key: setting(scenario, key, guesses[key], value) for key, value in values.items()}
+    try:
+        return load(scenario, settings | {"unsure": None, "targets.holds_in": None})
+    except InputError as error:
+        where = listed(f"{key} at {shown(guesses[key].quantity.write(value))}" for key, value in values.items())
+        cause, remedy = error.problems[0].cause, error.problems[0].remedy
+        raise InputError(Problem(f"A guess puts {where}. {cause}", remedy, scenario.file, key="unsure")) from None
+
+
+def _try_guesses(scenario: Scenario, document: Document) -> None:
+    """Refuse a guess that names no key, or reaches a value that its key cannot take."""
+    problems = []
+    for key, guess in (scenario.unsure or {}).items():
+        try:
+            for value in extremes(guess.law):
+                with_guessed_values(scenario, {key: value})
+        except InputError as error:
+            problems.append(document.problem(("unsure", key), error.problems[0].cause, error.problems[0].remedy))
+    if problems:
+        raise InputError(*problems)
 
 
 def _keep_the_other_side(dispatch: object) -> None:

@@ -18,6 +18,7 @@ from crowdsim.scenario.fields import (
     one_of,
     written,
 )
+from crowdsim.scenario.guesses import Guesses
 from crowdsim.scenario.keys.arrivals import Arrivals
 from crowdsim.scenario.keys.dispatch import POLICIES, Confidence, Dispatch
 from crowdsim.scenario.keys.people import Cost, Gold, Group, Shift, Team
@@ -104,6 +105,8 @@ class Scenario(Section):
     currency: Currency | None = None
     """Labels every sum of money: EUR, say, or £."""
     prices: Prices | None = None
+    unsure: Guesses | None = None
+    """For each dotted key that is only a guess: a range such as 4..6, or a distribution."""
 
     _file: str | None = PrivateAttr(default=None)
 

@@ -46,7 +46,7 @@ class Keys(NamedTuple):
 KEYS = [
     Keys("Scenario", "starts duration warmup seed tasks predictors dispatch", ALL),
     Keys("Scenario", "format name description caveats domain replications targets", ALL, reach_an_engine=False),
-    Keys("Scenario", "currency prices", ALL, reach_an_engine=False),
+    Keys("Scenario", "currency prices unsure", ALL, reach_an_engine=False),
     Keys("Tasks", "count every arrivals prevalence correlation decide_by classes", ALL),
     Keys("ClassKeys", "share prevalence decide_by", ALL),
     Keys("ClassKeys", "on_time", ALL, reach_an_engine=False),
@@ -64,7 +64,7 @@ KEYS = [
     Keys("Dispatch", "policies labels_per_task confidence min_labels max_labels agree positive_above", ALL),
     Keys("Confidence", "positive negative", ALL),
     Keys("Targets", "error missed false_alarms utilisation makespan cost", ALL, reach_an_engine=False),
-    Keys("Targets", "on_time started_on_time", ALL, reach_an_engine=False),
+    Keys("Targets", "on_time started_on_time holds_in", ALL, reach_an_engine=False),
     Keys("TimeTarget", "share within each", ALL, reach_an_engine=False),
     Keys("Prices", "missed false_alarms late", ALL, reach_an_engine=False),
 ]

@@ -70,7 +70,8 @@ def _unknown_names(document: Document, model: type[BaseModel]) -> Iterator[Probl
     """An override may add a whole group or shift. A name that comes with less than that is mistyped."""
     for path, beside in document.added.items():
         entries = _value_at(document.values, path[:-1])
-        if beside and is_name(model, path) and isinstance(entries, dict) and path[-1] in entries:
+        is_section = is_name(model, path) and keys_at(model, path)
+        if beside and is_section and isinstance(entries, dict) and path[-1] in entries:
             entry = entries[path[-1]]
             given = [key for key, value in entry.items() if value is not None] if isinstance(entry, dict) else []
             needed = [name for name, key in keys_at(model, path).items() if key.is_required()]

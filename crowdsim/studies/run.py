@@ -6,11 +6,12 @@ from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
 
+from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.closest import closest
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.measures import GROUP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, Recommendation, Verdict, judge, overall, recommend
+from crowdsim.analysis.targets import Judgement, Recommendation, Verdict, judge, overall, recommend, worst
 from crowdsim.analysis.warnings import NOTICEABLE, warnings_for
 from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.records import Records
@@ -21,6 +22,7 @@ from crowdsim.scenario.usage import Reader, no_estimate
 
 if TYPE_CHECKING:
     from crowdsim.studies.explain import Explained
+    from crowdsim.studies.futures import Holding
     from crowdsim.studies.run_detail import RunDetail
     from crowdsim.studies.run_theory import RunTheory
 
@@ -39,11 +41,15 @@ class RunStudy:
     warnings: list[str]
     first_runs: dict[str, Records] = field(default_factory=dict)  # replication 0 as it was measured, if it was kept
     explained: "Explained | None" = None
+    futures: "dict[str, Holding]" = field(default_factory=dict)  # with `unsure`
 
     @cached_property
     def featured(self) -> str:
         """The policy to look at closely: the recommended one, or else the one that falls least short."""
-        return self.recommendation.policy if self.recommendation else closest(self.judgements)
+        if self.recommendation:
+            return self.recommendation.policy
+        keeping_up = {policy: own for policy, own in self.judgements.items() if not self.samples[policy].overloaded}
+        return closest(keeping_up or self.judgements)
 
     @property
     def rival(self) -> str | None:
@@ -57,8 +63,14 @@ class RunStudy:
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict | None]:
-        """Each policy's verdict on all the targets together, or None if there are no targets."""
-        return {policy: overall(own) for policy, own in self.judgements.items()}
+        """Each policy's verdict on all the targets at the stated values, or None if there are no targets.
+
+        An overloaded service meets nothing for long.
+        """
+        return {
+            policy: "missed" if own and self.samples[policy].overloaded else overall(own)
+            for policy, own in self.judgements.items()
+        }
 
     @property
     def undone(self) -> Literal["overloaded", "unfinished", "never_labelled"] | None:
@@ -72,9 +84,13 @@ class RunStudy:
 
     @property
     def verdict(self) -> Verdict | None:
-        """The verdict on the featured policy. It is never "met" while work is left undone."""
-        verdict = self.verdicts[self.featured]
-        return "unclear" if verdict != "missed" and self.undone else verdict
+        """The verdict on the featured policy. It is never "met" while work is left undone, or too few futures hold."""
+        found = [verdict] if (verdict := self.verdicts[self.featured]) else []
+        if self.undone:
+            found.append("missed" if self.undone == "overloaded" else "unclear")
+        if self.futures:
+            found.append(self.futures[self.featured].verdict)
+        return worst(found) if found else None
 
     @cached_property
     def differences(self) -> dict[tuple[str, str], dict[str, Estimate | None]]:
@@ -110,6 +126,7 @@ class RunStudy:
             "differences": differences,
             "recommended": self.recommendation and self.recommendation.policy,
             **({"explained": self.explained} if self.explained else {}),
+            **({"futures": {policy: one.summary() for policy, one in self.futures.items()}} if self.futures else {}),
         }
 
 
@@ -125,6 +142,8 @@ def run_study(
     order = Order(scenario, policies, range(scenario.replications), keep_records)
     (delivery,) = deliver([order], compute)
     study = replace(judge_samples(scenario, delivery.samples), first_runs=delivery.first_runs)
+    if scenario.unsure:
+        study = _with_futures(study, policies, compute)
     if explain and study.no_theory:
         study = replace(study, warnings=[*study.warnings, f"{study.no_theory} So there is no gap to explain."])
     elif explain:
@@ -132,6 +151,18 @@ def run_study(
 
         study = replace(study, explained=explain_gap(scenario, policies, study.samples, compute))
     return study
+
+
+def _with_futures(study: RunStudy, policies: Sequence[str | Policy], compute: Compute) -> RunStudy:
+    """Add the futures, and recommend a policy that holds in enough of them before one that may not."""
+    from crowdsim.studies.futures import futures_study  # SciPy's statistics are slow to import
+
+    futures = futures_study(study.scenario, policies, compute)
+    for accepted in (("met",), ("met", "unclear")):
+        safe = {policy: sample for policy, sample in study.samples.items() if futures[policy].verdict in accepted}
+        if recommendation := recommend(study.scenario, safe):
+            return replace(study, futures=futures, recommendation=recommendation)
+    return replace(study, futures=futures)
 
 
 def judge_samples(scenario: Scenario, samples: dict[str, Sample]) -> RunStudy:
@@ -153,6 +184,11 @@ def results_by_policy(study: RunStudy) -> dict[str, Any]:
             for policy, sample in samples.items()
         },
     }
+    if not scenario.is_batch:
+        results["weekly_cost"] = {policy: amount(scenario, sample, "cost") for policy, sample in samples.items()}
+        results["yearly_cost"] = {policy: yearly(scenario, sample, "cost") for policy, sample in samples.items()}
+        results["load"] = {policy: sample.load for policy, sample in samples.items()}
+        results["overloaded"] = {policy: sample.overloaded for policy, sample in samples.items()}
     if scenario.tasks.classes:
         results["classes"] = {
             policy: {name: own.estimates(TASK_MEASURES) for name, own in sample.classes.items()}

@@ -30,9 +30,8 @@ def clinic_page(clinic, read):
 def test_the_first_screen_gives_the_verdict_and_the_cost(clinic_page):
     # Cases of one age all get a first opinion first, so pairs are decided after 60, 70... 100 minutes.
     # Two posts cost 2 x 56 h x 50.
-    assert "the service misses the target “Decided on time” (at least 90% within 1 h). It costs 5,600 a week." in (
-        clinic_page.text
-    )
+    assert "misses the target “Decided on time” (at least 90% within 1 h)" in clinic_page.text
+    assert "costs 5,600 a week, or about 292,000 a year" in clinic_page.text
     assert re.search(r"Decided on time 20\.0% ✕ missed", clinic_page.text)
     assert re.search(r"Wrong decisions 0% ✓ met", clinic_page.text)
 
@@ -103,16 +102,15 @@ def test_equal_policies_have_no_winner():
 def test_the_cheaper_policy_is_recommended_with_its_saving(clinic):
     # Two opinions that agree, against three. The third is paid 7 each for 70 cases a week.
     keys = {"dispatch.policies": "uni, oldest", "dispatch.labels_per_task": 3, "targets.on_time": None}
-    assert opening(clinic, keys | {"predictors.seniors.cost.per_label": 7}) == (
-        "Use Oldest first (OLDEST): of the policies that meet every target, it costs least. It costs 5,600 a week. "
-        "Against Fixed quota (UNI), it gives 490 less in pay a week."
-    )
+    said = opening(clinic, keys | {"predictors.seniors.cost.per_label": 7, "currency": "EUR"})
+    assert said.startswith("Use Oldest first (OLDEST)") and "once 2 opinions say the same" in said
+    assert re.findall(r"EUR [\d,]+", said) == ["EUR 5,600", "EUR 292,000", "EUR 490"]
 
 
 def test_when_all_miss_the_target_is_named_and_the_closest_is_shown():
     said = opening(batch({"labels_per_task": 3, "policies": "uni, us"}, 600, staff=30), {"targets.error": 0.001})
     assert said.startswith("No policy meets every target: all miss the target “Wrong decisions” (at most 0.1%).")
-    assert re.search(r"Against Fixed quota \(UNI\), Most uncertain first \(US\) gives [\d.]+ fewer wrong", said)
+    assert re.search(r"Against Fixed quota \(UNI\), this policy gives [\d.]+ fewer wrong", said)
 
 
 def test_an_overloaded_service_is_not_passed_for_its_accuracy():

@@ -97,7 +97,7 @@ def test_overriding_leaves_its_source_alone_and_derives_policies_anew(ward):
     assert keys == scenario.resolved() == ward().resolved()
 
 
-NAMES = {"predictors": "doctors", "shifts": "day", "classes": "urgent"}
+NAMES = {"unsure": "tasks.prevalence", "predictors": "doctors", "shifts": "day", "classes": "urgent"}
 KEYS = [
     ".".join(NAMES[path[at - 1]] if part == "NAME" else part for at, part in enumerate(path))
     for path in all_keys(Scenario)

@@ -8,8 +8,8 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.report.common.description import period
 from crowdsim.report.common.grid import Cell
 from crowdsim.report.common.names import NOUNS, measure_unit
-from crowdsim.report.common.results import MISTAKES
-from crowdsim.report.common.wording import UNDEFINED, Unit, duration, money, number, points, share, varies
+from crowdsim.report.common.results import MISTAKES, SUMS
+from crowdsim.report.common.wording import UNDEFINED, Unit, duration, money_in, number, points, share, varies
 from crowdsim.scenario.model import Scenario
 from crowdsim.week import WEEKS_A_YEAR
 
@@ -23,6 +23,7 @@ _PHRASES = {
     "turnaround_mean": ("the average turnaround", "in average turnaround"),
     "makespan": ("the time to finish", "to finish"),
     "cost": ("pay", "in pay"),
+    "total_cost": ("pay and harm together", "in pay and harm together"),
 }
 
 
@@ -89,9 +90,9 @@ class Change:
 
 def change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Change:
     """For a table: in the measure's own unit. Cost is for a week, or for the batch."""
-    if measure == "cost":
-        return Change(amount_change(scenario, later, earlier, measure), money, "less", "more")
-    unit = measure_unit(measure)
+    if measure in SUMS:
+        return Change(amount_change(scenario, later, earlier, measure), money_in(scenario.currency), "less", "more")
+    unit = measure_unit(measure, scenario.currency)
     down, up = ("shorter", "longer") if unit is duration else ("lower", "higher")
     size = points if unit is share else _two_digits if unit is number else unit
     return Change(later.difference(earlier, measure), size, down, up)
@@ -102,7 +103,7 @@ def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Ch
     per = period(scenario)
     if measure not in _COUNTED:
         found = change(scenario, later, earlier, measure)
-        return Change(found.value, found.unit, "less", "more", *_PHRASES[measure], per if measure == "cost" else "")
+        return Change(found.value, found.unit, "less", "more", *_PHRASES[measure], per if measure in SUMS else "")
     value, things = amount_change(scenario, later, earlier, measure), NOUNS[scenario.domain].fill(_COUNTED[measure])
     if value and not scenario.is_batch and max(abs(end or 0) for end in (value.mean, value.low, value.high)) < 1:
         value, per = value.times(WEEKS_A_YEAR), "a year"

@@ -10,6 +10,7 @@ from crowdsim.report.common.wording import (
     counted,
     duration,
     listed,
+    money_in,
     number,
     share,
     stated,
@@ -17,8 +18,9 @@ from crowdsim.report.common.wording import (
     stated_share,
 )
 from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.guesses import Guess
 from crowdsim.scenario.keys.employment import Contract
-from crowdsim.scenario.model import Arrivals, Group, Scenario, Shift, TaskClass
+from crowdsim.scenario.model import Arrivals, Group, Prices, Scenario, Shift, TaskClass
 from crowdsim.scenario.units import HOUR, format_clock
 
 FLATTERING = "Assumptions that make the results look better than real life"
@@ -27,12 +29,16 @@ FLATTERING = "Assumptions that make the results look better than real life"
 def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str, list[str]]]:
     """Topics, each with its sentences. The policies are the scenario's, unless others are given."""
     nouns, policies = NOUNS[scenario.domain], policies or scenario.policies
+    pay = money_in(scenario.currency, stated)
     topics = [(capital(nouns.tasks), _tasks(scenario, nouns))]
     topics += [(f"Class: {load.name}", _class(load, nouns)) for load in scenario.task_classes if load.name is not None]
-    topics += [(f"Group: {name}", _group(group, nouns)) for name, group in scenario.predictors.items()]
+    topics += [(f"Group: {name}", _group(group, nouns, pay)) for name, group in scenario.predictors.items()]
     topics += [(policy_title(policy), iter([policy_meaning(policy, nouns)])) for policy in policies]
     topics += [("Rules", _rules(scenario, policies, nouns))]
-    topics += [("Targets", _targets(scenario)), ("Runs", _runs(scenario))]
+    topics += [("Targets", _targets(scenario))]
+    topics += [("Prices", _prices(scenario.prices, nouns, pay))] if scenario.prices else []
+    topics += [("Guesses", _guesses(scenario))] if scenario.unsure else []
+    topics += [("Runs", _runs(scenario))]
     return [(topic, list(sentences)) for topic, sentences in topics]
 
 
@@ -86,7 +92,7 @@ def target_limit(scenario: Scenario, target: Target) -> str:
     if target.within is not None:
         return f"at least {stated_share(target.limit)} within {stated_duration(target.within)}{each}"
     if target.measure == "cost":
-        return f"at most {stated(target.limit)} {period(scenario)}"
+        return f"at most {money_in(scenario.currency, stated)(target.limit)} {period(scenario)}"
     return "at most " + (stated_duration if target.measure == "makespan" else stated_share)(target.limit)
 
 
@@ -139,7 +145,7 @@ def _arrivals(arrivals: Arrivals) -> str:
     return text
 
 
-def _group(group: Group, nouns: Nouns) -> Iterator[str]:
+def _group(group: Group, nouns: Nouns, pay: Unit) -> Iterator[str]:
     yield from _presence(group)
     yield from _accuracy(group, nouns)
     if group.service.mean:
@@ -153,7 +159,7 @@ def _group(group: Group, nouns: Nouns) -> Iterator[str]:
         yield f"The most {nouns.labels} that one person gives {visit}: {_spread(group.capacity, number, stated)}."
     if group.from_label > 1 or group.to_label:
         yield f"They give only {positions(group.from_label, group.to_label, nouns)} of {nouns.a_task}."
-    yield from _pay(group, nouns)
+    yield from _pay(group, nouns, pay)
     yield from _employment(group)
 
 
@@ -220,12 +226,12 @@ def _accuracy(group: Group, nouns: Nouns) -> Iterator[str]:
         yield f"The dispatcher treats them all as {stated_share(group.assumed_accuracy)} accurate."
 
 
-def _pay(group: Group, nouns: Nouns) -> Iterator[str]:
-    rates = [f"{stated(group.cost.per_hour)} an hour"] if group.cost.per_hour else []
+def _pay(group: Group, nouns: Nouns, pay: Unit) -> Iterator[str]:
+    rates = [f"{pay(group.cost.per_hour)} an hour"] if group.cost.per_hour else []
     own = {name: shift.per_hour for name, shift in (group.shifts or {}).items() if shift.per_hour is not None}
-    rates += [f"{stated(rate)} an hour on shift {name}" for name, rate in own.items()]
+    rates += [f"{pay(rate)} an hour on shift {name}" for name, rate in own.items()]
     if group.cost.per_label:
-        rates.append(f"{stated(group.cost.per_label)} for each {nouns.label}" + (" or test" if group.gold else ""))
+        rates.append(f"{pay(group.cost.per_label)} for each {nouns.label}" + (" or test" if group.gold else ""))
     yield f"Pay: {listed(rates)}." if rates else "No pay is set."
     for extra in group.cost.extra or ():
         hours = (
@@ -287,17 +293,27 @@ def _spread(value: dist.Distribution, rounded: Unit, exact: Unit) -> str:
     return f"{rounded(value.mean)} on average, differing from person to person"
 
 
-def _rules(scenario: Scenario, policies: Sequence[str], nouns: Nouns) -> Iterator[str]:
+def stopping_rule(scenario: Scenario, policy: str) -> str:
+    """Say when a task has had enough labels under this policy, so that the advice to use it can be acted on."""
+    nouns, rules = NOUNS[scenario.domain], scenario.dispatch
+    if policy == "uni":
+        return f"Each {nouns.task} gets {counted(rules.labels_per_task or 0, nouns.label)}."
+    stops = _stops(scenario, nouns)
+    if scenario.has_budget:
+        stops.append(f"the budget of {counted(rules.labels_per_task or 0, nouns.label)} for each {nouns.task} is spent")
+    if any(task_class.decide_by for task_class in scenario.task_classes):
+        stops.append("its deadline comes")
+    least = f" It first gets at least {counted(rules.min_labels, nouns.label)}." if rules.min_labels > 1 else ""
+    return capital(f"{nouns.a_task} is settled once {listed(stops, 'or')}.{least}")
+
+
+def _stops(scenario: Scenario, nouns: Nouns) -> list[str]:
     rules = scenario.dispatch
-    adaptive = any(policy != "uni" for policy in policies)
-    yield f"A dispatcher hands out the {nouns.tasks}, and weighs each {nouns.label} by its giver's accuracy."
-    if rules.labels_per_task and "uni" in policies:
-        yield f"The fixed quota is {counted(rules.labels_per_task, nouns.label)} for each {nouns.task}."
-    if adaptive and scenario.has_budget:
-        yield f"No policy may use more than {stated(rules.labels_per_task or 0)} for each {nouns.task} on average."
     stops = []
     if rules.agree:
-        stops.append(f"{counted(rules.agree, nouns.label)} say the same")
+        stops.append(
+            f"{counted(rules.agree, nouns.label)} say the same" if rules.agree > 1 else f"it has {nouns.a_label}"
+        )
     if sure := rules.confidence:
         stops.append(
             f"the dispatcher is {stated_share(sure.positive)} sure"
@@ -309,6 +325,18 @@ def _rules(scenario: Scenario, policies: Sequence[str], nouns: Nouns) -> Iterato
         )
     if rules.max_labels:
         stops.append(f"it has {counted(rules.max_labels, nouns.label)}")
+    return stops
+
+
+def _rules(scenario: Scenario, policies: Sequence[str], nouns: Nouns) -> Iterator[str]:
+    rules = scenario.dispatch
+    adaptive = any(policy != "uni" for policy in policies)
+    yield f"A dispatcher hands out the {nouns.tasks}, and weighs each {nouns.label} by its giver's accuracy."
+    if rules.labels_per_task and "uni" in policies:
+        yield f"The fixed quota is {counted(rules.labels_per_task, nouns.label)} for each {nouns.task}."
+    if adaptive and scenario.has_budget:
+        yield f"No policy may use more than {stated(rules.labels_per_task or 0)} for each {nouns.task} on average."
+    stops = _stops(scenario, nouns)
     if adaptive and stops:
         scope = "Under any other policy, " if "uni" in policies else ""
         yield capital(f"{scope}{nouns.a_task} is settled once {', or once '.join(stops)}.")
@@ -324,6 +352,28 @@ def _targets(scenario: Scenario) -> Iterator[str]:
     yield from (f"{target_name(scenario, target)}: {target_limit(scenario, target)}." for target in targets)
     if not targets:
         yield "None are set."
+
+
+def _prices(prices: Prices, nouns: Nouns, pay: Unit) -> Iterator[str]:
+    yield (
+        f"A miss costs {pay(prices.missed)}, a false alarm {pay(prices.false_alarms)}, "
+        f"and a late {nouns.task} {pay(prices.late)}."
+    )
+
+
+def guess_unit(guess: Guess) -> Unit:
+    """How to write the values that a guess takes."""
+    if guess.kind == "number":
+        return lambda value: number(int(value) if value.is_integer() else value)
+    return share if guess.kind == "share" else duration
+
+
+def _guesses(scenario: Scenario) -> Iterator[str]:
+    exact: dict[str, Unit] = {"share": stated_share, "duration": stated_duration, "number": stated}
+    for key, guess in (scenario.unsure or {}).items():
+        text = _spread(guess.law, guess_unit(guess), exact[guess.kind]).replace("from person to person", "by chance")
+        yield f"{key} may be {text}."
+    yield f"The targets should hold in {stated_share(scenario.targets.share_of_futures)} of such futures."
 
 
 def _runs(scenario: Scenario) -> Iterator[str]:

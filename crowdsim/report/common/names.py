@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from crowdsim.report.common.wording import Unit, duration, money, number, share
+from crowdsim.report.common.wording import Unit, duration, money, money_in, number, share
 from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
 from crowdsim.scenario.units import DAY, format_clock
 from crowdsim.week import DAY_NAMES
@@ -97,8 +97,10 @@ def measure_name(measure: str, nouns: Nouns) -> str:
     return nouns.fill(_MEASURES[measure][0])
 
 
-def measure_unit(measure: str) -> Unit:
-    return _MEASURES[measure][1]
+def measure_unit(measure: str, currency: str | None = None) -> Unit:
+    """How to write the measure's values. Give the scenario's currency wherever the measure may be a sum."""
+    unit = _MEASURES[measure][1]
+    return money_in(currency) if unit is money else unit
 
 
 def measure_meaning(measure: str, nouns: Nouns) -> str:

@@ -17,17 +17,18 @@ class Figure(NamedTuple):
     key: str  # in Outcome.figures
     name: str
     unit: Unit
+    currency: str | None = None
 
     def cell(self, outcome: Outcome) -> Cell:
         judgement = outcome.judgements.get(self.key)
-        return judged(judgement) if judgement else Cell.of(outcome.figures.get(self.key), self.unit)
+        return judged(judgement, self.currency) if judgement else Cell.of(outcome.figures.get(self.key), self.unit)
 
 
 def figure(scenario: Scenario, key: str) -> Figure:
     totals = {"paid_hours": "Paid hours", "labels": capital(NOUNS[scenario.domain].labels)}
     if key in totals:
         return Figure(key, f"{totals[key]} {period(scenario)}", number)
-    return Figure(key, row_name(scenario, key), measure_unit(key))
+    return Figure(key, row_name(scenario, key), measure_unit(key, scenario.currency), scenario.currency)
 
 
 def target_figure(scenario: Scenario, target: Target) -> Figure:

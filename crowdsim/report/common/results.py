@@ -1,5 +1,6 @@
 """One scenario's results as tables: by policy, by class and by group."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from crowdsim.analysis.targets import Judgement, targets_of
 from crowdsim.report.common.description import period, target_limit, target_name
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, measure_meaning, measure_name, measure_unit, policy_title
-from crowdsim.report.common.wording import capital, counted, number, share
+from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
@@ -48,14 +49,14 @@ def row_name(scenario: Scenario, measure: str) -> str:
 def measured(scenario: Scenario, sample: Sample, measure: str) -> Cell:
     """Cost is for a week, or for the batch."""
     value = amount(scenario, sample, measure) if measure in SUMS else sample.estimate(measure)
-    return Cell.of(value, measure_unit(measure))
+    return Cell.of(value, measure_unit(measure, scenario.currency))
 
 
-def judged(judgement: Judgement) -> Cell:
+def judged(judgement: Judgement, currency: str | None = None) -> Cell:
     target = judgement.target
-    cell = Cell.of(judgement.estimate, measure_unit(target.measure), judgement.verdict)
+    cell = Cell.of(judgement.estimate, measure_unit(target.measure, currency), judgement.verdict)
     if not judgement.is_overruled:
-        return replace(cell, note=f"{cell.note}; worst: {judgement.part.name}") if judgement.part else cell
+        return replace(cell, note=f"{cell.note}\nWorst: {judgement.part.name}".lstrip()) if judgement.part else cell
     return Cell(cell.text, "but work piles up, or is left undone", judgement.verdict)
 
 
@@ -65,12 +66,14 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
     targets = targets_of(scenario)
     rows = [
         [Cell(target_name(scenario, target), target_limit(scenario, target))]
-        + [judged(own[target.name]) for own in study.judgements.values()]
+        + [judged(own[target.name], scenario.currency) for own in study.judgements.values()]
         for target in targets
     ]
     main = ("error", "labels_per_task", "makespan" if scenario.is_batch else "turnaround_p90", "utilisation", "cost")
     untargeted = [measure for measure in (*main, "total_cost") if measure not in {target.name for target in targets}]
     rows += _rows(scenario, samples, untargeted)
+    if any(sample.overloaded for sample in samples.values()):
+        rows.append([Cell("Load", "work against capacity"), *map(load_cell, samples.values())])
     rows += [
         [Cell(f"{capital(NOUNS[scenario.domain].tasks)} that reach {name}")]
         + [Cell.of(sample.groups[name].estimate("reached"), share) for sample in samples.values()]
@@ -78,6 +81,12 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
         if group.from_label > 1
     ]
     return _by_policy(caption, samples, rows, runs_note(scenario))
+
+
+def load_cell(sample: Sample) -> Cell:
+    """Show the highest load of any class, and whether the work piles up."""
+    text = f"{sample.load:.0%}" if math.isfinite(sample.load) else UNDEFINED
+    return Cell(text, "overloaded", "missed") if sample.overloaded else Cell(text)
 
 
 def runs_note(scenario: Scenario) -> str:

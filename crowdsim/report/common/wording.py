@@ -18,6 +18,7 @@ Unit = Callable[[float], str]
 UNDEFINED = "n/a"
 MINUS = "\N{MINUS SIGN}"
 
+_LEAST_SUM = 1e-6
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -104,12 +105,27 @@ def stated_duration(seconds: float) -> str:
 
 
 def money(value: float | None) -> str:
-    """In whatever currency the pay rates are: 87,360, 12.50, 0.0042."""
+    """With no currency: 87,360, 12.50, 0.0042. What is left over from rounding is 0."""
     if value is None or not math.isfinite(value):
         return UNDEFINED
     if 0.1 <= abs(value) < 99.995:
         return f"{value:.2f}".replace("-", MINUS)
-    return number(float(value), 2)
+    return number(float(value), 2) if abs(value) >= _LEAST_SUM else "0"
+
+
+def money_in(currency: str | None, digits: Unit = money) -> Unit:
+    """The unit of every sum: EUR 87,360, or £87,360. For a sum that the user gave, `digits` is `stated`."""
+    if currency is None:
+        return digits
+    label = f"{currency} " if currency[-1].isalpha() or currency[-1] == "." else currency
+
+    def labelled(value: float) -> str:
+        text = digits(value)
+        if text == UNDEFINED:
+            return text
+        return MINUS + label + text[1:] if text.startswith(MINUS) else label + text
+
+    return labelled
 
 
 def signed(unit: Unit) -> Unit:

@@ -5,7 +5,7 @@ from crowdsim.report.common.grid import Grid
 from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.results import results_grid
 from crowdsim.report.common.table import Table
-from crowdsim.report.run import words
+from crowdsim.report.run import futures, words
 from crowdsim.studies.run import RunStudy
 
 
@@ -14,8 +14,9 @@ def run_answer(study: RunStudy) -> Answer:
     tone = study.verdict or "plain"
     if not study.is_measured:
         return Answer(words.headline(study), tone)
-    sentences = words.follow_up(study)
     details: list[Grid | Table] = [results_grid(study, study.scenario.name)]
+    if study.futures and study.rival:
+        details.append(futures.futures_grid(study))
     if study.explained:
         from crowdsim.report.run.explain_words import walk_tables  # the theory's libraries are slow to import
 
@@ -23,7 +24,7 @@ def run_answer(study: RunStudy) -> Answer:
     return Answer(
         headline=words.headline(study),
         tone=tone,
-        sentences=[" ".join(sentences)] if sentences else [],
+        sentences=words.follow_up(study),
         key_figures=words.key_figures(study),
         details=details,
     )

@@ -6,9 +6,10 @@ from crowdsim.report.common import results
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import NOUNS, policy_meaning
 from crowdsim.report.common.rendering import render
-from crowdsim.report.run import charts, graph, words
+from crowdsim.report.run import charts, futures, graph, words
 from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.theory import theory_section
+from crowdsim.report.run.tornado import tornado
 from crowdsim.studies.run import RunStudy
 
 Values = dict[str, Any]
@@ -40,6 +41,7 @@ def _sections(study: RunStudy) -> Values:
         "runs_note": results.runs_note(study.scenario),
         "has_warmup": bool(study.scenario.warmup),
         "choice": _choice(study),
+        "futures": _futures(study),
         "classes": _classes(study),
         "quality": _quality(study),
         "service": _service(study),
@@ -65,6 +67,12 @@ def _choice(study: RunStudy) -> Values | None:
         "meanings": {policy: policy_meaning(policy, nouns) for policy in study.samples},
         "differences": words.differences_grid(study),
     }
+
+
+def _futures(study: RunStudy) -> Values | None:
+    if not study.futures:
+        return None
+    return {"chart": tornado(study, study.featured), "grid": futures.futures_grid(study) if study.rival else None}
 
 
 def _classes(study: RunStudy) -> Values | None:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 
-from crowdsim.analysis.amounts import amount
+from crowdsim.analysis.amounts import amount, yearly
+from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, targets_of
+from crowdsim.analysis.warnings import overload_cause
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.changes import change, told
-from crowdsim.report.common.description import period, target_limit, target_name
+from crowdsim.report.common.description import period, stopping_rule, target_limit, target_name
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, policy_title
+from crowdsim.report.common.names import NOUNS, measure_unit, policy_title
 from crowdsim.report.common.results import judged, measured, row_name, telling
-from crowdsim.report.common.wording import estimate, listed, mean, money, share
+from crowdsim.report.common.wording import counted, interval, listed, mean, money_in, share
+from crowdsim.report.run import futures
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
@@ -18,10 +21,8 @@ _MOST_NAMED = 3  # targets in one sentence
 
 
 def _undone(study: RunStudy) -> str | None:
-    if study.undone is None:
+    if study.undone is None or study.undone == "overloaded":  # the headline tells of an overload
         return None
-    if study.undone == "overloaded":
-        return "Take care: the service is overloaded, and its backlog keeps growing."
     part = share(study.samples[study.featured].mean(study.undone))
     fate = "left unfinished" if study.undone == "unfinished" else "decided with nobody having seen them"
     return f"Take care: {part} of {NOUNS[study.scenario.domain].tasks} are {fate}."
@@ -32,15 +33,34 @@ def _with(judgements: Mapping[str, Judgement], verdict: str) -> list[Judgement]:
 
 
 def headline(study: RunStudy) -> str:
+    """Say which policy to use or how it stands, and whether other futures tell against that."""
+    is_good = study.is_measured and study.verdicts[study.featured] in ("met", None) and not study.undone
+    caveat = futures.caveat(study.futures[study.featured]) if study.futures and is_good else None
+    return " ".join(filter(None, (_at_stated_values(study), caveat)))
+
+
+def _at_stated_values(study: RunStudy) -> str:
     scenario, policy = study.scenario, study.featured
     nouns, title, error = NOUNS[scenario.domain], policy_title(policy), study.samples[policy].estimate("error")
     if error is None:
         return f"No {nouns.task} arrived in the measured time, so there is no result."
+    if study.undone == "overloaded":
+        return _overloaded(study)
     if len(study.samples) > 1:
         return _choice(study) if study.recommendation else _no_choice(study)
     if targets_of(scenario):
         return f"Under {title}, the service {standing(scenario, study.judgements[policy])}."
     return f"Under {title}, {mean(error, share)} of {nouns.tasks} are decided wrongly."
+
+
+def _overloaded(study: RunStudy) -> str:
+    """The featured policy is overloaded only if all are."""
+    scenario, sample = study.scenario, study.samples[study.featured]
+    under = "every policy" if study.rival else policy_title(study.featured)
+    cause = overload_cause(scenario, sample) + (f" under {policy_title(study.featured)}" if study.rival else "")
+    classes = sample.overloaded_classes
+    whose = f" of class {listed(map(str, classes))}" if len(classes) < len(scenario.task_classes) else ""
+    return f"Under {under}, the service is overloaded, and {NOUNS[scenario.domain].tasks}{whose} pile up: {cause}."
 
 
 def _choice(study: RunStudy) -> str:
@@ -55,10 +75,10 @@ def _choice(study: RunStudy) -> str:
         runs = "These runs show" if scenario.replications > 1 else "One run shows"
         return f"{runs} no clear winner on cost or errors among {listed(equals)}."
     if found.criterion is None:
-        sure = "unclear" not in study.verdicts.values()
-        return f"Use {title}: it is the only policy that {'meets' if sure else 'is shown to meet'} every target."
+        return f"Use {title}: it is the only policy that {listed(_sole_merits(study))}."
     paid = bool(telling(["cost"], scenario, study.samples.values()))
     merit = {
+        "total_cost": "costs least in pay and harm together",
         "cost": "costs least",
         "error": "is wrong least often" + (" among the cheapest" if paid else ""),
         "labels_per_task": f"needs the fewest {NOUNS[scenario.domain].labels} among the "
@@ -67,7 +87,19 @@ def _choice(study: RunStudy) -> str:
     }[found.criterion]
     if has_targets:
         return f"Use {title}: of the policies that meet every target, it {merit}."
-    return f"No targets are set. Of these policies, {title} {merit}."
+    among = "the policies that keep up" if any(one.overloaded for one in study.samples.values()) else "these policies"
+    return f"No targets are set. Of {among}, {title} {merit}."
+
+
+def _sole_merits(study: RunStudy) -> Iterator[str]:
+    """Name what ruled out every policy but the featured one."""
+    if any(sample.overloaded for sample in study.samples.values()):
+        yield "keeps up"
+    if study.judgements[study.featured]:
+        yield f"{'is shown to meet' if 'unclear' in study.verdicts.values() else 'meets'} every target"
+    own = study.futures[study.featured].verdict if study.futures else "missed"
+    if own != "missed" and any(holding.verdict != own for holding in study.futures.values()):
+        yield f"{'is shown to hold' if own == 'met' else 'may hold'} in enough futures"
 
 
 def _no_choice(study: RunStudy) -> str:
@@ -80,6 +112,8 @@ def _no_choice(study: RunStudy) -> str:
     if by_all:
         return f"No policy meets every target: all miss {_targets(scenario, by_all)}."
     opening = "meets" if study.verdicts[policy] == "missed" else "is shown to meet"
+    if any(sample.overloaded for sample in study.samples.values()):
+        opening = f"both keeps up and {opening}"
     return f"No policy {opening} every target. {policy_title(policy)} {standing(scenario, judgements[policy])}."
 
 
@@ -101,37 +135,71 @@ def _targets(scenario: Scenario, judgements: list[Judgement]) -> str:
 
 
 def follow_up(study: RunStudy) -> list[str]:
-    """The sentences after the headline: the cost, the gain, and what to do about targets that are not met."""
-    return list(_follow_up(study)) if study.is_measured else []
+    """Write the paragraphs after the headline: the rule and its cost, what is short, and what is in doubt."""
+    doubts = [*futures.sentences(study, study.featured)] if study.futures else []
+    paragraphs = (_on_the_policy(study), _on_shortfalls(study), doubts)
+    return [text for sentences in paragraphs if (text := " ".join(sentences))]
 
 
-def _follow_up(study: RunStudy) -> Iterator[str]:
+def _on_the_policy(study: RunStudy) -> Iterator[str]:
     scenario, policy, other = study.scenario, study.featured, study.rival
     sample = study.samples[policy]
-    named = not other or (study.recommendation and not study.recommendation.tied)
-    subject = "it" if named else policy_title(policy)
+    is_named = not other or (study.recommendation and not study.recommendation.tied)
+    rule = stopping_rule(scenario, policy)
+    yield rule if is_named else f"Under {policy_title(policy)}, {rule[0].lower()}{rule[1:]}"
     if telling(["cost"], scenario, [sample]):
-        cost = estimate(amount(scenario, sample, "cost"), money)
-        yield f"{'It' if named else subject} costs {cost} {period(scenario)}."
-        subject = "it"
+        yield f"The service costs {_sum(scenario, sample, 'cost')}."
+    if scenario.prices:
+        yield f"With harm at your prices, it comes to {_sum(scenario, sample, 'total_cost')}."
     if other:
-        measures = telling(("error", "on_time", "cost"), scenario, study.samples.values())
+        measures = telling(("error", "on_time", "cost", "total_cost"), scenario, study.samples.values())
         measures += [] if "cost" in measures else ["labels"]
         changes = [told(scenario, sample, study.samples[other], measure) for measure in measures]
-        if clear := [one.brief for one in changes if one.is_clear]:
-            yield f"Against {policy_title(other)}, {subject} gives {listed(clear)}."
+        if study.samples[other].overloaded and not sample.overloaded:
+            yield f"{policy_title(other)} is overloaded: {overload_cause(scenario, study.samples[other])}."
+        elif clear := [one.brief for one in changes if one.is_clear]:
+            yield f"Against {policy_title(other)}, this policy gives {listed(clear)}."
+
+
+def _sum(scenario: Scenario, sample: Sample, measure: str) -> str:
+    """'EUR 87,360 a week, or EUR 4,560,000 a year'."""
+    unit = money_in(scenario.currency)
+    text = f"{mean(amount(scenario, sample, measure), unit)} {period(scenario)}"
+    a_year = yearly(scenario, sample, measure)
+    return f"{text}, or about {unit(float(f'{a_year.mean:.3g}'))} a year" if a_year else text
+
+
+def _on_shortfalls(study: RunStudy) -> Iterator[str]:
     if undone := _undone(study):
         yield undone
-    verdict = study.verdicts[policy]
-    if verdict == "missed":
+    if study.verdicts[study.featured] == "missed":
         yield "To find a staffing and a rule that meet the targets, try crowdsim plan."
-    elif verdict == "unclear":
-        unmeasured = any(one.estimate is None for one in study.judgements[policy].values())
-        yield (
-            f"No {NOUNS[scenario.domain].task} arose on which to measure one of the targets."
-            if unmeasured
-            else "More runs (--replications) narrow the intervals, and may settle it."
-        )
+    else:
+        yield from why_unclear(study.scenario, study.judgements[study.featured])
+
+
+def why_unclear(scenario: Scenario, judgements: Mapping[str, Judgement]) -> Iterator[str]:
+    """Say why each unclear verdict is so, and how many runs should settle them."""
+    unclear, runs = _with(judgements, "unclear"), scenario.replications
+    if unclear and runs == 1:
+        yield "One run gives no interval, so it cannot confirm a target. Add --replications 20."
+        return
+    needed = []
+    for one in unclear[:_MOST_NAMED]:
+        name = f"“{target_name(scenario, one.target)}”"
+        if one.estimate is None or one.estimate.low is None:
+            yield f"{name} is unclear because too few {NOUNS[scenario.domain].tasks} arose on which to measure it."
+            continue
+        span = interval(one.estimate, measure_unit(one.target.measure, scenario.currency))
+        when = f" for {one.part.name}" if one.part else ""
+        found = f"{counted(runs, 'run')} put it anywhere from {span}{when}"
+        yield f"{name} is unclear because {found}, on both sides of its target."
+        if enough := one.runs_to_settle(runs):
+            needed.append(enough)
+        else:
+            yield "It lies so near the target that more runs will hardly settle it: take it as only just met or missed."
+    if needed:
+        yield f"About {max(needed):,} runs should settle it: add --replications {max(needed)}."
 
 
 def key_figures(study: RunStudy) -> list[KeyFigure]:
@@ -140,10 +208,13 @@ def key_figures(study: RunStudy) -> list[KeyFigure]:
     sample, judgements = study.samples[policy], study.judgements[policy]
     figures: list[KeyFigure] = []
     for one in judgements.values():
-        cell, limit = judged(one), f"Target: {target_limit(scenario, one.target)}"
+        cell, limit = judged(one, scenario.currency), f"Target: {target_limit(scenario, one.target)}"
         note = f"{cell.note}\n{limit}".lstrip()
         figures.append(KeyFigure(target_name(scenario, one.target), cell.text, note, cell.verdict))
-    for measure in telling(("error", *(["labels_per_task"] if len(figures) < 3 else []), "cost"), scenario, [sample]):
+    if study.futures:
+        figures.append(futures.key_figure(study.futures[policy]))
+    others = ("error", *(["labels_per_task"] if len(figures) < 3 else []), "cost", "total_cost")
+    for measure in telling(others, scenario, [sample]):
         if measure not in judgements:
             cell = measured(scenario, sample, measure)
             figures.append(KeyFigure(row_name(scenario, measure), cell.text, cell.note))
@@ -154,7 +225,7 @@ def differences_grid(study: RunStudy) -> Grid:
     """Each other policy, minus the featured one."""
     scenario, policy = study.scenario, study.featured
     wanted = ("error", "on_time", "makespan" if scenario.is_batch else "turnaround_p90", "labels_per_task", "cost")
-    measures = telling(wanted, scenario, study.samples.values())
+    measures = telling((*wanted, "total_cost"), scenario, study.samples.values())
     rows = [
         [Cell.policy(other)] + [change(scenario, sample, study.samples[policy], measure).cell for measure in measures]
         for other, sample in study.samples.items()

@@ -10,7 +10,7 @@ from crowdsim.scenario.conflicts.people import (
     in_staffing,
     refuse_if_shifts_are_missing,
 )
-from crowdsim.scenario.conflicts.targets import in_prices
+from crowdsim.scenario.conflicts.targets import in_guesses, in_prices
 from crowdsim.scenario.conflicts.tasks import in_tasks, in_timing
 from crowdsim.scenario.document import Conflict
 from crowdsim.scenario.model import Scenario
@@ -29,3 +29,4 @@ def conflicts(scenario: Scenario) -> Iterator[Conflict]:
     yield from in_policies(scenario)
     yield from in_stopping_rule(scenario)
     yield from in_prices(scenario)
+    yield from in_guesses(scenario)

@@ -7,6 +7,7 @@ from pydantic import WithJsonSchema
 from crowdsim.scenario.fields import (
     Amount,
     Duration,
+    InnerShare,
     PositiveDuration,
     Section,
     Share,
@@ -46,6 +47,12 @@ class Targets(Section):
     """For a week, or for a batch."""
     on_time: TimeTarget | None = None
     started_on_time: TimeTarget | None = None
+    holds_in: InnerShare | None = None
+    """With `unsure`: the least share of futures in which the other targets hold. By default 80%."""
+
+    @property
+    def share_of_futures(self) -> float:
+        return self.holds_in or 0.8
 
 
 class Prices(Section):
