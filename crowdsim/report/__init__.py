@@ -1,14 +1,14 @@
-"""Results as one self-contained HTML page, and the words that the terminal shares with it. Nothing is computed here.
+"""A study's results in words, tables and charts. Nothing here simulates, and nothing judges a target.
 
-To add a page:
+Each page has a folder, and `common` holds what they share. To add a page:
 
-1. Write ``report/NAME.py`` with one function from a study's result to a string of HTML. It ends with
-   ``page.render("NAME.html.jinja", title=..., versions=..., command=..., ...)``.
-2. Write ``templates/NAME.html.jinja``, which extends ``base.html.jinja``. Its block ``answer`` is the first screen
-   and its block ``detail`` holds the sections. ``macros.html.jinja``, there as ``ui``, has the parts.
-3. Draw each figure with seaborn inside ``figures.canvas()``, and hand ``figures.chart(...)`` to ``ui.figures``.
-4. In a test, pass the HTML to the ``open_page`` fixture, which checks it in a browser at the width of a phone.
-
-``wording`` (numbers), ``names`` (nouns, policies, measures) and ``colours`` import no plotting library, so the terminal
-may use them. This file imports nothing, for the same reason.
+1. Let the study hold all that the page shows, its verdicts included.
+2. In `answer.py`, turn the study into an `Answer`: the headline, sentences, key figures and tables. The terminal and
+   any other front end show just that, so this file and `words.py` import no plotting library.
+3. In `charts.py`, draw each figure inside `figures.canvas()`, and finish it with `figures.chart`.
+4. In `page.py`, hand `rendering.render` the answer and the other finished values: text, grids and charts.
+5. In `page.html.jinja`, extend `common/base.html.jinja`. Its block `answer` is the first screen, and `detail` holds the
+   sections. The parts to build them from are in `common/macros.html.jinja`, which every template knows as `ui`.
+6. Add the call to tests/report/test_results_are_data.py, and pass the page to the `open_page` fixture, which checks it
+   in a browser at the width of a phone.
 """

@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 
 import crowdsim
+from benchmarks.simulated_export import simulate_job
 from crowdsim.analysis.targets import Judgement
 from crowdsim.world.world import World
 
+STUDIES = ("crowdsim.studies", "crowdsim.fitting", "crowdsim.market")
 HOW = {"engine": "simpy", "jobs": 1}
 QUOTA = "dispatch.labels_per_task"
 DESK = {
@@ -27,7 +29,16 @@ CALLS = {
     "compare": lambda: crowdsim.compare([DESK, crowdsim.load(DESK, {QUOTA: 3})], **HOW),
     "plan": lambda: crowdsim.plan(DESK, {QUOTA: "1,3"}, **HOW),
     "sweep": lambda: crowdsim.sweep(DESK, {QUOTA: "1,3"}, **HOW),
+    "bounds": lambda: crowdsim.bounds(DESK),
+    "buy": lambda: crowdsim.buy("auction", {"replications": 10}),
+    "fit": lambda: crowdsim.fit(label_file()),
+    "replay": lambda: crowdsim.replay(label_file(), replications=2),
 }
+
+
+def label_file():
+    simulate_job(0, tasks=150, people=12, labels=5).rows.to_csv("labels.csv", index=False)
+    return "labels.csv"
 
 
 class AtRandom(crowdsim.Policy):
@@ -47,6 +58,7 @@ def leaves(value):
 def test_a_page_is_drawn_from_values_without_simulating_or_judging(call, monkeypatch, tmp_path):
     from jinja2 import Template
 
+    monkeypatch.chdir(tmp_path)
     result, given, render = CALLS[call](), [], Template.render
 
     result.to_dict()  # a plan judges each of its variants once, on first use
@@ -63,7 +75,7 @@ def test_a_page_is_drawn_from_values_without_simulating_or_judging(call, monkeyp
     assert given and result.answer.headline
     for value in leaves(given):
         assert not isinstance(value, ModuleType) and not callable(value)
-        assert not type(value).__module__.startswith("crowdsim.studies")
+        assert not type(value).__module__.startswith(STUDIES)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

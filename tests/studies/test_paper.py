@@ -12,6 +12,7 @@ from crowdsim.cli.main import app
 from crowdsim.execution.compute import Compute
 from crowdsim.studies.paper import study as paper
 from crowdsim.studies.paper.setups import setups
+from crowdsim.world.world import World
 
 # Beta(4, 3), by gold trials: the exact error at 10, 20 and 40 labels per task.
 EXACT = {
@@ -75,6 +76,13 @@ def quick(tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(paper, "_FEWEST_TASKS", 100)  # Figure 2(b)'s many tiny runs have their own test, above
+        save = crowdsim.Result.save
+
+        def save_with_simulation_disabled(result, folder):
+            patch.setattr(World, "__init__", None)
+            return save(result, folder)
+
+        patch.setattr(crowdsim.Result, "save", save_with_simulation_disabled)
         result = CliRunner().invoke(app, ["paper", "--quick", "--jobs", "1", "--out", str(folder)])
     assert result.exit_code == 0, result.output
     summary = json.loads((folder / "summary.json").read_text())

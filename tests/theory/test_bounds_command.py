@@ -130,5 +130,5 @@ def test_the_page_flags_a_broken_bound_and_keeps_names_as_text(open_page, hostil
     page = crowdsim.bounds(keys | {"targets": {"error": 1e-30}}).report(tmp_path / "bounds.html")
     text = open_page(page.read_text(encoding="utf-8")).inner_text("body")
     assert all(name in text for name in hostile_names)
-    assert re.search(r"Theorem 4, as published\s+✕ broken\s+at most 17.8%", text)
+    assert re.search(r"Theorem 4, as published\s+at most 17.8%\s+✕ broken", text)
     assert "Theorem 4, corrected" in text

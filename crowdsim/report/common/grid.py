@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ class Cell:
     note: str = ""  # a quieter line below
     verdict: str | None = None
     is_policy: bool = False  # then `text` is its code
+    verdict_word: str = ""  # on a page, in place of the verdict's own name
 
     @classmethod
     def of(cls, value: Estimate | None, unit: wording.Unit, verdict: str | None = None) -> Cell:
@@ -36,6 +38,7 @@ class Grid:
     head: list[Cell]
     rows: list[list[Cell]]
     note: str = ""
+    marked: Sequence[int] = ()  # the rows to highlight, counted from 0
 
     def turned(self) -> Grid:
         """With rows for columns."""

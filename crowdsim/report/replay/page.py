@@ -2,48 +2,57 @@
 
 from pathlib import Path
 
-import seaborn as sns
-
 from crowdsim.fitting.replay import Replayed
-from crowdsim.report.common import labels_words, rendering
-from crowdsim.report.common.colours import INK, policy_colours
-from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in
-from crowdsim.report.common.names import NOUNS, policy_title
-from crowdsim.report.common.wording import share
+from crowdsim.report.common import labels_words
+from crowdsim.report.common.grid import Cell, Grid
+from crowdsim.report.common.names import NOUNS, policy_meaning, policy_title
+from crowdsim.report.common.rendering import render
+from crowdsim.report.common.wording import counted, number, share
+from crowdsim.report.replay.answer import errors_grid, replay_answer
+from crowdsim.report.replay.charts import curves_chart
 
 
 def replay_page(replayed: Replayed, command: str | None) -> str:
-    return rendering.render(
+    """Return the page as HTML."""
+    return render(
         "replay/page.html.jinja",
         title=Path(replayed.export.file).name,
         command=command,
-        replayed=replayed,
-        words=labels_words,
-        nouns=NOUNS["crowd"],
-        curves=_curves(replayed),
+        lead=labels_words.size(replayed.export),
+        answer=replay_answer(replayed),
+        warnings=replayed.warnings,
+        curves=curves_chart(replayed),
+        errors=errors_grid(replayed),
+        savings=_savings_grid(replayed),
+        method=_method(replayed),
+        reading=labels_words.reading(replayed.export),
     )
 
 
-def _curves(replayed: Replayed) -> Chart:
-    with canvas(3.3) as ax:
-        for policy, colour in policy_colours(replayed.curves).items():
-            labels = [point.labels_per_task for point in replayed.curves[policy]]
-            errors = [point.error for point in replayed.curves[policy]]
-            means = [error.mean for error in errors]
-            sns.lineplot(x=labels, y=means, color=colour, marker="o", label=policy_title(policy), ax=ax)
-            if replayed.replications > 1:
-                lows, highs = [error.low or 0 for error in errors], [error.high or 0 for error in errors]
-                ax.fill_between(labels, lows, highs, color=colour, alpha=0.15, linewidth=0)
-        for saving in (replayed.savings or [])[:1]:
-            arrow = {"arrowstyle": "->", "color": INK, "linewidth": 1.5, "connectionstyle": "arc3,rad=-0.4"}
-            ax.annotate("", (saving.us, saving.error), (saving.uni, saving.error), arrowprops=arrow)
-        ax.set(xlabel="Labels per task", ylabel=labels_words.error_name(replayed), ylim=(0, None))
-        ticks_in(ax.yaxis, share)
-        legend(ax)
-        return chart(
-            ax,
-            title="What each policy makes of the same labels",
-            alt="Error against labels per task, with a line for each policy.",
-            caption="Lower is better. The lines meet at the right, where every recorded label is used. The bands are "
-            "95% intervals over the shuffles." + (" The arrow is the saving." if replayed.savings else ""),
-        )
+def _savings_grid(replayed: Replayed) -> Grid:
+    fault = "wrong" if replayed.against_truth else "unlike"
+    rows = [
+        [f"{share(saving.error)} {fault}", f"{saving.uni:.1f}", f"{saving.us:.1f}", f"{saving.share:.0%}"]
+        for saving in replayed.savings or ()
+    ]
+    return Grid(
+        caption="Labels per task needed",
+        head=[Cell(labels_words.error_name(replayed)), Cell.policy("uni"), Cell.policy("us"), Cell("Saved")],
+        rows=[list(map(Cell, row)) for row in rows],
+        note="Read between the points of the curves, and listed only where most uncertain first is clearly ahead "
+        "over the shuffles.",
+        marked=[0],
+    )
+
+
+def _method(replayed: Replayed) -> list[tuple[str, str]]:
+    yardstick = "their truth" if replayed.against_truth else "the full vote of their labels"
+    facts = {
+        "Shuffles": f"{number(replayed.replications)}. In each, people come in a new random order, once for each "
+        "label that they really gave.",
+        "Gold tasks": f"{number(replayed.gold_tasks)}, drawn afresh for each shuffle. Each person's accuracy is "
+        "learnt on them, and they are left out of the score.",
+        "Scored": f"{counted(replayed.scored_tasks, 'other task')}, against {yardstick}.",
+    }
+    facts |= {policy_title(policy): policy_meaning(policy, NOUNS["crowd"]) for policy in replayed.curves}
+    return list(facts.items())

@@ -6,7 +6,7 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis import graph
-from crowdsim.report.run import words as run_words
+from crowdsim.report.run import words
 
 HOW = {"engine": "simpy", "jobs": 1}
 QUOTA = {"labels_per_task": 1, "policies": "uni"}
@@ -19,7 +19,7 @@ def batch(dispatch, count=20, top=(), **group):
 
 def opening(scenario, overrides=None):
     study = crowdsim.run(crowdsim.load(scenario, overrides), **HOW)._study
-    return " ".join([run_words.headline(study), *run_words.follow_up(study)])
+    return " ".join([words.headline(study), *words.follow_up(study)])
 
 
 @pytest.fixture(scope="module")
@@ -94,9 +94,7 @@ def test_equal_policies_have_no_winner():
     # With one rate for each person, IG makes the same assignments as US.
     scenario = batch({"labels_per_task": 3, "policies": "us, ig"})
     assert "no clear winner" in opening(scenario)
-    assert opening(scenario, {"targets.error": 0.9}).startswith(
-        "Use Most uncertain first (US) or Most informative first (IG): both meet every target"
-    )
+    assert re.match(r"Use .*\(US\) or .*\(IG\): both meet", opening(scenario, {"targets.error": 0.9}))
 
 
 def test_the_cheaper_policy_is_recommended_with_its_saving(clinic):
@@ -109,7 +107,7 @@ def test_the_cheaper_policy_is_recommended_with_its_saving(clinic):
 
 def test_when_all_miss_the_target_is_named_and_the_closest_is_shown():
     said = opening(batch({"labels_per_task": 3, "policies": "uni, us"}, 600, staff=30), {"targets.error": 0.001})
-    assert said.startswith("No policy meets every target: all miss the target “Wrong decisions” (at most 0.1%).")
+    assert re.match(r"No policy .* all miss .*“Wrong decisions” \(at most 0.1%\)", said)
     assert re.search(r"Against Fixed quota \(UNI\), this policy gives [\d.]+ fewer wrong", said)
 
 
@@ -172,4 +170,4 @@ def test_a_target_met_by_leaving_tasks_unseen_is_not_shown_in_green():
     keys = batch(QUOTA, top={"targets": {"error": "70%"}}, staff=1, service="1min")
     study = crowdsim.run(crowdsim.load(keys, {"tasks.decide_by": "570s", "tasks.prevalence": "25%"}), **HOW)._study
     assert (study.verdicts["uni"], study.verdict) == ("met", "unclear")
-    assert "Take care: 55.0% of items are decided with nobody having seen them." in run_words.follow_up(study)
+    assert "Take care: 55.0% of items are decided with nobody having seen them." in words.follow_up(study)

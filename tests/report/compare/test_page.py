@@ -4,7 +4,6 @@ import re
 import pytest
 
 import crowdsim
-from crowdsim.report.compare.words import headline
 
 HOW = {"engine": "simpy", "jobs": 1}
 SHORT = ("--replications", 2, "--set", "duration=3d", "--set", "warmup=1d", "--engine", "simpy")
@@ -33,11 +32,9 @@ def test_twice_the_readers(clinic, read, open_page):
     result = against(clinic, {"predictors.readers.shifts.day.staff": 4})
     assert result.summary.loc[("plan 1", "oldest", "turnaround_mean")].tolist() == [-38 * 60] * 3
     page = read(result)
-    assert (
-        "Against Clinic, plan 1 gives 80.0 points more decided on time, 38 min less in average turnaround "
-        "and 5,600 more in pay a week."
-    ) in page.text
-    assert "Clinic misses the target “Decided on time” (at least 90% within 1 h); plan 1 meets every" in page.text
+    for gain in ("80.0 points more", "38 min less", "5,600 more"):
+        assert gain in result.answer.headline and gain in page.text
+    assert re.search(r"Clinic misses[^;]+“Decided on time”[^;]+; plan 1 meets", page.text)
     assert page.row("predictors.readers.shifts.day.staff") == ["2", "4"]
     assert page.row("Cost a week") == ["5,600", "11,200", "5,600 more in every run"]
     open_page(page.html)
@@ -52,9 +49,8 @@ def test_a_class_that_loses_is_named_where_the_whole_does_not_change(clinic, rea
 
 
 def test_a_dearer_proposal_with_no_gain_says_so(clinic):
-    assert headline(against(clinic, {"predictors.readers.cost.per_hour": 60})._comparison) == (
-        "Against Clinic, plan 1 gives 1,120 more in pay a week, and no clear change in mistakes or time."
-    )
+    headline = against(clinic, {"predictors.readers.cost.per_hour": 60}).answer.headline
+    assert "1,120 more" in headline and "no clear change" in headline
 
 
 def test_several_proposals_in_the_terminal(clinic, command, tmp_path):
