@@ -34,8 +34,9 @@ class FlowModel:
     def prefer_few_lines(self) -> None:
         self._model.minimize(self._lines)
 
-    def prefer_low_penalties(self) -> None:
-        self._model.minimize(self._sum([step.penalty * people for step, people in self._people.items()]))
+    def prefer_low_penalties(self, unit: int = 1) -> None:
+        """A larger `unit` leaves out the smaller penalties, which makes for an easier problem."""
+        self._model.minimize(self._sum([step.penalty // unit * people for step, people in self._people.items()]))
 
     def forbid_apart(self, states: Collection[State]) -> None:
         """Somebody must leave these states, unless nobody is in them or nobody is outside them."""

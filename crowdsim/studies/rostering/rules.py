@@ -5,6 +5,7 @@ and on days and nights in a row. So a closed walk is a rolling roster, sound fro
 """
 
 from collections.abc import Collection
+from itertools import islice
 from typing import NamedTuple
 
 from crowdsim.scenario.keys.employment import Contract
@@ -72,12 +73,15 @@ class Rules:
             self._known[state, duty] = self._work(state, duty) if duty else self._day_off(state)
         return self._known[state, duty]
 
-    def all_steps(self, limit: int) -> list[Step] | None:
-        """Every step that a person can come to, or None if there are more than `limit`."""
+    def all_steps(self, limit: int, choices: int | None = None) -> list[Step] | None:
+        """Every step that a person can come to, or None if there are more than `limit`.
+
+        With `choices`, a shift may be followed only by so many of the shifts that are most like it.
+        """
         states, steps = [State(0)], []
         seen = set(states)
         for state in states:
-            for step in filter(None, (self.step(state, duty) for duty in (None, *self.posts[state.day]))):
+            for step in self._steps_from(state, choices):
                 steps.append(step)
                 if step.after not in seen:
                     seen.add(step.after)
@@ -85,6 +89,14 @@ class Rules:
             if len(steps) > limit:
                 return None
         return steps
+
+    def _steps_from(self, state: State, choices: int | None) -> list[Step]:
+        duties = list(self.posts[state.day])
+        if state.last_times:
+            start, end = state.last_times
+            duties.sort(key=lambda duty: abs(duty.start - start) + abs(duty.end - end))
+        allowed = filter(None, (self.step(state, duty) for duty in duties))
+        return [self._day_off(state), *islice(allowed, choices if state.last_times else None)]
 
     def _work(self, state: State, duty: Duty) -> Step | None:
         days = state.days_worked + 1

@@ -113,11 +113,19 @@ def test_a_solver_that_gives_up_on_a_size_proves_nothing(monkeypatch):
     assert (len(lines), solution.fewest_possible) == (17, 16)
 
 
+def test_few_changes_of_shift_are_tried_first_but_prove_nothing(monkeypatch):
+    """Two people do only if one of them works the late shift, which is the nearest to neither of Monday's."""
+    rota = {"early": shift(6, 1, days=[0]), "middle": shift(10, 1, days=[0, 1]), "late": shift(14, 1, days=[1])}
+    monkeypatch.setattr(solver, "_FEW_STEPS", 0)
+    lines, solution = solved(rota, RULES | {"hours": 60})
+    assert (len(lines), solution.fewest_possible) == (2, 2)
+
+
 def test_the_limits(monkeypatch):
     with pytest.raises(BadValue, match="2,000 lines"):
         solved({"day": shift(8, 1500)}, RULES)
     monkeypatch.setattr(solver.limits, "ROSTER_STEPS", 100)
-    with pytest.raises(BadValue, match="over 100 ways"):
+    with pytest.raises(BadValue, match="the limit is 100"):
         solved(WARD, RULES)
 
 
