@@ -32,14 +32,14 @@ def growth_lag(scenario: Scenario) -> float | None:
     """
     if scenario.is_batch or scenario.duration is None:
         return None
-    span, cycle = scenario.duration - scenario.warmup, _cycle(scenario)
+    span, cycle = scenario.duration - scenario.warmup, cycle_of(scenario)
     if cycle is None:
         return span / 2
     cycles = min(max(1, round(span / 2 / cycle)), math.floor(scenario.duration / cycle) - 1)
     return cycles * cycle if cycles > 0 else None
 
 
-def _cycle(scenario: Scenario) -> float | None:
+def cycle_of(scenario: Scenario) -> float | None:
     """Find the time after which demand and staffing repeat. It is None if neither ever changes."""
     streams = [scenario.tasks.arrivals, *(group.arrivals for group in scenario.predictors.values())]
     cycles = [scenario.tasks.every] if scenario.tasks.every else []

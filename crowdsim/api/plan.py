@@ -11,8 +11,12 @@ from crowdsim.report.plan import reasons
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import POLICIES
 from crowdsim.studies.planning.confirmation import Tested
+from crowdsim.studies.planning.criteria import read_criteria
 from crowdsim.studies.planning.margins import Margins, Variant
-from crowdsim.studies.planning.study import Plan, PlanStudy, plan_study
+from crowdsim.studies.planning.planner import Plan
+from crowdsim.studies.planning.study import PlanStudy, plan_study
+from crowdsim.studies.planning.trade_off import BlockShare, TradeOff
+from crowdsim.studies.planning.year import YEAR, Year
 from crowdsim.studies.variations import Vary
 
 if TYPE_CHECKING:
@@ -64,6 +68,8 @@ class PlanResult(Result):
             "best": self.best,
             "margins": self._of_margins(study.margins) if study.margins else None,
             "runs": study.runs,
+            "minimised": study.criteria.minimise,
+            "guards": {"on": bool(study.criteria.guards), "dropped": list(study.dropped)},
         }
 
     def _of_plan(self, plan: Plan) -> dict[str, Any]:
@@ -72,6 +78,7 @@ class PlanResult(Result):
             "reason": None if plan.feasible else " ".join(reasons.why_not(self._study, plan)),
             **self._of_tested(plan.tested),
             "seed": plan.tested.scenario.seed,
+            "year": _of_year(plan.tested.year) if plan.tested.year else None,
             "unproven": [self._of_tested(tested) for tested in plan.unproven],
         }
 
@@ -90,7 +97,8 @@ class PlanResult(Result):
 
         return {
             "today": self._of_tested(margins.today),
-            "binding": margins.binding,
+            "binding": list(self._study.binding),
+            "gives_up": trade_off_data(margins.trade_off),
             "single_runs": margins.single_runs,
             "neighbours": list(filter(None, map(of, margins.neighbours))),
             "more_demand": of(margins.more_demand),
@@ -113,12 +121,29 @@ class PlanResult(Result):
                 yield f"{policy}.yaml", _scenario_file(plan)
 
 
+def trade_off_data(found: TradeOff) -> dict[str, Any]:
+    """Give what summary.json says under `gives_up`."""
+
+    def of_block(share: BlockShare) -> dict[str, Any]:
+        cohort, part = share.block.cohort, share.block.part
+        return {"target": cohort.target.name, "positive": cohort.positive, "hours": part.name, "share": share.on_time}
+
+    hours = [{"plan": of_block(one.plan), "today": one.today and of_block(one.today)} for one in found.worst_hours]
+    changes = {one.measure: {"plan": one.plan.of_tasks, "today": one.today.of_tasks} for one in found.changes}
+    return changes | {"worst_hours": hours}
+
+
+def _of_year(year: Year) -> dict[str, Any]:
+    figures = {name.removeprefix(YEAR): one.estimate for name, one in year.requirements.items() if one.target}
+    return {"weeks": year.weeks, "replications": year.replications, "holds": year.holds, "targets": figures}
+
+
 def _scenario_file(plan: Plan) -> str:
     changes: dict[str, Any] = {"dispatch.policies": [plan.policy], "replications": plan.tested.assessment.replications}
     if plan.policy == "uni":
         changes["dispatch.agree"] = None
     return (
-        f"# The cheapest plan that crowdsim plan found under the policy {plan.policy}.\n"
+        f"# The best plan that crowdsim plan found under the policy {plan.policy}.\n"
         "# Its seed and replications are those that confirmed it, so crowdsim run gives the plan's own figures.\n"
         f"{load(plan.tested.scenario, changes).to_yaml()}"
     )
@@ -131,12 +156,19 @@ def plan(
     policies: PolicyLike | Sequence[PolicyLike] | None = None,
     *,
     lock: str | Sequence[str] = (),
+    guards: bool = True,
+    minimise: str | None = None,
     **how: Unpack[ComputeOptions],
 ) -> PlanResult:
     """Find, for each policy, the cheapest staffing and stopping rule that meet every target on fresh seeds.
 
     `vary` limits the search to these keys and values, as in `sweep`. `lock` names keys that stay as they are.
+    `guards=False` lets the plan save on whatever the targets do not name, such as the night or missed positives.
+    `minimise` may be "error" or "missed", to find the best that `targets.cost` can buy. By default it is "total_cost"
+    if the scenario has `prices`, and otherwise "cost".
     Where no plan is feasible, the result's `best` is None.
     """
     locked = [lock] if isinstance(lock, str) else lock
-    return PlanResult(plan_study(*with_policies(scenario, policies), vary, locked, compute_for(how)))
+    loaded, chosen = with_policies(scenario, policies)
+    criteria = read_criteria(loaded, minimise, guards)
+    return PlanResult(plan_study(loaded, chosen, vary, locked, compute_for(how), criteria))

@@ -12,7 +12,9 @@ from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
 from crowdsim.errors import InputError, Problem
-from crowdsim.studies.sweep import Row, SweepStudy, sweep_study
+from crowdsim.studies.planning.criteria import usual_criteria
+from crowdsim.studies.sweep import sweep_study
+from crowdsim.studies.sweep_results import Row, SweepStudy
 from crowdsim.studies.variations import Vary, as_typed
 
 if TYPE_CHECKING:
@@ -90,15 +92,18 @@ def sweep(
     policies: PolicyLike | Sequence[PolicyLike] | None = None,
     *,
     checkpoint: str | Path | None = None,
+    guards: bool = True,
     **how: Unpack[ComputeOptions],
 ) -> SweepResult:
     """Simulate every combination of the values in `vary`, such as {"dispatch.labels_per_task": "2..5"} or a list.
 
     `checkpoint` is a folder that keeps each finished point, so that a call that was cut off can go on where it stopped.
+    The recommended point keeps the guards of `plan`, unless `guards` is False.
     """
     loaded, chosen = with_policies(scenario, policies)
     if checkpoint is not None and not all(isinstance(policy, str) for policy in chosen):
         cause = "A checkpoint cannot tell whether your own policy has changed since it was written."
         raise InputError(Problem(cause, "Leave it out.", key="checkpoint"))
     store = None if checkpoint is None else CheckpointFolder(Path(checkpoint))
-    return SweepResult(sweep_study(loaded, vary, None if policies is None else chosen, compute_for(how), store), store)
+    given, criteria = None if policies is None else chosen, usual_criteria(loaded, guards)
+    return SweepResult(sweep_study(loaded, vary, given, compute_for(how), criteria, store), store)

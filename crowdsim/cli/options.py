@@ -23,6 +23,9 @@ Seed = Annotated[int | None, Option("--seed", metavar="S", help="The root of all
 Engine = Annotated[str, Option("--engine", metavar="auto|simpy|compiled", help="How to compute. Results are the same.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use. By default all, when that pays.")]
 Cluster = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Compute on this Dask scheduler.")]
+NoGuards = Annotated[
+    bool, Option("--no-guards", help="Allow savings on what the targets do not name, such as nights or misses.")
+]
 NoLimits = Annotated[bool, Option("--no-limits", help="Lift the limits on a simulation's size.")]
 
 

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 from typer import Exit, Option
@@ -12,12 +13,18 @@ Vary = Annotated[
     Option("--vary", metavar="KEY=VALUES", help="Search only these keys, over values such as 2..8 or a,b. Repeatable."),
 ]
 Lock = Annotated[list[str] | None, Option("--lock", metavar="KEY", help="Keep this key as it is. Repeatable.")]
+Minimise = Annotated[
+    str | None,
+    Option("--minimise", metavar="MEASURE", help="error or missed: find the best that targets.cost can buy."),
+]
 
 
 def command(
     scenario: options.ScenarioFile,
     vary: Vary = None,
     lock: Lock = None,
+    minimise: Minimise = None,
+    no_guards: options.NoGuards = False,
     out: options.Out = None,
     as_json: options.Json = False,
     no_report: options.NoReport = False,
@@ -35,7 +42,8 @@ def command(
 
     loaded, keys = load(scenario, options.overrides(settings, policies, replications, seed)), split_variations(vary)
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-plan")
-    result = deliver(lambda: plan(loaded, keys, lock=lock or (), **how), show, folder, as_json)
+    search = partial(plan, loaded, keys, lock=lock or (), guards=not no_guards, minimise=minimise, **how)
+    result = deliver(search, show, folder, as_json)
     if result.best is None:
         if as_json:
             tell(result.answer.headline)

@@ -17,6 +17,7 @@ Vary = Annotated[
 def command(
     scenario: options.ScenarioFile,
     vary: Vary = None,
+    no_guards: options.NoGuards = False,
     out: options.Out = None,
     as_json: options.Json = False,
     no_report: options.NoReport = False,
@@ -36,7 +37,9 @@ def command(
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-sweep")
     checkpoint = folder / CHECKPOINT if folder else None
     try:
-        result = deliver(lambda: sweep(loaded, keys, checkpoint=checkpoint, **how), show, folder, as_json)
+        result = deliver(
+            lambda: sweep(loaded, keys, checkpoint=checkpoint, guards=not no_guards, **how), show, folder, as_json
+        )
     except KeyboardInterrupt:
         if checkpoint and checkpoint.is_dir():
             tell("The finished points are kept. The same command goes on from there.")

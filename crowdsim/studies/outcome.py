@@ -11,7 +11,8 @@ from crowdsim.analysis.targets import Judgement, Verdict, judge, overall
 from crowdsim.scenario.model import Scenario
 
 SPENDING = ("cost", "paid_hours", "labels")  # each for a week, or for a batch
-_AS_MEASURED = ("error", "turnaround_p90", "labels_per_task", "utilisation")
+_AMOUNTS = (*SPENDING, "total_cost")
+_AS_MEASURED = ("error", "missed", "turnaround_p90", "labels_per_task", "utilisation")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Outcome:
 
 def outcome_of(scenario: Scenario, sample: Sample) -> Outcome:
     judgements = judge(scenario, sample)
-    figures = sample.estimates(_AS_MEASURED) | {name: amount(scenario, sample, name) for name in SPENDING}
+    figures = sample.estimates(_AS_MEASURED) | {name: amount(scenario, sample, name) for name in _AMOUNTS}
     return Outcome(figures | {name: one.estimate for name, one in judgements.items()}, judgements, sample.overloaded)
 
 

@@ -192,7 +192,7 @@ def _presence(group: Group) -> Iterator[str]:
 
 def _shift(shift: Shift) -> str:
     hours = f"{format_clock(shift.start)} to {format_clock(shift.end)} ({stated_duration(shift.length)})"
-    text = f"{counted(shift.staff, 'person', 'people')}, {hours}, {_days(shift.days)}"
+    text = f"{counted(shift.staff, 'person', 'people')}, {hours}, {days_text(shift.days)}"
     if shift.breaks:
         text += f", with {'a break' if len(shift.breaks) == 1 else 'breaks'} " + listed(
             f"from {format_clock(a)} to {format_clock(b)}" for a, b in shift.breaks
@@ -201,7 +201,7 @@ def _shift(shift: Shift) -> str:
     return text
 
 
-def _days(days: Sequence[int]) -> str:
+def days_text(days: Sequence[int]) -> str:
     days = sorted(days)
     if len(days) == 7:
         return "every day"
@@ -237,7 +237,7 @@ def _pay(group: Group, nouns: Nouns, pay: Unit) -> Iterator[str]:
         hours = (
             "All day" if extra.start is None else f"From {format_clock(extra.start)} to {format_clock(extra.end or 0)}"
         )
-        yield f"{hours}, {_days(extra.days)}, the group's hourly rate is multiplied by {stated(extra.times)}."
+        yield f"{hours}, {days_text(extra.days)}, the group's hourly rate is multiplied by {stated(extra.times)}."
     if len(group.cost.extra or ()) > 1:
         yield "Where several of these apply, the highest does."
 

@@ -1,25 +1,41 @@
 """What a plan comes to, for any front end."""
 
 from crowdsim.report.common.answer import Answer, KeyFigure
+from crowdsim.report.common.grid import Grid
 from crowdsim.report.plan import tables, words
+from crowdsim.report.plan.headline import headline
+from crowdsim.report.plan.trade_off import trade_off_grid
 from crowdsim.studies.planning.study import PlanStudy
 
 
 def plan_answer(study: PlanStudy) -> Answer:
     """Say whom to roster, or why no plan meets the targets."""
-    grids = (tables.rota(study), tables.by_policy(study))
+    grids = (*first_tables(study), tables.by_policy(study))
     return Answer(
-        headline=words.headline(study),
-        tone="met" if study.best else "missed",
+        headline=headline(study),
+        tone=_tone(study),
         sentences=words.follow_up(study),
         key_figures=_key_figures(study),
         details=[grid for grid in grids if grid.rows],
     )
 
 
+def first_tables(study: PlanStudy) -> list[Grid]:
+    """Return the rota and what it gives up, which stand on the first screen."""
+    if study.margins is None:
+        return []
+    return [tables.rota(study), trade_off_grid(study.scenario, study.margins.trade_off)]
+
+
+def _tone(study: PlanStudy) -> str:
+    if study.best is None:
+        return "missed"
+    return "unclear" if study.dropped or study.timeless else "met"
+
+
 def _key_figures(study: PlanStudy) -> list[KeyFigure]:
     found = []
-    for one in tables.figures(study, [study.spending]):
+    for one in tables.figures(study, tables.main_sums(study)):
         cell, limit = one.cell(study.nearest.tested.outcome), tables.limit(study, one)
         today = f"today: {one.cell(study.margins.today.outcome).text}" if study.margins else "in the nearest plan"
         notes = (cell.note, limit and f"target: {limit}", today)

@@ -5,7 +5,7 @@ from typing import Any
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.rendering import render
 from crowdsim.report.plan import charts, reasons, tables, words
-from crowdsim.report.plan.answer import plan_answer
+from crowdsim.report.plan.answer import first_tables, plan_answer
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -20,7 +20,7 @@ def plan_page(study: PlanStudy, command: str | None) -> str:
         policies=list(study.plans),
         answer=plan_answer(study),
         warnings=study.warnings,
-        rota=tables.rota(study),
+        first_tables=first_tables(study),
         margins=_margins(study) if study.best else None,
         over_uni=words.over_uni(study),
         costs=charts.costs(study),
@@ -35,6 +35,7 @@ def _margins(study: PlanStudy) -> dict[str, Any]:
     return {
         "single_runs": words.single_runs(study),
         "neighbours": tables.neighbours(study),
+        "year": tables.year(study),
         "harder_sentences": words.harder_times(study),
         "harder_grid": tables.harder_times(study),
     }

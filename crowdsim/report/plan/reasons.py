@@ -2,25 +2,16 @@
 
 from collections.abc import Iterator
 
-from crowdsim.report.common.description import target_limit, target_name
-from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
+from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.settings import setting_name, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, mean, stated
+from crowdsim.report.plan.requirements import requirement_name, requirement_names, unit_of
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.obstacles import AMPLE, Obstacle
-from crowdsim.studies.planning.ranges import ERRORS
-from crowdsim.studies.planning.requirements import KEEPING_UP, Requirement
+from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.rota import staffed_teams
-from crowdsim.studies.planning.study import Plan, PlanStudy
-
-
-def requirement_name(scenario: Scenario, name: str, requirement: Requirement) -> str:
-    """'the target “Wrong decisions” (at most 5%)', 'the need to keep up with the work'."""
-    if target := requirement.target:
-        return f"the target “{target_name(scenario, target)}” ({target_limit(scenario, target)})"
-    if name == KEEPING_UP:
-        return "the need to keep up with the work"
-    return f"the limit on work that is “{measure_name(name, NOUNS[scenario.domain])}” (1%, or today's share if higher)"
+from crowdsim.studies.planning.rules import ERRORS, limited_mistakes
+from crowdsim.studies.planning.study import PlanStudy
 
 
 def why_not(study: PlanStudy, plan: Plan) -> list[str]:
@@ -28,35 +19,45 @@ def why_not(study: PlanStudy, plan: Plan) -> list[str]:
     obstacle, tested = plan.obstacle, plan.tested
     assert obstacle
     requirement = obstacle.requirement
-    unit = measure_unit(requirement.target.measure if requirement.target else "unfinished")
-    what = requirement_name(study.scenario, obstacle.name, requirement)
+    unit = unit_of(study.scenario, requirement)
+    what = requirement_name(study.scenario, requirement)
     verb = "could be shown to meet" if requirement.verdict == "unclear" else "meets"
     together = " together with the rest" if obstacle.conflicts else ""
     reached = f": the nearest reaches {estimate(requirement.estimate, unit)}" if requirement.estimate else ""
     sentences = [f"No plan {verb} {what}{together}{reached}.", *_causes(study.scenario, plan, obstacle)]
     others = {name: one for name, one in tested.assessment.unmet.items() if name != obstacle.name}
     if others:
-        names = (requirement_name(study.scenario, name, one) for name, one in others.items())
-        sentences.append(f"The nearest plan also falls short of {listed(names)}.")
+        sentences.append(f"The nearest plan also falls short of {requirement_names(study.scenario, others)}.")
     if tested.settings:
         sentences.append(f"The nearest plan has {settings_text(study.scenario, tested.settings)}.")
-    return sentences
+    return sentences + list(_ways_out(study, obstacle))
+
+
+def _ways_out(study: PlanStudy, obstacle: Obstacle) -> Iterator[str]:
+    scenario, failing = study.scenario, {obstacle.name: obstacle.requirement} | obstacle.conflicts
+    if "cost" in failing and study.criteria.minimise == "cost":
+        if not limited_mistakes(scenario, "cost"):
+            yield "No target limits mistakes, so the stopping rule was left as it is."
+        yield "To find the fewest wrong decisions that this budget can buy, pass --minimise error."
+    elif any(one.guard and one.target for one in failing.values()):
+        yield "To see the plan that a guard rules out, pass --no-guards."
 
 
 def _causes(scenario: Scenario, plan: Plan, obstacle: Obstacle) -> Iterator[str]:
-    requirement, requirements = obstacle.requirement, plan.tested.assessment.requirements
+    requirement = obstacle.requirement
     if requirement.target and requirement.estimate is None:
         yield "The runs hold nothing to measure it on. Remove the target, or lengthen the run."
         return
     if obstacle.conflicts:
-        names = (requirement_name(scenario, name, requirements[name]) for name in obstacle.conflicts)
-        yield f"Some plans meet it, but they fail {listed(names)}, so one of these must give."
+        names = requirement_names(scenario, obstacle.conflicts)
+        yield f"Some plans meet it, but they fail {names}, so one of these must give."
     if requirement.verdict == "unclear":
         yield (
             f"It is too close to call after {counted(plan.tested.assessment.replications, 'run')}, so this plan is "
             "unproven. Ease the target a little, or ask for more replications."
         )
-    yield from _reliefs(scenario, obstacle)
+    if obstacle.reliefs:
+        yield from _reliefs(scenario, obstacle)
     helps = {relief.cause for relief in obstacle.reliefs if relief.helps}
     at_top = [
         setting_name(scenario, key)
@@ -71,7 +72,7 @@ def _causes(scenario: Scenario, plan: Plan, obstacle: Obstacle) -> Iterator[str]
 
 def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
     nouns, target = NOUNS[scenario.domain], obstacle.requirement.target
-    unit = measure_unit(target.measure if target else "unfinished")
+    unit = unit_of(scenario, obstacle.requirement)
     helps = {relief.cause: relief.helps for relief in obstacle.reliefs}
     for relief in obstacle.reliefs:
         figure = mean(relief.estimate, unit)
@@ -98,7 +99,7 @@ def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
     helps.pop("other targets", None)
     if any(helps.values()) or obstacle.conflicts or obstacle.requirement.verdict == "unclear":
         return
-    if obstacle.name in ERRORS:
+    if target and target.measure in ERRORS:
         yield f"More {nouns.labels} of this accuracy did not help either. Ease the target, or find better people."
     elif obstacle.name == "cost":
         yield "No plan in the ranges searched costs so little."

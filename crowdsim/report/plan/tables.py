@@ -1,16 +1,16 @@
 """A plan's tables."""
 
-from crowdsim.report.common.description import target_limit
+from crowdsim.report.common.description import days_text, target_limit
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, measure_name
 from crowdsim.report.common.outcomes import Figure, figure, figures_of
 from crowdsim.report.common.settings import setting_name, setting_title, setting_value
 from crowdsim.report.common.wording import counted, listed, number, signed, stated, stated_share
+from crowdsim.report.plan.requirements import GUARD_NAMES
 from crowdsim.scenario.model import Team
 from crowdsim.scenario.units import format_clock
 from crowdsim.studies.planning.confirmation import Tested
+from crowdsim.studies.planning.guards import KEEPING_UP
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
-from crowdsim.studies.planning.requirements import KEEPING_UP
 from crowdsim.studies.planning.rota import FULL_TIME, rota_of, staffed_teams
 from crowdsim.studies.planning.study import PlanStudy
 
@@ -50,7 +50,7 @@ def by_policy(study: PlanStudy) -> Grid:
     for key in keys:
         values = (setting_value(key, own[key]) if key in (own := plan.tested.settings) else "–" for plan in plans)
         rows.append([Cell(setting_title(scenario, key)), *map(Cell, values)])
-    for one in figures(study, [study.spending, "labels_per_task", "utilisation"]):
+    for one in figures(study, [*main_sums(study), "labels_per_task", "utilisation"]):
         name = Cell(one.name + (", on average" if one.key == "labels_per_task" else ""), limit(study, one))
         rows.append([name, *(one.cell(plan.tested.outcome) for plan in plans)])
     rows.append([Cell("Runs on fresh seeds"), *(Cell(number(plan.tested.assessment.replications)) for plan in plans)])
@@ -81,8 +81,29 @@ def harder_times(study: PlanStudy) -> Grid:
     return _variants(study, "", rows)
 
 
+def year(study: PlanStudy) -> Grid:
+    """Each target over the long span."""
+    assert study.best
+    found, outcome = study.best.tested.year, study.best.tested.outcome
+    if found is None:
+        return Grid("", [], [])
+    rows = [
+        [Cell(one.name, limit(study, one)), one.cell(outcome), Cell.of(found.estimate(one.key), one.unit)]
+        for one in figures(study, [])
+    ]
+    head = [Cell("Target"), Cell("Over the file's span"), Cell(f"Over {counted(found.weeks, 'week')}")]
+    note = f"The long span had {counted(found.replications, 'run')}. It would show a backlog that grows slowly."
+    return Grid("In the long run", head, rows, note)
+
+
 def figures(study: PlanStudy, others: list[str]) -> list[Figure]:
     return figures_of(study.scenario, [plan.tested.outcome for plan in study.plans.values()], others)
+
+
+def main_sums(study: PlanStudy) -> list[str]:
+    """What the plan spends, and what it minimises."""
+    minimised = study.criteria.minimise
+    return [study.spending] + ([] if minimised == "cost" else [minimised])
 
 
 def limit(study: PlanStudy, shown: Figure) -> str:
@@ -92,7 +113,8 @@ def limit(study: PlanStudy, shown: Figure) -> str:
 
 def _variants(study: PlanStudy, caption: str, variants: list[tuple[Cell, Variant]]) -> Grid:
     assert study.best
-    shown, spending, plan = figures(study, []), figure(study.scenario, study.spending), study.best.tested
+    shown, spending = figures(study, main_sums(study)[1:]), figure(study.scenario, study.spending)
+    plan = study.best.tested
     head = [Cell("Change"), Cell("Verdict"), *(Cell(one.name, limit(study, one)) for one in shown)]
     head.append(Cell(spending.name, "against the plan"))
     rows = [[Cell("The plan"), _verdict(plan), *(one.cell(plan.outcome) for one in shown), Cell("")]]
@@ -106,26 +128,27 @@ def _variants(study: PlanStudy, caption: str, variants: list[tuple[Cell, Variant
     note = f"Each change had {listed(map(stated, runs), 'or')} runs, on the plan's own seeds." if runs else ""
     if runs and runs[-1] < plan.assessment.replications:
         note += f" The plan needed {stated(plan.assessment.replications)}, so one that is as good may show as unclear."
-    if any(one.step < 0 and one.tested and one.tested.assessment.verdict == "met" for _, one in variants):
+    steps_down = [one.tested for _, one in variants if one.tested and one.step < 0]
+    if study.criteria.minimise == "cost" and any(tested.assessment.verdict == "met" for tested in steps_down):
         note += (
             " A step down that shows as met is no plan: it saves nothing, lies outside the search, or did not hold on "
-            "the search's own seeds."
+            "the search's own seeds or over a year."
         )
     return Grid(caption, head, rows if variants else [], note)
 
 
 def _verdict(tested: Tested) -> Cell:
-    nouns = NOUNS[tested.scenario.domain]
-    dropped = [
-        "overloaded" if name == KEEPING_UP else f"more {measure_name(name, nouns).lower()}"
-        for name, one in tested.assessment.unmet.items()
-        if one.target is None
-    ]
-    return Cell("", listed(dropped), tested.assessment.verdict)
+    """A guard is named only where the targets' own columns do not explain the verdict."""
+    unmet = tested.assessment.unmet
+    if KEEPING_UP in unmet:
+        return Cell("", "overloaded", tested.assessment.verdict)
+    broken = dict.fromkeys(f"“{GUARD_NAMES[one.guard]}”" for one in unmet.values() if one.guard)
+    is_news = broken and tested.outcome.verdict != "missed"
+    return Cell("", f"breaks {listed(broken)}" if is_news else "", tested.assessment.verdict)
 
 
 def _hours(team: Team, is_batch: bool) -> str:
     if not team.shift:
         return "until the batch is done" if is_batch else "day and night"
     hours = f"{format_clock(team.shift.start)} to {format_clock(team.shift.end)}"
-    return f"{hours}, {counted(len(team.shift.days), 'day')} a week"
+    return f"{hours}, {days_text(team.shift.days)}"

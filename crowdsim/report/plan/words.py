@@ -1,9 +1,9 @@
 """A plan in sentences, for the page and the terminal."""
 
-from itertools import groupby
+from collections.abc import Iterator
 
-from crowdsim.analysis.estimates import Estimate
-from crowdsim.report.common.names import NOUNS, measure_unit, policy_title
+from crowdsim.analysis.amounts import WEEKS_A_YEAR
+from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import setting_name, setting_value, settings_text
 from crowdsim.report.common.wording import (
@@ -16,68 +16,71 @@ from crowdsim.report.common.wording import (
     stated_duration,
     stated_share,
 )
-from crowdsim.report.plan.reasons import requirement_name, why_not
-from crowdsim.scenario.model import Scenario
+from crowdsim.report.plan.headline import achievement, against
+from crowdsim.report.plan.reasons import why_not
+from crowdsim.report.plan.requirements import (
+    GUARD_NAMES,
+    binding,
+    dropped_guards,
+    requirement_name,
+    requirement_names,
+    unit_of,
+)
+from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
-from crowdsim.studies.planning.ranges import CONFIDENCE, QUOTA, THRESHOLD
-from crowdsim.studies.planning.rota import staffed_teams
-from crowdsim.studies.planning.study import Plan, PlanStudy
-from crowdsim.studies.variations import is_within
-
-
-def headline(study: PlanStudy) -> str:
-    plan, margins = study.best, study.margins
-    if plan is None or margins is None:
-        return why_not(study, study.nearest)[0]
-    scenario = plan.tested.scenario
-    lead = f"Roster {whom(scenario)} under" if staffed_teams(scenario) else "Use"
-    cost = spent(scenario, study.spending, plan.tested.outcome)
-    change = _against(study, margins.change, margins.today, "the scenario as it stands")
-    return f"{lead} {policy_title(plan.policy)}{_rule(plan)}, for {cost}: {change}."
-
-
-def whom(scenario: Scenario) -> str:
-    """'physicians (4 on early, 3 on night) and 2 seniors'."""
-    parts = []
-    for name, found in groupby(staffed_teams(scenario).values(), lambda team: team.group_name):
-        teams = list(found)
-        shifts = ", ".join(f"{team.headcount:,} on {team.shift_name}" for team in teams)
-        count = {0: "no", 1: "1 of the"}.get(teams[0].headcount, f"{teams[0].headcount:,}")
-        parts.append(f"{name} ({shifts})" if teams[0].shift else f"{count} {name}")
-    return listed(parts)
+from crowdsim.studies.planning.planner import Plan
+from crowdsim.studies.planning.study import PlanStudy
+from crowdsim.studies.planning.year import YEAR_WEEKS
 
 
 def follow_up(study: PlanStudy) -> list[str]:
+    """The paragraphs below the headline, the most important first."""
     if study.best is None or study.margins is None:
         reasons = why_not(study, study.nearest)[1:]
         return reasons + ([f"That is under {policy_title(study.nearest.policy)}."] if len(study.plans) > 1 else [])
-    runs = counted(study.best.tested.assessment.replications, "run")
-    return [
-        f"It meets every target in {runs} on fresh seeds, which the search never saw. {_today(study.margins.today)}",
-        binding(study),
-        *_late_shifts(study),
-        *_cheapest_unproven(study),
-    ]
+    paragraphs = (
+        dropped_guards(study.scenario, study.dropped, "plan"),
+        [*achievement(study), *_a_year(study), *_proof(study)],
+        trade_off_sentences(study.scenario, study.margins.trade_off),
+        _binding(study),
+        _cheapest_unproven(study),
+    )
+    return list(filter(None, map(" ".join, paragraphs)))
 
 
-def binding(study: PlanStudy) -> str:
+def _binding(study: PlanStudy) -> Iterator[str]:
+    yield from binding(study.scenario, study.binding)
+    if not study.binding and study.criteria.minimise == "cost":
+        yield "No target binds: no step down from this plan was seen to break one."
+
+
+def _a_year(study: PlanStudy) -> Iterator[str]:
     assert study.best and study.margins
-    scenario, margins, requirements = study.scenario, study.margins, study.best.tested.assessment.requirements
-    if not margins.binding:
-        return "No target binds: no step down from this plan was seen to break one."
-    first, *others = (requirement_name(scenario, name, requirements[name]) for name in margins.binding)
-    return f"What binds is {first}" + (f", and next {listed(others)}." if others else ".")
+    if study.spending != "cost" or study.scenario.is_batch:
+        return
+    money, change = figure(study.scenario, "cost").unit, study.margins.change
+    difference = ""
+    if change and change.excludes_zero:
+        difference = f", {money(WEEKS_A_YEAR * abs(change.mean))} {'less' if change.mean < 0 else 'more'} than today"
+    yield f"Pay for a year is {money(WEEKS_A_YEAR * study.best.tested.outcome.mean('cost'))}{difference}."
 
 
-def _late_shifts(study: PlanStudy) -> list[str]:
-    assert study.margins
-    parts = [
-        f"{share(on_time)} of those that arrive during {team.shift_name} ({team.group_name})"
-        for team, on_time in study.margins.late_shifts
-    ]
-    lead = f"The target on time is for all {NOUNS[study.scenario.domain].tasks} together."
-    return [f"{lead} Only {listed(parts)} are on time."] if parts else []
+def _proof(study: PlanStudy) -> Iterator[str]:
+    assert study.best and study.margins
+    tested, year = study.best.tested, study.best.tested.year
+    claim = "meets every target" if tested.outcome.judgements else "keeps up"
+    longer = ""
+    if year:
+        longer = ", and over a simulated year"
+        if year.weeks < YEAR_WEEKS:
+            longer = f", and over {counted(year.weeks, 'week')} (a year of this service is too large to simulate)"
+    yield f"The plan {claim} in {counted(tested.assessment.replications, 'fresh run')}{longer}."
+    if study.lengthened:
+        yield "The file's few days would have misled, so `duration` was lengthened to a whole week."
+    yield _today(study.margins.today)
+    if not study.criteria.guards:
+        yield "The guards are off, so the plan saves on whatever the targets do not name."
 
 
 def unproven(study: PlanStudy, plan: Plan) -> list[str]:
@@ -94,12 +97,14 @@ def _cheapest_unproven(study: PlanStudy) -> list[str]:
 
 def _unproven(study: PlanStudy, tested: Tested, instead: Plan, policy: str = "") -> str:
     doubts = (
-        f"{requirement_name(study.scenario, name, one)}, at {estimate(one.estimate, measure_unit(one.target.measure))}"
-        for name, one in tested.assessment.unmet.items()
+        f"{requirement_name(study.scenario, one)}, at {estimate(one.estimate, unit_of(study.scenario, one))}"
+        for one in tested.assessment.unmet.values()
         if one.target
     )
     costs_less = study.spending != "cost" or tested.outcome.price[0] < instead.tested.outcome.price[0]
     which = "A cheaper plan" if costs_less else "A plan with less work for the same pay"
+    if study.criteria.minimise != "cost":
+        which = "A plan that may be better"
     what = ", ".join(filter(None, (settings_text(study.scenario, tested.settings), policy and f"under {policy}")))
     return (
         f"{which} is unproven: {what}, for {spent(tested.scenario, study.spending, tested.outcome)}. "
@@ -134,10 +139,10 @@ def over_uni(study: PlanStudy) -> str:
         return ""
     if uni is None:
         return "To see what this saves over a fixed quota, add uni to the policies."
-    plan = min(adaptive, key=lambda plan: plan.tested.outcome.price)
+    plan = min(adaptive, key=lambda plan: plan.price)
     if not uni.feasible:
         return f"{policy_title(plan.policy)} meets targets that no plan with a fixed quota (UNI) was found to meet."
-    change = _against(study, study.over_uni(plan), uni.tested, "the best plan with a fixed quota (UNI)")
+    change = against(study, study.spending, study.over_uni(plan), uni.tested, "the best plan with a fixed quota (UNI)")
     return f"{policy_title(plan.policy)} takes {change}."
 
 
@@ -149,19 +154,17 @@ def method(study: PlanStudy) -> list[tuple[str, str]]:
         )
         how = (
             "every one in range that could be cheaper"
-            if plan.exhaustive
+            if plan.search.is_exhaustive
             else "going from each promising one to its neighbours, so a cheaper one may exist"
         )
-        tried = f"Searched: {ranges}. {counted(plan.tried, 'plan')} tried, {how}."
+        if plan.search.finer:
+            ranges += "; then tenths of a label"
+        tried = f"Searched: {ranges}. {counted(len(plan.search.candidates), 'plan')} tried, {how}."
         facts.append((policy_title(plan.policy), tried if ranges else "Nothing could be varied."))
-    cheapest = {"cost": "Least pay", "paid_hours": "No pay is set, so fewest paid hours", "labels": "Fewest labels"}
     return [
         *facts,
-        (
-            "Cheapest",
-            f"{cheapest[study.spending]}. A plan is ruled out if it is overloaded, or if the share of work that is "
-            "unfinished, cut short or never seen is above both 1% and today's.",
-        ),
+        ("Chosen by", _objective(study)),
+        ("Guards", _guards(study)),
         (
             "Runs",
             f"{study.runs:,} in all. The search used seed {study.scenario.seed}, and every figure on this page comes "
@@ -175,41 +178,28 @@ def _span(key: str, values: list[object]) -> str:
     return listed(texts, "or") if len(texts) <= 7 else f"{texts[0]} to {texts[-1]}"
 
 
-def _rule(plan: Plan) -> str:
-    """', stopping at 95% confidence'."""
-    scenario, rules = plan.tested.scenario, plan.tested.scenario.dispatch
-    nouns, parts = NOUNS[scenario.domain], []
-    if plan.policy == "uni" or scenario.has_budget:
-        quota = f"{counted(rules.labels_per_task or 0, nouns.label)} per {nouns.task}"
-        parts.append(f"with {quota}" if plan.policy == "uni" else f"with a budget of {quota}")
-    if plan.policy != "uni" and (sure := rules.confidence):
-        sides = (
-            f" in a positive or {stated_share(sure.negative)} in a negative" if sure.negative != sure.positive else ""
-        )
-        parts.append(f"stopping at {stated_share(sure.positive)} confidence{sides}")
-    if plan.policy != "uni" and rules.agree:
-        parts.append(f"stopping once {rules.agree} agree")
-    if THRESHOLD in plan.tested.settings:
-        parts.append(f"deciding positive where that is over {stated_share(rules.positive_above)} likely")
-    told = (*staffed_teams(scenario), QUOTA, CONFIDENCE, THRESHOLD, "dispatch.agree")
-    others = {key: value for key, value in plan.tested.settings.items() if not any(is_within(key, k) for k in told)}
-    if others:
-        parts.append(f"with {settings_text(scenario, others)}")
-    return "".join(f", {part}" for part in parts)
+def _objective(study: PlanStudy) -> str:
+    if study.criteria.minimise != "cost":
+        return f"The least of “{figure(study.scenario, study.criteria.minimise).name}”, and then the least pay."
+    return {"cost": "Least pay.", "paid_hours": "No pay is set, so fewest paid hours.", "labels": "Fewest labels."}[
+        study.spending
+    ]
 
 
-def _against(study: PlanStudy, change: Estimate | None, other: Tested, name: str) -> str:
-    """'12,400 (6.6%) less than NAME'."""
-    base = other.outcome.mean(study.spending)
-    if change is None or not change.excludes_zero or abs(change.mean) <= 1e-9 * base:
-        return f"{'about ' if change and abs(change.mean) > 1e-9 * base else ''}the same as {name}"
-    size = figure(study.scenario, study.spending).unit(abs(change.mean))
-    part = f" ({share(abs(change.mean) / base)})" if base else ""
-    return f"{size}{part} {'less' if change.mean < 0 else 'more'} than {name}"
+def _guards(study: PlanStudy) -> str:
+    if not study.criteria.guards:
+        return "Off. Only an overloaded plan is ruled out."
+    meanings = {
+        "keeps_up": "it is not overloaded, and meets its targets over a year",
+        "hours": "each time target holds to within ten points in every four hours that are staffed today",
+        "misses": "unless they have a target, they are not clearly above both today's and 1.5 times the error target",
+        "work": "at most 1% goes unseen, and no more is unfinished or cut short than 1% or today's share",
+    }
+    return " ".join(f"{GUARD_NAMES[guard]}: {meanings[guard]}." for guard in study.criteria.guards)
 
 
 def _today(today: Tested) -> str:
-    return f"Under the same policy, the scenario as it stands {_standing(today, 'meets them too')}."
+    return f"Under the same policy, the scenario as it stands {_standing(today, 'does too')}."
 
 
 def _holds(variant: Variant) -> str:
@@ -221,6 +211,10 @@ def _holds(variant: Variant) -> str:
 
 
 def _standing(tested: Tested, if_met: str) -> str:
-    verdict, unmet = tested.assessment.verdict, tested.assessment.unmet
-    names = [requirement_name(tested.scenario, name, one) for name, one in unmet.items() if one.verdict == verdict]
-    return f"{'fails' if verdict == 'missed' else 'may fail'} {listed(names)}" if names else if_met
+    """Where a target fails, the guards that fail with it are no news."""
+    verdict = tested.assessment.verdict
+    unmet = {name: one for name, one in tested.assessment.unmet.items() if one.verdict == verdict}
+    named = {name: one for name, one in unmet.items() if one.guard in (None, "keeps_up")} or unmet
+    if not named:
+        return if_met
+    return f"{'fails' if verdict == 'missed' else 'may fail'} {requirement_names(tested.scenario, named)}"

@@ -18,7 +18,7 @@ from crowdsim.report.common.settings import setting_title, setting_value, settin
 from crowdsim.report.sweep import words
 from crowdsim.scenario.ranges import magnitude
 from crowdsim.studies.outcome import Outcome
-from crowdsim.studies.sweep import SweepStudy
+from crowdsim.studies.sweep_results import SweepStudy
 
 _MOST_WRITTEN = 6  # columns of a heat map whose cells have room for their figures
 _MOST_DOTS = 3000

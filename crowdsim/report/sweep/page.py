@@ -8,14 +8,16 @@ from crowdsim.report.common.grid import Grid
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.settings import setting_title
 from crowdsim.report.sweep import words
-from crowdsim.report.sweep.answer import sweep_answer
+from crowdsim.report.sweep.answer import given_up, sweep_answer
 from crowdsim.report.sweep.charts import Section, cost_against_error
-from crowdsim.studies.sweep import SweepStudy
+from crowdsim.studies.sweep_results import SweepStudy
 
 
 def sweep_page(study: SweepStudy, command: str | None) -> str:
     """Return the page as HTML."""
-    cheapest = "The ten cheapest" if len(study.meeting) > 10 else "Cheapest first"
+    shown = study.meeting if study.guesses else study.meeting[:10]
+    cheapest = "The ten cheapest" if len(shown) < len(study.meeting) else "Cheapest first"
+    efficient = [] if study.guesses else study.efficient  # the kindest guess would always win
     return render(
         "sweep/page.html.jinja",
         title=study.scenario.name,
@@ -25,14 +27,16 @@ def sweep_page(study: SweepStudy, command: str | None) -> str:
         policies=study.policies,
         featured=study.featured.policy,
         answer=sweep_answer(study),
+        given_up=given_up(study),
         warnings=study.warnings,
         sliders=_sliders(study),
         panel=words.what_if(study),
         cards=[KeyFigure(one.name, "", " ") for one in words.figures(study)],  # the panel's script fills them
-        meeting=words.rows_grid(study, study.meeting[:10], cheapest, with_policy=True),
+        meeting=words.rows_grid(study, shown, cheapest if study.choice_keys else "", with_policy=True),
+        recommended=[place for place, row in enumerate(shown) if study.recommended and row in study.recommended.rows],
         moves=_moves(study),
-        trade_off=cost_against_error(study),
-        efficient=words.rows_grid(study, study.efficient, "The efficient points, cheapest first", with_policy=True),
+        trade_off=cost_against_error(study) if efficient else None,
+        efficient=words.rows_grid(study, efficient, "The efficient points, cheapest first", with_policy=True),
         points={policy: _points_under(study, policy) for policy in study.policies},
         assumptions=assumptions(study.scenario, study.policies),
     )

@@ -4,30 +4,15 @@ from typing import Any
 
 from crowdsim.report.common.description import target_limit
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import policy_code, policy_title
-from crowdsim.report.common.outcomes import Figure, figures_of, spent
-from crowdsim.report.common.settings import setting_title, setting_value, settings_text
+from crowdsim.report.common.names import policy_code
+from crowdsim.report.common.outcomes import Figure, figures_of
+from crowdsim.report.common.settings import setting_title, setting_value
 from crowdsim.report.common.table import Table
-from crowdsim.report.common.wording import counted, estimate, listed, share
-from crowdsim.studies.sweep import Row, SweepStudy
+from crowdsim.report.common.wording import counted
+from crowdsim.studies.sweep_results import Row, SweepStudy
 
 MOST_ROWS = 400  # of one table on the page
 _MOST_IN_SHORT = 30
-
-
-def headline(study: SweepStudy) -> str:
-    row = study.featured
-    point = study.points[row.point]
-    where = f"{settings_text(study.scenario, point.settings)}, under {policy_title(row.policy)}"
-    cost = spent(point.scenario, study.spending, row.outcome)
-    if study.meeting:
-        return f"The cheapest point that meets every target has {where}, for {cost}."
-    if not study.efficient:
-        return "No point gives a working service: each is overloaded, or has nothing to measure."
-    if row.outcome.judgements:
-        return f"No point clearly meets every target. The nearest has {where}, for {cost}."
-    error = estimate(row.outcome.figures["error"], share)
-    return f"The fewest wrong decisions, {error}, come with {where}, for {cost}."
 
 
 def extent(study: SweepStudy) -> str:
@@ -37,20 +22,8 @@ def extent(study: SweepStudy) -> str:
     return f"{sizes}, with {each} of each" + ("." if "seed" in study.variations else " on the same random numbers.")
 
 
-def tally(study: SweepStudy) -> str:
-    verdicts = [row.outcome.verdict for row in study.rows]
-    if not any(verdicts):
-        return "The scenario has no targets, so nothing is judged."
-    counts = {"met": "met in", "unclear": "unclear in", "missed": "missed in"}
-    parts = (f"{words} {verdicts.count(verdict):,}" for verdict, words in counts.items() if verdict in verdicts)
-    return (
-        f"Of {counted(len(verdicts), 'combination')} of point and policy, the targets are {listed(parts)}. "
-        "The cheapest of many is often the luckiest: before you roster by it, let crowdsim plan confirm it."
-    )
-
-
 def figures(study: SweepStudy, all_of_them: bool = True) -> list[Figure]:
-    others = ["error", study.spending]
+    others = ["error", study.spending, "total_cost"]
     if all_of_them:
         others += ["turnaround_p90", "labels_per_task", "utilisation"]
     return figures_of(study.scenario, [row.outcome for row in study.rows], others)
@@ -77,7 +50,7 @@ def rows_grid(study: SweepStudy, rows: list[Row], caption: str, with_policy: boo
 
 def short_table(study: SweepStudy) -> Table:
     shown, rows, caption = figures(study, all_of_them=False), study.rows, "Every point"
-    if len(rows) > _MOST_IN_SHORT and (study.meeting or study.efficient):
+    if len(rows) > _MOST_IN_SHORT and (study.meeting or (study.efficient and not study.guesses)):
         rows, caption = (
             study.meeting or study.efficient,
             "Meeting every target" if study.meeting else "Efficient points",

@@ -3,11 +3,15 @@
 | module | its job |
 |---|---|
 | `rota`, `headcount` | the posts that a plan can change, and how many the demand seems to ask for |
-| `ranges` | which keys are searched, over which values |
-| `trials`, `requirements` | simulating one plan; whether it is good enough |
-| `moves`, `price`, `race` | which plans to try next; which is cheaper; how many runs each deserves |
+| `criteria` | what is minimised, and which guards are on |
+| `rules`, `ranges` | which keys are searched, over which values |
+| `trials` | simulating one plan |
+| `requirements`, `guards`, `blocks`, `year`, `assessment` | whether it is good enough |
+| `moves`, `price`, `harm`, `race` | which plans to try next; which is cheaper; how many runs each deserves |
 | `search` | finding the cheapest |
 | `confirmation` | proving it on fresh seeds |
-| `margins`, `obstacles` | how near the edge a plan is; why there is none |
+| `planner`, `waivers` | all that under one policy; again, if a guard cannot be kept |
+| `margins`, `trade_off`, `obstacles` | how near the edge a plan is; what it gives up; why there is none |
+| `search_warnings` | what the search could not use |
 | `forecast` | how much work is to come |
 """

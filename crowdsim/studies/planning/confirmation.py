@@ -1,16 +1,17 @@
 """Prove a plan on seeds that the search never saw. The cheapest of many is often only the luckiest."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from crowdsim.analysis.sample import Sample
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import Outcome, outcome_of
+from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.race import MOST_TO_CONFIRM
-from crowdsim.studies.planning.requirements import Assessment, assessment
+from crowdsim.studies.planning.requirements import Assessment
 from crowdsim.studies.planning.search import Candidate, Search
 from crowdsim.studies.planning.trials import Evaluator, Trial
+from crowdsim.studies.planning.year import Year, over_a_year
 from crowdsim.studies.variations import Settings
 
 FRESH_SEED = 1_000_000  # added to the scenario's
@@ -24,6 +25,14 @@ class Tested:
 
     trial: Trial
     assessment: Assessment
+    outcome: Outcome
+    year: Year | None  # only for a plan that was worth confirming
+
+    @classmethod
+    def of(cls, trial: Trial, assessment: Assessment, year: Year | None = None) -> "Tested":
+        """Close the assessment, since no more runs are to come."""
+        final = assessment.final().including(year.requirements if year else {})
+        return cls(trial, final, outcome_of(trial.scenario, trial.first(assessment.replications)), year)
 
     @property
     def settings(self) -> Settings:
@@ -37,20 +46,30 @@ class Tested:
     def sample(self) -> Sample:
         return self.trial.first(self.assessment.replications)
 
-    @cached_property
-    def outcome(self) -> Outcome:
-        return outcome_of(self.scenario, self.sample)
-
 
 def measure_at(fresh: Evaluator, trial: Trial, replications: int) -> Tested:
-    return Tested(trial, assessment(fresh, trial, replications).final())
+    return Tested.of(trial, assessment(fresh, trial, replications))
+
+
+def confirm(fresh: Evaluator, settings: Settings, at_least: int = 0) -> Tested:
+    """Add runs until the verdict is clear, and try the plan for a year.
+
+    Every look is a chance for luck to pass, so a plan that the search found close starts with `at_least` runs.
+    """
+    trial = fresh.trial(settings)
+    assert trial
+    now = assessment(fresh, trial, max(FEWEST_TO_CONFIRM, trial.scenario.replications, at_least))
+    year = None if now.verdict == "missed" else over_a_year(fresh, trial)
+    while now.verdict == "unclear" and now.replications < MOST_TO_CONFIRM and (year is None or year.holds):
+        now = assessment(fresh, trial, min(2 * now.replications, MOST_TO_CONFIRM))
+    return Tested.of(trial, now, year)
 
 
 def confirm_cheapest(search: Search, fresh: Evaluator) -> tuple[Tested, list[Tested]]:
-    """The cheapest plan that holds, or else the nearest miss. Then the cheaper ones that stayed unclear."""
+    """The cheapest plan that holds, or else the nearest miss. Then the cheaper ones that did not hold up."""
     tests: dict[Candidate, Tested] = {}
     while best := search.cheapest():
-        tests[best] = _confirm(fresh, best, best.assessment.replications)
+        tests[best] = confirm(fresh, best.trial.settings, best.assessment.replications)
         if tests[best].assessment.verdict == "met":
             break
         search.reject(best, tests[best].assessment)
@@ -58,39 +77,29 @@ def confirm_cheapest(search: Search, fresh: Evaluator) -> tuple[Tested, list[Tes
         cause = "No combination of these values makes a scenario that can run."
         raise InputError(Problem(cause, "Try one with crowdsim check --set, to see why.", key="--vary"))
     # The search gives up on a close call sooner than a confirmation would. The likeliest gets a full hearing.
-    doubtful = [one for one in search.candidates if one.result == "doubtful" and search.saves_much(one)]
+    doubtful = [one for one in search.candidates if one.result == "doubtful"]
+    doubtful = [one for one in doubtful if search.saves(one) and search.saves_much(one)]
     if doubtful:
-        likeliest = min(doubtful, key=_distance)
-        tests[likeliest] = _confirm(fresh, likeliest, MOST_TO_CONFIRM // 2)
+        likeliest = min(doubtful, key=distance)
+        tests[likeliest] = confirm(fresh, likeliest.trial.settings, MOST_TO_CONFIRM // 2)
         best = likeliest if tests[likeliest].assessment.verdict == "met" else best
     if best is None:
-        nearest = min(tests or _shortlist(search), key=_distance)
-        return tests.get(nearest) or _confirm(fresh, nearest, 0), []
-    unproven = [
-        test for one, test in tests.items() if test.assessment.verdict == "unclear" and one.price.is_below(best.price)
-    ]
-    return tests[best], sorted(unproven, key=lambda test: test.outcome.price)
+        nearest = min(tests or shortlist(search, search.candidates), key=distance)
+        return tests.get(nearest) or confirm(fresh, nearest.trial.settings), []
+    cheaper = [test for one, test in tests.items() if one is not best and one.price.is_below(best.price)]
+    return tests[best], sorted(cheaper, key=lambda test: fresh.criteria.price(test.outcome))
 
 
-def _shortlist(search: Search) -> list[Candidate]:
+def shortlist(search: Search, candidates: list[Candidate]) -> list[Candidate]:
     """The nearest misses, with more runs: on a first look, the nearest is mostly the luckiest."""
-    nearest = sorted(search.candidates, key=_distance)[:_SHORTLIST]
+    nearest = sorted(candidates, key=distance)[:_SHORTLIST]
     for one in nearest:
         one.assessment = assessment(search.evaluator, one.trial, max(_RUNS_ON_SHORTLIST, one.assessment.replications))
     return nearest
 
 
-def _distance(candidate: Candidate) -> tuple[float, ...]:
-    """A plan that lacks one thing tells more than one that nearly has several."""
+def distance(candidate: Candidate) -> tuple[float, ...]:
+    """A plan that lacks one thing tells more than one that nearly has several. A guard is one thing."""
     now = candidate.assessment
-    return sum(one.shortfall > 0 for one in now.requirements.values()), now.shortfall, *candidate.price.means
-
-
-def _confirm(fresh: Evaluator, candidate: Candidate, at_least: int) -> Tested:
-    """Every look is a chance for luck to pass, so a plan that the search found close starts with more runs."""
-    trial = fresh.trial(candidate.trial.settings)
-    assert trial
-    replications = max(FEWEST_TO_CONFIRM, trial.scenario.replications, at_least)
-    while assessment(fresh, trial, replications).verdict == "unclear" and replications < MOST_TO_CONFIRM:
-        replications = min(2 * replications, MOST_TO_CONFIRM)
-    return measure_at(fresh, trial, replications)
+    lacking = {one.guard or name for name, one in now.requirements.items() if one.shortfall}
+    return len(lacking), now.shortfall, *candidate.price.means

@@ -56,6 +56,20 @@ def headcounts(scenario: Scenario, policy: str) -> dict[str, Headcount]:
     return found
 
 
+def first_rotas(scenario: Scenario, counts: dict[str, Headcount]) -> list[dict[str, int]]:
+    """The groups sharing the work as they do now, and then each group by itself.
+
+    A search that moves a few posts at a time would take thousands of steps to find that one group is the best buy.
+    """
+    teams = staffed_teams(scenario)
+    groups = dict.fromkeys(teams[key].group_name for key in counts)
+    rotas = [{key: count.likely for key, count in counts.items()}]
+    for name in groups if len(groups) > 1 else ():
+        own = {key: math.ceil(count.alone / _BUSY) for key, count in counts.items() if teams[key].group_name == name}
+        rotas.append(dict.fromkeys(counts, 0) | own)
+    return rotas
+
+
 def _window(scenario: Scenario) -> dict[str, str]:
     """Work that comes all at once must be done within its target time, as if that were a deadline."""
     times = [

@@ -5,21 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.scenario.model import Scenario, Team
-from crowdsim.scenario.units import DAY, HOUR, WEEK
+from crowdsim.dispatch.own_policy import policy_name
+from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.confirmation import Tested, measure_at
 from crowdsim.studies.planning.ranges import Space
-from crowdsim.studies.planning.requirements import single_runs_meeting
+from crowdsim.studies.planning.requirements import Requirement, single_runs_meeting
 from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.trade_off import TradeOff, trade_off
 from crowdsim.studies.planning.trials import Evaluator
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
 _FEWEST, _MOST = 40, 160  # replications of each neighbour
-_NOTICEABLY_LATER = 0.02
 
 
 @dataclass(frozen=True)
@@ -37,25 +35,23 @@ class Variant:
 class Margins:
     today: Tested  # the scenario as it stands, under the plan's policy
     change: Estimate | None  # in spending since today, paired
+    change_in_total: Estimate | None  # likewise in pay and harm, where harm has prices
     neighbours: list[Variant]
     more_demand: Variant
     more_correlation: Variant
     single_runs: Estimate  # the share that meet every target
-    late_shifts: list[tuple[Team, float]]  # those whose own arrivals fall short of the target, with their share on time
+    trade_off: TradeOff
 
-    @property
-    def cheaper(self) -> list[Tested]:
-        """The neighbours with less of something, or which spend less."""
-        return [one.tested for one in self.neighbours if one.tested and (one.step < 0 or _saves(one))]
+    def binding(self, rejected: Sequence[Tested]) -> dict[str, Requirement]:
+        """Name what stops the cheaper neighbours, and the cheaper plans that were `rejected`, the commonest first.
 
-    @property
-    def binding(self) -> list[str]:
-        """The requirements that stop those, the commonest first. Dropped work counts only where no target does."""
-        stops = []
-        for tested in self.cheaper:
-            unmet = tested.assessment.unmet
-            stops += ([name for name, one in unmet.items() if one.target] or list(unmet))[:1]
-        return [name for name, _ in Counter(stops).most_common()]
+        A guard counts only where no target fails. Each comes with the figure of the first plan that it stops.
+        """
+        cheaper = [one.tested for one in self.neighbours if one.tested and (one.step < 0 or _saves(one))]
+        stops = [_first_stop(tested) for tested in cheaper if tested.assessment.unmet]
+        stops += [stop for tested in rejected if (stop := _first_stop(tested))[1].guard]
+        first = dict(reversed(stops))
+        return {name: first[name] for name, _ in Counter(name for name, _ in stops).most_common()}
 
 
 def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending: str) -> Margins:
@@ -78,10 +74,11 @@ def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending
         extra = amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
         variants.append(Variant(key, value, step, tested, extra))
     today = measure_at(fresh, fresh.today, plan.assessment.replications)
-    change = amount_change(scenario, plan.sample, today.sample, spending)
+    change, in_total = (amount_change(scenario, plan.sample, today.sample, one) for one in (spending, "total_cost"))
     *neighbours, busier, harder = variants
     single_runs = single_runs_meeting(scenario, plan.sample)
-    return Margins(today, change, neighbours, busier, harder, single_runs, list(_late_shifts(plan)))
+    given_up = trade_off(plan, today, policy_name(fresh.policy))
+    return Margins(today, change, in_total, neighbours, busier, harder, single_runs, given_up)
 
 
 def searched_values(spaces: Sequence[Space]) -> dict[str, list[Any]]:
@@ -96,18 +93,8 @@ def searched_values(spaces: Sequence[Space]) -> dict[str, list[Any]]:
     return found
 
 
-def _late_shifts(plan: Tested) -> Iterator[tuple[Team, float]]:
-    """A target for the whole week can be met while one shift's tasks wait. Hours count by their midpoints."""
-    target, counts = plan.scenario.targets.on_time, plan.sample.lateness
-    if target is None or counts is None:
-        return
-    midpoints = (np.arange(168) + 0.5) * HOUR
-    for team in plan.scenario.teams:
-        if shift := team.shift:
-            during = np.any([(midpoints - day * DAY - shift.start) % WEEK < shift.length for day in shift.days], axis=0)
-            late, judged = counts[:, during].sum(axis=1)
-            if judged and 1 - late / judged < target.share - _NOTICEABLY_LATER:
-                yield team, float(1 - late / judged)
+def _first_stop(tested: Tested) -> tuple[str, Requirement]:
+    return min(tested.assessment.unmet.items(), key=lambda item: (item[1].verdict != "missed", bool(item[1].guard)))
 
 
 def _saves(variant: Variant) -> bool:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crowdsim.analysis.estimates import Estimate, student
-from crowdsim.analysis.targets import Verdict
+from crowdsim.analysis.targets import Verdict, target_values
 from crowdsim.studies.planning.confirmation import FEWEST_TO_CONFIRM, Tested, measure_at
-from crowdsim.studies.planning.ranges import CONFIDENCE, ERRORS, QUOTA
-from crowdsim.studies.planning.requirements import KEEPING_UP, Requirement, target_values
+from crowdsim.studies.planning.guards import KEEPING_UP
+from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.rules import CONFIDENCE, ERRORS, QUOTA
 from crowdsim.studies.planning.search import Search
 from crowdsim.studies.planning.trials import Evaluator
+from crowdsim.studies.planning.year import YEAR
 from crowdsim.studies.variations import Settings
 
 Cause = Literal["other targets", "correlation", "staff", "max_labels", "rule", "deadline"]
@@ -33,17 +35,19 @@ class Relief:
 class Obstacle:
     name: str  # of the requirement that the nearest plan misses most
     requirement: Requirement
-    conflicts: list[str]  # if some plans do meet it: what the nearest of those misses instead
+    conflicts: dict[str, Requirement]  # if some plans do meet it: what the nearest of those misses instead
     reliefs: list[Relief]
 
 
 def obstacle_to(nearest: Tested, search: Search, fresh: Evaluator) -> Obstacle:
     unmet = nearest.assessment.unmet
-    name = next((name for name, one in unmet.items() if one.target), next(iter(unmet)))
+    name = next((name for name, one in unmet.items() if not one.guard), next(iter(unmet)))
+    if name.startswith(YEAR) or not all(name in one.assessment.requirements for one in search.candidates):
+        return Obstacle(name, unmet[name], {}, [])  # the search has not judged every plan on it
     meeting = [one.assessment for one in search.candidates if one.assessment.requirements[name].verdict == "met"]
     rivals = [one for one in meeting if one.verdict == "missed"]
     other = min(rivals, key=lambda one: one.shortfall).unmet if rivals else {}
-    conflicts = [key for key, one in other.items() if one.verdict == "missed"]
+    conflicts = {key: one for key, one in other.items() if one.verdict == "missed"}
     reliefs = []
     # An overloaded plan is no evidence of what can be reached.
     working = [one for one in search.candidates if not one.assessment.requirements[KEEPING_UP].shortfall]
@@ -52,19 +56,21 @@ def obstacle_to(nearest: Tested, search: Search, fresh: Evaluator) -> Obstacle:
     for cause, settings in (alone, *_lifted(nearest, name)):
         if trial := fresh.trial(nearest.settings | settings):
             lifted = measure_at(fresh, trial, FEWEST_TO_CONFIRM)
-            after = lifted.assessment.requirements[name]
-            reliefs.append(Relief(cause, after.estimate, after.verdict, _helps(nearest, lifted, name)))
+            if after := lifted.assessment.requirements.get(name):
+                reliefs.append(Relief(cause, after.estimate, after.verdict, _helps(nearest, lifted, name)))
     return Obstacle(name, unmet[name], conflicts, reliefs)
 
 
 def _lifted(nearest: Tested, name: str) -> Iterator[tuple[Cause, Settings]]:
     scenario, rules = nearest.scenario, nearest.scenario.dispatch
     ample = {key: AMPLE * max(team.headcount, 1) for key, team in staffed_teams(scenario).items()}
-    if name in ERRORS and scenario.tasks.correlation:
+    target = nearest.assessment.requirements[name].target
+    is_error = target is not None and target.measure in ERRORS
+    if is_error and scenario.tasks.correlation:
         yield "correlation", {"tasks.correlation": 0}
     if ample and name != "cost":
         yield "staff", ample
-    if name not in ERRORS:
+    if not is_error:
         return
     if rules.max_labels:
         yield "max_labels", {"dispatch.max_labels": 2 * rules.max_labels}

@@ -4,8 +4,9 @@ import math
 from typing import Literal, NamedTuple
 
 from crowdsim.analysis.estimates import Estimate, student
-from crowdsim.analysis.targets import Target
-from crowdsim.studies.planning.requirements import Assessment, assessment, target_values
+from crowdsim.analysis.targets import Target, target_values
+from crowdsim.studies.planning.assessment import assessment
+from crowdsim.studies.planning.requirements import Assessment
 from crowdsim.studies.planning.trials import Evaluator, Trial
 
 LOOKS = (5, 10, 20, 40, 80, 160)  # replications
@@ -55,6 +56,8 @@ class Race:
                 return "doubtful", now
             if now.verdict == "met" and replications >= (_ENOUGH_TO_COMPARE if self.close_calls else _ENOUGH_TO_PASS):
                 return "passed", now
+            if now.is_good_so_far and replications >= _ENOUGH_TO_COMPARE:
+                return "passed", now
         if saves_much and not now.shortfall:
             return "passed", now
         self.remember(trial, now)
@@ -66,19 +69,21 @@ class Race:
             self.close_calls += [
                 CloseCall(trial, one.target, one.estimate, unmet.replications)
                 for one in unmet.unmet.values()
-                if one.target and one.estimate and one.estimate.low is not None
+                if one.target and not (one.guard or one.target.each) and one.estimate and one.estimate.low is not None
             ]
 
     def _is_futile(self, trial: Trial, now: Assessment) -> bool:
         for name, own in now.requirements.items():
-            if own.target and own.estimate is None:
+            if own.guard:
+                continue
+            if own.estimate is None:
                 return True
             gains = [
                 (gain, call)
                 for call in self.close_calls
                 if call.target.name == name and (gain := self._gain(trial, call, now.replications))
             ]
-            if gains and own.estimate:
+            if gains:
                 gain, call = min(gains, key=lambda pair: _half_width(pair[0]))
                 # Half of the half-width is about one standard error, which is the benefit of the doubt.
                 if _half_width(gain) <= _half_width(own.estimate) and gain.mean + _half_width(gain) / 2 < call.lacking:

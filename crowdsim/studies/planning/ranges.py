@@ -10,19 +10,23 @@ from crowdsim.errors import InputError, Problem, suggest
 from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.ranges import as_number, magnitude
 from crowdsim.scenario.units import parse_whole
-from crowdsim.studies.planning.headcount import Headcount, headcounts
+from crowdsim.studies.planning.headcount import Headcount, first_rotas, headcounts
 from crowdsim.studies.planning.rota import measured_hours, staffed_teams
+from crowdsim.studies.planning.rules import (
+    CONFIDENCE,
+    QUOTA,
+    THRESHOLD,
+    likeliest_rule,
+    matters,
+    rule_values,
+    sets_the_workload,
+)
 from crowdsim.studies.variations import Settings, Vary, is_within, read_variations
 
-QUOTA, CONFIDENCE, THRESHOLD = "dispatch.labels_per_task", "dispatch.confidence", "dispatch.positive_above"
-ERRORS = ("error", "missed", "false_alarms")
-CONFIDENCES = (0.9, 0.95, 0.97, 0.98, 0.99, 0.995)
-THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-_ADAPTIVE_ONLY = (CONFIDENCE, "dispatch.agree", "dispatch.min_labels", "dispatch.max_labels")
-_WORKLOAD = (QUOTA, *_ADAPTIVE_ONLY)
-_THE_QUESTION = ("targets", "seed", "replications", "duration", "warmup", "dispatch.policies")
+_THE_QUESTION = ("targets", "seed", "replications", "duration", "warmup", "dispatch.policies", "prices", "unsure")
 _MOST_RULES = 25  # with more values, the stopping rule is searched like any other key
 
 
@@ -32,7 +36,11 @@ class Space:
 
     values: dict[str, Sequence[Any]]  # for each key, in order of size where they have one
     staff: tuple[str, ...]  # the keys that are counts of posts
-    start: Settings
+    starts: list[Settings]  # where the search begins, the likeliest first
+
+    @property
+    def start(self) -> Settings:
+        return self.starts[0]
 
     @property
     def size(self) -> int:
@@ -43,7 +51,7 @@ class Space:
 
     def nearest(self, settings: Settings) -> Settings:
         """The plan here that is most like these settings."""
-        return {key: _nearest(values, settings.get(key, self.start[key])) for key, values in self.values.items()}
+        return _nearest_plan(self.values, self.start | settings)
 
 
 @dataclass
@@ -51,13 +59,25 @@ class Ranges:
     scenario: Scenario
     given: dict[str, list[Any]]  # by `--vary`; if empty, the default ranges apply
     locked: Sequence[str]
+    minimise: str
     _spaces: dict[bool, list[Space]] = field(default_factory=dict)
 
     def spaces(self, policy: str) -> list[Space]:
         """From the loosest rule to the strictest. The adaptive policies share theirs."""
-        if (policy == "uni") not in self._spaces:
-            self._spaces[policy == "uni"] = list(self._make_spaces(policy))
-        return self._spaces[policy == "uni"]
+        if is_uniform(policy) not in self._spaces:
+            self._spaces[is_uniform(policy)] = list(self._make_spaces(policy))
+        return self._spaces[is_uniform(policy)]
+
+    def fractions(self, policy: str, plan: Settings) -> Space | None:
+        """The plans whose labels per task lie between this plan's and the next whole numbers, in tenths."""
+        if self.given or not plan.get(QUOTA):
+            return None
+        whole = round(plan[QUOTA])
+        tenths = [tenth / 10 for tenth in range(max(10, 10 * whole - 10), 10 * whole + 10) if tenth % 10]
+        stricter = min(self.spaces(policy), key=lambda space: abs((space.start[QUOTA] or math.inf) - (whole + 1)))
+        values = stricter.values | {QUOTA: tenths}
+        starts = [plan | {QUOTA: round(whole + step, 1)} for step in (-0.5, 0.5)]
+        return Space(values, stricter.staff, [_nearest_plan(values, start) for start in starts])
 
     @property
     def unmeasured(self) -> list[str]:
@@ -67,12 +87,15 @@ class Ranges:
     def _make_spaces(self, policy: str) -> Iterator[Space]:
         scenario, teams = self.scenario, staffed_teams(self.scenario)
         if self.given:
-            keys = {key: values for key, values in self.given.items() if _matters(scenario, policy, key)}
+            keys = {key: values for key, values in self.given.items() if matters(scenario, policy, key)}
         else:
-            keys = {key: [] for key in teams if key not in self.unmeasured} | _default_rules(scenario, policy)
+            keys = {key: [] for key in teams if key not in self.unmeasured}
+            keys |= {
+                key: _usable(scenario, key, own) for key, own in rule_values(scenario, policy, self.minimise).items()
+            }
             keys = {key: values for key, values in keys.items() if not any(is_within(key, k) for k in self.locked)}
         staff = tuple(key for key in keys if key in teams)
-        rule = next((key for key in keys if any(is_within(key, block) for block in _WORKLOAD)), None)
+        rule = next((key for key in keys if sets_the_workload(key)), None)
         rules = [{rule: value} for value in keys[rule]] if rule and len(keys[rule]) <= _MOST_RULES else [{}]
         for fixed in rules:
             counts = self._headcounts(policy, fixed) if staff else {}
@@ -82,14 +105,17 @@ class Ranges:
                 else own or range(2 * max(teams[key].headcount, counts[key].alone, 1) + 1)
                 for key, own in keys.items()
             }
-            wanted = {key: counts[key].likely if key in staff else value_of(scenario, key) for key in keys}
-            yield Space(values, staff, {key: _nearest(values[key], wanted[key]) for key in keys})
+            today = {key: value_of(scenario, key) for key in keys} | likeliest_rule(scenario, self.minimise)
+            starts = (today | rota for rota in first_rotas(scenario, {key: counts[key] for key in staff}))
+            yield Space(values, staff, [_nearest_plan(values, start) for start in starts])
 
     def _headcounts(self, policy: str, rule: Settings) -> dict[str, Headcount]:
         return headcounts(valid(self.scenario, rule) or self.scenario, policy)
 
 
-def read_ranges(scenario: Scenario, vary: Vary | None, lock: Sequence[str], limited: bool) -> Ranges:
+def read_ranges(
+    scenario: Scenario, vary: Vary | None, lock: Sequence[str], limited: bool, minimise: str = "cost"
+) -> Ranges:
     given = read_variations(vary or {}, limited)
     locked = [str(key).strip() for key in lock]
     for key in locked:
@@ -103,7 +129,7 @@ def read_ranges(scenario: Scenario, vary: Vary | None, lock: Sequence[str], limi
         _refuse_invalid_values(scenario, given, key, limited)
     teams = staffed_teams(scenario)
     ordered = {key: _in_order([*map(parse_whole if key in teams else as_number, given[key])]) for key in given}
-    return Ranges(scenario, ordered, locked)
+    return Ranges(scenario, ordered, locked, minimise)
 
 
 def valid(scenario: Scenario, settings: Settings) -> Scenario | None:
@@ -127,33 +153,10 @@ def _dotted(block: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return keys
 
 
-def _matters(scenario: Scenario, policy: str, key: str) -> bool:
-    if policy == "uni":
-        return not any(is_within(key, block) for block in _ADAPTIVE_ONLY)
-    return key != QUOTA or scenario.is_batch
-
-
-def _default_rules(scenario: Scenario, policy: str) -> dict[str, list[Any]]:
-    """Today's value is always among them. The first key is the one that most changes the workload."""
-    targets, rules = scenario.targets, scenario.dispatch
-    if all(getattr(targets, name) is None for name in ERRORS):
-        return {}
-    keys: dict[str, Sequence[Any]] = {}
-    if policy == "uni" or scenario.has_budget:
-        keys[QUOTA] = range(1, max(10, math.ceil(2 * (rules.labels_per_task or 0))) + 1)
-    if policy != "uni" and rules.confidence and rules.confidence.positive != rules.confidence.negative:
-        sides = ("negative", "positive") if scenario.prevalence < 0.5 else ("positive", "negative")
-        keys |= {f"{CONFIDENCE}.{side}": CONFIDENCES for side in sides}
-    elif policy != "uni" and (rules.confidence or not (rules.agree or scenario.has_budget)):
-        keys[CONFIDENCE] = CONFIDENCES
-    if targets.missed is not None and targets.false_alarms is not None:
-        keys[THRESHOLD] = THRESHOLDS
-    return {
-        key: _in_order(
-            [value for value in dict.fromkeys((*own, value_of(scenario, key))) if valid(scenario, {key: value})]
-        )
-        for key, own in keys.items()
-    }
+def _usable(scenario: Scenario, key: str, values: Sequence[Any]) -> list[Any]:
+    """Keep those that make a scenario. Today's value is always among them."""
+    candidates = dict.fromkeys((*values, value_of(scenario, key)))
+    return _in_order([value for value in candidates if valid(scenario, {key: value})])
 
 
 def _in_order(values: list[Any]) -> list[Any]:
@@ -161,7 +164,11 @@ def _in_order(values: list[Any]) -> list[Any]:
     return sorted(values, key=lambda value: math.inf if (size := magnitude(value)) is None else size)
 
 
-def _nearest(values: Sequence[Any], wanted: Any) -> Any:
+def _nearest_plan(values: dict[str, Sequence[Any]], wanted: Settings) -> Settings:
+    return {key: nearest_value(own, wanted[key]) for key, own in values.items()}
+
+
+def nearest_value(values: Sequence[Any], wanted: Any) -> Any:
     if wanted in values:
         return values[values.index(wanted)]
     size = magnitude(wanted)

@@ -1,44 +1,38 @@
-"""What a plan must do: meet every target, keep up, and drop no more work than today."""
+"""What a plan must do, and how it stands on each count."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, wilson
-from crowdsim.analysis.sample import OVERLOAD, Sample
-from crowdsim.analysis.targets import (
-    Judgement,
-    Target,
-    Verdict,
-    excess,
-    judge,
-    target_values,
-    targets_of,
-    verdict,
-    worst,
-)
+from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.targets import Judgement, Target, Verdict, target_values, targets_of, verdict, worst
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.trials import Evaluator, Trial
+from crowdsim.studies.planning.criteria import Guard
 
-DROPPED = ("unfinished", "cut_short", "never_labelled")
-KEEPING_UP = "overloaded"
-MAY_DROP = 0.01
+if TYPE_CHECKING:
+    from crowdsim.studies.planning.blocks import Block
 
 
 @dataclass(frozen=True)
 class Requirement:
+    """One of the scenario's targets, or one part of a guard."""
+
     verdict: Verdict
-    shortfall: float  # by the mean: 0 on the right side, else about the log of how many times too much goes wrong
+    shortfall: float  # 0 on the right side, else about the log of how many times too much goes wrong
     estimate: Estimate | None
-    target: Target | None = None  # None for the rules against dropping work
+    target: Target | None = None  # for a guard, the limit that it sets; None for the need to keep up
+    guard: Guard | None = None
+    block: "Block | None" = None  # the tasks that a part of the guard on hours is about
 
 
 @dataclass(frozen=True)
 class Assessment:
     """How a plan stands after so many replications."""
 
-    requirements: dict[str, Requirement]  # by a target's name, a measure of DROPPED, or KEEPING_UP
+    requirements: dict[str, Requirement]  # by name; a target has that of summary.json
     replications: int
 
     @property
@@ -47,7 +41,10 @@ class Assessment:
 
     @property
     def shortfall(self) -> float:
-        return sum(one.shortfall for one in self.requirements.values())
+        """One short shift fails many blocks of hours at once, so those add up to less than their sum."""
+        in_blocks = [one.shortfall for one in self.requirements.values() if one.block]
+        others = [one.shortfall for one in self.requirements.values() if not one.block]
+        return sum(others) + math.hypot(*in_blocks)
 
     @property
     def unmet(self) -> dict[str, Requirement]:
@@ -55,21 +52,22 @@ class Assessment:
         ranked = sorted(self.requirements.items(), key=lambda item: -item[1].shortfall)
         return {name: one for name, one in ranked if one.verdict != "met"}
 
+    @property
+    def is_good_so_far(self) -> bool:
+        """Whether the targets are met, and no guard seems to fail. A quiet block may take far more runs to clear."""
+        return all(one.guard and one.verdict == "unclear" and not one.shortfall for one in self.unmet.values())
+
     def final(self) -> "Assessment":
-        """With no more runs to come, dropped work is judged by its mean. A target still needs its whole interval."""
+        """With no more runs to come, a guard is judged by its shortfall. A target still needs its whole interval."""
         settled = {
-            name: Requirement("missed" if one.shortfall else "met", one.shortfall, one.estimate)
+            name: replace(one, verdict="missed" if one.shortfall else "met")
             for name, one in self.unmet.items()
-            if one.target is None
+            if one.guard and one.verdict == "unclear"
         }
-        return Assessment(self.requirements | settled, self.replications)
+        return self.including(settled)
 
-
-def assessment(evaluator: Evaluator, trial: Trial, replications: int) -> Assessment:
-    sample = evaluator.sample(trial, replications)
-    requirements = {name: _on_target(judgement) for name, judgement in judge(trial.scenario, sample).items()}
-    requirements |= {measure: _on_dropped_work(evaluator, sample, measure) for measure in DROPPED}
-    return Assessment(requirements | {KEEPING_UP: _on_keeping_up(sample)}, replications)
+    def including(self, more: dict[str, Requirement]) -> "Assessment":
+        return Assessment(self.requirements | more, self.replications)
 
 
 def single_runs_meeting(scenario: Scenario, sample: Sample) -> Estimate:
@@ -83,33 +81,9 @@ def single_runs_meeting(scenario: Scenario, sample: Sample) -> Estimate:
     return wilson(int(held.sum()), len(held))
 
 
-def _on_target(judgement: Judgement) -> Requirement:
+def on_target(judgement: Judgement) -> Requirement:
     target, estimate = judgement.target, judgement.estimate
     if estimate is None:
         return Requirement(judgement.verdict, 1.0, None, target)
     shortfall = 0.0 if judgement.verdict == "met" else math.log1p(judgement.excess)
     return Requirement(judgement.verdict, shortfall, estimate, target)
-
-
-def _on_dropped_work(evaluator: Evaluator, sample: Sample, measure: str) -> Requirement:
-    estimate = sample.estimate(measure)
-    small = verdict(Target(measure, MAY_DROP), estimate)
-    if estimate is None or small == "met":
-        return Requirement("met", 0.0, estimate)
-    today = evaluator.sample(evaluator.today, len(sample))
-    no_worse = verdict(Target(measure, 0.0), sample.difference(today, measure))
-    if no_worse == "met":
-        return Requirement("met", 0.0, estimate)
-    shortfall = math.log1p(excess(estimate.mean, max(MAY_DROP, today.mean(measure))))
-    return Requirement("missed" if small == no_worse == "missed" else "unclear", shortfall, estimate)
-
-
-def _on_keeping_up(sample: Sample) -> Requirement:
-    """A few runs can hide an overload, so growth that might be chance is unclear."""
-    growth, arrivals = sample.mean("backlog_growth"), sample.mean("arrivals_between")
-    if sample.beyond_capacity:
-        return Requirement("missed", 0.5 + 10 * max(1 - 1 / sample.load, 0), None)
-    if not growth > OVERLOAD * arrivals:
-        return Requirement("missed", 0.5, None) if sample.overloaded else Requirement("met", 0.0, None)
-    # Steep, since a share on time stays near 0 until the service keeps up, and so shows no way out.
-    return Requirement("missed" if sample.overloaded else "unclear", 0.5 + 10 * growth / max(arrivals, 1), None)

@@ -1,12 +1,15 @@
 """The teams whose `staff` count a plan can change, and the hours that their posts stand for."""
 
 import math
+from collections.abc import Collection
 from typing import NamedTuple
+
+import numpy as np
 
 from crowdsim.estimate.capacity import passing_share
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario, Team
-from crowdsim.scenario.units import DAY, HOUR, WEEK
+from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK
 
 FULL_TIME = 40  # hours a week
 
@@ -18,6 +21,13 @@ def staffed_teams(scenario: Scenario) -> dict[str, Team]:
 
 def staff_key(team: Team) -> str:
     return f"predictors.{team.group_name}.{f'shifts.{team.shift_name}.' if team.shift else ''}staff"
+
+
+def timeless_groups(scenario: Scenario, keys: Collection[str]) -> list[str]:
+    """Name the groups whose posts these keys set, and where nothing limits how many labels one post can give."""
+    chosen = (team for key, team in staffed_teams(scenario).items() if key in keys and team.headcount)
+    groups = {team.group_name: team.group for team in chosen}
+    return [name for name, one in groups.items() if not (one.service.mean or one.other_work.mean or one.capacity)]
 
 
 def post_hours(team: Team) -> float:
@@ -62,3 +72,19 @@ def rota_of(plan: Scenario, today: Scenario) -> list[RotaLine]:
     ]
     posts, hours = sum(line.posts for line in lines), sum(line.hours for line in lines)
     return [*lines, RotaLine("", None, sum(before.values()), posts, hours)] if len(lines) > 1 else lines
+
+
+def posts_by_minute(scenario: Scenario) -> np.ndarray:
+    """Count the posts on duty in each minute of the week, from Monday 00:00. Breaks and absence are left aside."""
+    posts = np.zeros(WEEK // MINUTE, int)
+    for team in staffed_teams(scenario).values():
+        posts += team.headcount * on_duty(team)
+    return posts
+
+
+def on_duty(team: Team) -> np.ndarray:
+    """Tell for each minute of the week whether the team's shift is on."""
+    midpoints = (np.arange(WEEK // MINUTE) + 0.5) * MINUTE
+    if (shift := team.shift) is None:
+        return np.ones(len(midpoints), bool)
+    return np.any([(midpoints - day * DAY - shift.start) % WEEK < shift.length for day in shift.days], axis=0)

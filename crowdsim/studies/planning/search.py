@@ -9,15 +9,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from crowdsim.studies.planning import moves
+from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.price import Price, post_prices
 from crowdsim.studies.planning.race import LOOKS, Race, Result
 from crowdsim.studies.planning.ranges import Space, value_of
-from crowdsim.studies.planning.requirements import Assessment, assessment
+from crowdsim.studies.planning.requirements import Assessment
 from crowdsim.studies.planning.trials import Evaluator, Trial
 from crowdsim.studies.variations import Settings
 
 FEW_PLANS = 300  # so few are all tried in the end
 _NEAR = 0.7  # a shortfall of about twice what a target allows
+_AT_ONCE, _MOST_NEIGHBOURS = 24, 96  # plans
+_LARGE, _WORTH_A_MOVE = 100, 0.005  # posts; a share of their pay
 
 
 @dataclass(eq=False)
@@ -32,6 +35,7 @@ class Candidate:
 class Search:
     def __init__(self, evaluator: Evaluator, spaces: Sequence[Space]) -> None:
         self.evaluator, self.spaces = evaluator, spaces
+        self.finer: Space | None = None  # fractions of a label, which are searched last
         self.best: Candidate | None = None
         self._tried: dict[Space, dict[Trial, Candidate]] = {space: {} for space in spaces}
         self._races = {space: Race(evaluator) for space in spaces}
@@ -53,7 +57,7 @@ class Search:
         self._try((space, space.start) for space in self.spaces)
         while True:
             before = self.best
-            for space in sorted(self.spaces, key=self._promise):
+            for space in sorted(self._tried, key=self._promise):
                 self._walk(space)
             if self.best is before:
                 break
@@ -61,8 +65,13 @@ class Search:
             self._try((space, plan) for space in self.spaces for plan in space.every_plan())
         return self.best
 
+    def refine(self, finer: Space) -> None:
+        """Search these plans too, from the next call of `cheapest`."""
+        self.finer = finer
+        self._tried[finer], self._races[finer] = {}, Race(self.evaluator)
+
     def reject(self, candidate: Candidate, on_fresh_seeds: Assessment) -> None:
-        candidate.result = "failed"
+        candidate.result, candidate.assessment = "failed", on_fresh_seeds
         self._races[candidate.space].remember(candidate.trial, on_fresh_seeds)
         passed, self._passed, self.best = self._passed, [], None
         for other in passed:
@@ -73,7 +82,12 @@ class Search:
                 other.result = None
 
     def saves(self, candidate: Candidate) -> bool:
-        return self.best is None or candidate.price.is_below(self.best.price)
+        """A fraction of a label makes a rule harder to follow, so it must save much."""
+        if self.best is None:
+            return True
+        saves = candidate.price.is_below(self.best.price, settle=candidate.result != "failed")
+        is_first_fraction = candidate.space is self.finer and self.best.space is not self.finer
+        return saves and (not is_first_fraction or self.saves_much(candidate))
 
     def saves_much(self, candidate: Candidate) -> bool:
         return self.best is None or candidate.price.is_well_below(self.best.price)
@@ -88,17 +102,17 @@ class Search:
         return min(((one.assessment.shortfall, *one.price.means) for one in tried), default=(math.inf,))
 
     def _walk(self, space: Space) -> None:
-        self._try((space, plan) for plan in self._footholds(space))
+        self._try((space, plan) for plan in (*space.starts, *self._footholds(space)))
         left: set[Candidate] = set()
         idle = 0
         while ahead := [one for one in self._frontier(space) if one not in left]:
             origin = min(ahead, key=lambda one: (one is not self.best, one.assessment.shortfall, one.price.means))
             left.add(origin)
             best, gap, plan = self.best, self._gap(space), origin.trial.settings
-            self._try((space, step) for step in moves.steps(space, plan))
+            self._try_until_better(space, moves.steps(space, plan))
             # Until some plan passes, giving up would call the targets impossible, so no gap is too wide.
             if self.best is best and not self._has_narrowed(space, gap) and (best is None or gap < 2 * _NEAR):
-                self._try((space, swap) for swap in moves.swaps(space, plan, self._post_prices))
+                self._try_until_better(space, moves.swaps(space, plan, self._post_prices))
             idle = 0 if self.best is not best or self._has_narrowed(space, gap) else idle + 1
             if idle >= self._patience(space, gap):
                 return
@@ -112,13 +126,19 @@ class Search:
     def _footholds(self, space: Space) -> list[Settings]:
         if self.best is None:
             ample = space.start | {key: space.values[key][-1] for key in space.staff}
-            return [space.start, space.nearest(self._today), ample]
+            return [space.nearest(self._today), ample]
         same_rota = space.nearest(self.best.trial.settings)
         one_fewer = (space.nearest(same_rota | {key: same_rota[key] - 1}) for key in space.staff)
         return [same_rota, *one_fewer, *moves.more_hands(space, same_rota, self._post_prices)]
 
     def _frontier(self, space: Space) -> list[Candidate]:
-        return [one for one in self._tried[space].values() if one is self.best or self.saves(one)]
+        """The plans to go on from: those that would save, and another rule's best if it is not far behind."""
+        tried = self._tried[space].values()
+        found = [one for one in tried if one is self.best or self.saves(one)]
+        leader = min((one for one in tried if one.result != "failed"), key=lambda one: one.price.means, default=None)
+        if leader and self.best and self.best.space is not space and leader.price.is_within_reach(self.best.price):
+            found.append(leader)
+        return found
 
     def _gap(self, space: Space) -> float:
         """How near a cheaper plan has come to the targets."""
@@ -127,6 +147,34 @@ class Search:
 
     def _has_narrowed(self, space: Space, gap: float) -> bool:
         return self._gap(space) < 0.95 * gap - 0.02
+
+    def _try_until_better(self, space: Space, plans: Iterable[Settings]) -> None:
+        """A large rota has hundreds of neighbours. They are tried a few at a time, and only those that save most."""
+        worthwhile = [plan for plan in plans if self._might_save(space, plan)]
+        best = self.best
+        if best and len(worthwhile) > _AT_ONCE:
+            worthwhile.sort(key=self._pay_for_posts)
+        step = math.ceil(len(worthwhile) / _MOST_NEIGHBOURS) or 1
+        sample = worthwhile[::step]
+        for first in range(0, len(sample), _AT_ONCE):
+            self._try((space, plan) for plan in sample[first : first + _AT_ONCE])
+            if self.best is not best:
+                return
+
+    def _pay_for_posts(self, plan: Settings) -> float:
+        return sum(price * plan.get(key, 0) for key, price in self._post_prices.items())
+
+    def _might_save(self, space: Space, plan: Settings) -> bool:
+        """In a large rota, a saving of a post or two is lost in the chance of the runs."""
+        if (
+            self.best is None
+            or self.evaluator.criteria.minimise != "cost"
+            or sum(plan[key] for key in space.staff) < _LARGE
+        ):
+            return True
+        if any(plan[key] != value for key, value in self.best.trial.settings.items() if key not in space.staff):
+            return True
+        return self._pay_for_posts(plan) <= (1 - _WORTH_A_MOVE) * self._pay_for_posts(self.best.trial.settings)
 
     def _try(self, plans: Iterable[tuple[Space, Settings]]) -> None:
         """A first look at each. Then, cheapest first, settle those that would save something."""
@@ -146,7 +194,7 @@ class Search:
     def _is_worth_a_look(self, space: Space, trial: Trial) -> bool:
         if trial in self._tried[space]:
             return False
-        price = self._prices.setdefault(trial, Price(trial))
+        price = self._prices.setdefault(trial, Price(trial, self.evaluator))
         others = [key for key in space.values if key not in space.staff]
         alike = (
             one.price

@@ -1,53 +1,41 @@
 """A plan for each policy, and what a planner should know about the best."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.analysis.targets import targets_of
 from crowdsim.analysis.warnings import warnings_for
 from crowdsim.dispatch.own_policy import Policy, policy_name
-from crowdsim.errors import InputError, Problem
 from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.execution.compute import Compute
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import spending_among
-from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_cheapest
+from crowdsim.studies.planning.confirmation import Tested
+from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.forecast import start_forecast
-from crowdsim.studies.planning.margins import Margins, margins_of, searched_values
-from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
+from crowdsim.studies.planning.margins import Margins, margins_of
+from crowdsim.studies.planning.planner import Plan, Planner
 from crowdsim.studies.planning.ranges import Ranges, read_ranges, value_of
-from crowdsim.studies.planning.rota import staffed_teams
-from crowdsim.studies.planning.search import Search
-from crowdsim.studies.planning.trials import Evaluator
+from crowdsim.studies.planning.requirements import Requirement
+from crowdsim.studies.planning.rota import timeless_groups
+from crowdsim.studies.planning.search_warnings import search_warnings
+from crowdsim.studies.planning.waivers import with_fewest_waivers
+from crowdsim.studies.planning.year import is_part_of_a_week, lasting, over_a_year
 from crowdsim.studies.variations import Settings, Vary
 
 
 @dataclass(frozen=True)
-class Plan:
-    policy: str
-    tested: Tested  # the plan, or if there is none, the nearest miss
-    unproven: list[Tested]
-    obstacle: Obstacle | None
-    searched: dict[str, list[Any]]
-    tried: int  # plans
-    exhaustive: bool
-
-    @property
-    def feasible(self) -> bool:
-        return self.obstacle is None
-
-
-@dataclass(frozen=True)
 class PlanStudy:
-    scenario: Scenario
+    scenario: Scenario  # as the file has it
+    criteria: Criteria
     plans: dict[str, Plan]
     best: Plan | None
     margins: Margins | None  # of the best
+    dropped: dict[str, Requirement]  # the parts of guards that no plan could keep
+    lengthened: Settings  # the `duration` of a whole week, where the file's few days would have misled
     spending: str  # the figure that stands for cost
     ranges: Ranges
     runs: int
@@ -60,10 +48,23 @@ class PlanStudy:
     @property
     def cheapest_unproven(self) -> tuple[str, Tested] | None:
         """Under any policy, with its name, if it would undercut the best plan."""
+        if self.best is None:
+            return None
         found = [(plan.policy, tested) for plan in self.plans.values() for tested in plan.unproven]
         found += [(p.policy, p.tested) for p in self.plans.values() if p.tested.assessment.verdict == "unclear"]
-        cheaper = (one for one in found if self.best and one[1].outcome.price < self.best.tested.outcome.price)
-        return min(cheaper, key=lambda one: one[1].outcome.price, default=None)
+        cheaper = (one for one in found if self.criteria.price(one[1].outcome) < self.best.price)
+        return min(cheaper, key=lambda one: self.criteria.price(one[1].outcome), default=None)
+
+    @property
+    def binding(self) -> dict[str, Requirement]:
+        """What stops the best plan from being cheaper, the commonest first."""
+        assert self.best and self.margins
+        return self.margins.binding(self.best.cheaper)
+
+    @property
+    def timeless(self) -> list[str]:
+        """The groups on the best plan's rota whose labels take no time, so that one post can do any amount of work."""
+        return timeless_groups(self.best.tested.scenario, self.best.searched) if self.best else []
 
     def over_uni(self, plan: Plan) -> Estimate | None:
         """Its spending less that of UNI's plan, paired. None unless both are feasible."""
@@ -72,72 +73,58 @@ class PlanStudy:
             return None
         common = min(len(plan.tested.sample), len(uni.tested.sample))
         own, other = (one.tested.trial.first(common) for one in (plan, uni))
-        return amount_change(self.scenario, own, other, self.spending)
+        return amount_change(plan.tested.scenario, own, other, self.spending)
 
     def settings(self, tested: Tested) -> Settings:
         """For `run --set`. A key that stays unset needs no mention."""
-        return {k: v for k, v in tested.settings.items() if v is not None or value_of(self.scenario, k) is not None}
+        own = tested.settings.items()
+        return {k: v for k, v in own if v is not None or value_of(self.scenario, k) is not None} | self.lengthened
 
     @cached_property
     def warnings(self) -> list[str]:
-        plans = [plan for plan in self.plans.values() if plan.feasible]
-        found = (warnings_for(plan.tested.scenario, {plan.policy: plan.tested.sample}) for plan in plans)
+        plans = list(self.plans.values())
+        found = (warnings_for(one.tested.scenario, {one.policy: one.tested.sample}) for one in plans if one.feasible)
         of_runs = (sentence for own in found for sentence in own)
-        return list(dict.fromkeys([*self._on_search(), *self._on_span(), *self._on_pay(), *of_runs]))
-
-    def _on_search(self) -> Iterator[str]:
-        for key in self.ranges.given:
-            if not any(key in plan.searched for plan in self.plans.values()):
-                yield f"`{key}` has no effect under {', '.join(self.plans)}, so it was not searched."
-        if not any(plan.searched for plan in self.plans.values()):
-            yield "Nothing was left to search, so this is the scenario as it stands. It may not be the cheapest."
-
-    def _on_pay(self) -> Iterator[str]:
-        teams = staffed_teams(self.scenario)
-        varied = (teams[key] for key in self.nearest.searched if key in teams)
-        free = dict.fromkeys(team.group_name for team in varied if not (team.per_hour or team.group.cost.per_label))
-        if free and self.spending == "cost":
-            yield f"Some posts have no pay ({', '.join(free)}), so the plan takes them for free. Give them a `cost`."
-
-    def _on_span(self) -> Iterator[str]:
-        if unmeasured := self.ranges.unmeasured:
-            yield (
-                f"The measured part of the run holds no shift of {', '.join(unmeasured)}, so it says nothing "
-                "about those posts. Make `duration` at least a week longer than `warmup`."
-            )
+        return list(dict.fromkeys([*search_warnings(self.ranges, plans, self.spending), *of_runs]))
 
 
 def plan_study(
-    scenario: Scenario, policies: Sequence[str | Policy], vary: Vary | None, lock: Sequence[str], compute: Compute
+    scenario: Scenario,
+    policies: Sequence[str | Policy],
+    vary: Vary | None,
+    lock: Sequence[str],
+    compute: Compute,
+    criteria: Criteria,
 ) -> PlanStudy:
-    if not targets_of(scenario):
-        remedy = "Add some, such as targets: {error: 5%, on_time: {share: 90%, within: 2h}}."
-        raise InputError(
-            Problem("A plan needs targets to meet, and there are none.", remedy, scenario.file, key="targets")
-        )
     if compute.limits:
         refuse_if_too_large(scenario, tuple(map(policy_name, policies)))
-    ranges = read_ranges(scenario, vary, lock, compute.limits)
-    on_fresh_seeds = load(scenario, {"seed": scenario.seed + FRESH_SEED})
+    ranges = read_ranges(scenario, vary, lock, compute.limits, criteria.minimise)
     forecast = start_forecast(ranges, policies, compute)
-    plans, fresh, runs = {}, {}, 0
-    for policy in policies:
-        name, evaluator = policy_name(policy), Evaluator(scenario, policy, compute)
-        fresh[name] = Evaluator(on_fresh_seeds, policy, compute)
-        plans[name] = _plan(name, ranges, evaluator, fresh[name])
-        runs += evaluator.runs
+    planners = [Planner(ranges, policy, compute) for policy in policies]
+    lengthened, runs = {}, 0
+    if _span_misleads(planners[0], criteria):
+        lengthened, runs = lasting(scenario, weeks=1), planners[0].runs
+        ranges = read_ranges(load(scenario, lengthened), vary, lock, compute.limits, criteria.minimise)
+        planners = [Planner(ranges, policy, compute) for policy in policies]
+    plans = {}
+    for planner in planners:
+        plans[planner.policy] = planner.plan(criteria)
         forecast.end_stage()
-    best = min((plan for plan in plans.values() if plan.feasible), key=lambda p: p.tested.outcome.price, default=None)
-    has_pay = any(team.per_hour or team.group.cost.per_label for team in scenario.teams)
+    guarded = with_fewest_waivers(planners, criteria, plans)
+    plans = guarded.plans
+    best = min((plan for plan in plans.values() if plan.feasible), key=lambda plan: plan.price, default=None)
+    has_pay = any(team.is_paid for team in scenario.teams)
     spending = "cost" if has_pay else spending_among(plan.tested.outcome for plan in plans.values())
-    margins = margins_of(best.tested, fresh[best.policy], ranges.spaces(best.policy), spending) if best else None
-    runs += sum(evaluator.runs for evaluator in fresh.values())
-    return PlanStudy(scenario, plans, best, margins, spending, ranges, runs)
+    margins = margins_of(best.tested, best.fresh, best.spaces, spending) if best else None
+    runs += sum(planner.runs for planner in planners)
+    return PlanStudy(scenario, criteria, plans, best, margins, guarded.dropped, lengthened, spending, ranges, runs)
 
 
-def _plan(policy: str, ranges: Ranges, evaluator: Evaluator, fresh: Evaluator) -> Plan:
-    search = Search(evaluator, ranges.spaces(policy))
-    tested, unproven = confirm_cheapest(search, fresh)
-    obstacle = None if tested.assessment.verdict == "met" else obstacle_to(tested, search, fresh)
-    searched = searched_values(search.spaces)
-    return Plan(policy, tested, unproven, obstacle, searched, len(search.candidates), search.is_exhaustive)
+def _span_misleads(planner: Planner, criteria: Criteria) -> bool:
+    """Tell whether the file measures only some days of the week, and the plan for those fails on the others."""
+    if "keeps_up" not in criteria.guards or not is_part_of_a_week(planner.ranges.scenario):
+        return False
+    search = planner.search(criteria)
+    best = search.cheapest()
+    year = best and over_a_year(search.evaluator, best.trial)
+    return bool(year and not year.holds)

@@ -11,6 +11,8 @@ from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies.planning.blocks import guarded_hours
+from crowdsim.studies.planning.criteria import DEFAULT, Criteria
 from crowdsim.studies.planning.ranges import valid
 from crowdsim.studies.variations import Settings
 
@@ -28,11 +30,23 @@ class Trial:
 class Evaluator:
     """No replication of a plan is simulated twice."""
 
-    def __init__(self, scenario: Scenario, policy: str | Policy, compute: Compute) -> None:
-        self.policy, self.compute = policy, compute
+    def __init__(
+        self, scenario: Scenario, policy: str | Policy, compute: Compute, criteria: Criteria = DEFAULT
+    ) -> None:
+        self.policy, self.compute, self.criteria = policy, compute, criteria
         self.today = Trial({}, scenario)
-        self.runs = 0
+        self.guarded_hours = guarded_hours(scenario, criteria.waived)
         self._trials: dict[str, Trial | None] = {"{}": self.today}
+
+    def judging_by(self, criteria: Criteria) -> "Evaluator":
+        """Make another evaluator, which shares the runs of this one."""
+        other = Evaluator(self.today.scenario, self.policy, self.compute, criteria)
+        other.today, other._trials = self.today, self._trials
+        return other
+
+    @property
+    def runs(self) -> int:
+        return sum(len(trial.sample) for trial in self._trials.values() if trial)
 
     def trial(self, settings: Settings) -> Trial | None:
         """None if these settings make no scenario, as when nobody is left, or one over the limits."""
@@ -49,11 +63,13 @@ class Evaluator:
         for trial, samples in zip(short, replicate(orders, self.compute) if orders else (), strict=True):
             (more,) = samples.values()
             trial.sample += more
-            self.runs += len(more)
 
     def sample(self, trial: Trial, replications: int) -> Sample:
         self.extend([trial], replications)
         return trial.first(replications)
+
+    def sample_today(self, replications: int) -> Sample:
+        return self.sample(self.today, replications)
 
     def _fits(self, scenario: Scenario) -> bool:
         try:

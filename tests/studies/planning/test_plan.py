@@ -9,6 +9,7 @@ from crowdsim.execution.compute import Compute
 from crowdsim.progress import Progress
 from crowdsim.report.plan import words as plan_words
 from crowdsim.studies.planning import search, trials
+from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.ranges import read_ranges
 from crowdsim.studies.planning.study import plan_study
 
@@ -153,19 +154,6 @@ def test_each_shift_is_staffed_for_its_own_work(desk, monkeypatch):
     assert found["plans"]["uni"]["cost_per_period"]["mean"] == pytest.approx(5 * 56 * 10)
 
 
-def test_a_shift_that_is_sacrificed_to_the_average_is_named(desk):
-    """With nobody on from 00:00 to 03:00, only the last 15 of those 180 minutes' tasks can be done in 20."""
-    shifts = {
-        "day": {"start": "03:00", "end": "24:00", "staff": 2},
-        "night": {"start": "00:00", "end": "03:00", "staff": 2},
-    }
-    scenario = desk({STAFF: None, "predictors.readers.shifts": shifts, "targets.error": None, "duration": "2d"})
-    found = crowdsim.plan(scenario, {"predictors.readers.shifts.night.staff": "0..2"})
-    ((team, on_time),) = found._study.margins.late_shifts
-    assert (team.shift_name, team.headcount) == ("night", 0)
-    assert on_time < 15 / 180
-
-
 def test_unpaid_posts_beside_paid_ones_are_pointed_out(desk):
     scenario = desk({"predictors.students": {"accuracy": 0.8, "service": "5min", "staff": 1}, "targets.error": None})
     assert "no pay (students)" in crowdsim.plan(scenario).warnings[0]
@@ -176,14 +164,6 @@ def test_class_targets_count(desk):
     classes = {"all": {"share": 1, "on_time": {"share": 0.85, "within": "20min"}}}
     batch = {"duration": None, "tasks": {"count": 10, "classes": classes}, "targets": {}}
     assert crowdsim.plan(desk(batch | {"predictors.readers.service": "10min"})).settings["uni"] == {STAFF: 5}
-
-
-@pytest.mark.parametrize(("today", "expected"), [(6, 5), (3, 3)])
-def test_no_plan_drops_more_work_than_today(desk, today, expected):
-    """Each person gives 6 labels before the deadline, and guessing the rest would meet the target."""
-    rounds = {"duration": "7d", "tasks": {"count": 30, "every": "1d", "decide_by": "1h", "prevalence": 0.02}}
-    rounds |= {"predictors.readers.service": "10min", STAFF: today, "targets": {"error": 0.1}}
-    assert crowdsim.plan(desk(rounds), lock=[QUOTA]).settings["uni"] == {STAFF: expected}
 
 
 def test_no_plan_is_overloaded(desk):
@@ -313,5 +293,5 @@ def test_progress_ends_at_its_total(desk):
             assert self.done <= self.total
 
     counter = Counter()
-    study = plan_study(desk({QUOTA: 3}), ["uni"], {STAFF: "3..4"}, (), Compute(progress=counter))
+    study = plan_study(desk({QUOTA: 3}), ["uni"], {STAFF: "3..4"}, (), Compute(progress=counter), Criteria())
     assert counter.done == counter.total == study.runs

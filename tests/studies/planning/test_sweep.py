@@ -7,6 +7,7 @@ import pytest
 import crowdsim
 from crowdsim.api.checkpoint import CheckpointFolder
 from crowdsim.studies import sweep as study
+from crowdsim.studies.choices import is_choice
 
 STAFF, QUOTA = "predictors.readers.staff", "dispatch.labels_per_task"
 
@@ -44,14 +45,6 @@ def test_where_no_point_will_do_the_nearest_is_named(desk_file, command):
     late = ("--set", "targets.on_time={share: 99%, within: 5min}", "--set", "targets.error=90%", "--no-report")
     said = command("sweep", desk_file, "--vary", f"{STAFF}=1..2", *late).stdout
     assert "No point clearly meets every target. The nearest has readers = 2," in said
-
-
-def test_a_cheapest_point_that_drops_work_is_warned_of(desk):
-    """One reader gives 6 of the 30 labels before the deadline, and guessing the rest meets the target."""
-    rounds = {"tasks": {"count": 30, "every": "1d", "decide_by": "1h", "prevalence": 0.02}, "duration": "7d"}
-    scenario = desk(rounds | {"predictors.readers.service": "10min", "targets": {"error": 0.1}})
-    warnings = crowdsim.sweep(scenario, {STAFF: [1, 5]}).warnings
-    assert any(one.startswith(f"At {STAFF}=1: ") and "80% of items get no label" in one for one in warnings)
 
 
 def test_a_key_that_changes_nothing_is_pointed_out(desk):
@@ -148,3 +141,34 @@ def test_points_csv_is_inert_in_a_spreadsheet(desk, tmp_path):
     assert [row["name"] for row in rows] == ["'=SUM(A1)", "Ärzte, 夜勤"]
     assert rows[0]["'=cmd.on_time_verdict"] == "met"
     assert float(rows[0]["cost_per_period"]) == pytest.approx(3 * 1680)
+
+
+DEMAND = "tasks.arrivals.per_hour"
+
+
+def test_no_value_of_a_guess_is_recommended(desk):
+    """One reader gives 12 labels an hour."""
+    result = crowdsim.sweep(desk({STAFF: 1, "targets.error": None, "replications": 10}), {DEMAND: [2, 4, 20]})
+    assert result.to_dict()["recommended"] is None
+    assert result.answer.headline.endswith("with items an hour at 2 or 4, but not clearly at 20.")
+    assert "no value is recommended" in result.answer.sentences[0]
+
+
+def test_beside_a_guess_the_choice_must_hold_at_all_its_values(desk):
+    scenario = desk({"targets.error": None, "replications": 10})
+    result = crowdsim.sweep(scenario, {DEMAND: [2, 26], STAFF: "1..4"})
+    assert result.to_dict()["recommended"]["settings"] == {STAFF: 3}
+
+
+@pytest.mark.parametrize(
+    ("key", "chosen"),
+    [
+        *((key, True) for key in (STAFF, QUOTA, "predictors.readers.shifts.day.start", "tasks.decide_by")),
+        *((f"predictors.readers.{key}", False) for key in ("absence", "service", "accuracy", "cost.per_hour")),
+        *((key, False) for key in (DEMAND, "tasks.correlation", "targets.error", "seed")),
+        ("predictors.readers.shifts.day.per_hour", False),
+        ("predictors.readers.arrivals.per_hour", True),
+    ],
+)
+def test_what_somebody_chooses(desk, key, chosen):
+    assert is_choice(desk(), key) is chosen

@@ -1,0 +1,130 @@
+"""Targets and guards in words: what each asks, which bind, and how to loosen them."""
+
+from collections.abc import Iterator, Mapping
+
+from crowdsim.report.common.description import target_limit, target_name
+from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
+from crowdsim.report.common.wording import Unit, listed, mean, share, stated_share
+from crowdsim.scenario.model import Scenario
+from crowdsim.studies.planning.blocks import Block, Cohort
+from crowdsim.studies.planning.guards import KEEPING_UP
+from crowdsim.studies.planning.requirements import Requirement
+
+GUARD_NAMES = {
+    "keeps_up": "It keeps up",
+    "hours": "No hours are abandoned",
+    "misses": "Misses do not pay for it",
+    "work": "Work is not dropped",
+}
+_TO_LOOSEN = {
+    "keeps_up": "ease that target",
+    "hours": "lower the share of that target",
+    "misses": "give `missed` a target of its own",
+}
+_MOST_BLOCKS = 3  # named in one sentence
+
+
+def requirement_name(scenario: Scenario, requirement: Requirement) -> str:
+    """'the target “Wrong decisions” (at most 5%)', 'the guard “Work is not dropped” (never seen: at most 1%)'."""
+    target = requirement.target
+    if target is None:
+        return "the need to keep up with the work"
+    if requirement.guard in (None, "keeps_up"):
+        when = " over a year" if requirement.guard else ""
+        return f"the target “{target_name(scenario, target)}” ({target_limit(scenario, target)}){when}"
+    return f"the guard “{GUARD_NAMES[requirement.guard or '']}” ({_demand(scenario, requirement)})"
+
+
+def requirement_names(scenario: Scenario, requirements: Mapping[str, Requirement]) -> str:
+    """List them, naming only the first part of each guard that has many."""
+    return listed(dict.fromkeys(requirement_name(scenario, one) for one in _one_of_each(requirements).values()))
+
+
+def binding(scenario: Scenario, stops: Mapping[str, Requirement]) -> Iterator[str]:
+    """Say what keeps the plan from being cheaper, and for a guard, what would happen without it."""
+    stops = _one_of_each(stops)
+    plain = [requirement_name(scenario, one) for name, one in stops.items() if not _can_be_loosened(name, one)]
+    if plain:
+        first, *others = plain
+        yield f"What binds is {first}" + (f", and next {listed(others)}." if others else ".")
+    for name, one in stops.items():
+        if _can_be_loosened(name, one):
+            yield guard_binds(scenario, one, "a cheaper plan")
+
+
+def guard_binds(scenario: Scenario, requirement: Requirement, what: str) -> str:
+    assert requirement.guard
+    remedy = ", or ".join(filter(None, (_TO_LOOSEN.get(requirement.guard), "pass --no-guards")))
+    name = GUARD_NAMES[requirement.guard]
+    return f"The guard “{name}” binds: with {what}, {breach(scenario, requirement)}. To loosen it, {remedy}."
+
+
+def dropped_guards(scenario: Scenario, dropped: Mapping[str, Requirement], what: str) -> Iterator[str]:
+    """Say which guards `what` (a plan, or a point) could not keep."""
+    if misses := next((one for one in dropped.values() if one.guard == "misses"), None):
+        yield (
+            f"No {what} keeps the guard “{GUARD_NAMES['misses']}”, so it was dropped: at best, "
+            f"{breach(scenario, misses)}."
+        )
+    blocks = list({one.block: one for one in dropped.values() if one.block}.values())
+    if blocks:
+        parts = list(dict.fromkeys(one.block.part.name for one in blocks if one.block))
+        if len(parts) > _MOST_BLOCKS:
+            parts[_MOST_BLOCKS - 1 :] = [f"{len(parts) - _MOST_BLOCKS + 1} other blocks of hours"]
+        yield (
+            f"No {what} keeps the guard “{GUARD_NAMES['hours']}” for {listed(parts)}, so it was dropped there: "
+            f"at best, {breach(scenario, blocks[0])}."
+        )
+
+
+def breach(scenario: Scenario, requirement: Requirement) -> str:
+    """'only 62% of the cases that arrive from 00:00 to 04:00 on weekdays are decided on time, where 80% must be'."""
+    target = requirement.target
+    if target is None:
+        return "work piles up within a year"
+    figure = mean(requirement.estimate, unit_of(scenario, requirement))
+    if requirement.block:
+        must = f"where {stated_share(target.limit)} must be"
+        return f"only {figure} of the {block_tasks(scenario, requirement.block)} are {_done(requirement.block)}, {must}"
+    name = f"“{target_name(scenario, target)}”"
+    if requirement.guard == "keeps_up":
+        return f"{name} is {figure} over a year, against a target of {target_limit(scenario, target)}"
+    return f"{name} is {figure}, where {share(target.limit)} is allowed"
+
+
+def unit_of(scenario: Scenario, requirement: Requirement) -> Unit:
+    return measure_unit(requirement.target.measure, scenario.currency) if requirement.target else share
+
+
+def cohort_tasks(scenario: Scenario, cohort: Cohort) -> str:
+    """'cases', 'positive stat cases'."""
+    words = ("positive" if cohort.positive else None, cohort.target.task_class, NOUNS[scenario.domain].tasks)
+    return " ".join(filter(None, words))
+
+
+def block_tasks(scenario: Scenario, block: Block) -> str:
+    return f"{cohort_tasks(scenario, block.cohort)} that arrive from {block.part.name}"
+
+
+def _done(block: Block) -> str:
+    return "started on time" if block.cohort.target.measure == "started_on_time" else "decided on time"
+
+
+def _demand(scenario: Scenario, requirement: Requirement) -> str:
+    target = requirement.target
+    assert target
+    if block := requirement.block:
+        return f"{stated_share(target.limit)} of the {block_tasks(scenario, block)} {_done(block)}"
+    return f"{measure_name(target.measure, NOUNS[scenario.domain]).lower()}: at most {share(target.limit)}"
+
+
+def _can_be_loosened(name: str, requirement: Requirement) -> bool:
+    return requirement.guard is not None and name != KEEPING_UP
+
+
+def _one_of_each(requirements: Mapping[str, Requirement]) -> dict[str, Requirement]:
+    """Keep every target, and the first part of each guard."""
+    first: dict[str, str] = {}
+    for name, one in requirements.items():
+        first.setdefault(one.guard if one.guard and name != KEEPING_UP else name, name)
+    return {name: requirements[name] for name in first.values()}

@@ -1,0 +1,72 @@
+"""What a plan gives up, as a table and in sentences."""
+
+from collections.abc import Iterator
+
+from crowdsim.report.common.description import period
+from crowdsim.report.common.grid import Cell, Grid
+from crowdsim.report.common.names import NOUNS, measure_name
+from crowdsim.report.common.wording import counted, listed, mean, number, share
+from crowdsim.report.plan.requirements import block_tasks, cohort_tasks
+from crowdsim.scenario.model import Scenario
+from crowdsim.studies.planning.trade_off import BlockShare, Hours, Share, ShortHanded, TradeOff
+
+
+def trade_off_grid(scenario: Scenario, found: TradeOff, what: str = "plan") -> Grid:
+    nouns = NOUNS[scenario.domain]
+    rows = [
+        [Cell(measure_name(one.measure, nouns)), _share(scenario, one.today), _share(scenario, one.plan)]
+        for one in found.changes
+    ]
+    rows += [_hours_row(scenario, hours) for hours in found.worst_hours]
+    head = [Cell("Measure"), Cell("Today"), Cell(f"With the {what}")]
+    note = "Today is the scenario as it stands, under the same policy."
+    if found.worst_hours:
+        note += f" Hours are those in which {nouns.tasks} arrive, in blocks of four."
+    return Grid(f"What the {what} gives up", head, rows, note)
+
+
+def trade_off_sentences(scenario: Scenario, found: TradeOff) -> Iterator[str]:
+    """Say what is clearly worse than today."""
+    nouns = NOUNS[scenario.domain]
+    losses = [
+        f"“{measure_name(one.measure, nouns)}” rises from {mean(one.today.of_tasks, share)} to "
+        f"{mean(one.plan.of_tasks, share)}"
+        for one in found.changes
+        if one.is_worse
+    ]
+    if (fall := found.steepest_fall) and fall.today:
+        before, after = (share(one.on_time.mean) for one in (fall.today, fall.plan))
+        losses.append(f"the share on time falls from {before} to {after} for {block_tasks(scenario, fall.plan.block)}")
+    if losses:
+        yield f"What it gives up: {listed(losses)}."
+    if found.short_handed:
+        yield _short_handed(scenario, found.short_handed)
+
+
+def _short_handed(scenario: Scenario, found: ShortHanded) -> str:
+    nouns, positives = NOUNS[scenario.domain], found.positives
+    where = listed(dict.fromkeys(team.shift_name or team.group_name for team in found.teams))
+    wanted = f"a second {nouns.label}" if found.posts == 1 else counted(found.needed, nouns.label)
+    return (
+        f"Only {share(positives.on_time.mean)} of the {block_tasks(scenario, positives.block)} are decided on time: "
+        f"with {counted(found.posts, 'post')} on {where}, there are too few people for {wanted}."
+    )
+
+
+def _share(scenario: Scenario, found: Share) -> Cell:
+    count = f"{mean(found.a_period, lambda value: number(value, 2))} {period(scenario)}" if found.of_tasks else ""
+    return Cell(mean(found.of_tasks, share), count)
+
+
+def _hours_row(scenario: Scenario, hours: Hours) -> list[Cell]:
+    cohort = hours.plan.block.cohort
+    name = f"{measure_name(cohort.target.measure, NOUNS[scenario.domain])} in the worst hours"
+    return [Cell(name + (", of positives" if cohort.positive else "")), *(_block(scenario, one) for one in hours[::-1])]
+
+
+def _block(scenario: Scenario, found: BlockShare | None) -> Cell:
+    if found is None:
+        return Cell(mean(None))
+    cohort = found.block.cohort
+    whose = f"{cohort_tasks(scenario, cohort)}, " if cohort.target.task_class else ""
+    return Cell(share(found.on_time.mean), whose + found.block.part.name)

@@ -1,0 +1,89 @@
+"""The guards, which keep a plan from saving on what the targets do not name. docs/planning.md states them."""
+
+import math
+from collections.abc import Iterator
+
+from crowdsim.analysis.estimates import Estimate, student
+from crowdsim.analysis.sample import OVERLOAD, Sample
+from crowdsim.analysis.targets import Target, Verdict, excess, verdict
+from crowdsim.studies.planning.blocks import on_hours
+from crowdsim.studies.planning.requirements import Requirement
+from crowdsim.studies.planning.trials import Evaluator
+
+KEEPING_UP, MISSES, UNSEEN = "overloaded", "missed", "never_labelled"  # names of requirements
+NO_WORSE_THAN_TODAY = ("unfinished", "cut_short")
+MAY_DROP = 0.01
+MISSES_OVER_ERROR = 1.5
+# In half-widths of an interval. A search looks at hundreds of plans, so chance alone would pass a mere 95% level.
+_NO_SIGN, _CLEAR, _BEYOND_DOUBT = 0.5, 1.0, 1.6
+
+
+def on_guards(evaluator: Evaluator, sample: Sample) -> dict[str, Requirement]:
+    """Judge all that these runs can tell, which leaves out the year. An overloaded plan fails even without guards."""
+    guards = evaluator.criteria.guards
+    found = {KEEPING_UP: on_keeping_up(sample)}
+    if "hours" in guards:
+        found |= on_hours(evaluator.guarded_hours, sample)
+    if "misses" in guards and evaluator.today.scenario.targets.missed is None:
+        found[MISSES] = _on_misses(evaluator, sample)
+    if "work" in guards:
+        found |= _on_dropped_work(evaluator, sample)
+    return {name: one for name, one in found.items() if name not in evaluator.criteria.waived}
+
+
+def on_keeping_up(sample: Sample) -> Requirement:
+    """The shortfall is steep, since a share on time stays near 0 until the service keeps up, and shows no way out."""
+    growth, arrivals = sample.mean("backlog_growth"), sample.mean("arrivals_between")
+    if sample.beyond_capacity:
+        left_undone = max(1 - 1 / sample.load, 0)
+    elif growth > OVERLOAD * arrivals:
+        left_undone = growth / max(arrivals, 1)
+    elif sample.overloaded:
+        left_undone = 0.0
+    else:
+        return Requirement("met", 0.0, None, guard="keeps_up")
+    # A few runs can hide an overload, so growth that might be chance is unclear.
+    return Requirement("missed" if sample.overloaded else "unclear", 0.5 + 10 * left_undone, None, guard="keeps_up")
+
+
+def _on_misses(evaluator: Evaluator, sample: Sample) -> Requirement:
+    estimate, today = sample.estimate("missed"), evaluator.sample_today(len(sample))
+    allowed = MISSES_OVER_ERROR * (evaluator.today.scenario.targets.error or 0)
+    limit = Target("missed", max(allowed, today.mean("missed")))
+    rises = (student(sample.values("missed") - allowed), sample.difference(today, "missed"))
+    clarity = min(map(_half_widths_above_zero, rises))
+    found: Verdict = "met" if clarity <= _NO_SIGN else "missed" if clarity > _BEYOND_DOUBT else "unclear"
+    shortfall = math.log1p(excess(estimate.mean, limit.limit)) if estimate and clarity > _CLEAR else 0.0
+    return Requirement(found, shortfall, estimate, limit, "misses")
+
+
+def _half_widths_above_zero(rise: Estimate | None) -> float:
+    if rise is None or rise.low is None or rise.mean <= 0:
+        return 0.0
+    return rise.mean / (rise.mean - rise.low) if rise.low < rise.mean else math.inf
+
+
+def _on_dropped_work(evaluator: Evaluator, sample: Sample) -> Iterator[tuple[str, Requirement]]:
+    for measure in NO_WORSE_THAN_TODAY:
+        yield measure, _small_or_as_today(evaluator, sample, measure)
+    yield UNSEEN, _small(sample.estimate(UNSEEN), UNSEEN)
+
+
+def _small(estimate: Estimate | None, measure: str) -> Requirement:
+    limit = Target(measure, MAY_DROP)
+    if estimate is None or estimate.mean == 0:
+        return Requirement("met", 0.0, estimate, limit, "work")
+    return Requirement(verdict(limit, estimate), math.log1p(excess(estimate.mean, MAY_DROP)), estimate, limit, "work")
+
+
+def _small_or_as_today(evaluator: Evaluator, sample: Sample, measure: str) -> Requirement:
+    small = _small(sample.estimate(measure), measure)
+    if small.verdict == "met" or small.estimate is None:
+        return small
+    today = evaluator.sample_today(len(sample))
+    limit = Target(measure, max(MAY_DROP, today.mean(measure)))
+    no_worse = verdict(Target(measure, 0.0), sample.difference(today, measure))
+    if no_worse == "met":
+        return Requirement("met", 0.0, small.estimate, limit, "work")
+    found: Verdict = "missed" if small.verdict == no_worse == "missed" else "unclear"
+    return Requirement(found, math.log1p(excess(small.estimate.mean, limit.limit)), small.estimate, limit, "work")

@@ -1,0 +1,79 @@
+"""The search under one policy, from its first plan to a confirmed one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.execution.compute import Compute
+from crowdsim.scenario.loading import load
+from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_cheapest, distance
+from crowdsim.studies.planning.criteria import Criteria
+from crowdsim.studies.planning.margins import searched_values
+from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
+from crowdsim.studies.planning.ranges import Ranges, Space
+from crowdsim.studies.planning.rules import QUOTA
+from crowdsim.studies.planning.search import Search
+from crowdsim.studies.planning.trials import Evaluator
+
+
+@dataclass(frozen=True)
+class Plan:
+    policy: str
+    tested: Tested  # the plan, or if there is none, the nearest miss
+    cheaper: list[Tested]  # plans that passed the search, and then did not hold up
+    obstacle: Obstacle | None
+    search: Search
+    fresh: Evaluator
+
+    @property
+    def feasible(self) -> bool:
+        return self.obstacle is None
+
+    @property
+    def price(self) -> tuple[float, ...]:
+        return self.fresh.criteria.price(self.tested.outcome)
+
+    @property
+    def spaces(self) -> Sequence[Space]:
+        """Those that hold the plan's neighbours: fractions of a label only if the plan has one."""
+        finer = self.search.finer
+        is_whole = finer is None or self.tested.settings[QUOTA] in self.searched[QUOTA]
+        return [finer] if finer and not is_whole else self.search.spaces
+
+    @property
+    def unproven(self) -> list[Tested]:
+        return [one for one in self.cheaper if one.assessment.verdict == "unclear"]
+
+    @property
+    def searched(self) -> dict[str, list[Any]]:
+        return searched_values(self.search.spaces)
+
+
+class Planner:
+    """Keeps its runs, so that a second search by other criteria simulates only what is new."""
+
+    def __init__(self, ranges: Ranges, policy: str | Policy, compute: Compute) -> None:
+        self.ranges, self.policy = ranges, policy_name(policy)
+        scenario = ranges.scenario
+        self._searched = Evaluator(scenario, policy, compute)
+        self._fresh = Evaluator(load(scenario, {"seed": scenario.seed + FRESH_SEED}), policy, compute)
+
+    @property
+    def runs(self) -> int:
+        return self._searched.runs + self._fresh.runs
+
+    def fresh(self, criteria: Criteria) -> Evaluator:
+        return self._fresh.judging_by(criteria)
+
+    def search(self, criteria: Criteria) -> Search:
+        return Search(self._searched.judging_by(criteria), self.ranges.spaces(self.policy))
+
+    def plan(self, criteria: Criteria) -> Plan:
+        search, fresh = self.search(criteria), self.fresh(criteria)
+        whole = search.cheapest() or min(search.candidates, key=distance, default=None)
+        if whole and (fractions := self.ranges.fractions(self.policy, whole.trial.settings)):
+            search.refine(fractions)
+        tested, cheaper = confirm_cheapest(search, fresh)
+        obstacle = None if tested.assessment.verdict == "met" else obstacle_to(tested, search, fresh)
+        return Plan(self.policy, tested, cheaper, obstacle, search, fresh)

@@ -1,0 +1,32 @@
+"""What a planner should know about the search itself: keys that it could not use, and figures that mislead it."""
+
+from collections.abc import Iterator, Sequence
+
+from crowdsim.errors import listed
+from crowdsim.studies.choices import is_choice
+from crowdsim.studies.planning.planner import Plan
+from crowdsim.studies.planning.ranges import Ranges
+from crowdsim.studies.planning.rota import staffed_teams
+
+
+def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str) -> Iterator[str]:
+    searched = dict.fromkeys(key for plan in plans for key in plan.searched)
+    for key in ranges.given:
+        if key not in searched:
+            yield f"`{key}` has no effect under {', '.join(plan.policy for plan in plans)}, so it was not searched."
+        elif not is_choice(ranges.scenario, key):
+            yield (
+                f"The plan takes `{key}` for your choice, and picks the value that suits it best. If it is a guess, "
+                "list it under `unsure` instead."
+            )
+    if not searched:
+        yield "Nothing was left to search, so this is the scenario as it stands. It may not be the cheapest."
+    if unmeasured := ranges.unmeasured:
+        yield (
+            f"The measured part of the run holds no shift of {', '.join(unmeasured)}, so it says nothing "
+            "about those posts. Make `duration` at least a week longer than `warmup`."
+        )
+    varied = (team for key, team in staffed_teams(ranges.scenario).items() if key in searched)
+    free = dict.fromkeys(team.group_name for team in varied if not team.is_paid)
+    if free and spending == "cost":
+        yield f"Some posts have no pay ({listed(free)}), so the plan takes them for free. Give them a `cost`."
