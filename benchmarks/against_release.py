@@ -1,4 +1,4 @@
-"""The compiled engine against that of the first release, and the time to compile.
+"""The compiled engine and a whole command against those of the first release, and the time to compile.
 
 python -m benchmarks.against_release
 """
@@ -32,6 +32,23 @@ from crowdsim.engines.compiled import kernel
 kernel.load()
 print(time.process_time())
 """
+WHOLE_RUN = """
+import sys, tempfile
+from crowdsim.cli.main import main
+with tempfile.TemporaryDirectory() as folder:
+    sys.argv = ["crowdsim", "run", "medical", "--engine", "compiled", "--jobs", "1", "--out", folder]
+    main()
+"""
+
+
+def _whole_run(folder: object) -> Callable[[], float]:
+    def seconds() -> float:
+        before = os.times()
+        subprocess.run(released.command(folder, WHOLE_RUN), check=True, capture_output=True)
+        after = os.times()
+        return after.children_user + after.children_system - before.children_user - before.children_system
+
+    return seconds
 
 
 def _timing(timer: subprocess.Popen, workload: str) -> Callable[[], float]:
@@ -56,6 +73,8 @@ def measure() -> dict[str, float]:
             for name, workload in WORKLOADS.items():
                 before, now = fastest(_timing(old, workload), _timing(new, workload))
                 figures[f"compiled engine over the first release's, {name} (at least 0.9)"] = before / now
+        before, now = fastest(_whole_run(folder), _whole_run(released.ROOT))
+        figures["time of `run medical`, with its page and files, over the first release's (aim 0.5)"] = now / before
         empty_cache = os.environ | {"NUMBA_CACHE_DIR": folder}
         seconds = subprocess.check_output([sys.executable, "-c", COMPILE], env=empty_cache)
     return figures | {"seconds to compile (under 60)": float(seconds)}

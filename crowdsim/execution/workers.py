@@ -3,9 +3,10 @@
 import multiprocessing
 import signal
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, wait
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
@@ -18,7 +19,7 @@ from crowdsim.progress import pulse
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
-PIECES_AHEAD = 4  # for each worker
+PIECES_AHEAD = 2  # for each worker, which is as many as loky's queue holds
 IDLE_SECONDS = 300  # after which a worker ends, until it is needed again
 PULSE_SECONDS = 0.1
 # Each worker has one core, so its libraries must not start a thread for every core.
@@ -32,24 +33,33 @@ def map_in_workers(work: Callable[[Piece], Result], pieces: Iterable[Piece], job
     if jobs == 1 or multiprocessing.current_process().daemon:  # a daemon may start no processes
         yield from map(work, pieces)
         return
-    with _workers(jobs) as workers:
+    pending: deque[Future[Result]] = deque()
+    with _workers(jobs, pending) as workers:
         sent = (workers.submit(work, piece) for piece in pieces)
         with _deaf_to_interrupts():
-            pending = deque(islice(sent, PIECES_AHEAD * jobs))
+            pending.extend(islice(sent, PIECES_AHEAD * jobs))
         while pending:
-            result = _result(pending.popleft())
-            pending.extend(islice(sent, 1))
-            yield result
+            if not pending[0].done():
+                wait(_unfinished(pending), PULSE_SECONDS, FIRST_COMPLETED)
+                pulse()
+            oldest = pending.popleft() if pending[0].done() else None
+            pending.extend(islice(sent, PIECES_AHEAD * jobs - len(_unfinished(pending))))
+            if oldest:
+                yield oldest.result()
+
+
+def _unfinished(futures: Iterable[Future[Result]]) -> list[Future[Result]]:
+    return [future for future in futures if not future.done()]
 
 
 @contextmanager
-def _workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
+def _workers(jobs: int, pending: Collection[Future[Result]]) -> Iterator[ProcessPoolExecutor]:
     """Lend workers to one call alone, so that killing them when it is abandoned stops no other thread's work."""
     workers = _spare.pop(jobs, None) or ProcessPoolExecutor(jobs, timeout=IDLE_SECONDS, env=_ONE_THREAD)
     try:
         yield workers
     except BaseException as error:
-        workers.shutdown(kill_workers=True)
+        _kill(workers, pending)
         if not isinstance(error, BrokenExecutor):
             raise
         cause = "A worker process was killed, most likely for lack of memory."
@@ -58,10 +68,12 @@ def _workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
         workers.shutdown()
 
 
-def _result(future: Future[Result]) -> Result:
-    while not wait([future], PULSE_SECONDS).done:
-        pulse()
-    return future.result()
+def _kill(workers: ProcessPoolExecutor, pending: Collection[Future[Result]]) -> None:
+    """Let loky queue the last pieces first, as its thread prints a traceback if it is stopped before that."""
+    deadline = time.monotonic() + 1
+    while time.monotonic() < deadline and not all(future.running() or future.done() for future in pending):
+        time.sleep(0.005)
+    workers.shutdown(kill_workers=True)
 
 
 @contextmanager

@@ -64,6 +64,21 @@ def test_results_equal_the_local_ones_even_if_a_worker_is_killed(dask):
     assert dask.processes[-1].poll() is not None
 
 
+def test_a_cluster_hands_back_the_first_run_and_can_be_cancelled(dask):
+    dask.add_workers(1)
+    scenario = crowdsim.load(SCENARIO, {"replications": 2})
+    there = crowdsim.run(scenario, engine="simpy", cluster=dask.address)._study.first_runs["us"]
+    assert crowdsim.Simulation(there).assignments.equals(crowdsim.simulate(scenario, "us", engine="simpy").assignments)
+
+    class Impatient(Progress):
+        def changed(self):
+            if self.done:
+                self.cancel()
+
+    with watched_by(Impatient()), pytest.raises(crowdsim.Cancelled):
+        crowdsim.run(SCENARIO, engine="simpy", cluster=dask.address)
+
+
 @pytest.mark.parametrize(("victim", "message"), [(1, "has no workers"), (0, "could not do the work")])
 def test_losing_the_last_worker_or_the_scheduler_ends_with_a_message(dask, monkeypatch, victim, message):
     dask.add_workers(1)
