@@ -193,6 +193,7 @@ class Referee:
         if not fresh or len(self.labels) == self.budget:
             return False
         task, rho = fresh[0], self.scenario.tasks.correlation
+        rho *= 1 if person.group.shared_errors is None else person.group.shared_errors
         key = draws.mix(task.key, len(task.labels) + 1)
         error = math.sqrt(rho) * task.hardness + math.sqrt(1 - rho) * NORMAL.inv_cdf(draws.uniform(key, ANSWER))
         is_right = error < NORMAL.inv_cdf(person.sensitivity if task.truth else person.specificity)

@@ -86,7 +86,8 @@ PACE = merged(keys(service=durations(10) | durations(40)), some(other_work=durat
 CAPACITY = some(capacity=sampled_from([12, 3, 1, {"geometric": 3}, {"uniform": [0, 8]}]))
 POSITIONS = sampled_from([{}] * 8 + [{"from_label": 2}, {"from_label": 3}, {"to_label": 1}, {"to_label": 2}])
 PAY = some(2, cost={"per_label": 2, "per_hour": 10})
-GROUPS = named("group", merged(ACCURACY, BELIEF, PACE, CAPACITY, POSITIONS, PAY, PRESENCE))
+SHARING = some(shared_errors=sampled_from([0, 0.3]))
+GROUPS = named("group", merged(ACCURACY, SHARING, BELIEF, PACE, CAPACITY, POSITIONS, PAY, PRESENCE))
 
 ON_TIME = {"share": 0.8, "within": "1h"}
 CLASSES = keys(

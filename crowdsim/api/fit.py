@@ -13,13 +13,14 @@ from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.inputs import refusing_unknown
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
+from crowdsim.execution.compute import Compute
+from crowdsim.fitting.drafting.draft import scenario_from
 from crowdsim.fitting.fit import Fitted, fit_export
 from crowdsim.fitting.forecasting.backtest import Vote
+from crowdsim.fitting.forecasting.policies import PolicyCheck
 from crowdsim.fitting.reading import read_export
 from crowdsim.report.common.answer import Answer
-from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.syntax import parse_document
 from crowdsim.tables.arrivals import ArrivalHints, read_arrivals
 
 
@@ -35,7 +36,7 @@ class FitResult(Result):
 
     @cached_property
     def people(self) -> pd.DataFrame:
-        """A row for each person, the busiest first: their group in the scenario, and their rates with intervals."""
+        """A row for each person, the busiest first: their group, their rates, their counts, and any concern."""
         return pd.DataFrame(
             {"worker": person.name, "group": person.group, "labels": person.labels}
             | {
@@ -43,21 +44,28 @@ class FitResult(Result):
                 for rate in ("sensitivity", "specificity")
                 for suffix, end in (("", "mean"), ("_low", "low"), ("_high", "high"))
             }
+            | {
+                "accuracy": person.accuracy,
+                "checked": person.checked,
+                "right": person.right,
+                "positive": person.positive,
+                "concern": str(person.concern or ""),
+            }
             for person in self._fitted.people
         )
 
     @cached_property
     def scenario(self) -> Scenario:
         """What scenario.yaml holds, ready for `run`."""
-        return load(parse_document(self._fitted.scenario_text, "scenario.yaml").values)
+        return scenario_from(self._fitted.scenario_text)
 
     @property
     def warnings(self) -> list[str]:
         return self._fitted.warnings
 
     def _estimates(self) -> dict[str, Estimate | None]:
-        accuracy, service = self._fitted.accuracy, self._fitted.service
-        elapsed = service.elapsed if service else None
+        accuracy, pace = self._fitted.accuracy, self._fitted.pace
+        elapsed = pace.service.elapsed if pace and pace.service else None
         names = ("prevalence", "sensitivity", "specificity", "correlation")
         return {name: getattr(accuracy, name) for name in names} | {"service_mean": elapsed}
 
@@ -69,7 +77,11 @@ class FitResult(Result):
             "log_likelihood": fitted.accuracy.log_likelihood,
             "forecast": fitted.forecasts,
             "backtest": tested
-            and {"majority": list(map(_judged, tested.majority)), "weighted": _judged(tested.weighted)},
+            and {
+                "majority": list(map(_judged, tested.majority)),
+                "weighted": _judged(tested.weighted),
+                "policies": list(map(_judged, tested.policies)),
+            },
         }
 
     def _answer(self) -> Answer:
@@ -87,7 +99,7 @@ class FitResult(Result):
         yield "people.csv", csv_text(self.people)
 
 
-def _judged(vote: Vote) -> dict[str, Any]:
+def _judged(vote: Vote | PolicyCheck) -> dict[str, Any]:
     return plain_data(vote) | {"verdict": vote.verdict}
 
 
@@ -112,4 +124,4 @@ def fit(
     hints = hints_from(reading)
     arrival_hints = ArrivalHints(arrival_time, arrival_count, arrival_id, arrival_sheet, hints.dates)
     demand = read_arrivals(arrivals, arrival_hints) if arrivals else None
-    return FitResult(fit_export(read_export(labels, hints), demand, plain))
+    return FitResult(fit_export(read_export(labels, hints), demand, plain, Compute(jobs=1)))

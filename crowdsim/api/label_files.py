@@ -49,4 +49,7 @@ def data_keys(export: Export) -> dict[str, Any]:
         "positive_answers": export.positive,
         "negative_answers": export.negative,
         "columns": export.columns,
+        "job": {"tasks": labels.job.tasks, "labels": len(labels.job)},
+        "test_questions": labels.tasks - labels.job.tasks,
+        "entry_test": export.entry_test,
     }

@@ -134,7 +134,7 @@ class Panel:
         rule, quota = stopping_rule(self.scenario, policy), self.scenario.dispatch.min_labels
         random, correlation = (_STREAM / truth).generator, self.scenario.tasks.correlation
         rate = "sensitivity" if truth else "specificity"
-        columns = [rate, f"{rate}_probit", "believed_sensitivity", "believed_specificity"]
+        columns = [rate, f"{rate}_probit", "shared_errors", "believed_sensitivity", "believed_specificity"]
         tasks = [(hardness, 0, evidence.logit(prevalence)) for hardness in random.standard_normal(_TRIALS).tolist()]
         wanted, stands_for = np.zeros(LONGEST + 1), 1 / _TRIALS
         wanted[0] = 1
@@ -145,8 +145,8 @@ class Panel:
             people = self._draw(position, len(tasks), random)[columns].tolist()
             keys = random.integers(2**62, size=len(tasks)).tolist()
             still_open = []
-            for (hardness, yes, z), (chance, probit, *believed), key in zip(tasks, people, keys, strict=True):
-                vote = truth if labels.is_right(key, chance, probit, hardness, correlation) else 1 - truth
+            for (hardness, yes, z), (chance, probit, shared, *believed), key in zip(tasks, people, keys, strict=True):
+                vote = truth if labels.is_right(key, chance, probit, hardness, shared * correlation) else 1 - truth
                 yes, z = yes + vote, z + evidence.step(vote, *believed)
                 if rules.closing_reason(rule, quota, yes, position - yes, z) == rules.OPEN:
                     still_open.append((hardness, yes, z))

@@ -1,12 +1,14 @@
 """What the labels cannot support: refusals, and warnings to go with the figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.accuracy.measures import MOST_PEOPLE, Accuracy
+from crowdsim.fitting.drafting.duration import Calibration
 from crowdsim.fitting.forecasting.backtest import FEWEST_TASKS, Backtest, Vote
+from crowdsim.fitting.forecasting.policies import PolicyCheck
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export, Labels
 from crowdsim.tables import listed
@@ -16,6 +18,7 @@ _GIVE_TRUTH = "the true answers of some tasks of each kind, with --truth or --tr
 _FEW_OF_A_CLASS = 10
 _FEW_EACH = 10  # labels a person; docs/validation.md has the coverage at about four
 _WIDE_CORRELATION = 0.4
+_ABOUT_AS_LONG = 1.2
 
 
 def refuse_unless_identifiable(export: Export) -> None:
@@ -48,6 +51,11 @@ def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[
         yield (
             "No truth was given, so accuracy is judged by agreement alone. Mistakes that people share are partly "
             "invisible: the real accuracy is probably lower, and the real error of a vote higher, than shown here."
+        )
+    elif not len(labels.job.known):
+        yield (
+            f"The truth is known only for {known:,} test questions. They are taken to be as hard as the real tasks. "
+            "Test questions are often easier, and the figures then flatter."
         )
     elif known < labels.tasks:
         yield (
@@ -97,6 +105,23 @@ def about_backtest(labels: Labels, tested: Backtest | None) -> Iterator[str]:
             f"misses. With all of a task's labels {_miss(labels, tested.weighted)} The replay command shows what the "
             "policies achieve on the real labels."
         )
+    yield from _about_policies(tested.policies)
+
+
+def _about_policies(checks: Sequence[PolicyCheck]) -> Iterator[str]:
+    far = [check for check in checks if not check.is_close]
+    if not far:
+        return
+    gaps = "; ".join(
+        f"under {check.policy.upper()} with {check.labels} labels a task it gives {check.forecast:.1%} wrong, and the "
+        f"real labels give {check.real.mean:.1%}"
+        + (f" ({check.real.mean / check.forecast:.1f} times as many)" if check.forecast and check.real.mean else "")
+        for check in far
+    )
+    if all(check.verdict == "unclear" for check in far):
+        yield f"The scenario differs from a replay, though with so few errors that may be chance: {gaps}."
+    else:
+        yield f"The scenario's policies miss in the backtest: {gaps}."
 
 
 def _miss(labels: Labels, vote: Vote) -> str:
@@ -108,7 +133,7 @@ def _miss(labels: Labels, vote: Vote) -> str:
     )
 
 
-def about_pace(pace: Pace | None) -> Iterator[str]:
+def about_missing_times(pace: Pace | None) -> Iterator[str]:
     service, visits = (pace.service, pace.visits) if pace else (None, None)
     if not service and not visits:
         yield (
@@ -119,6 +144,10 @@ def about_pace(pace: Pace | None) -> Iterator[str]:
         yield "The file does not say how long a label took. The scenario goes by the time from one label to the next."
     elif not visits:
         yield "The file does not show when people come, so the scenario's arrivals of people are assumed."
+
+
+def about_pace(pace: Pace | None) -> Iterator[str]:
+    service = pace.service if pace else None
     if service and service.overlaps:
         yield (
             f"People often held several tasks at once. A label took {service.elapsed.mean:,.0f} s from start to "
@@ -131,15 +160,24 @@ def about_pace(pace: Pace | None) -> Iterator[str]:
         )
 
 
-def about_duration(pace: Pace | None, demand: Demand | None) -> Iterator[str]:
-    """The visits measured all found work, but those simulated need not."""
-    if pace and pace.visits and not demand:
-        took = f"{pace.hours:,.1f} hours" if pace.hours >= 1 else f"{60 * pace.hours:.0f} minutes"
+def about_duration(pace: Pace | None, calibration: Calibration | None) -> Iterator[str]:
+    """Whether a run of the batch may take much more or less time than the real job did."""
+    if not (pace and pace.visits):
+        return
+    if calibration is None:
         yield (
-            f"The real job took {took}. The scenario tends to take longer, even twice as long if each person "
-            "labelled most of the tasks: a simulated visit is lost when its person is still busy, or has labelled "
-            "every open task. Set a run against the real figure before you rely on its times."
+            f"The real job took {_hours(pace.hours)}. It is too large for the scenario's length to be checked, so set "
+            "a run against that figure before you rely on its times."
         )
+    elif not 1 / _ABOUT_AS_LONG < calibration.hours / pace.hours < _ABOUT_AS_LONG:
+        yield (
+            f"The real job took {_hours(pace.hours)}, and the scenario takes about {_hours(calibration.hours)}, "
+            "however often its people come. Do not rely on its times."
+        )
+
+
+def _hours(hours: float) -> str:
+    return f"{hours:,.1f} hours" if hours >= 1 else f"{60 * hours:.0f} minutes"
 
 
 def about_supply(pace: Pace | None, demand: Demand | None, labels_per_task: float) -> Iterator[str]:

@@ -1,28 +1,20 @@
-"""From an export to estimates, a test of their forecast, and a scenario."""
+"""From an export to estimates, tests of their forecast, and a scenario."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from crowdsim.analysis.estimates import Estimate
+from crowdsim.execution.compute import Compute
 from crowdsim.fitting import checks
 from crowdsim.fitting.accuracy.groups import Group, group_people
 from crowdsim.fitting.accuracy.measures import Accuracy, measure_accuracy
+from crowdsim.fitting.accuracy.people import Person, measure_people
+from crowdsim.fitting.drafting import duration
 from crowdsim.fitting.drafting.draft import Draft
 from crowdsim.fitting.forecasting.backtest import Backtest, backtest
+from crowdsim.fitting.forecasting.policies import check_policies
 from crowdsim.fitting.forecasting.votes import Forecast, forecast
-from crowdsim.fitting.pace import Pace, Service, Visits
+from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export
 from crowdsim.tables.arrivals import Demand
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str
-    group: str
-    labels: int
-    sensitivity: Estimate
-    specificity: Estimate
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,61 +25,59 @@ class Fitted:
     groups: list[Group]
     forecasts: list[Forecast]  # from all the tasks
     backtest: Backtest | None
-    service: Service | None
-    visits: Visits | None
-    visits_by_hour: list[float] | None
+    pace: Pace | None
+    calibration: duration.Calibration | None
     demand: Demand | None
     scenario_text: str
-    warnings: list[str]
+    guesses: list[str]  # on how the files were read
+    doubts: list[str]  # about the figures
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.guesses, *self.doubts]
 
 
-def fit_export(export: Export, demand: Demand | None = None, plain: bool = False) -> Fitted:
+def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Compute) -> Fitted:
     checks.refuse_unless_identifiable(export)
     labels = export.labels
     accuracy = measure_accuracy(labels, plain)
-    groups = group_people(accuracy.parameters.rates, labels.per_worker, export.worker_names)
-    tested = backtest(labels, plain)
+    groups = group_people(accuracy.parameters, labels.per_worker, export.worker_names)
     pace = Pace(export.times, labels.worker) if export.times else None
-    draft = Draft(export, accuracy, groups, pace, demand)
-    doubts = [
+    batch = Draft(export, accuracy, groups, pace)
+    tested = backtest(labels, plain)
+    if tested:
+        tested = replace(tested, policies=check_policies(labels, batch.scenario(), compute))
+    calibration = None if demand else _calibrate(batch, compute)
+    draft = replace(batch, demand=demand, visit_factor=calibration.factor if calibration else 1)
+
+    guesses = [*export.warnings, *(demand.warnings if demand else ())]
+    caveats = [
         *checks.about_backtest(labels, tested),
         *checks.about_accuracy(labels, accuracy, plain),
-        *checks.about_duration(pace, demand),
+        *checks.about_missing_times(pace),
+        *(() if demand else checks.about_duration(pace, calibration)),
     ]
-    warnings = [
-        *doubts,
-        *export.warnings,
-        *checks.about_pace(pace),
-        *(demand.warnings if demand else ()),
-        *checks.about_supply(pace, demand, draft.labels_per_task),
-    ]
+    doubts = [*caveats, *checks.about_pace(pace), *checks.about_supply(pace, demand, draft.labels_per_task)]
     return Fitted(
         export,
         accuracy,
-        _people(export, accuracy, groups),
+        measure_people(export, accuracy, groups),
         groups,
-        forecast(labels, accuracy.parameters),
+        forecast(labels.job, accuracy.parameters),
         tested,
-        pace.service if pace else None,
-        pace.visits if pace else None,
-        pace.pattern.by_hour if pace and pace.pattern else None,
+        pace,
+        calibration,
         demand,
-        draft.text(doubts),
-        warnings,
+        draft.text(caveats),
+        guesses,
+        doubts,
     )
 
 
-def _people(export: Export, accuracy: Accuracy, groups: list[Group]) -> list[Person]:
-    labels, rates = export.labels.per_worker, np.stack([accuracy.parameters.rates, accuracy.lows, accuracy.highs], -1)
-    group_of = {int(person): group.name for group in groups for person in group.people}
-    return [
-        Person(
-            export.worker_names[person],
-            group_of[person],
-            int(labels[person]),
-            sensitivity=Estimate(*rates[person, 1].tolist()),
-            specificity=Estimate(*rates[person, 0].tolist()),
-        )
-        for person in np.argsort(-labels, kind="stable").tolist()
-        if not np.isnan(accuracy.lows[person, 0])
-    ]
+def _calibrate(batch: Draft, compute: Compute) -> duration.Calibration | None:
+    labels = len(batch.export.labels)
+    if not (batch.pace and batch.pace.visits) or labels > duration.MOST_LABELS:
+        return None
+    return duration.calibrate_visits(
+        lambda factor: replace(batch, visit_factor=factor).scenario(), labels, batch.pace.hours, compute
+    )

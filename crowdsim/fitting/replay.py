@@ -9,7 +9,6 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
-from crowdsim.execution.engine_choice import cores
 from crowdsim.execution.workers import map_in_workers
 from crowdsim.fitting.accuracy.measures import best_guess
 from crowdsim.fitting.playback import Playback
@@ -21,7 +20,7 @@ GOLD_SHARE = 0.2
 _MOST_REPLAYED, _MOST_GOLD = 10_000, 50_000  # labels
 _WORTH_PROCESSES = 60_000  # labels in all shuffles
 _FEWEST_TASKS = 10
-_FEWEST_WITH_TRUTH = 50
+FEWEST_WITH_TRUTH = 50
 _LITTLE_BETTER = 0.6  # of the error of a blind guess
 _CLEAR_RISE = 0.25  # of the lowest error, which luck has helped to be lowest
 
@@ -58,7 +57,7 @@ class Replayed:
 
 
 @dataclass(frozen=True, eq=False)
-class _Shuffle:
+class Shuffle:
     gold_tasks: int
     scored_tasks: int
     labels_per_task: Floats
@@ -69,14 +68,7 @@ def replay_export(export: Export, policies: Sequence[str], replications: int, se
     labels, against_truth, warnings = _scorable(export)
     usual = float(np.median(labels.per_task))
     quotas = [*(quota for tenth in range(1, 10) if (quota := usual * tenth / 10) >= 1), float(labels.per_task.max())]
-    streams = [Stream((seed, "replay", number)) for number in range(replications)]
-    jobs = compute.jobs or (cores() if min(len(labels), _MOST_REPLAYED) * replications > _WORTH_PROCESSES else 1)
-    compute.progress.expect(replications)
-    shuffles = []
-    for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas), streams, min(jobs, replications)):
-        shuffles.append(shuffle)
-        compute.progress.advance(1)
-
+    shuffles = replay_shuffles(labels, policies, quotas, replications, seed, compute)
     used = np.mean([shuffle.labels_per_task for shuffle in shuffles], axis=0)
     errors = dict(zip(policies, np.stack([shuffle.errors for shuffle in shuffles], axis=-1), strict=True))
     curves = {
@@ -86,18 +78,32 @@ def replay_export(export: Export, policies: Sequence[str], replications: int, se
     gold, scored = shuffles[0].gold_tasks, shuffles[0].scored_tasks
     if gold + scored < labels.tasks:
         warnings.append(f"The file is large, so each shuffle replays about {scored:,} of its tasks, drawn at random.")
-    if scored < _FEWEST_WITH_TRUTH:
+    if scored < FEWEST_WITH_TRUTH:
         warnings.append(f"Only {scored} tasks are scored, so another job could come out quite differently.")
     warnings += [*_about_rare_class(labels, errors), *_about_more_labels(used, errors)]
     savings = find_savings(used, errors["uni"], errors["us"]) if {"uni", "us"} <= set(policies) else None
     return Replayed(export, against_truth, gold, scored, replications, curves, savings, warnings + export.warnings)
 
 
+def replay_shuffles(
+    labels: Labels, policies: Sequence[str], quotas: list[float], count: int, seed: int, compute: Compute
+) -> list[Shuffle]:
+    """Replay each policy at each of these rising numbers of labels a task, in `count` shuffles."""
+    streams = [Stream((seed, "replay", number)) for number in range(count)]
+    jobs = compute.jobs or (-1 if min(len(labels), _MOST_REPLAYED) * count > _WORTH_PROCESSES else 1)
+    compute.progress.expect(count)
+    shuffles = []
+    for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas), streams, min(jobs, count)):
+        shuffles.append(shuffle)
+        compute.progress.advance(1)
+    return shuffles
+
+
 def _scorable(export: Export) -> tuple[Labels, bool, list[str]]:
     """The tasks to replay, with what counts as right for each, and whether that is the truth."""
     labels, warnings = export.labels, []
     known = len(labels.known)
-    against_truth = known >= min(_FEWEST_WITH_TRUTH, labels.tasks / 2)
+    against_truth = known >= min(FEWEST_WITH_TRUTH, labels.tasks / 2)
     if against_truth:
         if known < labels.tasks:
             warnings.append(f"Only the {known:,} tasks with a known truth are replayed, out of {labels.tasks:,}.")
@@ -126,7 +132,7 @@ def _scorable(export: Export) -> tuple[Labels, bool, list[str]]:
     raise InputError(Problem(cause, remedy, export.file))
 
 
-def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], stream: Stream) -> _Shuffle:
+def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], stream: Stream) -> Shuffle:
     random = (stream / "gold").generator
     chosen = random.permutation(labels.known)[: round(GOLD_SHARE * len(labels.known))]
     chosen = labels.first_of(chosen, _MOST_GOLD)
@@ -140,7 +146,7 @@ def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], strea
     for policy in policies:
         runs = uniform if policy == "uni" else [playback.run(policy, quotas[-1])] * len(quotas)
         errors.append([playback.error_after(run, budget) for run, budget in zip(runs, budgets, strict=True)])
-    return _Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors))
+    return Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors))
 
 
 def _about_rare_class(labels: Labels, errors: dict[str, Floats]) -> Iterator[str]:

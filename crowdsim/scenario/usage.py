@@ -51,7 +51,7 @@ KEYS = [
     Keys("ClassKeys", "share prevalence decide_by", ALL),
     Keys("ClassKeys", "on_time", ALL, reach_an_engine=False),
     Keys("Arrivals", "per_hour per_day by_hour by_day", ALL),
-    Keys("Group", "accuracy sensitivity specificity gold assumed_accuracy from_label to_label", ALL),
+    Keys("Group", "accuracy sensitivity specificity shared_errors gold assumed_accuracy from_label to_label", ALL),
     Keys("Group", "service other_work capacity staff shifts absence lateness arrivals pool patience", ALL),
     Keys("Group", "cost shift_choices at_least contract", ALL, reach_an_engine=False),
     Keys("Gold", "trials prior pass_mark", ALL),

@@ -26,6 +26,7 @@ def is_right(key: int, rate: float, probit: float, hardness: float, correlation:
 
 def answer(key: int, person: Any, truth: int, hardness: float, correlation: float) -> int:
     """The label that this person, a row of PERSON, gives."""
+    correlation *= person.shared_errors
     if truth:
         return is_right(key, person.sensitivity, person.sensitivity_probit, hardness, correlation)
     return not is_right(key, person.specificity, person.specificity_probit, hardness, correlation)

@@ -14,6 +14,7 @@ PERSON = np.dtype(
         ("believed_specificity", "f8"),
         ("sensitivity_probit", "f8"),  # filled in only where errors are correlated
         ("specificity_probit", "f8"),
+        ("shared_errors", "f8"),  # the share of the tasks' correlation that applies to this person
         ("team", "i4"),  # a place in Scenario.teams
         ("passed", "?"),  # the gold test, if there is one
     ],
@@ -33,6 +34,7 @@ class Recruits:
     def draw(self, count: int) -> np.ndarray:
         people = np.zeros(count, PERSON)
         people["team"], people["passed"] = self.team, True
+        people["shared_errors"] = 1 if self.group.shared_errors is None else self.group.shared_errors
         # One rate for a group that gives `accuracy`, and two otherwise.
         rates = believed = [_within_bounds(sampler.draw(count)) for sampler in self.rates]
         if self.group.gold:

@@ -116,3 +116,16 @@ def test_correlation_keeps_each_accuracy_and_joins_the_errors():
     both = multivariate_normal(cov=[[1, 0.5], [0.5, 1]]).cdf([norm.ppf(0.2)] * 2)
     assert wrong.mean() / 2 == pytest.approx(0.2, abs=4 * math.sqrt(0.16 / 40_000))
     assert (wrong == 2).mean() == pytest.approx(both, abs=4 * math.sqrt(both * (1 - both) / 40_000))
+
+
+def test_a_group_may_share_fewer_errors():
+    keys = {
+        "tasks": {"count": 40_000, "correlation": 0.64},
+        "predictors": {"a": {"accuracy": 0.8, "staff": 1}, "b": {"accuracy": 0.8, "staff": 1, "shared_errors": 0.25}},
+        "dispatch": {"labels_per_task": 2},
+    }
+    one = crowdsim.simulate(keys, "uni", engine="compiled")
+    task = one.assignments["task"].to_numpy()
+    wrong = np.bincount(task, one.assignments["label"].to_numpy() != one.tasks["truth"].to_numpy()[task])
+    both = multivariate_normal(cov=[[1, 0.32], [0.32, 1]]).cdf([norm.ppf(0.2)] * 2)  # the root of 0.64 x 0.16
+    assert (wrong == 2).mean() == pytest.approx(both, abs=4 * math.sqrt(both * (1 - both) / 40_000))

@@ -7,6 +7,7 @@ import crowdsim
 from benchmarks.fit_coverage import covered
 from benchmarks.simulated_export import simulate_job
 from crowdsim.fitting.accuracy import measures
+from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.accuracy.groups import group_people
 from crowdsim.fitting.accuracy.likelihood import Difficulty, Likelihood
 from crowdsim.fitting.accuracy.shrinkage import Posterior
@@ -118,7 +119,7 @@ def test_intervals_that_may_be_too_narrow_are_pointed_out(fit, people, known, wa
 def test_groups_keep_a_persons_two_rates_together():
     # Everyone is 75% right. Some say yes too readily, and others no.
     rates = np.array([[0.55, 0.95]] * 7 + [[0.95, 0.55]] * 7)
-    groups = group_people(rates, np.arange(1, 15), list("abcdefghijklmn"))
+    groups = group_people(Parameters(rates, 0.5, 0), np.arange(1, 15), list("abcdefghijklmn"))
     found = sorted((group.specificity, group.sensitivity, group.labels) for group in groups)
     assert np.array(found) == pytest.approx(np.array([[0.55, 0.95, 28], [0.95, 0.55, 77]]))
 

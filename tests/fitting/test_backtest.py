@@ -3,10 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import crowdsim
 from benchmarks import forecast as benchmark
 from benchmarks.simulated_export import simulate_job
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
+from crowdsim.fitting.accuracy.guessers import with_guessers_apart
+from crowdsim.fitting.accuracy.measures import best_guess
 from crowdsim.fitting.forecasting.backtest import Vote, backtest, vote_errors
 from crowdsim.fitting.forecasting.votes import expected_weighted_error, forecast, weighted_errors
 from crowdsim.fitting.recorded import Labels
@@ -87,7 +90,51 @@ def test_a_miss_is_said_in_the_warnings_and_in_the_scenario(fit):
     assert (three["real"]["mean"], three["verdict"]) == (0, "missed")
     assert three["forecast"] == pytest.approx(7 / 27, abs=0.02)
     assert "misses" in result.warnings[0] and "too gloomy" in result.warnings[0]
-    assert "# Take care: The forecast misses" in dict(result._more_files())["scenario.yaml"]
+    assert result.scenario.caveats[0] == result.warnings[0]
+
+
+def with_guessers(seed, tasks, shared):
+    """Five people are 88% right, with a correlation of 0.5. Three are 55% right, with `shared` times that."""
+    random = np.random.default_rng(seed)
+    rho, rate = np.repeat([0.5, 0.5 * shared], [5, 3]), np.repeat([0.88, 0.55], [5, 3])
+    noise = np.sqrt(rho) * random.normal(size=(tasks, 1)) + np.sqrt(1 - rho) * random.normal(size=(tasks, 8))
+    truth = np.arange(tasks) % 2
+    return panel(((noise < stats.norm.ppf(rate)) == truth[:, None]).astype(int), truth)
+
+
+def test_guessers_get_a_correlation_of_their_own_only_where_they_have_one():
+    apart, alike = (with_guessers(0, 2000, shared) for shared in (0, 1))
+    found = with_guessers_apart(apart, pooled := best_guess(apart))
+    assert pooled.correlation < 0.25
+    # The standard error of the first five is about 0.025.
+    assert found.correlations == pytest.approx([0.5] * 5 + [0] * 3, abs=0.08)
+    assert with_guessers_apart(alike, best_guess(alike)).shared is None
+
+
+def as_rows(labels):
+    columns = {"task": labels.task, "worker": labels.worker, "label": labels.label}
+    return pd.DataFrame(columns | {"truth": labels.truth[labels.task]})
+
+
+def test_a_scenario_with_guessers_agrees_with_a_replay(fit):
+    result = fit(as_rows(with_guessers(0, 600, 0)))
+    checks = result.to_dict()["backtest"]["policies"]
+    assert [(check["policy"], check["labels"]) for check in checks] == [("uni", 3), ("uni", 4), ("us", 3), ("us", 4)]
+    assert "missed" not in {check["verdict"] for check in checks}
+    assert result.scenario.predictors["7"].shared_errors < 0.2 and result.scenario.predictors["0"].shared_errors is None
+
+
+def test_a_policy_that_misses_is_a_caveat_that_says_by_how_much(fit):
+    result = fit(simulate_job(0, tasks=400, people=10, labels=7, correlation=0.7).rows, plain=True)
+    check = result.to_dict()["backtest"]["policies"][-1]
+    assert (check["policy"], check["verdict"]) == ("us", "missed")
+    said = f"under US with 4 labels a task it gives {check['forecast']:.1%} wrong, and the real labels give "
+    assert any(f"{said}{check['real']['mean']:.1%}" in caveat for caveat in result.scenario.caveats)
+
+
+def test_the_policies_hold_on_real_labels_with_guessers(public):
+    tested = crowdsim.fit(public / "labels" / "rte.csv").to_dict()["backtest"]
+    assert {check["verdict"] for check in [*tested["policies"], tested["weighted"]]} == {"met"}
 
 
 def test_much_read_cases_may_have_a_mix_of_classes_of_their_own(read):

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -40,28 +42,57 @@ def test_the_pace_is_that_of_the_export(timed):
     assert service.high - service.low == pytest.approx(2 * 1.96 * 20 / np.sqrt(3000), rel=0.1)
     groups = timed.scenario.predictors.values()
     hours = (TIMED.submitted.max() - TIMED.started.min()).total_seconds() / 3600
-    assert sum(group.arrivals.hourly * group.capacity.mean for group in groups) == pytest.approx(3000 / hours, rel=1e-3)
+    supply = sum(group.arrivals.hourly * group.capacity.mean for group in groups)
+    assert supply / timed._fitted.calibration.factor == pytest.approx(3000 / hours, rel=1e-3)
 
 
-def test_the_real_length_of_the_job_goes_with_the_scenario(timed):
-    hours = (TIMED.submitted.max() - TIMED.started.min()).total_seconds() / 3600
-    assert f"# Take care: The real job took {hours:.1f} hours" in text_of(timed)
+def test_a_batch_takes_as_long_as_the_job_even_where_everyone_labels_everything(fit):
+    rows = with_times(simulate_job(0, tasks=40, people=8, labels=8, known=0).rows, 0, visit=10, days=1)
+    hours = (rows.submitted.max() - rows.started.min()).total_seconds() / 3600
+    result = fit(rows)
+    assert "# calibrated" in text_of(result) and not any("real job took" in each for each in result.scenario.caveats)
+    makespan = crowdsim.run(result.scenario, "uni", jobs=1).summary.loc[("uni", "makespan"), "mean"]
+    assert makespan / 3600 == pytest.approx(hours, rel=0.2)
+
+
+def test_test_questions_are_no_part_of_the_job(fit):
+    # Ten people pass with five of six, and label 100 tasks of which a tenth are positive. Four fail with three of six.
+    rows = [
+        (f"g{n}", who, "true", str(who >= 10).lower(), str(wrong).lower(), (n % 2) ^ wrong, n % 2)
+        for who in range(14)
+        for n in range(6)
+        for wrong in [n == who % 6 if who < 10 else n < 3]
+    ]
+    rows += [(n, (n + k) % 10, "false", "false", "", int(n % 10 == 0), "") for n in range(100) for k in range(3)]
+    names = ["_unit_id", "_worker_id", "_golden", "_tainted", "_missed", "spam", "spam_gold"]
+    scenario = fit(pd.DataFrame(rows, columns=names)).scenario
+    assert (scenario.tasks.count, scenario.dispatch.labels_per_task) == (100, 3)
+    assert scenario.tasks.prevalence == pytest.approx(0.1, abs=0.01)
+    failed = scenario.predictors["failed_test"]
+    assert (failed.pool, failed.accuracy.mean, scenario.headcount) == (4, 0.5, 14)
+    assert {(group.gold.trials, group.gold.pass_mark) for group in scenario.predictors.values()} == {(6, 0.8)}
+
+
+def test_a_real_job_with_test_questions(public):
+    scenario = crowdsim.fit(public / "exports" / "appen_with_gold.csv", positive="yes_direct").scenario
+    assert (scenario.tasks.count, scenario.dispatch.labels_per_task) == (649, 5)
+    assert (scenario.predictors["failed_test"].pool, scenario.headcount) == (45, 91)
 
 
 def test_a_visit_ends_with_a_pause_of_half_an_hour(fit):
     starts = ["09:00", "09:03", "09:06", "11:00", "11:03", "13:00"]
     rows = [f"{n},a,{n % 2},{n % 2},2024-05-01 {at},2024-05-01 {at}:30\n" for n, at in enumerate(starts)]
-    group = fit("task,worker,label,truth,started,submitted\n" + "".join(rows)).scenario.predictors["a"]
+    result = fit("task,worker,label,truth,started,submitted\n" + "".join(rows))
+    group = result.scenario.predictors["a"]
     assert (group.capacity.mean, group.service.mean, group.other_work.mean) == pytest.approx((2, 30, 150))
-    assert group.arrivals.hourly == pytest.approx(3 / (4 + 30 / 3600), rel=1e-3)
+    assert result._fitted.pace.visits.per_hour == pytest.approx(3 / (4 + 30 / 3600), rel=1e-3)
 
 
 @pytest.mark.parametrize("rows", [JOB.rows, TIMED, TIMED.drop(columns="started")], ids=["untimed", "timed", "ends"])
 def test_every_value_is_marked_measured_or_assumed(fit, rows):
-    lines = [line for line in text_of(fit(rows[rows.task < 80])).splitlines() if not line.startswith("#")]
-    unmarked = [
-        line for line in lines if not line.endswith(":") and "# measured" not in line and "# assumed" not in line
-    ]
+    text = re.sub(r'caveats:.*?"\n(?=\w)', "", text_of(fit(rows[rows.task < 80])), flags=re.DOTALL)
+    lines = [line for line in text.splitlines() if not line.startswith("#")]
+    unmarked = [line for line in lines if not re.search(":$|# (measured|calibrated|assumed)", line)]
     assert unmarked == ["format: 1", 'name: "labels"']
     assert all(("# measured" in line) == ("submitted" in rows) for line in lines if "capacity:" in line)
 

@@ -12,5 +12,6 @@ class Person(NamedTuple):
     believed_specificity: float
     sensitivity_probit: float
     specificity_probit: float
+    shared_errors: float
     team: int
     passed: bool

@@ -13,6 +13,12 @@ class Parameters:
     rates: Floats  # [person, truth]: specificity, then sensitivity
     prevalence: float
     correlation: float
+    shared: Floats | None = None  # for each person, the share of the correlation that applies; None if all of it does
+
+    @property
+    def correlations(self) -> Floats:
+        """Each person's own."""
+        return self.correlation * (np.ones(len(self.rates)) if self.shared is None else self.shared)
 
 
 def dawid_skene(labels: Labels, smoothing: float = 1e-9, steps: int = 5000) -> Parameters:

@@ -1,9 +1,10 @@
 """A few groups of similar people, so that a scenario keeps each person's two rates together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.recorded import Floats, Indices
 
 SMALL_PANEL = 12
@@ -19,23 +20,31 @@ class Group:
     labels: int
     sensitivity: float  # means over the group's labels, not over its people
     specificity: float
+    shared_errors: float
 
 
-def group_people(rates: Floats, labels: Indices, names: list[str]) -> list[Group]:
-    parts, means = _partition(rates, labels), grouped_rates(rates, labels).tolist()
+def group_people(fitted: Parameters, labels: Indices, names: list[str]) -> list[Group]:
+    parts, grouped = _partition(fitted.rates, labels), as_grouped(fitted, labels)
     keys = _keys(names) if len(names) <= SMALL_PANEL else [f"group_{place + 1}" for place in range(len(parts))]
-    return [
-        Group(key, part, int(labels[part].sum()), sensitivity=means[part[0]][1], specificity=means[part[0]][0])
-        for key, part in zip(keys, parts, strict=True)
-    ]
+    groups = []
+    for key, part in zip(keys, parts, strict=True):
+        specificity, sensitivity = grouped.rates[part[0]].tolist()
+        shared = 1.0 if grouped.shared is None else float(grouped.shared[part[0]])
+        groups.append(Group(key, part, int(labels[part].sum()), sensitivity, specificity, shared))
+    return groups
 
 
-def grouped_rates(rates: Floats, labels: Indices) -> Floats:
-    """Each person's rates replaced by those of their group."""
-    grouped = np.empty_like(rates)
-    for part in _partition(rates, labels):
-        grouped[part] = np.average(rates[part], axis=0, weights=labels[part])
-    return grouped
+def as_grouped(fitted: Parameters, labels: Indices) -> Parameters:
+    """The model as a scenario holds it: each person's figures are replaced by those of their group."""
+    parts = _partition(fitted.rates, labels)
+
+    def means(values: Floats) -> Floats:
+        grouped = np.empty_like(values)
+        for part in parts:
+            grouped[part] = np.average(values[part], axis=0, weights=labels[part])
+        return grouped
+
+    return replace(fitted, rates=means(fitted.rates), shared=None if fitted.shared is None else means(fitted.shared))
 
 
 def _partition(rates: Floats, labels: Indices) -> list[Indices]:

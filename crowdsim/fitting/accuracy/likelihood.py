@@ -32,12 +32,14 @@ class Difficulty:
         nodes = spacing * np.arange(-half, half + 1)
         return cls(nodes, special.softmax(-(nodes**2) / 2))
 
-    def margins(self, probit: Floats, correlation: float) -> Floats:
+    def margins(self, probit: Floats, correlation: float | Floats) -> Floats:
         """The probit of a right label at each node, on a new last axis (Qu, Tan and Kutner 1996).
 
-        It is the simulator's rule for a label, sqrt(rho) T + sqrt(1 - rho) E < probit, solved for E.
+        It is the simulator's rule for a label, sqrt(rho) T + sqrt(1 - rho) E < probit, solved for E. An array of
+        correlations is broadcast against the probits.
         """
-        return (probit[..., None] - np.sqrt(correlation) * self.nodes) / np.sqrt(1 - correlation)
+        rho = np.asarray(correlation)[..., None]
+        return (probit[..., None] - np.sqrt(rho) * self.nodes) / np.sqrt(1 - rho)
 
 
 ALL_ALIKE = Difficulty(np.zeros(1), np.ones(1))
@@ -84,7 +86,7 @@ class Likelihood:
         positives += self._tests_by_class.sum() * prevalence - self._tests_by_class[1]
         return Expectation(float(log_likelihood), counts, float(positives))
 
-    def at(self, rates: Floats, prevalence: float, correlation: float) -> Expectation:
+    def at(self, rates: Floats, prevalence: float, correlation: float | Floats) -> Expectation:
         margins = self.difficulty.margins(special.ndtri(np.clip(rates, 1e-12, 1 - 1e-12)), correlation)
         return self.expect(special.log_ndtr(by_label(margins)), prevalence)
 

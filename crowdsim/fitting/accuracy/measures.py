@@ -7,6 +7,7 @@ from scipy import special
 
 from crowdsim.analysis.estimates import NORMAL_975, Estimate
 from crowdsim.fitting.accuracy.dawid_skene import Parameters, dawid_skene
+from crowdsim.fitting.accuracy.guessers import with_guessers_apart
 from crowdsim.fitting.accuracy.likelihood import Difficulty, Likelihood
 from crowdsim.fitting.accuracy.shrinkage import Posterior
 from crowdsim.fitting.accuracy.uncertainty import correlation_ends, standard_errors
@@ -22,7 +23,7 @@ class Accuracy:
     prevalence: Estimate
     sensitivity: Estimate  # over all labels, so that a busy person counts for more
     specificity: Estimate
-    correlation: Estimate | None  # None if it was not estimated
+    correlation: Estimate | None  # over everyone; None if it was not estimated
     lows: Floats  # of each person's rates; NaN for those who share theirs
     highs: Floats
     log_likelihood: float
@@ -63,7 +64,7 @@ def measure_accuracy(labels: Labels, plain: bool) -> Accuracy:
     highs = np.maximum(special.ndtr(point.probit + NORMAL_975 * errors.probit), rates.max(axis=0)) * alone
     likelihood = Likelihood(merged, Difficulty.for_labels_per_task(labels.per_task.max()))
     return Accuracy(
-        replace(fitted, rates=fitted.rates[slot]),
+        with_guessers_apart(labels, replace(fitted, rates=fitted.rates[slot])),
         _holding(*(each.prevalence for each in plausible), *prevalences),
         sensitivity,
         specificity,

@@ -1,13 +1,16 @@
 """Does a fit on half of the tasks forecast the error of a vote on the other half?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
 
 from crowdsim.analysis.estimates import Estimate, wilson
-from crowdsim.fitting.accuracy.groups import grouped_rates
+from crowdsim.fitting.accuracy.groups import as_grouped
+from crowdsim.fitting.accuracy.guessers import with_guessers_apart
 from crowdsim.fitting.accuracy.measures import best_guess
+from crowdsim.fitting.forecasting.policies import PolicyCheck
 from crowdsim.fitting.forecasting.votes import (
     expected_weighted_error,
     largest_vote,
@@ -48,6 +51,7 @@ class Vote:
 class Backtest:
     majority: list[Vote]  # of 1 label, of 2, and so on
     weighted: Vote  # of all of a task's labels, each counting by its group's accuracy, as in the scenario
+    policies: Sequence[PolicyCheck] = ()  # these need the scenario, and are added once it is drafted
 
     @property
     def missed(self) -> list[Vote]:
@@ -68,10 +72,10 @@ def backtest(labels: Labels, plain: bool) -> Backtest | None:
         order = np.lexsort((random.random(tested.tasks), tested.per_task, tested.truth))
         halves = tested.of_tasks(order[::2]), tested.of_tasks(order[1::2])
         for seen, other in (halves, halves[::-1]):
-            fitted, unseen = best_guess(seen, plain), other.of_tasks(other.known)
+            fitted, unseen = with_guessers_apart(seen, best_guess(seen, plain)), other.of_tasks(other.known)
             # The mix of classes is given, not forecast: test questions, or much-read cases, have a mix of their own.
             majority.append(majority_errors(unseen, fitted, unseen.truth.astype(float), largest, random))
-            written = replace(fitted, rates=grouped_rates(fitted.rates, labels.per_worker))
+            written = as_grouped(fitted, labels.per_worker)
             weighted.append(
                 [expected_weighted_error(unseen, each, random) for each in (written, replace(written, correlation=0))]
             )

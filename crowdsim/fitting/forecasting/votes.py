@@ -54,12 +54,13 @@ def majority_errors(
     difficulty = Difficulty.for_labels_per_task(largest)
 
     errors = np.full((largest, 2), np.nan)
-    for column, correlation in enumerate((fitted.correlation, 0.0)):
+    for column, correlation in enumerate((fitted.correlations[voters], np.zeros(voters.shape))):
         # The chance of each number of right labels so far [number, vote, truth, node], one voter at a time.
         tally = np.zeros((largest + 1, len(task), 2, len(difficulty.nodes)))
         tally[0] = 1
         for size in range(1, min(largest, given.max()) + 1):
-            gained = tally[:size] * special.ndtr(difficulty.margins(probits[:, size - 1], correlation))
+            margins = difficulty.margins(probits[:, size - 1], correlation[:, size - 1, None])
+            gained = tally[:size] * special.ndtr(margins)
             tally[:size] -= gained
             tally[1 : size + 1] += gained
             wrong = np.tensordot(wrongness(size), tally[: size + 1], 1) @ difficulty.weights
@@ -99,7 +100,8 @@ def expected_weighted_error(labels: Labels, fitted: Parameters, random: np.rando
     copies = min(max(1, _LABELS_DRAWN // len(labels)), 500)
     many = labels.repeated(copies)
     # The simulator's rule for a label, on whole arrays.
-    noise = np.sqrt(fitted.correlation) * random.normal(size=many.tasks)[many.task]
-    noise += np.sqrt(1 - fitted.correlation) * random.normal(size=len(many))
+    correlation = fitted.correlations[many.worker]
+    noise = np.sqrt(correlation) * random.normal(size=many.tasks)[many.task]
+    noise += np.sqrt(1 - correlation) * random.normal(size=len(many))
     answers = (noise < np.tile(probits, copies)) == np.tile(truth, copies)
     return float(weighted_errors(many, fitted, answers.astype(np.intp)).mean())

@@ -218,6 +218,8 @@ def _accuracy(group: Group, nouns: Nouns) -> Iterator[str]:
     ):
         if rate:
             yield f"{tasks}: {_spread(rate, share, stated_share)}."
+    if group.shared_errors is not None:
+        yield f"Only {stated_share(group.shared_errors)} of the correlation of errors applies to them."
     if group.gold:
         yield f"The dispatcher knows only their score on a test of {counted(group.gold.trials, nouns.task)}."
         if group.gold.pass_mark:

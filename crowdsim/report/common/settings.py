@@ -24,6 +24,7 @@ _NAMES = {
 }
 _SHARES = {
     *("confidence", "positive", "negative", "positive_above", "prevalence", "share", "absence", "pass_mark"),
+    "shared_errors",
     *("accuracy", "assumed_accuracy", "sensitivity", "specificity", "error", "missed", "false_alarms", "utilisation"),
 }
 

@@ -1,4 +1,4 @@
-"""A fit's figures."""
+"""The charts of a fit."""
 
 import seaborn as sns
 from matplotlib.ticker import MaxNLocator
@@ -11,7 +11,7 @@ from crowdsim.report.common.wording import share
 _PEOPLE_DRAWN, _INTERVALS_DRAWN = 300, 20
 
 
-def votes(fitted: Fitted) -> Chart | None:
+def votes_chart(fitted: Fitted) -> Chart | None:
     """Draw the forecast error of each size of vote, beside the real one where that is known."""
     tested = fitted.backtest.majority if fitted.backtest else []
     points = [(vote.forecast, vote.if_independent) for vote in tested]
@@ -40,7 +40,7 @@ def votes(fitted: Fitted) -> Chart | None:
         )
 
 
-def people(fitted: Fitted) -> Chart:
+def rates_chart(fitted: Fitted) -> Chart:
     """Draw each person's two rates."""
     people = fitted.people[:_PEOPLE_DRAWN]
     with canvas() as ax:
@@ -69,9 +69,11 @@ def people(fitted: Fitted) -> Chart:
         )
 
 
-def workloads(fitted: Fitted) -> Chart:
-    """Draw how the labels are shared among the people."""
+def workloads_chart(fitted: Fitted) -> Chart | None:
+    """Draw accuracy against workload, if workloads differ."""
     people = fitted.people[:_PEOPLE_DRAWN]
+    if len({person.labels for person in people}) <= 2:
+        return None
     with canvas() as ax:
         for rate, colour in (("sensitivity", SERIES[0]), ("specificity", SERIES[1])):
             rates = [getattr(person, rate).mean for person in people]
@@ -87,7 +89,7 @@ def workloads(fitted: Fitted) -> Chart:
         )
 
 
-def by_hour(weights: list[float] | None, title: str, what: str) -> Chart | None:
+def hours_chart(weights: list[float] | None, title: str, what: str) -> Chart | None:
     """Draw a pattern over the hours of the day, if there is one."""
     if weights is None:
         return None

@@ -1,38 +1,80 @@
 """The page of `crowdsim fit`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from crowdsim.fitting.fit import Fitted
 from crowdsim.report.common import labels_words
+from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.rendering import render
-from crowdsim.report.fit import charts, tables
-from crowdsim.report.fit.answer import fit_answer
+from crowdsim.report.common.wording import counted, duration, number, share
+from crowdsim.report.fit import charts, forecast, people
+from crowdsim.report.fit.answer import fit_answer, reading
+from crowdsim.week import HOUR
 
 
 def fit_page(fitted: Fitted, command: str | None) -> str:
     """Return the page as HTML."""
-    demand = fitted.demand.weekly.by_hour if fitted.demand else None
-    workloads_differ = len({person.labels for person in fitted.people}) > 2
+    visits = fitted.pace.pattern if fitted.pace else None
     return render(
         "fit/page.html.jinja",
         title=Path(fitted.export.file).name,
         command=command,
         lead=labels_words.size(fitted.export),
         answer=fit_answer(fitted),
-        warnings=fitted.warnings,
+        doubts=fitted.doubts,
         is_tested=fitted.backtest is not None,
-        votes_chart=charts.votes(fitted),
-        votes=tables.votes(fitted),
-        people_charts=[charts.people(fitted), charts.workloads(fitted) if workloads_differ else None],
-        people=tables.people(fitted),
-        headcount=len(fitted.people),
-        pace=tables.pace(fitted),
+        votes_chart=charts.votes_chart(fitted),
+        forecast_grids=forecast.grids(fitted),
+        concerns=people.concerns(fitted),
+        people_charts=[charts.rates_chart(fitted), charts.workloads_chart(fitted)],
+        why_they_differ=people.why_they_differ(fitted),
+        people=people.people_grid(fitted),
+        pace=list(_pace(fitted)),
         hour_charts=[
-            charts.by_hour(fitted.visits_by_hour, "When people come", "Visits begun"),
-            charts.by_hour(demand, "When tasks arrive", "Tasks arriving"),
+            charts.hours_chart(visits.by_hour if visits else None, "When people come", "Visits begun"),
+            charts.hours_chart(
+                fitted.demand.weekly.by_hour if fitted.demand else None, "When tasks arrive", "Tasks arriving"
+            ),
         ],
         is_stream=fitted.demand is not None,
-        groups=tables.groups(fitted),
+        groups=_groups(fitted),
         scenario_text=fitted.scenario_text,
-        reading=labels_words.fit_reading(fitted),
+        reading=reading(fitted),
     )
+
+
+def _pace(fitted: Fitted) -> Iterator[tuple[str, str]]:
+    pace = fitted.pace
+    if pace and (service := pace.service):
+        takes = f"Takes {duration(service.mean)} of work on average, and half take under {duration(service.median)}"
+        yield "A label", f"{takes} ({counted(service.labels, 'timed label')})."
+    if pace and (visits := pace.visits):
+        gives = f"Gives {number(visits.labels_each)} labels and lasts {duration(visits.seconds_each)} on average"
+        yield "A visit", f"{gives} ({counted(visits.count, 'visit')}). Half an hour's pause ends one."
+        yield "Arrivals", f"{number(visits.per_hour)} visits an hour, from the first label to the last."
+    if pace and (run := fitted.calibration):
+        said = f"Took {duration(pace.hours * HOUR)}, and the scenario takes about {duration(run.hours * HOUR)}."
+        if run.factor != 1:
+            said += (
+                f" For that, its people come {run.factor:g} times as often as was measured: every recorded visit found "
+                "work, while a simulated one may not."
+            )
+        yield "The whole job", said
+
+
+def _groups(fitted: Fitted) -> Grid:
+    """It is empty if everyone is a group of their own."""
+    rows = [
+        [
+            group.name,
+            number(len(group.people)),
+            number(group.labels),
+            share(group.sensitivity),
+            share(group.specificity),
+        ]
+        for group in fitted.groups
+        if len(fitted.groups) < fitted.export.labels.workers
+    ]
+    head = ("Group", "People", "Labels", "Sensitivity", "Specificity")
+    return Grid("Its groups of similar people", list(map(Cell, head)), [list(map(Cell, row)) for row in rows])

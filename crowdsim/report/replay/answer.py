@@ -4,8 +4,10 @@ from crowdsim.fitting.replay import Replayed
 from crowdsim.report.common import labels_words
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.wording import share
+from crowdsim.report.common.names import policy_name
+from crowdsim.report.common.wording import counted, share
 
+_ENOUGH_SHUFFLES = 5
 _SOURCE = (
     "Every label comes from the file: each policy could ask a person only about the tasks that they really labelled."
 )
@@ -14,7 +16,9 @@ _SOURCE = (
 def replay_answer(replayed: Replayed) -> Answer:
     """Say how many labels would have been saved, and how the file was read."""
     reading = labels_words.reading_topic(labels_words.reading(replayed.export))
-    return Answer(labels_words.replay_headline(replayed), sentences=[_SOURCE], details=[errors_grid(replayed), reading])
+    return Answer(
+        _headline(replayed), sentences=[_SOURCE, *replayed.export.warnings], details=[reading, errors_grid(replayed)]
+    )
 
 
 def errors_grid(replayed: Replayed) -> Grid:
@@ -28,4 +32,30 @@ def errors_grid(replayed: Replayed) -> Grid:
         "Another set of tasks could differ by more."
     )
     head = [Cell("Labels per task"), *map(Cell.policy, replayed.curves)]
-    return Grid(labels_words.error_name(replayed), head, rows, note)
+    return Grid(error_name(replayed), head, rows, note)
+
+
+def _headline(replayed: Replayed) -> str:
+    if replayed.savings is None:
+        return "Replay both uni and us to see how many labels would have been saved."
+    if not replayed.savings and replayed.replications < _ENOUGH_SHUFFLES and _us_is_ever_ahead(replayed):
+        shuffles = counted(replayed.replications, "shuffle")
+        return f"With only {shuffles}, no saving is clear. Ask for more --replications to see if there is one."
+    if not replayed.savings:
+        return f"{policy_name('us')} would have saved no labels on this job: it never clearly beats a fixed quota."
+    saving = replayed.savings[0]
+    return (
+        f"{policy_name('us')} would have saved about {saving.share:.0%} of the labels: {saving.us:.1f} a task in place "
+        f"of {saving.uni:.1f}, for the same {share(saving.error)} "
+        f"{'of wrong decisions' if replayed.against_truth else 'disagreement with the full vote'}."
+    )
+
+
+def _us_is_ever_ahead(replayed: Replayed) -> bool:
+    return any(
+        us.error.mean < uni.error.mean for uni, us in zip(replayed.curves["uni"], replayed.curves["us"], strict=True)
+    )
+
+
+def error_name(replayed: Replayed) -> str:
+    return "Wrong decisions" if replayed.against_truth else "Decisions unlike the full vote"

@@ -1,13 +1,13 @@
-"""A replay's figure."""
+"""The chart of a replay."""
 
 import seaborn as sns
 
 from crowdsim.fitting.replay import Replayed
-from crowdsim.report.common import labels_words
 from crowdsim.report.common.colours import INK, policy_colours
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.wording import share
+from crowdsim.report.replay.answer import error_name
 
 
 def curves_chart(replayed: Replayed) -> Chart:
@@ -24,7 +24,7 @@ def curves_chart(replayed: Replayed) -> Chart:
         for saving in (replayed.savings or [])[:1]:
             arrow = {"arrowstyle": "->", "color": INK, "linewidth": 1.5, "connectionstyle": "arc3,rad=-0.4"}
             ax.annotate("", (saving.us, saving.error), (saving.uni, saving.error), arrowprops=arrow)
-        ax.set(xlabel="Labels per task", ylabel=labels_words.error_name(replayed), ylim=(0, None))
+        ax.set(xlabel="Labels per task", ylabel=error_name(replayed), ylim=(0, None))
         ticks_in(ax.yaxis, share)
         legend(ax)
         return chart(

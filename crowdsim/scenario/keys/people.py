@@ -80,6 +80,8 @@ class Group(Section):
     """The chance of a right label on a positive task."""
     specificity: ShareDistribution | None = None
     """The chance of a right label on a negative task."""
+    shared_errors: Share | None = None
+    """How much of the tasks' correlation applies to this group: all by default, and none to people who guess."""
     gold: Gold | None = None
     assumed_accuracy: Share | None = None
     """The dispatcher treats the whole group as this accurate."""

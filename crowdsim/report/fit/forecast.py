@@ -1,0 +1,104 @@
+"""The forecast of a vote's error, and how it did in the backtest, in words and tables."""
+
+from crowdsim.fitting.fit import Fitted
+from crowdsim.fitting.forecasting.backtest import Backtest, Vote
+from crowdsim.fitting.forecasting.policies import CLOSE_ENOUGH, PolicyCheck
+from crowdsim.report.common.grid import Cell, Grid
+from crowdsim.report.common.names import policy_name
+from crowdsim.report.common.wording import counted, estimate, number, share
+
+
+def headline(fitted: Fitted) -> str:
+    first, last = fitted.forecasts[0], fitted.forecasts[_usual_vote(fitted) - 1]
+    sentence = f"One label is wrong about {share(first.error)} of the time"
+    if last is not first:
+        sentence += f", and a majority of {last.labels} about {share(last.error)}"
+    return sentence + (", as far as agreement can show." if _no_truth(fitted) else ", by the forecast.")
+
+
+def _usual_vote(fitted: Fitted) -> int:
+    """The largest odd vote that most tasks can supply."""
+    return (len(fitted.forecasts) - 1) // 2 * 2 + 1
+
+
+def verdict(fitted: Fitted) -> tuple[str, str]:
+    """The tone, and a few sentences."""
+    tested = fitted.backtest
+    if tested is None:
+        return "unclear", f"With {'no' if _no_truth(fitted) else 'so little'} truth, the forecast cannot be tested."
+    vote, weighted = tested.majority[: _usual_vote(fitted)][-1], tested.weighted
+    subject = f"a majority of {vote.labels}" if vote.labels > 1 else "one label"
+    found = f"On tasks that it was not fitted to, it says {_against_real(vote)} for {subject}"
+    if tested.missed:
+        return (
+            "missed",
+            f"The forecast misses for {len(tested.missed)} of {len(tested.majority)} sizes of vote. {found}.",
+        )
+    if weighted.verdict == "missed":
+        return "missed", (
+            f"The forecast misses when people are weighted by their accuracy, as they are in the scenario. {found}, "
+            f"but {_against_real(weighted)} for the weighted vote."
+        )
+    if missed := [check for check in tested.policies if check.verdict == "missed"]:
+        policy = f"{policy_name(missed[-1].policy).lower()} with {missed[-1].labels} labels a task"
+        return (
+            "missed",
+            f"The forecast misses for the scenario's policies. {found}, but {_against_real(missed[-1])} for {policy}.",
+        )
+    if vote.verdict == "unclear":
+        return "unclear", f"Too few errors were seen to confirm the forecast. {found}."
+    return "met", f"The forecast holds. {found}."
+
+
+def _against_real(vote: Vote | PolicyCheck) -> str:
+    return f"{share(vote.forecast)} against a real {estimate(vote.real, share)}"
+
+
+def _no_truth(fitted: Fitted) -> bool:
+    return not len(fitted.export.labels.known)
+
+
+def grids(fitted: Fitted) -> list[Grid]:
+    """The backtest's tables, or without one the forecast alone."""
+    if fitted.backtest:
+        return [_votes(fitted.backtest), _policies(fitted.backtest)]
+    rows = [
+        [Cell(counted(each.labels, "label")), Cell(share(each.error)), Cell(share(each.if_independent))]
+        for each in fitted.forecasts[::2]
+    ]
+    return [Grid("Wrong decisions", list(map(Cell, ("Vote of", "Forecast", "If independent"))), rows)]
+
+
+def judged(vote: Vote | PolicyCheck) -> Cell:
+    """The forecast, with its verdict unless that is `met`."""
+    return Cell(share(vote.forecast), verdict=None if vote.verdict == "met" else vote.verdict)
+
+
+def _votes(tested: Backtest) -> Grid:
+    shown = [vote for vote in tested.majority if vote.labels % 2 or vote.verdict == "missed"]
+    named = [(Cell(counted(round(vote.labels), "label")), vote) for vote in shown]
+    named.append((Cell("All labels, weighted", f"{number(tested.weighted.labels)} a task"), tested.weighted))
+    rows = [
+        [name, judged(vote), Cell(share(vote.if_independent)), Cell.of(vote.real, share), Cell(number(vote.tasks))]
+        for name, vote in named
+    ]
+    note = (
+        "A forecast has missed when it lies outside the real error's 95% interval and is off by more than a tenth. It "
+        "is unclear when the real error could be twice as high. The weighted vote is the scenario's own rule: a label "
+        "counts for more when its giver is more accurate."
+    )
+    head = ("Vote of", "Forecast", "If independent", "Real error", "Tasks")
+    return Grid("Wrong decisions of a vote", list(map(Cell, head)), rows, note)
+
+
+def _policies(tested: Backtest) -> Grid:
+    rows = [
+        [Cell.policy(check.policy), Cell(number(check.labels)), judged(check), Cell.of(check.real, share)]
+        for check in tested.policies
+    ]
+    note = (
+        "The scenario was run, and the same policies were replayed on the real labels, with accuracies learnt from a "
+        f"fifth of the tasks. The two should be within {CLOSE_ENOUGH} times each other."
+    )
+    head = ("Policy", "Labels a task", "The scenario", "Real labels")
+    return Grid("Wrong decisions of a policy", list(map(Cell, head)), rows, note)
