@@ -67,6 +67,7 @@ class PlanResult(Result):
             "plans": {policy: self._of_plan(plan) for policy, plan in study.plans.items()},
             "best": self.best,
             "margins": self._of_margins(study.margins) if study.margins else None,
+            "safety": study.safety and {"bare": self._of_tested(study.safety.bare), "extra": study.safety.extra},
             "runs": study.runs,
             "minimised": study.criteria.minimise,
             "guards": {"on": bool(study.criteria.guards), "dropped": list(study.dropped)},
@@ -89,7 +90,7 @@ class PlanResult(Result):
             "targets": {name: one.verdict for name, one in tested.outcome.judgements.items()},
             "cost_per_period": tested.outcome.figures["cost"],
             "replications": tested.assessment.replications,
-        }
+        } | ({"futures": tested.holding.summary()} if tested.holding else {})
 
     def _of_margins(self, margins: Margins) -> dict[str, Any]:
         def of(variant: Variant) -> dict[str, Any] | None:

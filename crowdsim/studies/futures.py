@@ -155,11 +155,19 @@ def _swing(key: str, values: np.ndarray, holds: np.ndarray) -> Swing:
 def futures_study(scenario: Scenario, policies: Sequence[str | Policy], compute: Compute) -> dict[str, Holding]:
     """Simulate every future under each policy. Runs are doubled where it is unclear, up to twice `replications`."""
     futures = draw_futures(scenario)
+    found = standings_in(scenario, futures, policies, max(2 * scenario.replications, FIRST_RUNS), compute)
+    return {name: holding(scenario, futures, standings) for name, standings in found.items()}
+
+
+def standings_in(
+    scenario: Scenario, futures: Sequence[Future], policies: Sequence[str | Policy], most: int, compute: Compute
+) -> dict[str, list[Standing]]:
+    """Judge these futures under each policy, with at `most` so many runs of each."""
     scenarios = [with_guessed_values(scenario, future) for future in futures]
     names = [policy_name(policy) for policy in policies]
     standings: dict[tuple[int, str], Standing] = {}
-    unclear = {(number, name): Sample(()) for number in range(FUTURES) for name in names}
-    done, most = 0, max(2 * scenario.replications, FIRST_RUNS)
+    unclear = {(number, name): Sample(()) for number in range(len(futures)) for name in names}
+    done = 0
     while unclear and done < most:
         runs = range(done, min(2 * done or FIRST_RUNS, most))
         orders = {
@@ -173,4 +181,4 @@ def futures_study(scenario: Scenario, policies: Sequence[str | Policy], compute:
                 if not standings[number, name].is_clear:
                     unclear[number, name] = sample
         done = runs.stop
-    return {name: holding(scenario, futures, [standings[number, name] for number in range(FUTURES)]) for name in names}
+    return {name: [standings[number, name] for number in range(len(futures))] for name in names}

@@ -5,6 +5,7 @@ from crowdsim.report.common.grid import Grid
 from crowdsim.report.plan import tables, words
 from crowdsim.report.plan.headline import headline
 from crowdsim.report.plan.trade_off import trade_off_grid
+from crowdsim.report.run.futures import key_figure as futures_figure
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -40,4 +41,5 @@ def _key_figures(study: PlanStudy) -> list[KeyFigure]:
         today = f"today: {one.cell(study.margins.today.outcome).text}" if study.margins else "in the nearest plan"
         notes = (cell.note, limit and f"target: {limit}", today)
         found.append(KeyFigure(one.name, cell.text, "\n".join(filter(None, notes)), cell.verdict))
-    return found
+    holding = study.nearest.tested.holding
+    return found + ([futures_figure(holding)] if holding else [])

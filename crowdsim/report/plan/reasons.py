@@ -11,6 +11,7 @@ from crowdsim.studies.planning.obstacles import AMPLE, Obstacle
 from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.rules import ERRORS, limited_mistakes
+from crowdsim.studies.planning.safety import HOLDS
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -35,6 +36,8 @@ def why_not(study: PlanStudy, plan: Plan) -> list[str]:
 
 def _ways_out(study: PlanStudy, obstacle: Obstacle) -> Iterator[str]:
     scenario, failing = study.scenario, {obstacle.name: obstacle.requirement} | obstacle.conflicts
+    if HOLDS in failing:
+        yield "Lower `targets.holds_in`, or narrow a guess: crowdsim run shows which matters most."
     if "cost" in failing and study.criteria.minimise == "cost":
         if not limited_mistakes(scenario, "cost"):
             yield "No target limits mistakes, so the stopping rule was left as it is."

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from crowdsim.report.common.description import target_limit, target_name
 from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
 from crowdsim.report.common.wording import Unit, listed, mean, share, stated_share
+from crowdsim.report.run.futures import percent
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.blocks import Block, Cohort
 from crowdsim.studies.planning.guards import KEEPING_UP
 from crowdsim.studies.planning.requirements import Requirement
+from crowdsim.studies.planning.safety import HOLDS
 
 GUARD_NAMES = {
     "keeps_up": "It keeps up",
@@ -29,6 +31,8 @@ def requirement_name(scenario: Scenario, requirement: Requirement) -> str:
     target = requirement.target
     if target is None:
         return "the need to keep up with the work"
+    if target.measure == HOLDS:
+        return f"the need to hold in {stated_share(target.limit)} of the futures that your guesses allow"
     if requirement.guard in (None, "keeps_up"):
         when = " over a year" if requirement.guard else ""
         return f"the target “{target_name(scenario, target)}” ({target_limit(scenario, target)}){when}"
@@ -53,7 +57,9 @@ def binding(scenario: Scenario, stops: Mapping[str, Requirement]) -> Iterator[st
 
 
 def guard_binds(scenario: Scenario, requirement: Requirement, what: str) -> str:
-    assert requirement.guard
+    """Say what rules out `what`, which meets the targets at the stated values."""
+    if requirement.guard is None:
+        return f"With {what}, the targets hold in only about {mean(requirement.estimate, percent)} of your futures."
     remedy = ", or ".join(filter(None, (_TO_LOOSEN.get(requirement.guard), "pass --no-guards")))
     name = GUARD_NAMES[requirement.guard]
     return f"The guard “{name}” binds: with {what}, {breach(scenario, requirement)}. To loosen it, {remedy}."
@@ -93,7 +99,9 @@ def breach(scenario: Scenario, requirement: Requirement) -> str:
 
 
 def unit_of(scenario: Scenario, requirement: Requirement) -> Unit:
-    return measure_unit(requirement.target.measure, scenario.currency) if requirement.target else share
+    if requirement.target is None or requirement.target.measure == HOLDS:
+        return percent
+    return measure_unit(requirement.target.measure, scenario.currency)
 
 
 def cohort_tasks(scenario: Scenario, cohort: Cohort) -> str:

@@ -12,6 +12,7 @@ from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.guards import KEEPING_UP
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
 from crowdsim.studies.planning.rota import FULL_TIME, rota_of, staffed_teams
+from crowdsim.studies.planning.safety import HOLDS
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -143,6 +144,8 @@ def _verdict(tested: Tested) -> Cell:
     if KEEPING_UP in unmet:
         return Cell("", "overloaded", tested.assessment.verdict)
     broken = dict.fromkeys(f"“{GUARD_NAMES[one.guard]}”" for one in unmet.values() if one.guard)
+    if HOLDS in unmet and not broken:
+        return Cell("", "holds in too few futures", tested.assessment.verdict)
     is_news = broken and tested.outcome.verdict != "missed"
     return Cell("", f"breaks {listed(broken)}" if is_news else "", tested.assessment.verdict)
 

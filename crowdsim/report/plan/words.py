@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from crowdsim.analysis.amounts import WEEKS_A_YEAR
+from crowdsim.report.common.description import period
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import setting_name, setting_value, settings_text
 from crowdsim.report.common.wording import (
+    capital,
     counted,
     estimate,
     interval,
@@ -27,6 +29,7 @@ from crowdsim.report.plan.requirements import (
     unit_of,
 )
 from crowdsim.report.plan.trade_off import trade_off_sentences
+from crowdsim.report.run.futures import percent
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
 from crowdsim.studies.planning.planner import Plan
@@ -42,11 +45,33 @@ def follow_up(study: PlanStudy) -> list[str]:
     paragraphs = (
         dropped_guards(study.scenario, study.dropped, "plan"),
         [*achievement(study), *_a_year(study), *_proof(study)],
+        _safety(study),
         trade_off_sentences(study.scenario, study.margins.trade_off),
         _binding(study),
         _cheapest_unproven(study),
     )
     return list(filter(None, map(" ".join, paragraphs)))
+
+
+def _safety(study: PlanStudy) -> Iterator[str]:
+    assert study.best
+    holding, safety = study.best.tested.holding, study.safety
+    if holding is None:
+        return
+    yield (
+        f"It holds in {percent(holding.holds.mean)} of the futures that your guesses allow, where "
+        f"{stated_share(holding.wanted)} is wanted. The other figures here are for the stated values."
+    )
+    if safety and safety.extra and safety.bare.holding:
+        bare, own = safety.bare, study.best.tested.settings
+        changes = {key: value for key, value in bare.settings.items() if value != own[key]}
+        extra = against(study, study.spending, safety.extra, bare, "a plan for those values alone")
+        yield (
+            f"{capital(period(study.scenario))}, that safety takes {extra} "
+            f"({settings_text(study.scenario, changes)}), which holds in {percent(safety.bare.holding.holds.mean)}."
+        )
+    elif safety:
+        yield "That safety costs nothing: no cheaper plan was found even for the stated values alone."
 
 
 def _binding(study: PlanStudy) -> Iterator[str]:

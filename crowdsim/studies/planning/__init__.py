@@ -6,7 +6,7 @@
 | `criteria` | what is minimised, and which guards are on |
 | `rules`, `ranges` | which keys are searched, over which values |
 | `trials` | simulating one plan |
-| `requirements`, `guards`, `blocks`, `year`, `assessment` | whether it is good enough |
+| `requirements`, `guards`, `blocks`, `year`, `safety`, `assessment` | whether it is good enough |
 | `moves`, `price`, `harm`, `race` | which plans to try next; which is cheaper; how many runs each deserves |
 | `search` | finding the cheapest |
 | `confirmation` | proving it on fresh seeds |

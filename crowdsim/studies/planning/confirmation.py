@@ -1,14 +1,16 @@
 """Prove a plan on seeds that the search never saw. The cheapest of many is often only the luckiest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from crowdsim.analysis.sample import Sample
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies.futures import Holding
 from crowdsim.studies.outcome import Outcome, outcome_of
 from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.race import MOST_TO_CONFIRM
 from crowdsim.studies.planning.requirements import Assessment
+from crowdsim.studies.planning.safety import on_futures, over_futures, screen
 from crowdsim.studies.planning.search import Candidate, Search
 from crowdsim.studies.planning.trials import Evaluator, Trial
 from crowdsim.studies.planning.year import Year, over_a_year
@@ -27,6 +29,13 @@ class Tested:
     assessment: Assessment
     outcome: Outcome
     year: Year | None  # only for a plan that was worth confirming
+    holding: Holding | None = None  # likewise, over the futures of `unsure`
+
+    def over(self, holding: Holding | None) -> "Tested":
+        """Add its verdict over the futures, if there are any."""
+        if holding is None:
+            return self
+        return replace(self, assessment=self.assessment.including(on_futures(holding)), holding=holding)
 
     @classmethod
     def of(cls, trial: Trial, assessment: Assessment, year: Year | None = None) -> "Tested":
@@ -51,8 +60,15 @@ def measure_at(fresh: Evaluator, trial: Trial, replications: int) -> Tested:
     return Tested.of(trial, assessment(fresh, trial, replications))
 
 
+def screened(fresh: Evaluator, tested: Tested) -> Tested:
+    """Add a quick look at the futures of `unsure`, for a plan that would otherwise seem to do."""
+    if tested.assessment.verdict == "missed":
+        return tested
+    return replace(tested, assessment=tested.assessment.including(screen(fresh, tested.trial)))
+
+
 def confirm(fresh: Evaluator, settings: Settings, at_least: int = 0) -> Tested:
-    """Add runs until the verdict is clear, and try the plan for a year.
+    """Add runs until the verdict is clear, and try the plan for a year and in the futures of `unsure`.
 
     Every look is a chance for luck to pass, so a plan that the search found close starts with `at_least` runs.
     """
@@ -62,7 +78,10 @@ def confirm(fresh: Evaluator, settings: Settings, at_least: int = 0) -> Tested:
     year = None if now.verdict == "missed" else over_a_year(fresh, trial)
     while now.verdict == "unclear" and now.replications < MOST_TO_CONFIRM and (year is None or year.holds):
         now = assessment(fresh, trial, min(2 * now.replications, MOST_TO_CONFIRM))
-    return Tested.of(trial, now, year)
+    tested = Tested.of(trial, now, year)
+    if tested.assessment.verdict != "met" or not fresh.criteria.allows_for_doubt:
+        return tested
+    return tested.over(over_futures(fresh, trial, now.replications))
 
 
 def confirm_cheapest(search: Search, fresh: Evaluator) -> tuple[Tested, list[Tested]]:
@@ -94,7 +113,8 @@ def shortlist(search: Search, candidates: list[Candidate]) -> list[Candidate]:
     """The nearest misses, with more runs: on a first look, the nearest is mostly the luckiest."""
     nearest = sorted(candidates, key=distance)[:_SHORTLIST]
     for one in nearest:
-        one.assessment = assessment(search.evaluator, one.trial, max(_RUNS_ON_SHORTLIST, one.assessment.replications))
+        longer = assessment(search.evaluator, one.trial, max(_RUNS_ON_SHORTLIST, one.assessment.replications))
+        one.assessment = Assessment(one.assessment.requirements | longer.requirements, longer.replications)
     return nearest
 
 

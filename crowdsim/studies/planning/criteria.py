@@ -21,6 +21,7 @@ class Criteria:
     minimise: str = "cost"  # or total_cost, or one of MISTAKES
     guards: tuple[Guard, ...] = GUARDS
     waived: frozenset[str] = frozenset()  # single requirements of the guards, by name
+    allows_for_doubt: bool = True  # whether a plan must hold in the futures of `unsure`
 
     def price(self, outcome: Outcome) -> tuple[float, ...]:
         """Order plans from the best: by the measure to minimise, and then by what they spend."""

@@ -9,7 +9,7 @@ from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.dispatch.own_policy import policy_name
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.confirmation import Tested, measure_at
+from crowdsim.studies.planning.confirmation import Tested, measure_at, screened
 from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.requirements import Requirement, single_runs_meeting
 from crowdsim.studies.planning.rota import staffed_teams
@@ -71,9 +71,11 @@ def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending
         # On fewer runs than proved it, the plan itself would be unclear, whatever harder times do to it.
         if tested.assessment.verdict == "unclear" and (key, value, step) in harder_times:
             tested = measure_at(fresh, trial, max(replications, plan.assessment.replications))
+        if step < 0:
+            tested = screened(fresh, tested)
         extra = amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
         variants.append(Variant(key, value, step, tested, extra))
-    today = measure_at(fresh, fresh.today, plan.assessment.replications)
+    today = screened(fresh, measure_at(fresh, fresh.today, plan.assessment.replications))
     change, in_total = (amount_change(scenario, plan.sample, today.sample, one) for one in (spending, "total_cost"))
     *neighbours, busier, harder = variants
     single_runs = single_runs_meeting(scenario, plan.sample)

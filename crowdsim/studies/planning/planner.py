@@ -59,10 +59,6 @@ class Planner:
         self._searched = Evaluator(scenario, policy, compute)
         self._fresh = Evaluator(load(scenario, {"seed": scenario.seed + FRESH_SEED}), policy, compute)
 
-    @property
-    def runs(self) -> int:
-        return self._searched.runs + self._fresh.runs
-
     def fresh(self, criteria: Criteria) -> Evaluator:
         return self._fresh.judging_by(criteria)
 

@@ -7,6 +7,7 @@ from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.targets import Target, target_values
 from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.requirements import Assessment
+from crowdsim.studies.planning.safety import screen
 from crowdsim.studies.planning.trials import Evaluator, Trial
 
 LOOKS = (5, 10, 20, 40, 80, 160)  # replications
@@ -46,6 +47,12 @@ class Race:
         self.close_calls: list[CloseCall] = []
 
     def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
+        """Judge a plan at the stated values, and if it passes, in the futures that `unsure` allows."""
+        result, now = self._at_stated_values(trial, saves_much)
+        futures = screen(self.evaluator, trial) if result == "passed" else {}
+        return "failed" if any(one.shortfall for one in futures.values()) else result, now.including(futures)
+
+    def _at_stated_values(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
         """A plan that saves little must pass clearly and soon. A large rota has hundreds such along the edge."""
         for replications in LOOKS if saves_much else _SHORT_LOOKS:
             now = assessment(self.evaluator, trial, replications)

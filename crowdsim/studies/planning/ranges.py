@@ -93,7 +93,7 @@ class Ranges:
             keys |= {
                 key: _usable(scenario, key, own) for key, own in rule_values(scenario, policy, self.minimise).items()
             }
-            keys = {key: values for key, values in keys.items() if not any(is_within(key, k) for k in self.locked)}
+            keys = {key: values for key, values in keys.items() if not self._is_locked(key)}
         staff = tuple(key for key in keys if key in teams)
         rule = next((key for key in keys if sets_the_workload(key)), None)
         rules = [{rule: value} for value in keys[rule]] if rule and len(keys[rule]) <= _MOST_RULES else [{}]
@@ -109,6 +109,9 @@ class Ranges:
             starts = (today | rota for rota in first_rotas(scenario, {key: counts[key] for key in staff}))
             yield Space(values, staff, [_nearest_plan(values, start) for start in starts])
 
+    def _is_locked(self, key: str) -> bool:
+        return any(is_within(key, block) or is_within(block, key) for block in self.locked)
+
     def _headcounts(self, policy: str, rule: Settings) -> dict[str, Headcount]:
         return headcounts(valid(self.scenario, rule) or self.scenario, policy)
 
@@ -121,6 +124,8 @@ def read_ranges(
     for key in locked:
         _refuse_unknown_lock(scenario, key)
     for key in given:
+        if any(is_within(key, guess) or is_within(guess, key) for guess in scenario.unsure or ()):
+            raise InputError(Problem("It is both varied and `unsure`.", "Keep one of the two.", key=f"--vary {key}"))
         if any(is_within(key, block) or is_within(block, key) for block in locked):
             raise InputError(Problem("It is both varied and locked.", "Keep one of the two.", key=f"--vary {key}"))
         if any(is_within(key, block) for block in _THE_QUESTION) or ".on_time" in key:
@@ -129,7 +134,7 @@ def read_ranges(
         _refuse_invalid_values(scenario, given, key, limited)
     teams = staffed_teams(scenario)
     ordered = {key: _in_order([*map(parse_whole if key in teams else as_number, given[key])]) for key in given}
-    return Ranges(scenario, ordered, locked, minimise)
+    return Ranges(scenario, ordered, [*locked, *(scenario.unsure or ())], minimise)
 
 
 def valid(scenario: Scenario, settings: Settings) -> Scenario | None:

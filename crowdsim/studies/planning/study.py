@@ -1,7 +1,7 @@
 """A plan for each policy, and what a planner should know about the best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from crowdsim.analysis.amounts import amount_change
@@ -21,10 +21,19 @@ from crowdsim.studies.planning.planner import Plan, Planner
 from crowdsim.studies.planning.ranges import Ranges, read_ranges, value_of
 from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.rota import timeless_groups
+from crowdsim.studies.planning.safety import over_futures
 from crowdsim.studies.planning.search_warnings import search_warnings
 from crowdsim.studies.planning.waivers import with_fewest_waivers
 from crowdsim.studies.planning.year import is_part_of_a_week, lasting, over_a_year
 from crowdsim.studies.variations import Settings, Vary
+
+
+@dataclass(frozen=True)
+class Safety:
+    """What it costs to allow for `unsure`."""
+
+    bare: Tested  # the cheapest plan for the stated values alone, under the best plan's policy
+    extra: Estimate | None  # the best plan's spending beyond that, paired
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class PlanStudy:
     plans: dict[str, Plan]
     best: Plan | None
     margins: Margins | None  # of the best
+    safety: Safety | None
     dropped: dict[str, Requirement]  # the parts of guards that no plan could keep
     lengthened: Settings  # the `duration` of a whole week, where the file's few days would have misled
     spending: str  # the figure that stands for cost
@@ -71,9 +81,7 @@ class PlanStudy:
         uni = self.plans.get("uni")
         if uni is None or uni is plan or not (uni.feasible and plan.feasible):
             return None
-        common = min(len(plan.tested.sample), len(uni.tested.sample))
-        own, other = (one.tested.trial.first(common) for one in (plan, uni))
-        return amount_change(plan.tested.scenario, own, other, self.spending)
+        return _extra(plan.tested, uni.tested, self.spending)
 
     def settings(self, tested: Tested) -> Settings:
         """For `run --set`. A key that stays unset needs no mention."""
@@ -101,9 +109,9 @@ def plan_study(
     ranges = read_ranges(scenario, vary, lock, compute.limits, criteria.minimise)
     forecast = start_forecast(ranges, policies, compute)
     planners = [Planner(ranges, policy, compute) for policy in policies]
-    lengthened, runs = {}, 0
+    lengthened = {}
     if _span_misleads(planners[0], criteria):
-        lengthened, runs = lasting(scenario, weeks=1), planners[0].runs
+        lengthened = lasting(scenario, weeks=1)
         ranges = read_ranges(load(scenario, lengthened), vary, lock, compute.limits, criteria.minimise)
         planners = [Planner(ranges, policy, compute) for policy in policies]
     plans = {}
@@ -116,15 +124,43 @@ def plan_study(
     has_pay = any(team.is_paid for team in scenario.teams)
     spending = "cost" if has_pay else spending_among(plan.tested.outcome for plan in plans.values())
     margins = margins_of(best.tested, best.fresh, best.spaces, spending) if best else None
-    runs += sum(planner.runs for planner in planners)
-    return PlanStudy(scenario, criteria, plans, best, margins, guarded.dropped, lengthened, spending, ranges, runs)
+    safety = _safety(planners, best, spending) if best and scenario.unsure else None
+    return PlanStudy(
+        scenario=scenario,
+        criteria=criteria,
+        plans=plans,
+        best=best,
+        margins=margins,
+        safety=safety,
+        dropped=guarded.dropped,
+        lengthened=lengthened,
+        spending=spending,
+        ranges=ranges,
+        runs=forecast.ordered,
+    )
+
+
+def _safety(planners: Sequence[Planner], best: Plan, spending: str) -> Safety | None:
+    planner = next(one for one in planners if one.policy == best.policy)
+    bare = planner.plan(replace(best.fresh.criteria, allows_for_doubt=False))
+    if not bare.feasible:
+        return None
+    if bare.price >= best.price:
+        return Safety(best.tested, None)
+    tested = bare.tested.over(over_futures(best.fresh, bare.tested.trial, bare.tested.assessment.replications))
+    return Safety(tested, _extra(best.tested, tested, spending))
+
+
+def _extra(plan: Tested, other: Tested, spending: str) -> Estimate | None:
+    common = min(len(plan.sample), len(other.sample))
+    return amount_change(plan.scenario, plan.trial.first(common), other.trial.first(common), spending)
 
 
 def _span_misleads(planner: Planner, criteria: Criteria) -> bool:
     """Tell whether the file measures only some days of the week, and the plan for those fails on the others."""
     if "keeps_up" not in criteria.guards or not is_part_of_a_week(planner.ranges.scenario):
         return False
-    search = planner.search(criteria)
+    search = planner.search(replace(criteria, allows_for_doubt=False))
     best = search.cheapest()
     year = best and over_a_year(search.evaluator, best.trial)
     return bool(year and not year.holds)

@@ -44,10 +44,6 @@ class Evaluator:
         other.today, other._trials = self.today, self._trials
         return other
 
-    @property
-    def runs(self) -> int:
-        return sum(len(trial.sample) for trial in self._trials.values() if trial)
-
     def trial(self, settings: Settings) -> Trial | None:
         """None if these settings make no scenario, as when nobody is left, or one over the limits."""
         key = json.dumps(settings, sort_keys=True)

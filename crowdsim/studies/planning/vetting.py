@@ -13,6 +13,7 @@ from crowdsim.studies.planning.criteria import WAIVABLE, Criteria
 from crowdsim.studies.planning.guards import on_guards
 from crowdsim.studies.planning.race import LOOKS, MOST_TO_CONFIRM
 from crowdsim.studies.planning.requirements import Assessment, Requirement
+from crowdsim.studies.planning.safety import screen
 from crowdsim.studies.planning.trade_off import TradeOff, trade_off
 from crowdsim.studies.planning.trials import Evaluator, Trial
 from crowdsim.studies.planning.waivers import waivable_failures
@@ -69,7 +70,7 @@ class _Vetting:
         return replace(self.first_to_keep(criteria), dropped=dropped)
 
     def standing(self, place: int, criteria: Criteria) -> Assessment:
-        """Judge one option by the guards alone, since the sweep has judged its targets."""
+        """Judge one option by the guards and the futures of `unsure`. The sweep has judged its targets."""
         evaluator, trial = self._on_trial(place)
         evaluator = evaluator.judging_by(criteria)
         runs = LOOKS[0]
@@ -83,7 +84,8 @@ class _Vetting:
             return found
         found = found.final()
         year = over_a_year(evaluator, trial) if found.verdict == "met" else None
-        return found.including(year.requirements) if year else found
+        found = found.including(year.requirements if year else {})
+        return found.including(screen(evaluator, trial) if found.verdict == "met" else {})
 
     def _on_trial(self, place: int) -> tuple[Evaluator, Trial]:
         settings, policy = self.options[place]
