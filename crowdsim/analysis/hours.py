@@ -2,15 +2,23 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, pooled_share
-from crowdsim.week import DAY_NAMES
+from crowdsim.errors import listed
+from crowdsim.scenario.model import Scenario
+from crowdsim.week import DAY_NAMES, HOUR
 
 HOURS_A_WEEK = 168
 ENOUGH_TASKS = 100  # to judge a part of the week by itself
 WEEKDAYS, WEEKENDS, EVERY_DAY = (0, 1, 2, 3, 4), (5, 6), (0, 1, 2, 3, 4, 5, 6)
+
+
+def hour_of_week(scenario: Scenario, moments: np.ndarray) -> np.ndarray:
+    """Give the hour from Monday 00:00 in which each moment of a run, in milliseconds, falls."""
+    return (moments + 1000 * scenario.starts) // (1000 * HOUR) % HOURS_A_WEEK
 
 
 @dataclass(frozen=True)
@@ -28,12 +36,19 @@ class Part:
 
     @property
     def name(self) -> str:
-        """'03:00 to 04:00 on weekdays', or 'Sundays'."""
-        each_day = ", ".join(f"{DAY_NAMES[day]}s" for day in self.days)
-        if self.end - self.start == 24:
-            return each_day
-        days = {WEEKDAYS: "on weekdays", WEEKENDS: "at weekends", EVERY_DAY: "every day"}
-        return f"{self.start:02}:00 to {self.end:02}:00 {days.get(self.days, f'on {each_day}')}"
+        """'03:00 to 04:00 on weekdays', or 'all day on Sundays'."""
+        usual = {WEEKDAYS: "on weekdays", WEEKENDS: "at weekends", EVERY_DAY: "every day"}
+        days = usual.get(self.days) or "on " + listed(f"{DAY_NAMES[day]}s" for day in self.days)
+        return f"{self.start:02}:00 to {self.end:02}:00 {days}" if self.end - self.start < 24 else f"all day {days}"
+
+
+def as_parts(hours: Iterable[int]) -> list[Part]:
+    """Join hours of the week into spans, and the days that have the same span into one part."""
+    days_of: dict[tuple[int, int], list[int]] = {}
+    for (day, _), pairs in groupby(enumerate(sorted(hours)), lambda pair: (pair[1] // 24, pair[1] - pair[0])):
+        span = [hour % 24 for _, hour in pairs]
+        days_of.setdefault((span[0], span[-1] + 1), []).append(day)
+    return [Part(tuple(days), start, end) for (start, end), days in days_of.items()]
 
 
 @dataclass(frozen=True)

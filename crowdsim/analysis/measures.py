@@ -9,6 +9,7 @@ from crowdsim.analysis.backlog import backlog_values, growth_lag
 from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.pay import Payroll, payroll, team_of
 from crowdsim.analysis.timeliness import TIME_TARGETS, Timeliness, below_quota, timeliness
+from crowdsim.analysis.week_profile import WeekProfile, week_profile
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import NOT_YET, Records
 from crowdsim.scenario.model import Prices, Scenario
@@ -42,6 +43,7 @@ class Measures:
     # For each time target that is set: its tasks by truth, whether on time, and hour of arrival from Monday 00:00.
     by_hour: dict[str, np.ndarray] = field(default_factory=dict)
     work: Work | None = None  # of the whole service, unless it is a batch
+    week: WeekProfile | None = None  # likewise, and only if it was asked for
 
     def count(self, measure: str, hits: np.ndarray, total: int | None = None) -> None:
         self.counts[measure] = int(np.count_nonzero(hits)), len(hits) if total is None else int(total)
@@ -53,7 +55,7 @@ def first_measured(records: Records) -> int:
     return int(np.searchsorted(records.tasks["arrived"], milliseconds(records.scenario.warmup)))
 
 
-def measure(records: Records) -> Measures:
+def measure(records: Records, with_week: bool = False) -> Measures:
     scenario, assignments, first = records.scenario, records.assignments, first_measured(records)
     collided = assignments["task"][assignments["collision"]]
     collided = collided[collided >= first]
@@ -68,6 +70,8 @@ def measure(records: Records) -> Measures:
         of_class.values |= backlog_values(records, own, lag)
         _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
     _add_work(measures, records, first, lag)
+    if with_week and not scenario.is_batch:
+        measures.week = week_profile(records, first)
     measures.values["total_cost"] = math.nan
     if scenario.prices:
         _add_harm(measures, scenario.prices, timely)

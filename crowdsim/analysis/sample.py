@@ -90,13 +90,6 @@ class Sample:
             return None
         return np.array([(counts.judged - counts.on_time).sum(axis=0), counts.judged.sum(axis=0)])
 
-    @property
-    def late_shares(self) -> np.ndarray | None:
-        """The share that is late, by weekday and hour of arrival. NaN where no task with a target arrived."""
-        if (counts := self.lateness) is None:
-            return None
-        return (counts[0] / np.where(counts[1], counts[1], np.nan)).reshape(7, 24)
-
     @cached_property
     def loads(self) -> list[ClassLoad]:
         """Each class's work against its people's capacity. A batch has none."""

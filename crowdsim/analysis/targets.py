@@ -62,8 +62,16 @@ class Judgement:
         if found is None or found.low is None or found.high is None or found.mean == limit:
             return None
         reach = found.high - found.mean if found.mean < limit else found.mean - found.low
-        needed = _ROOM * runs * (reach / (found.mean - limit)) ** 2
+        needed = round(_ROOM * runs * (reach / (found.mean - limit)) ** 2)
         return 10 * math.ceil(needed / 10) if needed <= _MOST_RUNS else None
+
+    @property
+    def strain(self) -> float:
+        """How much of what the target allows is used, by the mean: 5% late, where 10% may be, is 0.5."""
+        if self.estimate is None:
+            return 0.0
+        found, limit = self.estimate.mean, self.target.limit
+        return (1 - found) / (1 - limit) if self.target.at_least else found / (limit or 1)
 
     @property
     def excess(self) -> float:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdsim.analysis.hours import HOURS_A_WEEK
+from crowdsim.analysis.hours import HOURS_A_WEEK, hour_of_week
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import NOT_YET, Records
 from crowdsim.scenario.model import Scenario, TimeTarget
-from crowdsim.scenario.units import HOUR, milliseconds
+from crowdsim.scenario.units import milliseconds
 from crowdsim.world.clock import NEVER
 
 TIME_TARGETS = ("on_time", "started_on_time")
@@ -65,7 +65,7 @@ def _time_taken(records: Records, first: int, measure: str) -> np.ndarray:
 
 
 def _count_by_hour(scenario: Scenario, tasks: np.ndarray, on_time: np.ndarray, classes: int) -> np.ndarray:
-    hour = (tasks["arrived"] + 1000 * scenario.starts) // (1000 * HOUR) % HOURS_A_WEEK
+    hour = hour_of_week(scenario, tasks["arrived"])
     row = 4 * tasks["task_class"] + 2 * tasks["truth"] + on_time
     counts = np.bincount(row * HOURS_A_WEEK + hour, minlength=classes * 4 * HOURS_A_WEEK)
     return counts.reshape(classes, 2, 2, HOURS_A_WEEK)

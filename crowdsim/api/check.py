@@ -11,13 +11,24 @@ from crowdsim.report.check.words import shortages
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.check import CheckStudy, check_study
+from crowdsim.week import WEEKDAYS
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from crowdsim.report.common.answer import Answer
 
-_DEMAND_KEYS = ("labels_per_task", "needed", "available", "load", "finish", "exhausted", "reached", "classes")
+_DEMAND_KEYS = (
+    "labels_per_task",
+    "needed",
+    "available",
+    "load",
+    "finish",
+    "exhausted",
+    "reached",
+    "classes",
+    "short_hours",
+)
 
 
 class CheckResult(Result):
@@ -71,6 +82,7 @@ def _demand_keys(scenario: Scenario, demand: Demand | None) -> dict[str, Any]:
         "finish": demand.finish,
         "exhausted": demand.exhausted,
         "reached": demand.reach,
+        "short_hours": [{"day": WEEKDAYS[hour // 24], "hour": hour % 24} for hour in demand.short_hours],
         "classes": {
             kind.name: {"labels_per_task": kind.labels_per_task, "load": kind.load.ratio if timed else None}
             for kind in demand.classes

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.analysis.measures import MEASURES
+from crowdsim.api.by_hour import by_hour_table
 from crowdsim.api.files import File, safe_name
 from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.graphml import graphml_text
@@ -48,9 +49,14 @@ class RunResult(Result):
             for number, run in enumerate(sample.runs)
         )
 
+    @cached_property
+    def by_hour(self) -> "pd.DataFrame":
+        """A row for each policy and hour of the week, with all replications pooled. A batch has none."""
+        return by_hour_table(self._study.weeks)
+
     @property
     def recommended(self) -> str | None:
-        """The cheapest policy that meets every target, if any does."""
+        """The cheapest policy that keeps up and meets every target, if any does."""
         recommendation = self._study.recommendation
         return recommendation.policy if recommendation else None
 
@@ -73,6 +79,8 @@ class RunResult(Result):
 
     def _more_files(self) -> Iterator[File]:
         yield "replications.csv", csv_text(self.replications)
+        if self._study.weeks:
+            yield "by_hour.csv", csv_text(self.by_hour)
         for policy, records in self._study.first_runs.items():
             folder, run = safe_name(policy), Simulation(records)
             yield f"{folder}/assignments.csv", csv_text(run.assignments)

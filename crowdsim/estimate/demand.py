@@ -21,7 +21,7 @@ _NEVER_SETTLED = 0.02  # the share of tasks still open after LONGEST labels, bey
 
 @dataclass(frozen=True)
 class Load:
-    """Labels a week, or for the batch."""
+    """Labels a week, for the batch, or in one hour."""
 
     needed: float
     available: float
@@ -63,7 +63,7 @@ class Demand:
     bands: list[Band]
     reach: dict[str, float]  # for each group that comes in after the first label, the share of tasks that get so far
     classes: list[ClassDemand]
-    busy_hours: int | None  # of a stream's 168 a week, those in which more work comes than can be done
+    short_hours: dict[int, Load]  # a stream's hours of the week in which more work comes than can be done
     finish: float | None  # how long a batch takes, in seconds; infinite if it cannot be done
     allowed: float | None  # how long a batch may take, by its hard stop, its deadline or its target
 
@@ -165,7 +165,7 @@ def _demand(panel: Panel, policies: tuple[str, ...], teams: list[tuple[Capacity,
         bands=bands,
         reach={name: float(reach[first - 1 : first].sum()) for name, first in firsts.items()},
         classes=classes,
-        busy_hours=_busy_hours(scenario, labels_per_task, [capacity for capacity, _ in teams]),
+        short_hours=_short_hours(scenario, labels_per_task, [capacity for capacity, _ in teams]),
         finish=_finish(scenario, tasks * labels_per_task, bands, [capacity for capacity, _ in teams]),
         allowed=min(filter(None, (window(scenario), scenario.targets.makespan)), default=None),
     )
@@ -184,11 +184,12 @@ def _bands(panel: Panel, reach: np.ndarray, tasks: float, teams: list[tuple[Capa
         yield Band(positions[0], positions[-1], groups, float(reach[positions[0] - 1]), load)
 
 
-def _busy_hours(scenario: Scenario, labels_per_task: float, teams: list[Capacity]) -> int | None:
+def _short_hours(scenario: Scenario, labels_per_task: float, teams: list[Capacity]) -> dict[int, Load]:
     if not scenario.tasks.arrivals:
-        return None
+        return {}
     by_hour = np.sum([capacity.by_minute for capacity in teams], axis=0).reshape(168, 60).sum(axis=1)
-    return int(np.sum(labels_per_task * np.array(scenario.tasks.arrivals.week) > by_hour * (1 + 1e-9)))
+    loads = map(Load, labels_per_task * np.array(scenario.tasks.arrivals.week), by_hour)
+    return {hour: load for hour, load in enumerate(loads) if load.ratio > 1 + 1e-9}
 
 
 def _finish(scenario: Scenario, labels: float, bands: list[Band], teams: list[Capacity]) -> float | None:

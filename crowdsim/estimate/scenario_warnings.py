@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from crowdsim.dispatch import evidence
 from crowdsim.engines.run_length import is_hopeless
+from crowdsim.errors import listed
 from crowdsim.estimate.span import presence_bias, tasks_bias
 from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.nouns import NOUNS, Nouns
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.usage import Reader, no_estimate
 from crowdsim.scenario.value_warnings import likely_slips
 
@@ -18,7 +20,7 @@ _MOST_FOLLOWED = 100  # labels on one task
 def scenario_warnings(scenario: Scenario) -> list[str]:
     """List the warnings. A check that does not understand the scenario says so in place of its own."""
     nouns = NOUNS[scenario.domain]
-    checks = (_on_later_labels, _on_headcount, _on_beliefs, _on_unheard_labels)
+    checks = (_on_later_labels, _on_signing_early, _on_headcount, _on_beliefs, _on_unheard_labels)
     declined = no_estimate(scenario, Reader.WARNINGS, "whether the people and the rules suit each other")
     found = [declined] if declined else [one for check in checks for one in check(scenario, nouns)]
     if declined := no_estimate(scenario, Reader.SIZE, "a run's size"):
@@ -34,6 +36,22 @@ def _on_later_labels(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
             f"Nobody may give {nouns.a_task}'s {nouns.label} number {min(gaps)}, so one that needs it closes as "
             "exhausted. Check `from_label` and `to_label`, and that those groups have staff."
         )
+
+
+def _on_signing_early(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
+    """Labels within the quota are handed out at once, so a later one may be given before an earlier one has landed."""
+    dispatch, groups = scenario.dispatch, scenario.predictors
+    quota = max(
+        dispatch.labels_per_task or 0 if is_uniform(name) else dispatch.min_labels for name in scenario.policies
+    )
+    for name, group in groups.items():
+        earlier = [other for other, peer in groups.items() if peer.from_label < group.from_label and peer.service.mean]
+        if earlier and group.from_label <= math.ceil(quota):
+            yield (
+                f"The group {name} may give {nouns.a_task}'s {nouns.label} number {group.from_label} before those of "
+                f"{listed(earlier)} have landed, so turnarounds are too short if it must wait for them. "
+                "For work in a set order, such as a sign-off, use `steps`."
+            )
 
 
 def _most_labels(scenario: Scenario) -> float:

@@ -32,6 +32,7 @@ class Chunk(NamedTuple):
     engine: str  # simpy, compiled or WHEN_READY
     limited: bool
     keep_first: bool = False  # the records of replication 0, which are too large to keep for all
+    with_week: bool = False  # each run's profile by the hour
 
 
 def run_engine(world: World, policy: str | Policy, engine: str) -> Records:
@@ -47,10 +48,10 @@ def measure_chunk(chunk: Chunk) -> Measured:
     for replication in chunk.replications:
         world = draw_world(chunk.scenario, replication, chunk.limited)
         keep = chunk.keep_first and replication == 0
-        measured.append([_run(world, policy, chunk.engine, keep) for policy in chunk.policies])
+        measured.append([_run(world, policy, chunk, keep) for policy in chunk.policies])
     return measured
 
 
-def _run(world: World, policy: str | Policy, engine: str, keep: bool) -> Run:
-    records = run_engine(world, policy, engine)
-    return Run(measure(records), records if keep else None)
+def _run(world: World, policy: str | Policy, chunk: Chunk, keep: bool) -> Run:
+    records = run_engine(world, policy, chunk.engine)
+    return Run(measure(records, chunk.with_week), records if keep else None)

@@ -25,6 +25,7 @@ class Order(NamedTuple):
     policies: Sequence[str | Policy]
     replications: range
     keep_first: bool = False  # the records of replication 0
+    with_week: bool = False  # each run's profile by the hour
 
     @classmethod
     def whole(cls, scenario: Scenario) -> "Order":
@@ -111,7 +112,10 @@ def _seconds(orders: Sequence[Order], paces: list[float]) -> float:
 
 def _in_chunks(order: Order, size: int, engine: str, compute: Compute) -> list[Chunk]:
     parts = (order.replications[at : at + size] for at in range(0, len(order.replications), size))
-    return [Chunk(order.scenario, order.policies, part, engine, compute.limits, order.keep_first) for part in parts]
+    return [
+        Chunk(order.scenario, order.policies, part, engine, compute.limits, order.keep_first, order.with_week)
+        for part in parts
+    ]
 
 
 def _compile(compute: Compute) -> None:

@@ -46,6 +46,12 @@ def _in_group(name: str, group: Group) -> Iterator[str]:
             f"The people of {name} do worse than a guess, and a dispatcher who knows it reverses their answers. "
             "`accuracy`, `sensitivity` and `specificity` are each the chance of being right, not of a mistake."
         )
+    if all(isinstance(rate, Mixture) and len(rate.parts) > 1 for rate in (group.sensitivity, group.specificity)):
+        yield (
+            f"The `sensitivity` and `specificity` of {name} are drawn apart, so a person from the last part of one "
+            "mixture is seldom from the last part of the other. If the parts are kinds of people, such as spammers "
+            "who always say no, give each kind a group of its own."
+        )
     for shift_name, shift in (group.shifts or {}).items():
         if HOUR <= shift.end < shift.start < 13 * HOUR and shift.length > 16 * HOUR:
             yield (

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from crowdsim.analysis.targets import targets_of
 from crowdsim.estimate.demand import Demand, Outlook, outlook
 from crowdsim.estimate.scenario_warnings import scenario_warnings
 from crowdsim.scenario.model import Scenario
@@ -10,7 +11,7 @@ from crowdsim.scenario.usage import NoEstimateError
 
 TIGHT = 0.85  # the load from which queues grow quickly
 
-Staffing = Literal["short", "ends_early", "tight", "enough", "unknown"]
+Staffing = Literal["short", "ends_early", "tight", "short_hours", "enough", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -45,4 +46,5 @@ def _staffing(scenario: Scenario, found: Outlook) -> Staffing:
         return "ends_early"
     if not scenario.is_batch and any(map(is_tight, found.demands)):
         return "tight"
-    return "enough"
+    is_timed = any(target.at_least for target in targets_of(scenario))
+    return "short_hours" if is_timed and any(demand.short_hours for demand in found.demands) else "enough"

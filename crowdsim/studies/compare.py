@@ -7,6 +7,7 @@ from typing import Any
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
 from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
@@ -74,7 +75,10 @@ class Comparison:
         sample, baseline = own.samples[policy], todays[against]
         if task_class is not None:
             sample, baseline = sample.classes[task_class], baseline.classes[task_class]
-        return Pair(policy, sample, against, baseline, _unlike(self.scenario, own.scenario, task_class))
+        unlike = _unlike(self.scenario, own.scenario, task_class)
+        if own.scenario.prices != self.scenario.prices:
+            unlike += ("total_cost",)
+        return Pair(policy, sample, against, baseline, unlike)
 
     def featured_pair(self, stem: str) -> Pair:
         """Return the proposal at its best, which is under the policy that its own report would feature."""
@@ -120,7 +124,8 @@ def compare_scenarios(scenarios: Mapping[str, Scenario], compute: Compute) -> Co
     today = next(iter(scenarios.values()))
     if problems := [problem for stem, one in scenarios.items() for problem in _other_spans(today, one, stem)]:
         raise InputError(*problems)
-    shared = {"seed": today.seed, "replications": today.replications}
+    currency = next((one.currency for one in scenarios.values() if one.currency), None)
+    shared = {"seed": today.seed, "replications": today.replications, "currency": currency}
     orders = [Order.whole(load(scenario, shared)) for scenario in scenarios.values()]
     results = zip(scenarios, orders, replicate(orders, compute), strict=True)
     return Comparison({stem: judge_samples(one.scenario, samples) for stem, one, samples in results})
@@ -133,6 +138,9 @@ def _other_spans(today: Scenario, proposal: Scenario, stem: str) -> Iterator[Pro
         cause = f"This is {kinds[proposal.is_batch]}, but {first} is {kinds[today.is_batch]}, so they share no period."
         yield Problem(cause, "Give both the same kind of `tasks`, or run each alone.", file, key="tasks")
         return
+    if proposal.currency and today.currency and proposal.currency != today.currency:
+        cause = f"This is {proposal.currency} here but {today.currency} in {first}, so their sums cannot be compared."
+        yield Problem(cause, "Give the pay of both in one currency.", file, key="currency")
     for key in ("duration", "warmup"):
         own, todays = (format_duration(span) if (span := getattr(one, key)) else "not set" for one in (proposal, today))
         if own != todays:
@@ -165,11 +173,15 @@ def _unlike(today: Scenario, proposal: Scenario, task_class: str | None = None) 
 
 def _time_limits(scenario: Scenario, task_class: str | None) -> dict[str, dict[str | None, float]]:
     """By class, or under None if one limit holds for all the tasks."""
-    loads = [one for one in scenario.task_classes if task_class in (None, one.name)]
-    limits, start = {one.name: one.on_time.within for one in loads if one.on_time}, scenario.targets.started_on_time
-    if len(limits) == len(loads) and len(set(limits.values())) == 1:
-        limits = {None: min(limits.values())}
-    return {"on_time": limits, "started_on_time": {None: start.within} if start else {}}
+    names = [one.name for one in scenario.task_classes]
+    found: dict[str, dict[str | None, float]] = {}
+    for measure in TIME_TARGETS:
+        targets = dict(zip(names, time_targets(scenario, measure), strict=True))
+        own = {name: target for name, target in targets.items() if task_class in (None, name)}
+        limits = {name: target.within for name, target in own.items() if target}
+        is_general = len(limits) == len(own) and len(set(limits.values())) == 1
+        found[measure] = {None: min(limits.values())} if is_general else limits
+    return found
 
 
 def _on_comparing(today: Scenario, proposal: Scenario) -> Iterator[str]:
@@ -180,6 +192,10 @@ def _on_comparing(today: Scenario, proposal: Scenario) -> Iterator[str]:
         )
     if _is_paid(today) != _is_paid(proposal):
         yield "Of this and the first file only one sets pay, so the change in cost means nothing. Set `cost` in both."
+    if proposal.prices != today.prices:
+        yield "The `prices` are not those of the first file, so no change in `total_cost` is given."
+    if proposal.unsure:
+        yield "The comparison is at the stated values. To see in how many futures a file holds, use crowdsim run."
 
 
 def _is_paid(scenario: Scenario) -> bool:

@@ -1,6 +1,7 @@
 """One scenario under each of its policies."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
@@ -9,22 +10,29 @@ from typing import TYPE_CHECKING, Any, Literal
 from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.closest import closest
 from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.hours import ENOUGH_TASKS
 from crowdsim.analysis.measures import GROUP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, Recommendation, Verdict, judge, overall, recommend, worst
+from crowdsim.analysis.targets import Judgement, Recommendation, Verdict, judge, judge_parts, overall, recommend, worst
 from crowdsim.analysis.warnings import NOTICEABLE, warnings_for
 from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.records import Records
 from crowdsim.execution.compute import Compute
-from crowdsim.execution.replicate import Order, deliver
+from crowdsim.execution.replicate import Order, deliver, replicate
+from crowdsim.scenario import limits
+from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.usage import Reader, no_estimate
+from crowdsim.studies.by_hour import Week, week_of
+from crowdsim.studies.one_more_post import Shortage, falls_short, find_shortage
 
 if TYPE_CHECKING:
     from crowdsim.studies.explain import Explained
     from crowdsim.studies.futures import Holding
     from crowdsim.studies.run_detail import RunDetail
     from crowdsim.studies.run_theory import RunTheory
+
+_MOST_TIMES_THE_RUNS = 10
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,8 @@ class RunStudy:
     first_runs: dict[str, Records] = field(default_factory=dict)  # replication 0 as it was measured, if it was kept
     explained: "Explained | None" = None
     futures: "dict[str, Holding]" = field(default_factory=dict)  # with `unsure`
+    weeks: dict[str, Week] = field(default_factory=dict)  # unless it is a batch
+    shortage: Shortage | None = None  # under the featured policy, if any falls short of a time target
 
     @cached_property
     def featured(self) -> str:
@@ -125,6 +135,7 @@ class RunStudy:
             **results_by_policy(self),
             "differences": differences,
             "recommended": self.recommendation and self.recommendation.policy,
+            **({"one_more_post": self.shortage.summary()} if self.shortage else {}),
             **({"explained": self.explained} if self.explained else {}),
             **({"futures": {policy: one.summary() for policy, one in self.futures.items()}} if self.futures else {}),
         }
@@ -139,11 +150,17 @@ def run_study(
     keep_records: bool = False,
 ) -> RunStudy:
     """Simulate the scenario under each policy, and judge the results."""
-    order = Order(scenario, policies, range(scenario.replications), keep_records)
+    order = Order(scenario, policies, range(scenario.replications), keep_records, with_week=True)
     (delivery,) = deliver([order], compute)
-    study = replace(judge_samples(scenario, delivery.samples), first_runs=delivery.first_runs)
+    study = _with_enough_runs(judge_samples(scenario, delivery.samples), order, compute)
+    scenario, samples = study.scenario, study.samples
+    weeks = {} if scenario.is_batch else {policy: week_of(scenario, sample) for policy, sample in samples.items()}
+    study = replace(study, first_runs=delivery.first_runs, weeks=weeks)
     if scenario.unsure:
         study = _with_futures(study, policies, compute)
+    if any(map(falls_short, study.judgements.values())) or any(week.weakest for week in weeks.values()):
+        featured = policies[list(samples).index(study.featured)]
+        study = replace(study, shortage=find_shortage(scenario, featured, samples[study.featured], compute))
     if explain and study.no_theory:
         study = replace(study, warnings=[*study.warnings, f"{study.no_theory} So there is no gap to explain."])
     elif explain:
@@ -151,6 +168,28 @@ def run_study(
 
         study = replace(study, explained=explain_gap(scenario, policies, study.samples, compute))
     return study
+
+
+def _with_enough_runs(study: RunStudy, order: Order, compute: Compute) -> RunStudy:
+    """Add runs where a target with `each` is unclear for want of tasks in its quiet hours."""
+    runs = study.scenario.replications
+    fewest = min(_tasks_in_unclear_parts(study), default=ENOUGH_TASKS)
+    wanted = min(math.ceil(runs * ENOUGH_TASKS / fewest), _MOST_TIMES_THE_RUNS * runs, limits.REPLICATIONS)
+    if wanted <= runs or runs == 1:
+        return study
+    (more,) = replicate([order._replace(replications=range(runs, wanted))], compute)
+    samples = {policy: sample + more[policy] for policy, sample in study.samples.items()}
+    study = judge_samples(load(study.scenario, {"replications": wanted}), samples)
+    note = f"There are {wanted:,} runs in place of {runs:,}, so that `each` has more to go by in the quiet hours."
+    return replace(study, warnings=[*study.warnings, note])
+
+
+def _tasks_in_unclear_parts(study: RunStudy) -> Iterator[int]:
+    for policy, sample in study.samples.items():
+        for target in (one.target for one in study.judgements[policy].values() if one.verdict == "unclear"):
+            counts = sample.of_class(target.task_class).by_hour(target.measure)
+            parts = (one.part for one in judge_parts(sample, target) if one.verdict == "unclear")
+            yield from (counts.tasks(part.hours) for part in parts if counts and part)
 
 
 def _with_futures(study: RunStudy, policies: Sequence[str | Policy], compute: Compute) -> RunStudy:

@@ -7,7 +7,7 @@ import crowdsim
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student, wilson
 from crowdsim.analysis.measures import Measures
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Target, recommend, verdict, verdicts
+from crowdsim.analysis.targets import Judgement, Target, recommend, verdict, verdicts
 
 KEYS = {"tasks": {"count": 1}, "predictors": {"a": {"accuracy": 0.8, "staff": 1}}, "dispatch": {"max_labels": 1}}
 
@@ -70,3 +70,10 @@ def test_the_recommendation(later, winner):
 
 def test_nothing_is_recommended_if_no_policy_meets_the_targets():
     assert recommend(crowdsim.load(KEYS, {"targets.error": 0.05}), {"only": sample()}) is None
+
+
+@pytest.mark.parametrize(("mean", "runs"), [(0.10, 160), (0.14, 160), (0.1199, None)])
+def test_the_runs_that_settle_an_unclear_verdict(mean, runs):
+    """Four times 20 runs halve the interval, which then just reaches the limit. Twice that leaves room."""
+    unclear = Judgement(Target("error", 0.12), Estimate(mean, mean - 0.04, mean + 0.04), "unclear")
+    assert unclear.runs_to_settle(20) == runs

@@ -3,7 +3,7 @@ import pytest
 
 from crowdsim.analysis.timelines import backlog, present
 from crowdsim.execution.compute import Compute
-from crowdsim.execution.replicate import Order, record, replicate
+from crowdsim.execution.replicate import record
 from crowdsim.scenario.loading import load
 from crowdsim.studies.run_detail import run_detail
 
@@ -34,10 +34,3 @@ def test_backlog_and_people_by_the_hour(records):
 
 def test_a_long_run_is_also_shown_by_the_day(records):
     assert run_detail(records).daily_backlog.tolist() == pytest.approx([3.5 / 24] * 14, abs=1e-6)
-
-
-def test_lateness_falls_in_the_hour_of_arrival():
-    (samples,) = replicate([Order(ROUNDS, ["uni"], range(1))], Compute("simpy"))
-    late = samples["uni"].late_shares
-    assert late[:, 7].tolist() == [0.5] * 7
-    assert np.isnan(np.delete(late, 7, axis=1)).all()

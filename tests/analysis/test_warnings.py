@@ -5,6 +5,7 @@ import pytest
 import crowdsim
 from crowdsim.estimate.scenario_warnings import scenario_warnings
 from crowdsim.estimate.span import presence_bias, tasks_bias
+from tests.analysis.test_load import FAULTS
 
 HOW = {"engine": "simpy", "jobs": 1}
 OFFICE = {"start": "9:00", "end": "17:00", "staff": 1, "days": "mon-fri"}
@@ -80,3 +81,15 @@ def test_a_senior_who_falls_behind_overloads_the_service(capacity, swamped):
     untimed = clinic({key: value for key, value in keys.items() if key != "targets.on_time"} | {"targets.error": "5%"})
     planned = crowdsim.plan(untimed, {"predictors.seniors.capacity": [capacity]}, engine="compiled", jobs=1)
     assert (planned.best is None) == swamped
+
+
+def test_a_sign_off_that_need_not_wait_points_to_steps():
+    sign_off = crowdsim.load(FAULTS / "sign_off.yaml")
+    (warning,) = scenario_warnings(sign_off)
+    assert "attending" in warning and "`steps`" in warning
+    assert scenario_warnings(crowdsim.load(sign_off, {"dispatch": {"policies": "oldest", "max_labels": 2}})) == []
+
+
+def test_two_mixtures_are_not_two_kinds_of_people():
+    (warning,) = scenario_warnings(crowdsim.load(FAULTS / "spammers.yaml"))
+    assert "drawn apart" in warning and "a group of its own" in warning

@@ -17,12 +17,12 @@ def demand(keys, dispatch=None, **groups):
 
 def test_twelve_tasks_an_hour_overload_one_person_who_does_ten():
     found = demand(STREAM, one={"staff": 1, "service": "6min"})
-    assert (found.load.needed, found.load.ratio, found.busy_hours) == pytest.approx((2016, 1.2, 168))
+    assert (found.load.needed, found.load.ratio, len(found.short_hours)) == pytest.approx((2016, 1.2, 168))
 
 
 def test_hours_with_nobody_on_shift_are_busy():
     found = demand(STREAM, day={"service": "1min", "shifts": {"day": {"start": "8:00", "end": "18:00", "staff": 1}}})
-    assert (found.load.ratio, found.busy_hours) == pytest.approx((12 * 24 / 600, 14 * 7))
+    assert (found.load.ratio, len(found.short_hours)) == pytest.approx((12 * 24 / 600, 14 * 7))
 
 
 def test_a_short_group_shows_though_the_total_is_enough():

@@ -6,7 +6,14 @@ from crowdsim.report.common.description import FLATTERING, describe, flattering_
 from crowdsim.report.common.table import Table
 from crowdsim.studies.check import CheckStudy
 
-_TONES = {"short": "missed", "ends_early": "unclear", "tight": "unclear", "enough": "plain", "unknown": "plain"}
+_TONES = {
+    "short": "missed",
+    "ends_early": "unclear",
+    "tight": "unclear",
+    "short_hours": "unclear",
+    "enough": "plain",
+    "unknown": "plain",
+}
 
 
 def check_answer(study: CheckStudy) -> Answer:

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 
+from crowdsim.analysis.hours import as_parts
 from crowdsim.estimate.demand import Demand, Load, Outlook, window
 from crowdsim.estimate.votes import Pattern
 from crowdsim.report.common.description import period, positions
-from crowdsim.report.common.names import NOUNS, Nouns, policy_title
+from crowdsim.report.common.names import NOUNS, Nouns, policy_title, week_time
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import capital, counted, duration, listed, number, share, stated_duration
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.units import HOUR
 from crowdsim.studies.check import CheckStudy, is_tight
 
 VOTES_HEADING = "What each pattern of votes leads to"
@@ -18,7 +20,9 @@ VOTES_NOTE = (
     "The chance is the dispatcher's own reckoning. Orders that end alike are shown once."
 )
 ESTIMATE_NOTE = "This is an estimate from averages, which leaves out queues. To simulate, use crowdsim run."
+_MOST_SPANS = 4  # of hours, in one sentence
 _HEADLINES = {
+    "short_hours": "The scenario is valid. On average it has enough people, but not at every hour.",
     "unknown": "The scenario is valid. Only a simulation can tell whether it has enough people.",
     "ends_early": "The scenario is valid, but some work will end before its stopping rule is met.",
     "tight": "The scenario is valid. On average it has enough people, but only just.",
@@ -116,8 +120,28 @@ def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
         yield "That is tight: expect queues."
     elif not demand.exhausted:
         yield "On average there are enough people."
-    if demand.busy_hours and not demand.is_short:
-        yield f"In {demand.busy_hours} of the week's 168 hours, more work arrives than can be done in that hour."
+    if demand.short_hours and not demand.is_short:
+        yield from _short_hours(demand.short_hours)
+
+
+def _short_hours(loads: dict[int, Load]) -> Iterator[str]:
+    """Name the hours in which nobody can work, then those in which too few can."""
+    empty = [hour for hour, load in loads.items() if not load.available]
+    if empty:
+        yield f"Work arrives while nobody is there: {_named(empty)}."
+    if staffed := [hour for hour in loads if hour not in empty]:
+        worst = max(staffed, key=lambda hour: loads[hour].ratio)
+        count = f"{len(staffed)} of the week's 168 hours"
+        yield f"In {count}, more work arrives than those present can do: {_named(staffed)}."
+        yield f"It peaks at {_percent(loads[worst])} of that, on {week_time(worst * HOUR)}."
+
+
+def _named(hours: list[int]) -> str:
+    parts = sorted(as_parts(hours), key=lambda part: -len(part.hours))
+    left = sum(len(part.hours) for part in parts[_MOST_SPANS:])
+    return "; ".join(
+        [part.name for part in parts[:_MOST_SPANS]] + ([f"and {counted(left, 'more hour')}"] if left else [])
+    )
 
 
 def _labels(count: float) -> str:

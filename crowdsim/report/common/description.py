@@ -201,6 +201,11 @@ def _shift(shift: Shift) -> str:
     return text
 
 
+def shift_hours(shift: Shift) -> str:
+    """'08:00 to 20:00, Monday to Friday'."""
+    return f"{format_clock(shift.start)} to {format_clock(shift.end)}, {days_text(shift.days)}"
+
+
 def days_text(days: Sequence[int]) -> str:
     days = sorted(days)
     if len(days) == 7:

@@ -113,6 +113,11 @@ def money(value: float | None) -> str:
     return number(float(value), 2) if abs(value) >= _LEAST_SUM else "0"
 
 
+def rounded(value: float) -> float:
+    """Keep three digits of a figure that is known no better, such as a year's cost."""
+    return float(f"{value:.3g}")
+
+
 def money_in(currency: str | None, digits: Unit = money) -> Unit:
     """The unit of every sum: EUR 87,360, or £87,360. For a sum that the user gave, `digits` is `stated`."""
     if currency is None:

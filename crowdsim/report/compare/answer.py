@@ -19,4 +19,4 @@ def compare_answer(comparison: Comparison) -> Answer:
         edited = [f"{key}: from {old} to {new}" for key, old, new in edits.rows]
         title = words.pair_title(comparison, stem, comparison.featured_pair(stem))
         details += [Topic(edits.caption, edited or [edits.note]), Topic(title, words.changes(comparison, stem))]
-    return Answer(words.headline(comparison), sentences=sentences, details=details)
+    return Answer(words.headline(comparison), sentences=sentences + words.doubts(comparison), details=details)

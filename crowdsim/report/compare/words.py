@@ -1,15 +1,18 @@
 """A comparison in sentences and tables, for its page and for the terminal."""
 
+from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.warnings import overload_cause
 from crowdsim.report.common.changes import Change, change, told
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_title
-from crowdsim.report.common.results import measured, row_name, runs_note, telling
+from crowdsim.report.common.results import SUMS, measured, row_name, runs_note, telling
 from crowdsim.report.common.table import Table
-from crowdsim.report.common.wording import UNDEFINED, capital, listed
-from crowdsim.report.run.words import standing
+from crowdsim.report.common.wording import UNDEFINED, capital, listed, money_in, rounded
+from crowdsim.report.run.words import standing, why_unclear
 from crowdsim.scenario.writing import as_yaml
 from crowdsim.studies.compare import Comparison, Pair
+from crowdsim.week import WEEKS_A_YEAR
 
 _CLASS_MEASURES = ("on_time", "turnaround_mean", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
 
@@ -25,7 +28,7 @@ def main_measures(comparison: Comparison, pairs: list[Pair]) -> list[str]:
     """Those that a planner asks about first, where these pairs have them."""
     scenario = comparison.scenario
     time = "makespan" if scenario.is_batch else "turnaround_mean"
-    wanted = ("missed", "false_alarms", "on_time", "started_on_time", time, "unfinished", "cost")
+    wanted = ("missed", "false_alarms", "on_time", "started_on_time", time, "unfinished", "cost", "total_cost")
     return telling(wanted, scenario, [sample for pair in pairs for sample in (pair.sample, pair.baseline)])
 
 
@@ -80,9 +83,11 @@ def gist(comparison: Comparison, stem: str) -> str:
     measures = main_measures(comparison, [pair])
     if not any(one.is_clear for one in _told(comparison, pair, ["missed", "false_alarms"])):
         measures.insert(0, "error")  # their sum may be clear where neither is
+    if pair.sample.overloaded:
+        return f"{stem} is overloaded: {overload_cause(comparison.studies[stem].scenario, pair.sample)}."
     clear = [one.brief for one in _told(comparison, pair, measures) if one.is_clear]
-    if clear and not any(one.is_clear for one in _told(comparison, pair, [m for m in measures if m != "cost"])):
-        return f"Against {today}, {stem} gives {clear[0]}, and no clear change in mistakes or time."
+    if clear and not any(one.is_clear for one in _told(comparison, pair, [m for m in measures if m not in SUMS])):
+        return f"Against {today}, {stem} gives {listed(clear)}, and no clear change in mistakes or time."
     return f"Against {today}, {stem} gives {listed(clear) or 'no clear change in mistakes, time or pay'}."
 
 
@@ -91,14 +96,44 @@ def footing(comparison: Comparison, stem: str) -> str:
     pair = comparison.featured_pair(stem)
     against = "in both" if pair.policy == pair.baseline_policy else f"against {policy_title(pair.baseline_policy)}"
     policies = f"That is with {policy_title(pair.policy)} {against}."
+    pay = amount_change(comparison.scenario, pair.sample, pair.baseline, "cost")
+    if pay and pay.excludes_zero and not comparison.scenario.is_batch:
+        a_year = money_in(comparison.scenario.currency)(rounded(abs(pay.mean) * WEEKS_A_YEAR))
+        policies += f" Over a year, it costs about {a_year} {'more' if pay.mean > 0 else 'less'}."
     sides = {comparison.today: pair.baseline_policy, stem: pair.policy}
-    judgements = {name: comparison.studies[name].judgements[policy] for name, policy in sides.items()}
     if all(comparison.studies[name].verdicts[policy] == "met" for name, policy in sides.items()):
         return f"{policies} Both meet every target."
-    standings = [
-        f"{name} {standing(comparison.studies[name].scenario, own)}" for name, own in judgements.items() if own
-    ]
+    standings = [f"{name} {found}" for name, policy in sides.items() if (found := _standing(comparison, name, policy))]
     return f"{policies} As for targets, {'; '.join(standings)}." if standings else policies
+
+
+def _standing(comparison: Comparison, stem: str, policy: str) -> str | None:
+    study = comparison.studies[stem]
+    if study.samples[policy].overloaded:
+        return "is overloaded, so it can meet none for long"
+    return standing(study.scenario, study.judgements[policy]) if study.judgements[policy] else None
+
+
+def doubts(comparison: Comparison) -> list[str]:
+    """Explain each file's unclear verdicts, under the policy that is shown for it, and offer more runs."""
+    shown = {comparison.today: comparison.featured_pair(comparison.proposals[0]).baseline_policy}
+    shown |= {stem: comparison.studies[stem].featured for stem in comparison.proposals}
+    unclear = {
+        stem: comparison.studies[stem] for stem in shown if comparison.studies[stem].verdicts[shown[stem]] == "unclear"
+    }
+    paragraphs = [
+        f"In {stem}: {' '.join(why_unclear(study.scenario, study.judgements[shown[stem]]))}"
+        for stem, study in unclear.items()
+    ]
+    runs = comparison.scenario.replications
+    pairs = [comparison.featured_pair(stem) for stem in comparison.proposals if comparison.edits(stem)]
+    found = [_told(comparison, pair, main_measures(comparison, [pair])) for pair in pairs]
+    if runs > 1 and not paragraphs and any(not any(one.is_clear for one in own) for own in found):
+        paragraphs.append(
+            f"No clear change does not mean no change: {runs:,} runs cannot tell a small one from chance. "
+            f"Four times as many halve each interval: add --replications {4 * runs}."
+        )
+    return paragraphs
 
 
 def overview_grid(comparison: Comparison) -> Grid:
@@ -106,7 +141,7 @@ def overview_grid(comparison: Comparison) -> Grid:
     scenario, studies = comparison.scenario, comparison.studies
     samples = [sample for study in studies.values() for sample in study.samples.values()]
     time = "makespan" if scenario.is_batch else "turnaround_p90"
-    measures = telling(("error", "missed", "on_time", time, "cost"), scenario, samples)
+    measures = telling(("error", "missed", "on_time", "started_on_time", time, "cost"), scenario, samples)
     judged = any(own for study in studies.values() for own in study.judgements.values())
     rows = [
         [Cell(stem, policy_title(policy))]
@@ -154,7 +189,7 @@ def _head(comparison: Comparison, stem: str) -> list[Cell]:
 
 def _rows(comparison: Comparison, pair: Pair, measures: tuple[str, ...]) -> list[list[Cell]]:
     scenario, sides = comparison.scenario, (pair.baseline, pair.sample)
-    unlike = Cell(UNDEFINED, "the time limits differ")
+    unlike = Cell(UNDEFINED, "the files define it differently")
     return [
         [
             Cell(row_name(scenario, measure)),

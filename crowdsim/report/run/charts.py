@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.report.common import figures
-from crowdsim.report.common.colours import GREY, HEAT, RULE, policy_colours, series_colours
+from crowdsim.report.common.colours import GREY, policy_colours, series_colours
 from crowdsim.report.common.description import period
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, rows_height, target_line, ticks_in
 from crowdsim.report.common.names import DAYS, NOUNS, measure_name, policy_name, policy_title
@@ -28,7 +26,6 @@ from crowdsim.studies.run_detail import RunDetail
 _DOT_AND_LINE = "The dot is the mean of the runs, and the line its 95% interval."
 _MOST_DOTS = 200
 _DASHES: tuple[Any, ...] = ("-", (0, (2.5, 2)), (0, (5, 1.2)))  # so that a line shows through one that covers it
-_LEAST_DARK = 0.1  # a share late that is below this is never drawn in the darkest colour
 
 
 def _by_policy(
@@ -200,41 +197,6 @@ def present(study: RunStudy, policy: str, detail: RunDetail) -> Chart | None:
             alt="The number of people present over time, with the groups stacked.",
             caption=f"From {_span(study.scenario)}, under {policy_title(policy)}. Hold its dips against the backlog's "
             "peaks. Whoever is absent, or has reached their limit, is not counted.",
-        )
-
-
-def lateness(study: RunStudy, policies: list[str]) -> list[Chart]:
-    """A map for each of these policies, on one scale."""
-    maps = {policy: found for policy in policies if (found := study.samples[policy].late_shares) is not None}
-    if not any(np.isfinite(late).sum() > 1 and np.nanmax(late) > 0 for late in maps.values()):
-        return []
-    top, nouns = max(_LEAST_DARK, *map(np.nanmax, maps.values())), NOUNS[study.scenario.domain]
-    return [_lateness_map(policy, late, top, nouns.tasks) for policy, late in maps.items()]
-
-
-def _lateness_map(policy: str, late: np.ndarray, top: float, tasks: str) -> Chart:
-    day, hour = divmod(int(np.nanargmax(late)), 24)
-    worst = f"The worst hour is {DAYS[day]} {hour:02}:00, with {share(late[day, hour])} late."
-    worst = worst if late[day, hour] else "None was late."
-    with canvas(2.7) as ax:
-        days = [name[:3] for name in DAYS]
-        cells = ax.pcolormesh(late, vmin=0, vmax=top, cmap=sns.color_palette(HEAT, as_cmap=True))
-        scale = ax.figure.colorbar(cells, label="Share late")
-        scale.outline.set(visible=False)
-        ax.set_yticks(np.arange(7) + 0.5, days)
-        ax.set_ylim(7, 0)
-        ax.spines["bottom"].set_visible(False)
-        ax.set_xticks(range(0, 25, 6), [f"{hour:02}:00" for hour in range(0, 25, 6)], rotation=0)
-        ax.set(xlabel="Hour of arrival", facecolor=RULE)
-        ax.grid(visible=False)
-        ticks_in(scale.ax.yaxis, share)
-        if np.isnan(late).any():
-            legend(ax, {"none arrived": Patch(color=RULE)})
-        return chart(
-            ax,
-            title=f"When {tasks} are late: {policy_title(policy)}",
-            alt=f"A map of the share late, by weekday and hour of arrival. {worst}",
-            caption=f"All runs together. Look for dark bands, and at who is on duty then and just after. {worst}",
         )
 
 

@@ -12,7 +12,7 @@ from crowdsim.report.common.colours import ALERT, GREY, INK, policy_colours, ser
 from crowdsim.report.common.figures import Chart, canvas, chart, dots, legend, ticks_in
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_name, policy_title
-from crowdsim.report.common.wording import UNDEFINED, capital, number, share, stated
+from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, printable, share, stated
 from crowdsim.report.run.charts import policy_lines, time_axis
 from crowdsim.studies.run import RunStudy
 
@@ -29,6 +29,26 @@ def coverage(networks: Networks) -> str:
         if one.edges < one.assignments
     ]
     return f"The graph, here and in graph.graphml, covers only {'; '.join(cut)}." if cut else ""
+
+
+def on_network(study: RunStudy, network: Network) -> str:
+    """Say in one line how far the work rests on a few people."""
+    nouns = NOUNS[study.scenario.domain]
+    people, busiest = counted(network.predictors, nouns.predictor), share(network.busiest_share)
+    if network.predictors == 1:
+        return f"In the first run, {people} gave every {nouns.label}."
+    return (
+        f"In the first run, {people} gave {nouns.labels}, and the busiest {network.busiest:,} gave {busiest} of them."
+    )
+
+
+def on_collisions(study: RunStudy) -> str:
+    """Say in one line how often the task that is first in line has to wait for someone else."""
+    nouns, rate = NOUNS[study.scenario.domain], study.samples[study.featured].mean("collision_rate")
+    return (
+        f"Under {policy_title(study.featured)}, {share(rate)} of {nouns.labels} go to a later {nouns.task}, "
+        f"because the {nouns.predictor} has already seen the first in line."
+    )
 
 
 def network_grid(study: RunStudy, networks: Networks) -> Grid:
@@ -189,7 +209,7 @@ def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
     nouns, edges = NOUNS[study.scenario.domain], network.excerpt
     groups = dict(zip(edges["predictor"], edges["group"], strict=True))
     people, tasks = (_heights(list(dict.fromkeys(edges[side]))) for side in ("predictor", "task"))
-    colours = series_colours(study.scenario.predictors)
+    colours = series_colours(map(printable, study.scenario.predictors))  # as the graph holds the names
     with canvas(0.8 + 0.25 * max(len(people), len(tasks), 4)) as ax:
         for edge in edges.itertuples():
             style = _stroke(ALERT if edge.collision else GREY, bool(edge.label))

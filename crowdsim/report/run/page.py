@@ -6,7 +6,7 @@ from crowdsim.report.common import results
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import NOUNS, policy_meaning
 from crowdsim.report.common.rendering import render
-from crowdsim.report.run import charts, futures, graph, words
+from crowdsim.report.run import charts, futures, graph, shifts, week_charts, words
 from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.theory import theory_section
 from crowdsim.report.run.tornado import tornado
@@ -41,6 +41,7 @@ def _sections(study: RunStudy) -> Values:
         "runs_note": results.runs_note(study.scenario),
         "has_warmup": bool(study.scenario.warmup),
         "choice": _choice(study),
+        "week": _week(study),
         "futures": _futures(study),
         "classes": _classes(study),
         "quality": _quality(study),
@@ -66,6 +67,23 @@ def _choice(study: RunStudy) -> Values | None:
         "results": results.results_grid(study, "All policies"),
         "meanings": {policy: policy_meaning(policy, nouns) for policy in study.samples},
         "differences": words.differences_grid(study),
+    }
+
+
+def _week(study: RunStudy) -> Values:
+    scenario, policy = study.scenario, study.featured
+    posts = shifts.posts_grid(scenario, study.shortage) if study.shortage else None
+    week = study.weeks.get(policy)
+    if week is None:
+        return {"heading": "Who is short?", "charts": [], "grids": [], "posts": posts}
+    return {
+        "heading": "When is it late, and who is short?" if week.on_time else "Through the week",
+        "charts": [
+            week_charts.demand_and_capacity(scenario, policy, week),
+            week_charts.lateness_map(scenario, policy, week),
+        ],
+        "grids": [shifts.shifts_grid(scenario, one, study.weeks[one]) for one in _featured_first(study) if week.shifts],
+        "posts": posts,
     }
 
 
@@ -95,10 +113,9 @@ def _service(study: RunStudy) -> Values:
     detail = study.details.get(study.featured)
     drawn = [
         charts.backlog(study, study.details),
-        charts.present(study, study.featured, detail) if detail else None,
+        charts.present(study, study.featured, detail) if detail and not study.weeks else None,
         charts.turnaround(study),
         charts.backlog(study, study.details, whole_run=True),
-        *charts.lateness(study, _featured_first(study)[:2]),
     ]
     return {"grid": results.service_grid(study.scenario, study.samples), "charts": drawn}
 
@@ -115,7 +132,7 @@ def _collisions(study: RunStudy, networks: graph.Networks) -> Values | None:
     drawn = graph.collision_charts(study, networks)
     if not drawn:
         return None
-    return {"grid": graph.collisions_grid(study, networks), "charts": drawn}
+    return {"finding": graph.on_collisions(study), "grid": graph.collisions_grid(study, networks), "charts": drawn}
 
 
 def _graph(study: RunStudy, networks: graph.Networks) -> Values | None:
@@ -123,6 +140,7 @@ def _graph(study: RunStudy, networks: graph.Networks) -> Values | None:
         return None
     shown = study.featured if study.featured in networks else next(iter(networks))
     return {
+        "finding": graph.on_network(study, networks[shown]),
         "coverage": graph.coverage(networks),
         "drawing": graph.drawing(study, shown, networks[shown]),
         "grid": graph.network_grid(study, networks),

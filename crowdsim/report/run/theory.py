@@ -34,6 +34,7 @@ def theory_section(study: RunStudy) -> dict[str, Any] | None:
     walks = {policy: steps for policy, steps in (study.explained or {}).items() if steps}
     ends = [step.error.high or step.error.mean for steps in walks.values() for step in steps if step.error]
     return {
+        "finding": _finding(study, theory),
         "caveat": theory_words.caveat(theory.departures, nouns),
         "chart": _curves_chart(theory, colours, study.scenario.targets.error, nouns),
         "grid": _points_grid(theory, nouns),
@@ -47,6 +48,15 @@ def theory_section(study: RunStudy) -> dict[str, Any] | None:
         "walk_charts": [_walk_chart(policy, steps, colours[policy], max(ends)) for policy, steps in walks.items()],
         "step_meanings": explain_words.step_meanings(walks, nouns),
     }
+
+
+def _finding(study: RunStudy, theory: RunTheory) -> str:
+    policy = study.featured if study.featured in theory.points else next(iter(theory.points))
+    point = theory.points[policy]
+    return (
+        f"Under {policy_title(policy)}, {share(point.error.mean)} of decisions are wrong. With as much work, the "
+        f"theory's idealised world would get {theory_words.log_share(point.twin_log_error)} wrong."
+    )
 
 
 def _points_grid(theory: RunTheory, nouns: Nouns) -> Grid:

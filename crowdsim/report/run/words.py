@@ -12,8 +12,8 @@ from crowdsim.report.common.description import period, stopping_rule, target_lim
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, measure_unit, policy_title
 from crowdsim.report.common.results import judged, measured, row_name, telling
-from crowdsim.report.common.wording import counted, interval, listed, mean, money_in, share
-from crowdsim.report.run import futures
+from crowdsim.report.common.wording import counted, interval, listed, mean, money_in, rounded, share
+from crowdsim.report.run import futures, shifts
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
@@ -137,7 +137,9 @@ def _targets(scenario: Scenario, judgements: list[Judgement]) -> str:
 def follow_up(study: RunStudy) -> list[str]:
     """Write the paragraphs after the headline: the rule and its cost, what is short, and what is in doubt."""
     doubts = [*futures.sentences(study, study.featured)] if study.futures else []
-    paragraphs = (_on_the_policy(study), _on_shortfalls(study), doubts)
+    week = study.weeks.get(study.featured) if study.undone != "overloaded" else None
+    hours = [*shifts.on_weakest_hours(study.scenario, week)] if week else []
+    paragraphs = (_on_the_policy(study), _on_shortfalls(study), hours, doubts, _on_what_next(study))
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
 
 
@@ -146,7 +148,8 @@ def _on_the_policy(study: RunStudy) -> Iterator[str]:
     sample = study.samples[policy]
     is_named = not other or (study.recommendation and not study.recommendation.tied)
     rule = stopping_rule(scenario, policy)
-    yield rule if is_named else f"Under {policy_title(policy)}, {rule[0].lower()}{rule[1:]}"
+    opening = f"Under {policy_title(policy)}," if study.recommendation else f"{policy_title(policy)} comes closest:"
+    yield rule if is_named else f"{opening} {rule[0].lower()}{rule[1:]}"
     if telling(["cost"], scenario, [sample]):
         yield f"The service costs {_sum(scenario, sample, 'cost')}."
     if scenario.prices:
@@ -166,13 +169,18 @@ def _sum(scenario: Scenario, sample: Sample, measure: str) -> str:
     unit = money_in(scenario.currency)
     text = f"{mean(amount(scenario, sample, measure), unit)} {period(scenario)}"
     a_year = yearly(scenario, sample, measure)
-    return f"{text}, or about {unit(float(f'{a_year.mean:.3g}'))} a year" if a_year else text
+    return f"{text}, or about {unit(rounded(a_year.mean))} a year" if a_year else text
 
 
 def _on_shortfalls(study: RunStudy) -> Iterator[str]:
     if undone := _undone(study):
         yield undone
-    if study.verdicts[study.featured] == "missed":
+    if study.shortage:
+        yield from shifts.on_shortage(study.scenario, study.shortage)
+
+
+def _on_what_next(study: RunStudy) -> Iterator[str]:
+    if study.verdict == "missed" and study.judgements[study.featured]:
         yield "To find a staffing and a rule that meet the targets, try crowdsim plan."
     else:
         yield from why_unclear(study.scenario, study.judgements[study.featured])
@@ -191,7 +199,7 @@ def why_unclear(scenario: Scenario, judgements: Mapping[str, Judgement]) -> Iter
             yield f"{name} is unclear because too few {NOUNS[scenario.domain].tasks} arose on which to measure it."
             continue
         span = interval(one.estimate, measure_unit(one.target.measure, scenario.currency))
-        when = f" for {one.part.name}" if one.part else ""
+        when = f" ({one.part.name})" if one.part else ""
         found = f"{counted(runs, 'run')} put it anywhere from {span}{when}"
         yield f"{name} is unclear because {found}, on both sides of its target."
         if enough := one.runs_to_settle(runs):
@@ -199,7 +207,7 @@ def why_unclear(scenario: Scenario, judgements: Mapping[str, Judgement]) -> Iter
         else:
             yield "It lies so near the target that more runs will hardly settle it: take it as only just met or missed."
     if needed:
-        yield f"About {max(needed):,} runs should settle it: add --replications {max(needed)}."
+        yield f"If the mean is right, about {max(needed):,} runs will settle it: add --replications {max(needed)}."
 
 
 def key_figures(study: RunStudy) -> list[KeyFigure]:

@@ -141,6 +141,12 @@ class Team:
         return self.shift.staff if self.shift else self.group.staff or self.group.pool or 0
 
     @property
+    def staff_key(self) -> str | None:
+        """The dotted key of its number of posts. Walk-ins have none."""
+        shift = f"shifts.{self.shift_name}." if self.shift else ""
+        return None if self.group.arrivals else f"predictors.{self.group_name}.{shift}staff"
+
+    @property
     def one_time(self) -> bool:
         return self.group.arrivals is not None and self.group.pool is None
 

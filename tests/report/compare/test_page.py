@@ -119,3 +119,29 @@ def test_every_files_problems_come_at_once(command):
     assert "nowhere.yaml" in done.stderr
     assert "missing.yaml" in done.stderr
     assert "two or more" in command("compare", "medical").stderr
+
+
+def test_an_unclear_verdict_is_explained_and_more_runs_are_offered():
+    """The error is 10%, and 400 decisions cannot confirm that it is under 12%."""
+    desk = {"accuracy": 0.9, "staff": 1, "cost": {"per_label": 0.1}}
+    today = {"name": "today", "replications": 4, "tasks": {"count": 100}, "predictors": {"desk": desk}}
+    today |= {"dispatch": {"labels_per_task": 1}, "targets": {"error": "12%"}}
+    files = [today, crowdsim.load(today, {"name": "more", "predictors.desk.staff": 3})]
+    said = " ".join(crowdsim.compare(files, engine="simpy", jobs=1).answer.sentences)
+    assert "on both sides of its target" in said
+    assert min(map(int, re.findall(r"--replications (\d+)", said))) > 4
+
+
+def test_the_same_pay_added_up_in_another_order_is_no_change():
+    def service(*posts):
+        groups = {f"g{n}": {"accuracy": 0.9, "staff": 1, "cost": {"per_hour": pay}} for n, pay in enumerate(posts)}
+        keys = {"duration": "1h", "replications": 2, "tasks": {"count": 1, "every": "1h"}, "predictors": groups}
+        return keys | {"dispatch": {"labels_per_task": 1}}
+
+    changes = crowdsim.compare([service(0.1, 0.2, 0.3), service(0.3, 0.2, 0.1)], engine="simpy", jobs=1).summary
+    assert changes.xs("cost", level="measure").iloc[0].tolist() == [0, 0, 0]
+
+
+def test_two_currencies_are_not_compared(clinic):
+    with pytest.raises(crowdsim.InputError, match="one currency"):
+        crowdsim.compare([clinic | {"currency": "EUR"}, clinic | {"currency": "USD"}])

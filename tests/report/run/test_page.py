@@ -7,6 +7,7 @@ import pytest
 import crowdsim
 from crowdsim.analysis import graph
 from crowdsim.report.run import words
+from tests.analysis.test_load import FAULTS
 
 HOW = {"engine": "simpy", "jobs": 1}
 QUOTA = {"labels_per_task": 1, "policies": "uni"}
@@ -72,7 +73,13 @@ def test_a_shipped_scenario_has_every_section_and_passes_in_a_browser(read, open
     scenario = crowdsim.load("medical", {"replications": 2, "duration": "3d", "warmup": "12h"})
     page = read(crowdsim.run(scenario, **HOW))
     assert {"policies", "quality", "service", "workload", "collisions", "graph", "assumptions"} <= set(page.sections)
-    for title in ("Spread across runs", "Backlog", "People present", "When cases are late", "Collisions over time"):
+    for title in (
+        "Spread across runs",
+        "Backlog",
+        "Demand against capacity",
+        "When cases are late",
+        "Collisions over time",
+    ):
         assert title in page.text
     for width in (390, 1100):
         assert open_page(page.html, width).locator("figure").count() == len(page.figures) >= 18
@@ -171,3 +178,17 @@ def test_a_target_met_by_leaving_tasks_unseen_is_not_shown_in_green():
     study = crowdsim.run(crowdsim.load(keys, {"tasks.decide_by": "570s", "tasks.prevalence": "25%"}), **HOW)._study
     assert (study.verdicts["uni"], study.verdict) == ("met", "unclear")
     assert "Take care: 55.0% of items are decided with nobody having seen them." in words.follow_up(study)
+
+
+def test_a_name_with_the_direction_marks_of_a_word_processor_gets_its_report(read):
+    page = read(crowdsim.run(FAULTS / "rtl_name.yaml", **HOW))
+    assert page.row("רופאים")[0].startswith("100%")
+
+
+def test_every_sum_has_its_currency(clinic, read):
+    keys = {"currency": "£", "prices": {"late": 7}, "targets.cost": 6000}
+    page = read(crowdsim.run(crowdsim.load(clinic, keys), **HOW))
+    text = page.text.partition("The scenario with every default")[0]
+    # Of 70 cases a week, 56 are late.
+    for amount in ("5,600", "6,000", "292,000", "5,992", "80.00"):
+        assert set(re.findall(rf"(.){amount}", text)) == {"£"}

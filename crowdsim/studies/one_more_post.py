@@ -1,0 +1,115 @@
+"""Who is short? Where a time target is missed, each team is simulated with one more post, on the same replications."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from crowdsim.analysis.amounts import amount_change
+from crowdsim.analysis.estimates import Estimate, student
+from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.targets import ON_TIME, Judgement, Target, judge, target_values
+from crowdsim.dispatch.own_policy import Policy, policy_name
+from crowdsim.execution.compute import Compute
+from crowdsim.execution.replicate import Order, replicate
+from crowdsim.scenario.loading import load
+from crowdsim.scenario.model import Scenario, Team
+
+_MOST_TEAMS = 6  # get all the replications; of more, the first few runs pick those
+_FIRST_RUNS = 4
+
+
+@dataclass(frozen=True)
+class ExtraPost:
+    """What one more post on a team would bring."""
+
+    team: Team
+    judgements: dict[str, Judgement]  # of the time targets
+    overloaded: bool
+    load: float
+    helps: bool  # clearly, with the target that fares worst
+    cost: Estimate | None  # the extra pay for a week, or for the batch
+
+    @property
+    def is_enough(self) -> bool:
+        """Whether every time target is then met."""
+        return all(one.verdict == "met" for one in self.judgements.values())
+
+
+@dataclass(frozen=True)
+class Shortage:
+    policy: str
+    today: Judgement  # of the time target that fares worst
+    posts: list[ExtraPost]  # the most helpful first
+
+    @property
+    def best(self) -> ExtraPost | None:
+        """The post that helps most, unless even that makes no clear difference."""
+        return self.posts[0] if self.posts[0].helps else None
+
+    def outcome(self, post: ExtraPost) -> Judgement:
+        return post.judgements[self.today.target.name]
+
+    def summary(self) -> dict[str, Any]:
+        """Return its keys in summary.json."""
+        posts = [
+            {"group": post.team.group_name, "shift": post.team.shift_name, "estimate": self.outcome(post).estimate}
+            | {"verdict": self.outcome(post).verdict, "helps": post.helps, "cost": post.cost}
+            for post in self.posts
+        ]
+        return {"policy": self.policy, "target": self.today.target.name, "posts": posts}
+
+
+def find_shortage(scenario: Scenario, policy: str | Policy, sample: Sample, compute: Compute) -> Shortage | None:
+    """Try the posts under one policy, which gave this sample. Return None if there is no time target or no post."""
+    timed = _on_time(judge(scenario, sample)).values()
+    teams = [team for team in scenario.teams if team.staff_key]
+    if not timed or not teams:
+        return None
+    name, today = policy_name(policy), max(timed, key=lambda one: (one.verdict == "missed", one.strain))
+
+    def ranked(teams: Sequence[Team], runs: int) -> list[tuple[Team, Scenario, Sample]]:
+        larger = [load(scenario, {str(team.staff_key): team.headcount + 1}) for team in teams]
+        found = replicate([Order(one, [policy], range(runs)) for one in larger], compute)
+        tried = [(team, one, samples[name]) for team, one, samples in zip(teams, larger, found, strict=True)]
+        return sorted(tried, key=lambda each: _shortfall(each[1], each[2], today.target))
+
+    if len(teams) > _MOST_TEAMS and len(sample) > _FIRST_RUNS:
+        teams = [team for team, _, _ in ranked(teams, _FIRST_RUNS)[:_MOST_TEAMS]]
+    posts = [
+        ExtraPost(
+            team,
+            judgements=_on_time(judge(larger, own)),
+            overloaded=own.overloaded,
+            load=own.load,
+            helps=_helps(scenario, own, sample, today),
+            cost=amount_change(scenario, own, sample, "cost"),
+        )
+        for team, larger, own in ranked(teams, len(sample))
+    ]
+    return Shortage(name, today, posts)
+
+
+def falls_short(judgements: Mapping[str, Judgement]) -> bool:
+    """Tell whether a time target is missed, or unclear with its mean on the wrong side."""
+    return any(one.verdict == "missed" or one.excess > 0 for one in _on_time(judgements).values())
+
+
+def _on_time(judgements: Mapping[str, Judgement]) -> dict[str, Judgement]:
+    return {name: one for name, one in judgements.items() if one.target.measure in ON_TIME}
+
+
+def _shortfall(scenario: Scenario, sample: Sample, worst: Target) -> tuple[float, ...]:
+    """Order posts: first out of overload, then nearest to all time targets, then best on the one that fares worst."""
+    overload = 1 + (sample.load if math.isfinite(sample.load) else 0) if sample.overloaded else 0
+    excess = sum(one.excess for one in _on_time(judge(scenario, sample)).values())
+    figure = student(target_values(scenario, sample, worst))
+    return overload, excess, (figure.mean if figure else 0) * (-1 if worst.at_least else 1)
+
+
+def _helps(scenario: Scenario, larger: Sample, sample: Sample, today: Judgement) -> bool:
+    if sample.overloaded and (not larger.overloaded or larger.load < sample.load - 0.005):
+        return True
+    target = today.target
+    gain = student(target_values(scenario, larger, target) - target_values(scenario, sample, target))
+    return bool(gain and gain.excludes_zero and (gain.mean > 0) == target.at_least)
