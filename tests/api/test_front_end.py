@@ -5,9 +5,11 @@ import copy
 import inspect
 import json
 import pickle
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import is_dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from pydantic import BaseModel
@@ -105,11 +107,19 @@ def test_a_scenarios_yaml_loads_as_the_same_scenario(source, tmp_path):
 
 
 def test_two_threads_draw_the_pages_that_one_would():
+    """Whenever a thread is inside a figure, the other gets a moment to start one, or to finish its own."""
     import matplotlib as mpl
+    from matplotlib.figure import Figure
 
     results = [crowdsim.bounds(crowdsim.load("crowd", {"dispatch.labels_per_task": labels})) for labels in (3, 4)]
     alone, settings = [result.to_html() for result in results], dict(mpl.rcParams.copy())
-    with ThreadPoolExecutor(2) as threads:
-        together = list(threads.map(crowdsim.Result.to_html, results * 2))
-    assert together == alone * 2
-    assert dict(mpl.rcParams.copy()) == settings
+    add_subplot, pauses = Figure.add_subplot, iter([0.3, 1.0])
+
+    def slowly(figure):
+        time.sleep(next(pauses, 0))
+        return add_subplot(figure)
+
+    with mpl.rc_context(), patch.object(Figure, "add_subplot", slowly), ThreadPoolExecutor(2) as threads:
+        together = list(threads.map(crowdsim.Result.to_html, results))
+        assert dict(mpl.rcParams.copy()) == settings
+    assert together == alone and all("<img" in page for page in alone)

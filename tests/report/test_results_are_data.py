@@ -61,8 +61,6 @@ def test_a_page_is_drawn_from_values_without_simulating_or_judging(call, monkeyp
     monkeypatch.chdir(tmp_path)
     result, given, render = CALLS[call](), [], Template.render
 
-    result.to_dict()  # a plan judges each of its variants once, on first use
-
     def refuse(*_, **__):
         raise AssertionError("the page simulated or judged")
 
