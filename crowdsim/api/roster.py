@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.api.files import File
-from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, with_policies
+from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
 from crowdsim.studies.rostering.study import Roster, Rosters, RosterStudy, roster_study
 from crowdsim.studies.run import results_by_policy
@@ -99,6 +99,7 @@ def _keys_of(found: Roster) -> dict[str, Any]:
     }
 
 
+@refusing_unknown
 def roster(
     scenario: ScenarioLike, policies: PolicyLike | Sequence[PolicyLike] | None = None, **how: Unpack[ComputeOptions]
 ) -> RosterResult:
