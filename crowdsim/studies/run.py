@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from crowdsim.studies.run_theory import RunTheory
 
 _MOST_TIMES_THE_RUNS = 10
+_TIGHT = 0.5  # of the lateness that a target allows
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class RunStudy:
     explained: "Explained | None" = None
     futures: "dict[str, Holding]" = field(default_factory=dict)  # with `unsure`
     weeks: dict[str, Week] = field(default_factory=dict)  # unless it is a batch
-    shortage: Shortage | None = None  # under the featured policy, if any falls short of a time target
+    shortage: Shortage | None = None  # under the featured policy, if it is short of time
 
     @cached_property
     def featured(self) -> str:
@@ -158,7 +159,7 @@ def run_study(
     study = replace(study, first_runs=delivery.first_runs, weeks=weeks)
     if scenario.unsure:
         study = _with_futures(study, policies, compute)
-    if any(map(falls_short, study.judgements.values())) or any(week.weakest for week in weeks.values()):
+    if _is_short_or_tight(study):
         featured = policies[list(samples).index(study.featured)]
         study = replace(study, shortage=find_shortage(scenario, featured, samples[study.featured], compute))
     if explain and study.no_theory:
@@ -168,6 +169,15 @@ def run_study(
 
         study = replace(study, explained=explain_gap(scenario, policies, study.samples, compute))
     return study
+
+
+def _is_short_or_tight(study: RunStudy) -> bool:
+    """Tell whether one more post is worth trying: some hours fail, or another policy does and this has little room."""
+    own, week = study.judgements[study.featured], study.weeks.get(study.featured)
+    if falls_short(own) or (week and week.weakest):
+        return True
+    is_tight = any(one.target.at_least and one.strain > _TIGHT for one in own.values())
+    return is_tight and any(map(falls_short, study.judgements.values()))
 
 
 def _with_enough_runs(study: RunStudy, order: Order, compute: Compute) -> RunStudy:

@@ -40,7 +40,7 @@ def test_in_a_runs_page_figures_and_files(scenario, hostile_names, read, open_pa
     result._page = lambda: page.html  # drawn once
     result.save(out)
     assert not {"b", "script"} & page.tags
-    assert {*hostile_names, Newest.name} <= {text for figure in page.figures for text in figure}
+    assert {*hostile_names, Newest.name} <= {text.removesuffix(": 1") for figure in page.figures for text in figure}
     assert all(name in page.text for name in (*hostile_names, Newest.name))
     open_page(page.html)
     open_page(page.html, 800)

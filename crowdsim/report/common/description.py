@@ -311,7 +311,7 @@ def stopping_rule(scenario: Scenario, policy: str) -> str:
     if any(task_class.decide_by for task_class in scenario.task_classes):
         stops.append("its deadline comes")
     least = f" It first gets at least {counted(rules.min_labels, nouns.label)}." if rules.min_labels > 1 else ""
-    return capital(f"{nouns.a_task} is settled once {listed(stops, 'or')}.{least}")
+    return capital(f"{nouns.a_task} is settled once {', or once '.join(stops)}.{least}")
 
 
 def _stops(scenario: Scenario, nouns: Nouns) -> list[str]:

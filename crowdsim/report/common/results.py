@@ -129,14 +129,17 @@ def _by_policy(caption: str, samples: Samples, rows: list[list[Cell]], note: str
 def classes_grid(study: RunStudy, policy: str) -> Grid:
     """Each class alone, against its own target."""
     scenario, judgements, classes = study.scenario, study.judgements[policy], study.samples[policy].classes
-    wanted = ("on_time", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
-    measures = telling(wanted, scenario, classes.values())
+    targets = [one.target for one in judgements.values() if one.target.task_class is not None]
+    usual = ("on_time", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
+    measures = telling(dict.fromkeys((*usual, *(target.measure for target in targets))), scenario, classes.values())
     rows = []
     for name, own in classes.items():
-        found = judgements.get(f"{name}.on_time")
-        cells = [judged(found) if found and each == "on_time" else measured(scenario, own, each) for each in measures]
-        heading = Cell(name, f"target: {target_limit(scenario, found.target)}" if found else "no target on time")
-        rows.append([heading, Cell.of(amount(scenario, own, "tasks"), number), *cells])
+        found = {target.measure: judgements[target.name] for target in targets if target.task_class == name}
+        cells = [judged(found[each]) if each in found else measured(scenario, own, each) for each in measures]
+        limit = (
+            f"target: {target_limit(scenario, found['on_time'].target)}" if "on_time" in found else "no target on time"
+        )
+        rows.append([Cell(name, limit), Cell.of(amount(scenario, own, "tasks"), number), *cells])
     head = ["Class", f"{capital(NOUNS[scenario.domain].tasks)} {period(scenario)}"]
     head += [row_name(scenario, measure) for measure in measures]
     grid = Grid(f"Each class under {policy_title(policy)}", list(map(Cell, head)), rows)

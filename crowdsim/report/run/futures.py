@@ -43,7 +43,8 @@ def sentences(study: RunStudy, policy: str) -> Iterator[str]:
     if swing.size >= _MATTERS:
         low, high = ends(study.scenario, swing)
         opening = f"The guess that matters most is {swing.key}: at" if holding.swings[1:] else f"With {swing.key} at"
-        yield f"{opening} {low} that is {percent(swing.holds_if_low)}, and at {high} {percent(swing.holds_if_high)}."
+        if_low, if_high = percent(swing.holds_if_low), percent(swing.holds_if_high)
+        yield f"{opening} {low} that share is {if_low}, and at {high} it is {if_high}."
 
 
 def ends(scenario: Scenario, swing: "Swing") -> tuple[str, str]:
