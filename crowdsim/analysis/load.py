@@ -5,7 +5,7 @@ hours of a whole week, so the load does not depend on which days were simulated.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import Records
 from crowdsim.estimate.capacity import labels_a_week
-from crowdsim.estimate.demand import tasks_a_period
+from crowdsim.estimate.demand import Load, load_beyond_once_each, tasks_a_period
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.clock import NEVER
@@ -74,9 +74,10 @@ def class_loads(runs: Sequence[Work]) -> list[ClassLoad]:
     scenario = runs[0].scenario
     if declined_keys(scenario, Reader.LOAD):
         return []
-    classes, names = scenario.task_classes, list(scenario.predictors)
+    classes = scenario.task_classes
     tasks = np.sum([run.tasks for run in runs], axis=0)
-    to_a_week = tasks_a_period(scenario) * np.array([one.share for one in classes]) / np.maximum(tasks, 1)
+    a_week = tasks_a_period(scenario) * np.array([one.share for one in classes])
+    to_a_week = a_week / np.maximum(tasks, 1)
     labels = np.sum([run.labels for run in runs], axis=0) * to_a_week
     seconds = np.sum([run.seconds for run in runs], axis=0) * to_a_week
     loads = []
@@ -84,10 +85,12 @@ def class_loads(runs: Sequence[Work]) -> list[ClassLoad]:
         # A group that worked, but never on this class, either may not take it or has no time left for it.
         able = (labels[:, number] > 0) | (labels.sum(axis=1) == 0)
         pools = [[group for group in pool if able[group]] for pool in _pools(scenario)]
+        arriving = float(a_week[_served_no_later(scenario, number)].sum())
         candidates = [
-            ClassLoad(task_class.name, tuple(names[g] for g in pool), _ratio(scenario, labels, seconds, number, pool))
+            ClassLoad(task_class.name, groups, float(load.ratio))
             for pool in pools
             if labels[pool, number].any()
+            for groups, load in _loads(scenario, labels, seconds, arriving, number, pool)
         ]
         if candidates:
             loads.append(max(candidates, key=lambda load: load.ratio))
@@ -107,12 +110,14 @@ def _served_no_later(scenario: Scenario, task_class: int) -> list[int]:
     return list(range(task_class + 1))
 
 
-def _ratio(scenario: Scenario, labels: np.ndarray, seconds: np.ndarray, task_class: int, pool: list[int]) -> float:
-    """Divide the labels that these groups must give in a week by those that they can give at their measured pace."""
+def _loads(
+    scenario: Scenario, labels: np.ndarray, seconds: np.ndarray, tasks: float, task_class: int, pool: list[int]
+) -> Iterator[tuple[tuple[str, ...], Load]]:
+    """Set the labels that these groups must give on a week's `tasks` against what they can at their measured pace."""
     classes = _served_no_later(scenario, task_class)
     given, taken = labels[:, classes].sum(axis=1), seconds[:, classes].sum(axis=1)
     groups = list(scenario.predictors.items())
-    needed = available = 0.0
+    needed, capacity = 0.0, {}
     for number in pool:
         name, group = groups[number]
         if given[number]:
@@ -126,5 +131,7 @@ def _ratio(scenario: Scenario, labels: np.ndarray, seconds: np.ndarray, task_cla
         for_others = given[number] * (1 - own_part)
         # However far behind one group is with other classes, that takes nothing from the rest of the pool.
         needed += given[number] * own_part + (min(for_others, most) if len(pool) > 1 else for_others)
-        available += most
-    return float(needed / available) if available else math.inf
+        capacity[name] = most
+    yield tuple(capacity), Load(needed, sum(capacity.values()))
+    if found := load_beyond_once_each(scenario, tasks, needed, capacity):
+        yield found

@@ -1,7 +1,7 @@
 """The labels that a scenario needs against those its people can give: an estimate from averages, without queues."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -172,7 +172,7 @@ def _demand(panel: Panel, policies: tuple[str, ...], teams: list[tuple[Capacity,
 
 
 def _bands(panel: Panel, reach: np.ndarray, tasks: float, teams: list[tuple[Capacity, float]]) -> Iterator[Band]:
-    """None where every group may give every label."""
+    """Where every group may give every label, there is one only if some must give more than their share."""
     runs = [(groups, list(run)) for groups, run in groupby(range(1, len(reach) + 1), panel.groups)]
     for groups, positions in runs:
         if len(groups) == len(panel.people):
@@ -182,6 +182,30 @@ def _bands(panel: Panel, reach: np.ndarray, tasks: float, teams: list[tuple[Capa
         available = math.fsum(labels for capacity, labels in teams if capacity.team.group_name in groups)
         load = Load(tasks * float(reach[theirs].sum()), available)
         yield Band(positions[0], positions[-1], groups, float(reach[positions[0] - 1]), load)
+    if len(runs) == 1:
+        by_group = {name: sum(labels for one, labels in teams if one.team.group_name == name) for name in runs[0][0]}
+        found = load_beyond_once_each(panel.scenario, tasks, tasks * float(reach.sum()), by_group)
+        if found and found[1].ratio > Load(tasks * float(reach.sum()), sum(by_group.values())).ratio:
+            yield Band(1, len(reach), found[0], float(reach[0]), found[1])
+
+
+def load_beyond_once_each(
+    scenario: Scenario, tasks: float, labels: float, capacity: Mapping[str, float]
+) -> tuple[tuple[str, ...], Load] | None:
+    """Find the groups that must give what is left of `labels` once the others have each seen all the `tasks`.
+
+    Nobody labels a task twice, so one quick person, or a machine, cannot stand in for everyone. `capacity` holds the
+    labels that each group has time for. It is None where no group has that much time, or all have.
+    """
+    most = dict.fromkeys(capacity, 0.0)
+    for team in scenario.teams:
+        if team.group_name in most and team.can_come:
+            most[team.group_name] += math.inf if team.one_time else team.headcount * tasks
+    rest = tuple(name for name in capacity if 0 < capacity[name] <= most[name])
+    by_others = sum(most[name] for name in capacity if capacity[name] > most[name])
+    if not rest or not by_others:
+        return None
+    return rest, Load(max(labels - by_others, 0.0), sum(capacity[name] for name in rest))
 
 
 def _short_hours(scenario: Scenario, labels_per_task: float, teams: list[Capacity]) -> dict[int, Load]:

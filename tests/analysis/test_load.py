@@ -68,6 +68,15 @@ def test_a_group_that_others_relieve_is_not_overloaded_by_being_always_busy():
     assert sample_of(DESK, {"predictors.slow": slow}).load == pytest.approx(1 / 2.2)
 
 
+def test_a_machine_that_takes_no_time_cannot_stand_in_for_the_second_reader():
+    """The machine sees each task once, which leaves 3 labels an hour to someone who gives 2."""
+    keys = {"predictors.machine": {"accuracy": 0.9, "staff": 1}, "tasks.arrivals.per_hour": 3}
+    keys |= {"dispatch.labels_per_task": 2, "duration": "1d"}
+    (load,) = sample_of(DESK, keys).beyond_capacity
+    assert (load.groups, load.ratio) == (("desk",), pytest.approx(1.5))
+    assert crowdsim.check(crowdsim.load(DESK, keys)).summary.loc["uni", "load"] == pytest.approx(1.5)
+
+
 def test_urgent_classes_meet_their_targets_while_another_piles_up():
     scenario, samples = simulated(FAULTS / "radiology.yaml", {"replications": 5})
     sample = samples["oldest"]
