@@ -9,7 +9,6 @@ from crowdsim.fitting import replay
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.playback import Playback
 from crowdsim.fitting.reading import Hints, read_export
-from crowdsim.report.common import labels_words
 from crowdsim.world.streams import Stream
 
 COLUMNS = ["task", "worker", "label", "truth"]
@@ -71,7 +70,7 @@ def test_nothing_is_saved_where_everyone_errs_together(save):
 def test_one_shuffle_cannot_show_that_nothing_is_saved(save):
     rows = simulate_job(1, tasks=100, people=12, labels=5, correlation=0).rows
     result = crowdsim.replay(save(rows), ["uni", "us"], replications=1)
-    assert "With only 1 shuffle, no saving is clear" in labels_words.replay_headline(result._replayed)
+    assert "With only 1 shuffle, no saving is clear" in result.answer.headline
 
 
 @pytest.mark.parametrize(("wrong_every", "warned"), [(2, True), (1000, False)])
