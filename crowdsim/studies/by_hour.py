@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdsim.analysis.cohorts import Block, weakest_block
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.analysis.hours import HOURS_A_WEEK
+from crowdsim.analysis.hours import HOURS_A_WEEK, HourCounts
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.timeliness import TIME_TARGETS
 from crowdsim.analysis.week_profile import WeekProfile
@@ -54,14 +54,13 @@ def week_of(scenario: Scenario, sample: Sample) -> Week:
         present=_ratio(present, total.measured),
         utilisation=np.minimum(_ratio(total.busy.sum(axis=0), present), 1),
         backlog=_ratio(total.backlog, total.measured),
-        shifts=_shift_rows(scenario, sample, total),
+        shifts=_shift_rows(scenario, counts, total),
         weakest=weakest_block(scenario, sample),
     )
 
 
-def _shift_rows(scenario: Scenario, sample: Sample, total: WeekProfile) -> list[ShiftRow]:
+def _shift_rows(scenario: Scenario, counts: dict[str, HourCounts], total: WeekProfile) -> list[ShiftRow]:
     tasks, backlog = _ratio(total.tasks, total.measured), _ratio(total.backlog, total.measured)
-    counts = {measure: found for measure in TIME_TARGETS if (found := sample.by_hour(measure))}
 
     def row(team: Team | None, minutes: np.ndarray, utilisation: float) -> ShiftRow:
         covered = minutes.reshape(HOURS_A_WEEK, -1).mean(axis=1)

@@ -52,7 +52,7 @@ def on_shortage(scenario: Scenario, shortage: Shortage) -> Iterator[str]:
     if best is None:
         if is_short:
             yield f"One more post makes no clear difference to {name}, wherever it is added."
-            yield "Look at the hours that nobody covers, and at whether the work itself fits in the time allowed."
+            yield "It may take several, or cover for other hours. Check too that the work fits in the time allowed."
         return
     place = _place(scenario, best.team)
     hours = f" ({shift_hours(best.team.shift)})" if best.team.shift else ""

@@ -205,7 +205,7 @@ def why_unclear(scenario: Scenario, judgements: Mapping[str, Judgement]) -> Iter
         if enough := one.runs_to_settle(runs):
             needed.append(enough)
         else:
-            yield "It lies so near the target that more runs will hardly settle it: take it as only just met or missed."
+            yield "Its mean lies so near the target that it would take thousands of runs to settle."
     if needed:
         yield f"If the mean is right, about {max(needed):,} runs will settle it: add --replications {max(needed)}."
 
