@@ -83,13 +83,6 @@ class Sample:
         counts = tables[:, 1] if positive else tables.sum(axis=1)
         return HourCounts(on_time=counts[:, 1], judged=counts.sum(axis=1))
 
-    @property
-    def lateness(self) -> np.ndarray | None:
-        """The tasks that were decided late, and all that have that target, by hour of arrival in all replications."""
-        if (counts := self.by_hour("on_time")) is None:
-            return None
-        return np.array([(counts.judged - counts.on_time).sum(axis=0), counts.judged.sum(axis=0)])
-
     @cached_property
     def loads(self) -> list[ClassLoad]:
         """Each class's work against its people's capacity. A batch has none."""

@@ -53,6 +53,14 @@ def group_shares(scenario: Scenario) -> dict[str, float]:
     return {name: weight / total if total else 0.0 for name, weight in weights.items()}
 
 
+def on_duty(team: Team) -> np.ndarray:
+    """Tell for each minute of the week whether the team's shift is on."""
+    midpoints = (np.arange(WEEK // MINUTE) + 0.5) * MINUTE
+    if (shift := team.shift) is None:
+        return np.ones(len(midpoints), bool)
+    return np.any([(midpoints - day * DAY - shift.start) % WEEK < shift.length for day in shift.days], axis=0)
+
+
 def passing_share(group: Group) -> float:
     """The share of a group that its gold test lets in."""
     if group.gold is None or not group.gold.pass_mark:

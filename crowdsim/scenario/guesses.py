@@ -39,6 +39,8 @@ def read_guess(value: object) -> Guess:
     if isinstance(value, str) and len(ends := re.split(r" ?(?:\.{2,3}|…|–| to ) ?", typed(value))) == 2:
         if re.search(":| (by|step) ", ends[1]):
             raise BadValue(f"{shown(value)} has a step, but a guess may lie anywhere in its range.", _FORMS)
+        if len({end.endswith("%") for end in ends if end != "0"}) > 1:
+            raise BadValue(f"Only one end of {shown(value)} is a percentage.", "Give each end its sign: 5%..15%.")
         value = {"uniform": ends}
     if not isinstance(value, Mapping):
         raise BadValue(f"{shown(value)} is not a range or a distribution.", _FORMS)

@@ -10,8 +10,9 @@ from crowdsim.analysis.hours import HOURS_A_WEEK, HourCounts
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.timeliness import TIME_TARGETS
 from crowdsim.analysis.week_profile import WeekProfile
-from crowdsim.scenario.model import Scenario, Shift, Team
-from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK
+from crowdsim.estimate.capacity import on_duty
+from crowdsim.scenario.model import Scenario, Team
+from crowdsim.scenario.units import DAY, HOUR, WEEK
 
 
 @dataclass(frozen=True)
@@ -78,19 +79,12 @@ def _shift_rows(scenario: Scenario, counts: dict[str, HourCounts], total: WeekPr
         )
 
     in_use = np.minimum(_ratio(total.busy.sum(axis=1), total.present.sum(axis=1)), 1)
-    rows = [row(team, _minutes(team.shift), in_use[n]) for n, team in enumerate(scenario.teams) if team.shift]
+    rows = [row(team, on_duty(team), in_use[n]) for n, team in enumerate(scenario.teams) if team.shift]
     if all(team.shift for team in scenario.teams):
-        uncovered = ~np.any([_minutes(team.shift) for team in scenario.teams if team.shift], axis=0)
+        uncovered = ~np.any([on_duty(team) for team in scenario.teams], axis=0)
         if uncovered.any() and (closed := row(None, uncovered, np.nan)).tasks != 0:
             rows.append(closed)
     return rows
-
-
-def _minutes(shift: Shift) -> np.ndarray:
-    """Tell for each minute of the week whether the shift is on."""
-    middles = np.arange(MINUTE // 2, WEEK, MINUTE)
-    length = max(shift.length, MINUTE)
-    return np.any([(middles - day * DAY - shift.start) % WEEK < length for day in shift.days], axis=0)
 
 
 def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:

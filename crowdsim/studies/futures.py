@@ -86,8 +86,8 @@ def draw_futures(scenario: Scenario) -> list[Future]:
 
 def _values(guess: Guess, whole: bool, chances: np.ndarray) -> np.ndarray:
     law = guess.law
-    if whole and isinstance(law, dist.Uniform):
-        law = dist.Uniform(math.ceil(law.low) - 0.5, math.floor(law.high) + 0.5)  # so that each end is as likely
+    if whole and isinstance(law, dist.Uniform) and law.low.is_integer() and law.high.is_integer():
+        law = dist.Uniform(law.low - 0.5, law.high + 0.5)  # so that each end is as likely
     values = _quantiles(law, chances)
     return np.floor(values + 0.5) if whole else values
 

@@ -101,6 +101,7 @@ def test_guesses_can_be_nested_set_and_removed():
         ({RATE: 5}, "not a range"),
         ({SERVICE: "2..5"}, "has no unit"),
         ({"tasks.correlation": "10..40"}, "Write 10%"),
+        ({"tasks.prevalence": "0.1..20%"}, "each end its sign"),
         ({"seed": "1..9"}, "not a guess"),
     ],
 )

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from crowdsim.analysis.cohorts import Block, Cohort
 from crowdsim.report.common.description import target_limit, target_name
 from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
 from crowdsim.report.common.wording import Unit, listed, mean, share, stated_share
 from crowdsim.report.run.futures import percent
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.blocks import Block, Cohort
 from crowdsim.studies.planning.guards import KEEPING_UP
 from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.safety import HOLDS

@@ -13,7 +13,7 @@ from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.criteria import Guard
 
 if TYPE_CHECKING:
-    from crowdsim.studies.planning.blocks import Block
+    from crowdsim.analysis.cohorts import Block
 
 
 @dataclass(frozen=True)

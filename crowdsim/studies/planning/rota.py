@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crowdsim.estimate.capacity import passing_share
+from crowdsim.estimate.capacity import on_duty, passing_share
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK
@@ -80,11 +80,3 @@ def posts_by_minute(scenario: Scenario) -> np.ndarray:
     for team in staffed_teams(scenario).values():
         posts += team.headcount * on_duty(team)
     return posts
-
-
-def on_duty(team: Team) -> np.ndarray:
-    """Tell for each minute of the week whether the team's shift is on."""
-    midpoints = (np.arange(WEEK // MINUTE) + 0.5) * MINUTE
-    if (shift := team.shift) is None:
-        return np.ones(len(midpoints), bool)
-    return np.any([(midpoints - day * DAY - shift.start) % WEEK < shift.length for day in shift.days], axis=0)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdsim.analysis.amounts import amount
+from crowdsim.analysis.cohorts import Block, Cohort, cohorts_of
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.policies import is_uniform
-from crowdsim.studies.planning.blocks import Block, Cohort, cohorts_of
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.guards import MAY_DROP
 from crowdsim.studies.planning.rota import on_duty, posts_by_minute, staffed_teams
