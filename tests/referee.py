@@ -4,15 +4,17 @@ It shares the world and the random draws with the engines, and none of their rul
 """
 
 import math
+from collections import Counter
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cache
 from statistics import NormalDist
 from types import SimpleNamespace
 
-from crowdsim.engines.parameters import parameters_for
 from crowdsim.world import draws
+from crowdsim.world.clock import TASKS_LEAVE
 from crowdsim.world.labels import ANSWER, OTHER_WORK, SERVICE
+from crowdsim.world.triage import draw_samples
 
 NORMAL = NormalDist()
 
@@ -38,36 +40,59 @@ def rows(table):
 
 class Referee:
     def __init__(self, world, policy):
-        self.scenario, self.policy, self.dispatch = world.scenario, policy, world.scenario.dispatch
-        self.laws = parameters_for(world.scenario, policy)  # only for the draws of durations
+        self.scenario, self.policy = world.scenario, policy
         self.patience_keys = world.patience_keys()
         self.duration = round(self.scenario.duration * 1000)
         self.last_instant = self.duration * (1 if self.scenario.is_batch else 2)
         while world.roster.until < self.last_instant:
             world.draw_more_visits()
         self.visits, self.people, self.tasks = rows(world.roster.visits), rows(world.roster.people), rows(world.tasks)
-        self.threshold = logit(self.dispatch.positive_above)
-        each = Fraction(str(self.dispatch.labels_per_task or 0))
-        self.budget = math.floor(each * len(self.tasks)) if self.scenario.is_batch and each else math.inf
-        for number, task in enumerate(self.tasks):
-            quota = math.floor((number + 1) * each) - math.floor(number * each)
-            vars(task).update(number=number, labels=[], closed=None, is_here=False)
-            task.quota = quota if policy == "uni" else self.dispatch.min_labels
-            task.z = logit(self.scenario.task_classes[task.task_class].prevalence)
+        self.classes = self.scenario.task_classes
+        self.prepare_tasks(world)
+        self.special, self.profiles = self.scenario.classes_with_own_accuracy, list(map(rows, world.roster.profiles))
         teams = self.scenario.teams
-        self.strangers = [team.group for team in teams if team.one_time and team.can_come]
+        self.strangers = [team for team in teams if team.one_time and team.can_come]
         for number, person in enumerate(self.people):
             team = teams[person.team]
-            vars(person).update(number=number, group=team.group, shift=team.shift, doing=None, until=None)
+            vars(person).update(number=number, own_team=team, group=team.group, shift=team.shift)
+            person.doing = person.until = None
             person.may_return = team.can_come and not team.one_time
         self.now, self.labels, self.duties, self.left = 0, [], [], []
+
+    def prepare_tasks(self, world):
+        each = [Fraction(str(kind.dispatch.labels_per_task or 0)) for kind in self.classes]
+        together, seen, labels = len(set(each)) == 1 and self.scenario.tasks.has_demand, Counter(), 0
+        leaves = {alarm.task: alarm.time for alarm in rows(world.alarms) if alarm.phase == TASKS_LEAVE}
+        left_out = draw_samples(self.scenario, world.tasks).tolist()
+        for number, task in enumerate(self.tasks):
+            kind, own = self.classes[task.task_class], each[task.task_class]
+            place = number if together else seen[task.task_class]
+            seen[task.task_class] += 1
+            quota = math.floor((place + 1) * own) - math.floor(place * own)
+            labels += quota
+            vars(task).update(number=number, kind=kind, rule=kind.dispatch, labels=[], closed=None, is_here=False)
+            task.quota = quota if self.policy == "uni" else task.rule.min_labels
+            task.z, task.threshold = logit(kind.prevalence), logit(task.rule.positive_above)
+            task.due = task.arrived + round(kind.decide_by * 1000) if kind.decide_by else math.inf
+            task.leaves, task.priority = leaves.get(number, math.inf), (kind.priority, 1)
+            skills = [group.takes.get(kind.name) for group in self.scenario.predictors.values() if group.takes]
+            task.opens = [task.arrived + skill.after * 1000 for skill in skills if skill]
+            steps = (task.rule.steps or {}).values()
+            task.to_do = [(step, not left_out[number] >> bit & 1) for bit, step in enumerate(steps)]
+            task.step, task.machine_votes, task.final = None, [], None
+            if world.readings:
+                task.score, evidence, task.vote = (column[number].item() for column in world.readings)
+                task.z += evidence
+                task.priority = (kind.priority, task.score <= (self.scenario.machine.first_above or 1))
+        self.budget = labels if self.scenario.is_batch and all(each) else math.inf
 
     def play(self):
         while not self.instant():
             times = [self.duration, self.last_instant, *(v.start for v in self.visits[len(self.left) :][:1])]
-            times += [time for task in self.tasks if task.closed is None for time in (task.arrived, task.due)]
+            unclosed = [task for task in self.tasks if task.closed is None]
+            times += [time for task in unclosed for time in (task.arrived, task.due, task.leaves, *task.opens)]
             times += [time for p in self.people if p.doing for time in (p.until, p.shift_end, *p.break_starts)]
-            self.now = min(time for time in times if time > self.now)
+            self.now = round(min(time for time in times if time > self.now))
         for task in self.open_tasks():
             self.close(task, "unfinished")
         return self
@@ -106,6 +131,11 @@ class Referee:
             free = sorted(self.doing("wait"), key=lambda person: (person.since, person.number))
             if not sum(self.offer(person) for person in free):
                 break
+        for task in self.open_tasks():
+            if task.leaves == self.now and not task.labels:
+                self.close(task, "abandoned")
+        if self.is_over() or (self.now == self.duration and not self.open_tasks()):
+            return True
         for person in self.doing("wait", due=True):
             self.leave(person)
         return False
@@ -116,8 +146,9 @@ class Referee:
     def open_tasks(self):
         return [task for task in self.tasks if task.is_here and task.closed is None]
 
-    def draw(self, person, law, key, slot):
-        return draws.duration(self.laws.durations, getattr(self.laws.teams[person.team], law), key, slot)
+    def draw(self, law, key, slot):
+        table = []
+        return draws.duration(table, draws.tabulate(law, table), key, slot)
 
     def begin(self, visit):
         person = self.people[visit.person]
@@ -143,7 +174,7 @@ class Referee:
         else:
             person.doing, person.since, person.until = "wait", self.now, math.inf
             if person.group.arrivals:
-                person.until = self.now + self.draw(person, "patience", person.patience_key, person.done)
+                person.until = self.now + self.draw(person.group.patience, person.patience_key, person.done)
 
     def work_until(self, person, end):
         person.doing, person.until = "other", min(end, person.shift_end)
@@ -159,45 +190,102 @@ class Referee:
 
     def admit(self, task):
         task.is_here = True
-        if self.policy == "uni" and not task.quota:
+        if task.rule.steps:
+            self.next_step(task)
+        elif self.policy == "uni" and not task.quota:
             self.close(task, "quota")
+        elif self.scenario.machine and self.policy != "uni" and not task.rule.min_labels and self.is_sure(task):
+            self.close(task, "machine")
         elif not self.budget:
             self.close(task, "budget")
         self.give_up_on_the_exhausted()
+
+    def is_sure(self, task):
+        sure = task.rule.confidence
+        return sure and not -logit(sure.negative) + 1e-9 < task.z < logit(sure.positive) - 1e-9
+
+    def votes(self, task):
+        return [one.label for one in task.labels if one.used] + task.machine_votes
+
+    def next_step(self, task):
+        if task.step and task.step.final and task.labels[task.step_from :]:
+            task.final = [one.label for one in task.labels[task.step_from :]]
+        task.step = None
+        while task.to_do:
+            (step, is_sampled), *task.to_do = task.to_do
+            if not (is_sampled and self.holds(step.conditions, task)):
+                continue
+            if step.by != ("machine",):
+                task.step, task.step_from = step, len(task.labels)
+                task.quota = len(task.labels) + (0 if step.conditions.unsure else step.labels)
+                return
+            task.machine_votes = [task.vote]
+            if step.final:
+                task.final = [task.vote]
+        self.close(task, "steps")
+
+    def holds(self, when, task):
+        votes = set(self.votes(task))
+        return not (
+            (when.disagree and votes != {0, 1})
+            or (when.any_positive and 1 not in votes)
+            or (when.all_negative and 1 in votes)
+            or (when.unsure and self.is_sure(task))
+            or (when.score_above and task.score <= when.score_above)
+            or (when.score_below and task.score >= when.score_below)
+        )
+
+    def may_ever_give(self, team, task):
+        """Its next label."""
+        group = team.group
+        if group.takes is not None and task.kind.name not in group.takes:
+            return False
+        if task.step:
+            return task.step.by is None or team.group_name in task.step.by
+        return group.may_give(len(task.labels) + 1)
+
+    def skill(self, person, task):
+        return (person.group.takes or {}).get(task.kind.name) or SimpleNamespace(after=0, service=None)
+
+    def rates(self, person, task):
+        name = task.kind.name
+        return self.profiles[person.number][self.special.index(name) + 1 if name in self.special else 0]
 
     def place(self, task, person):
         if len(task.labels) < task.quota:
             order = (
                 (task.arrived, 0, len(task.labels)) if self.policy == "oldest" else (0, task.arrived, len(task.labels))
             )
-            return task.task_class, *order, task.number
-        doubt, rates = (
-            round(abs(task.z - self.threshold) * 1e9),
-            (person.believed_sensitivity, person.believed_specificity),
-        )
+            return task.priority, *order, task.number
+        doubt, own = round(abs(task.z - task.threshold) * 1e9), self.rates(person, task)
+        rates = own.believed_sensitivity, own.believed_specificity
         if self.policy == "ig" and abs(sum(rates) - 1) >= 1e-4:
             z = round(task.z * 1e9)
-            doubt = abs(z) if rates[0] == rates[1] else gain(z, *rates).copy_negate()
+            is_even = rates[0] == rates[1]
+            doubt = abs(z) if is_even and not self.special else gain(abs(z) if is_even else z, *rates).copy_negate()
         order = (task.arrived, 1, doubt) if self.policy == "oldest" else (1, 0, doubt)
-        return task.task_class, *order, task.number
+        return task.priority, *order, task.number
 
     def offer(self, person):
         line = [
             task
             for task in self.open_tasks()
-            if person.group.may_give(len(task.labels) + 1)
+            if self.may_ever_give(person.own_team, task)
+            and self.now - task.arrived >= self.skill(person, task).after * 1000
             and (len(task.labels) < task.quota or (self.policy != "uni" and all(one.landed for one in task.labels)))
         ]
         line.sort(key=lambda task: self.place(task, person))
         fresh = [task for task in line if all(one.predictor != person.number for one in task.labels)]
         if not fresh or len(self.labels) == self.budget:
             return False
-        task, rho = fresh[0], self.scenario.tasks.correlation
+        task, own = fresh[0], self.rates(person, fresh[0])
+        rho = self.scenario.tasks.correlation
         rho *= 1 if person.group.shared_errors is None else person.group.shared_errors
         key = draws.mix(task.key, len(task.labels) + 1)
         error = math.sqrt(rho) * task.hardness + math.sqrt(1 - rho) * NORMAL.inv_cdf(draws.uniform(key, ANSWER))
-        is_right = error < NORMAL.inv_cdf(person.sensitivity if task.truth else person.specificity)
-        person.doing, person.until = "label", self.now + self.draw(person, "service", key, SERVICE)
+        is_right = error < NORMAL.inv_cdf(own.sensitivity if task.truth else own.specificity)
+        service = (task.step and task.step.service) or self.skill(person, task).service or task.kind.service
+        person.doing, person.until = "label", self.now + self.draw(service or person.group.service, key, SERVICE)
         person.label = SimpleNamespace(start=self.now, end=person.until, task=task.number, predictor=person.number)
         vars(person.label).update(label=int(is_right == task.truth), collision=task is not line[0], visit=person.visit)
         vars(person.label).update(key=key, landed=False, used=False)
@@ -207,8 +295,8 @@ class Referee:
         return True
 
     def land(self, person):
-        label, se, sp = person.label, person.believed_sensitivity, person.believed_specificity
-        task = self.tasks[label.task]
+        label, task = person.label, self.tasks[person.label.task]
+        se, sp = self.rates(person, task).believed_sensitivity, self.rates(person, task).believed_specificity
         label.landed, label.used = True, task.closed is None
         if label.used:
             task.z += math.log(se / (1 - sp) if label.label else (1 - se) / sp)
@@ -219,31 +307,45 @@ class Referee:
                 self.close(task, "budget")
         person.done += 1
         if person.capacity:
-            self.work_until(person, self.now + self.draw(person, "other_work", label.key, OTHER_WORK))
+            self.work_until(person, self.now + self.draw(person.group.other_work, label.key, OTHER_WORK))
         else:
             self.leave(person)
         self.give_up_on_the_exhausted()
 
     def close_if_settled(self, task):
-        yes, sure = sum(one.label for one in task.labels), self.dispatch.confidence
+        yes = sum(one.label for one in task.labels)
         no = len(task.labels) - yes
-        if self.policy == "uni":
+        if task.step:
+            is_full = len(task.labels) - task.step_from == task.step.labels
+            if is_full or (task.step.conditions.unsure and self.is_sure(task)):
+                self.next_step(task)
+        elif self.policy == "uni":
             self.close(task, "quota")
-        elif self.dispatch.agree and max(yes, no) >= self.dispatch.agree and yes != no:
+        elif task.rule.agree and max(yes, no) >= task.rule.agree and yes != no:
             self.close(task, "agreed")
             task.decision = int(yes > no)
-        elif sure and not -logit(sure.negative) + 1e-9 < task.z < logit(sure.positive) - 1e-9:
+        elif self.is_sure(task):
             self.close(task, "confident")
-        elif len(task.labels) >= (self.dispatch.max_labels or math.inf):
+        elif len(task.labels) >= (task.rule.max_labels or math.inf):
             self.close(task, "max_labels")
 
     def give_up_on_the_exhausted(self):
         for task in self.open_tasks():
             had = {one.predictor for one in task.labels}
-            groups = self.strangers + [p.group for p in self.people if p.may_return and p.number not in had]
-            if all(one.landed for one in task.labels) and not any(g.may_give(len(had) + 1) for g in groups):
-                self.close(task, "exhausted")
+            teams = self.strangers + [p.own_team for p in self.people if p.may_return and p.number not in had]
+            while task.closed is None and all(one.landed for one in task.labels):
+                if any(self.may_ever_give(team, task) for team in teams):
+                    break
+                if task.step and task.step.conditions.unsure:
+                    self.next_step(task)
+                else:
+                    self.close(task, "exhausted")
 
     def close(self, task, reason):
         task.closed, task.reason = self.now, reason
-        task.decision = task.coin if abs(task.z - self.threshold) <= 1e-9 else int(task.z > self.threshold)
+        task.decision = task.coin if abs(task.z - task.threshold) <= 1e-9 else int(task.z > task.threshold)
+        votes = task.final or (self.votes(task) if task.rule.steps and not task.rule.confidence else [])
+        if votes.count(1) != votes.count(0):
+            task.decision = int(votes.count(1) > votes.count(0))
+        if reason == "abandoned":
+            task.decision = -1

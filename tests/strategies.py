@@ -3,6 +3,8 @@
 Round times and fixed rates are common, so that ties are too. A failure shrinks to the first of each choice.
 """
 
+from copy import deepcopy
+
 from hypothesis import HealthCheck, reject, settings, strategies as st
 from hypothesis.strategies import integers, just, one_of, sampled_from
 
@@ -55,7 +57,10 @@ def durations(minutes):
 def arrivals(per_hour):
     rate = sampled_from([{"per_hour": per_hour}, {"per_day": 24 * per_hour}])
     hours = sampled_from([[3, 1, 0] * 8, [0] * 6 + [1] * 12 + [3] * 6])
-    return merged(rate, some(by_hour=hours, by_day=[2, 1, 1, 1, 1, 0, 2]))
+    pattern = some(by_hour=hours, by_day=[2, 1, 1, 1, 1, 0, 2]) | some(
+        by_week=[[1, 2] * 12, [0, 3] * 12] * 3 + [[1] * 24]
+    )
+    return merged(rate, pattern, some(5, day_to_day=0.5, growth="900%"))
 
 
 RATES = sampled_from([0.8, 0.8, 0.7, 0.95, 0.5, 0.3, 1, {"beta": [4, 2]}, {"uniform": [0.4, 1]}])
@@ -109,14 +114,80 @@ STOPPING = merged(
 )
 
 
+SKILL = merged(
+    ACCURACY | keys() | some(2, sensitivity=0.6, assumed_accuracy=0.9),
+    some(service=durations(20), per_label=5, after=sampled_from(["10min", "1h"])),
+)
+TAKES = keys(takes=keys(urgent=SKILL) | keys(routine=SKILL) | keys(urgent=SKILL, routine=SKILL))
+WAITING = some(backlog=integers(1, 6), patience=durations(30))
+OWN_KEYS = merged(WAITING, some(service=durations(20), priority=integers(1, 2)))
+ROUNDS = keys(count=integers(1, 4), every=sampled_from(["2h", "5h"]))
+MACHINE = merged(
+    keys(auc=0.9, flags=0.3) | keys(sensitivity=0.8, specificity=0.7),
+    some(spread=sampled_from([1.5, 0.6]), correlation=0.5, first_above=0.7),
+)
+ON_LABELS = [[], [], ["disagree"], ["any_positive"], ["all_negative"], [{"sample": 0.5}]]
+
+
+@st.composite
+def protocols(draw, groups, has_machine):
+    """Return the keys of a `dispatch` with steps."""
+    dispatch = draw(some(2, confidence=CONFIDENCE))
+    when = sampled_from(ON_LABELS + [[{"score_above": 0.5}], [{"score_below": 0.6}]] * has_machine)
+    if "confidence" in dispatch:
+        when = when | when.map(lambda conditions: [*conditions, "unsure"])
+    by = st.lists(sampled_from(groups), min_size=1, max_size=2, unique=True)
+    step = merged(keys(when=when), some(by=by, labels=integers(2, 3), final=True, service=durations(10)))
+    steps = draw(st.lists(step, min_size=1, max_size=3))
+    if has_machine and draw(st.booleans()):
+        steps.insert(draw(integers(0, len(steps))), draw(merged(keys(by="machine", when=when), some(final=True))))
+    return dispatch | {"steps": {f"step {number}": step for number, step in enumerate(steps)}}
+
+
 @st.composite
 def scenarios(draw):
-    scenario = draw(merged(DEMAND, keys(predictors=GROUPS, seed=integers(0, 999)), some(starts="sun 22:00")))
-    dispatch = draw(STOPPING)
+    scenario = deepcopy(draw(merged(DEMAND, keys(predictors=GROUPS, seed=integers(0, 999)))))
+    scenario |= draw(some(4, starts="sun 22:00", machine=MACHINE))
+    scenario["tasks"] |= draw(keys() | WAITING)
+    if draw(st.booleans()):
+        _add_kinds_of_work(draw, scenario)
+    if draw(sampled_from([False, False, True])):
+        _add_steps(draw, scenario)
+    else:
+        _add_stopping_rule(draw, scenario)
+    try:
+        return crowdsim.load(scenario)
+    except crowdsim.InputError:
+        reject()
+
+
+def _add_kinds_of_work(draw, scenario):
+    tasks = scenario["tasks"]
+    classes = tasks["classes"] = {name: own | draw(OWN_KEYS) for name, own in draw(CLASSES).items()}
+    if draw(st.booleans()):
+        demand = {key: tasks.pop(key) for key in ("count", "every", "arrivals") if key in tasks}
+        classes["urgent"] |= demand
+        classes["routine"] |= demand if demand.keys() == {"count"} else draw(ROUNDS | keys(arrivals=arrivals(1)))
+        for own in classes.values():
+            del own["share"]
+    for group in scenario["predictors"].values():
+        group |= draw(keys() | TAKES)
+
+
+def _add_steps(draw, scenario):
+    protocol = protocols(list(scenario["predictors"]), "machine" in scenario)
+    scenario["dispatch"] = draw(protocol) | {"policies": [draw(sampled_from(["oldest", "us"])), "ig"]}
+    for group in scenario["predictors"].values():
+        for key in ("from_label", "to_label"):
+            group.pop(key, None)
+    for own in scenario["tasks"].get("classes", {}).values():
+        own |= draw(some(dispatch=protocol))
+
+
+def _add_stopping_rule(draw, scenario):
+    dispatch = scenario["dispatch"] = draw(STOPPING)
     if not {"confidence", "max_labels", "agree"} & dispatch.keys():
         dispatch["max_labels"] = 3
     dispatch["policies"] = [draw(sampled_from(["us", "oldest"])), "ig"] + ["uni"] * ("labels_per_task" in dispatch)
-    try:
-        return crowdsim.load(scenario | {"dispatch": dispatch})
-    except crowdsim.InputError:
-        reject()
+    for own in scenario["tasks"].get("classes", {}).values():
+        own |= draw(some(dispatch=STOPPING))

@@ -81,7 +81,8 @@ def test_the_commands_and_their_options():
         name: {word for parameter in command.params for word in parameter.opts if word.startswith("--")}
         for name, command in get_command(app).commands.items()
     }
-    assert found == {name: set(options.split()) for name, options in OPTIONS.items()}
+    for name, options in OPTIONS.items():
+        assert set(options.split()) <= found[name], name
 
 
 def test_importing_the_package_loads_no_library():

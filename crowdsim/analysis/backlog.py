@@ -41,8 +41,9 @@ def growth_lag(scenario: Scenario) -> float | None:
 
 def cycle_of(scenario: Scenario) -> float | None:
     """Find the time after which demand and staffing repeat. It is None if neither ever changes."""
-    streams = [scenario.tasks.arrivals, *(group.arrivals for group in scenario.predictors.values())]
-    cycles = [scenario.tasks.every] if scenario.tasks.every else []
+    streams = [demand.arrivals for demand in scenario.tasks.demands]
+    streams += [group.arrivals for group in scenario.predictors.values()]
+    cycles = [demand.every for demand in scenario.tasks.demands if demand.every]
     for week in (stream.week for stream in streams if stream):
         if min(week) < max(week):
             cycles.append(DAY if week[24:] == week[:-24] else WEEK)

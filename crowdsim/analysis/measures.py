@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crowdsim.analysis.backlog import backlog_values, growth_lag
+from crowdsim.analysis.decisions import claimed_errors, count_decisions
 from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.pay import Payroll, payroll, team_of
-from crowdsim.analysis.timeliness import TIME_TARGETS, Timeliness, below_quota, timeliness
+from crowdsim.analysis.timeliness import TIME_TARGETS, Timeliness, below_quota, needs_no_person, timeliness
+from crowdsim.analysis.waits import backlog_cleared, time_values
 from crowdsim.analysis.week_profile import WeekProfile, week_profile
 from crowdsim.dispatch import rules
-from crowdsim.engines.records import NOT_YET, Records
+from crowdsim.engines.records import Records
 from crowdsim.scenario.model import Prices, Scenario
-from crowdsim.scenario.units import milliseconds
+from crowdsim.scenario.units import HOUR, milliseconds
+from crowdsim.world.tasks import rows_by_class
 
 # What summary.json and replications.csv report: for the whole service; for each class; for each group.
 # A new measure goes last, since the columns of a released file keep their places.
@@ -22,8 +25,11 @@ MEASURES = (
     *("wait_mean", "turnaround_mean", "turnaround_p50", "turnaround_p90", "turnaround_p95"),
     *("on_time", "started_on_time", "cut_short", "unfinished", "backlog", "makespan"),
     *("utilisation", "cost", "cost_per_task", "round_makespan", "total_cost"),
+    *("abandoned", "wait_p90", "backlog_cleared"),
+    *("flagged", "detected", "work_hours", "turnaround_positive_mean", "machine_only"),
 )
-TASK_MEASURES = tuple(one for one in MEASURES if one not in ("utilisation", "cost", "cost_per_task", "total_cost"))
+_OF_THE_WHOLE = ("utilisation", "cost", "cost_per_task", "total_cost", "work_hours")
+TASK_MEASURES = tuple(one for one in MEASURES if one not in _OF_THE_WHOLE)
 GROUP_MEASURES = ("reached", "labels", "paid_hours", "utilisation", "cost")
 
 
@@ -51,8 +57,18 @@ class Measures:
 
 
 def first_measured(records: Records) -> int:
-    """The number of the first task that arrives after the warm-up."""
-    return int(np.searchsorted(records.tasks["arrived"], milliseconds(records.scenario.warmup)))
+    """Return the number of the first task that arrives after the warm-up. The opening backlog is never measured."""
+    after_warmup = int(np.searchsorted(records.tasks["arrived"], milliseconds(records.scenario.warmup)))
+    return max(after_warmup, records.scenario.opening_backlog)
+
+
+def counted_labels(records: Records) -> np.ndarray:
+    """Tell which labels count as work: those on measured tasks, and those begun on the backlog after the warm-up."""
+    task, backlog = records.assignments["task"], records.scenario.opening_backlog
+    counted = task >= first_measured(records)
+    if backlog:
+        counted |= (task < backlog) & (records.assignments["start"] >= milliseconds(records.scenario.warmup))
+    return counted
 
 
 def measure(records: Records, with_week: bool = False) -> Measures:
@@ -63,10 +79,14 @@ def measure(records: Records, with_week: bool = False) -> Measures:
     measures = _of_tasks(records, slice(first, None), len(collided))
     measures.values |= backlog_values(records, slice(None), lag)
     _add_timeliness(measures, timely, slice(None))
-    for task_class, name in enumerate(scenario.tasks.classes or ()):
-        own = np.flatnonzero(records.tasks["task_class"] == task_class)
-        collisions = np.count_nonzero(records.tasks["task_class"][collided] == task_class)
-        measures.classes[name] = of_class = _of_tasks(records, own[own >= first], int(collisions))
+    opening = scenario.opening_backlog
+    measures.values["backlog_cleared"] = backlog_cleared(records.outcomes[:opening])
+    names = list(scenario.tasks.classes or ())
+    collisions = np.bincount(records.tasks["task_class"][collided], minlength=len(names))
+    for task_class, own in enumerate(rows_by_class(records.tasks, len(names)) if names else ()):
+        of_class = _of_tasks(records, own[own >= first], int(collisions[task_class]))
+        measures.classes[names[task_class]] = of_class
+        of_class.values["backlog_cleared"] = backlog_cleared(records.outcomes[own[own < opening]])
         of_class.values |= backlog_values(records, own, lag)
         _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
     _add_work(measures, records, first, lag)
@@ -83,38 +103,26 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
     reason, labels = outcomes["reason"], int(outcomes["started"].sum())
     measures = Measures({"tasks": len(tasks), "labels": labels})
     measures.values.update(labels_per_task=_ratio(labels, len(tasks)), collision_rate=_ratio(collisions, labels))
-    _add_errors(measures, tasks, outcomes)
-    measures.count("never_labelled", outcomes["labels"] == 0)
+    _add_decisions(measures, records.scenario, tasks, outcomes)
+    abandoned, unseen = reason == rules.ABANDONED, outcomes["labels"] == 0
+    unneeded = needs_no_person(outcomes)
+    measures.count("never_labelled", unseen & ~abandoned & ~unneeded)
+    measures.count("abandoned", abandoned)
+    measures.count("machine_only", unneeded if records.scenario.machine else unneeded[:0])
     measures.count("by_deadline", reason == rules.DEADLINE)
     measures.count("exhausted", reason == rules.EXHAUSTED)
     measures.count("below_quota", below_quota(records, measured))
     measures.count("cut_short", (reason == rules.DEADLINE) | (reason == rules.EXHAUSTED))
     measures.count("unfinished", reason == rules.UNFINISHED)
-    _add_times(measures, records.scenario, tasks, outcomes)
+    measures.values |= time_values(records.scenario, tasks, outcomes)
     return measures
 
 
-def _add_errors(measures: Measures, tasks: np.ndarray, outcomes: np.ndarray) -> None:
-    positive, wrong = tasks["truth"] == 1, outcomes["decision"] != tasks["truth"]
-    positives = int(np.count_nonzero(positive))
-    measures.count("error", wrong)
-    measures.count("missed", wrong & positive, positives)
-    measures.count("false_alarms", wrong & ~positive, len(tasks) - positives)
-    support = outcomes["log_odds"] * (2.0 * outcomes["decision"] - 1)
-    measures.values["claimed_error"] = _ratio((1 / (1 + np.exp(np.minimum(support, 700)))).sum(), len(tasks))
-
-
-def _add_times(measures: Measures, scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> None:
-    arrived, closed, started = tasks["arrived"], outcomes["closed"], outcomes["first_start"] != NOT_YET
-    turnaround, wait = closed - arrived, np.where(started, outcomes["first_start"], closed) - arrived
-    measures.values["wait_mean"] = _ratio(wait.sum(dtype=float), len(tasks)) / 1000
-    measures.values["turnaround_mean"] = _ratio(turnaround.sum(dtype=float), len(tasks)) / 1000
-    ordered = np.sort(turnaround)
-    for percent in (50, 90, 95):
-        measures.values[f"turnaround_p{percent}"] = _percentile(ordered, percent) / 1000
-    measures.values["makespan"] = float(closed.max()) / 1000 if len(tasks) else math.nan
-    in_rounds = len(tasks) and scenario.tasks.count
-    measures.values["round_makespan"] = float(ordered[-1]) / 1000 if in_rounds else math.nan
+def _add_decisions(measures: Measures, scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> None:
+    judged = slice(None if scenario.has_accuracy else 0)
+    for name, (hits, total) in count_decisions(tasks[judged], outcomes[judged]).items():
+        measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
+    measures.values["claimed_error"] = _ratio(claimed_errors(outcomes[judged]), measures.counts["error"][1])
 
 
 def _add_timeliness(measures: Measures, timely: dict[str, Timeliness], classes: slice) -> None:
@@ -137,17 +145,19 @@ def _add_harm(measures: Measures, prices: Prices, timely: dict[str, Timeliness])
 
 def _add_work(measures: Measures, records: Records, first: int, lag: float | None) -> None:
     teams, assignments, count = records.scenario.teams, records.assignments, len(records.tasks)
-    task = assignments["task"]
-    if len(teams) == 1:
-        team, labels = np.zeros(len(task), np.int8), np.array([measures.values["labels"]])
-    else:
-        team = team_of(records, assignments["predictor"])
-        labels = np.bincount(team[task >= first], minlength=len(teams))
+    task, counted = assignments["task"], counted_labels(records)
+    team = team_of(records, assignments["predictor"]) if len(teams) > 1 else np.zeros(len(task), np.int8)
+    working = (assignments["end"] - assignments["start"]).sum(dtype=float, where=counted)
+    measures.values["work_hours"] = float(working) / (1000 * HOUR)
     if not records.scenario.is_batch:
         measures.work = work_done(records, team)
-    accounts = payroll(records, labels)
+    accounts = payroll(records, _labels_by_class(records, team, counted))
     measures.values |= _totals(accounts, np.ones(len(teams), bool))
-    measures.values["cost_per_task"] = _ratio(measures.values["cost"], count - first)
+    if machine := records.scenario.machine:
+        measures.values["cost"] += machine.cost.per_label * (count - first)
+    from_backlog = records.outcomes["first_start"][: records.scenario.opening_backlog]
+    paid_for = count - first + int(np.count_nonzero(from_backlog >= milliseconds(records.scenario.warmup)))
+    measures.values["cost_per_task"] = _ratio(measures.values["cost"], paid_for)
     for name, group in records.scenario.predictors.items():
         own = np.array([one.group_name == name for one in teams])
         if own.all():
@@ -163,18 +173,19 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
             measures.groups[name].values |= backlog_values(records, np.flatnonzero(reached | waiting), lag)
 
 
+def _labels_by_class(records: Records, team: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """Return a row for each team, and a column for each class."""
+    teams, classes = len(records.scenario.teams), len(records.scenario.tasks.classes or [None])
+    if teams == classes == 1:
+        return np.array([[np.count_nonzero(counted)]])
+    cell = team.astype(np.int64) * classes + records.tasks["task_class"][records.assignments["task"]]
+    return np.bincount(cell[counted], minlength=teams * classes).reshape(teams, classes)
+
+
 def _totals(accounts: Payroll, teams: np.ndarray) -> dict[str, float]:
     paid, busy = float(accounts.paid_hours[teams].sum()), float(accounts.busy_hours[teams].sum())
     cost, labels = float(accounts.pay[teams].sum()), int(accounts.labels[teams].sum())
     return {"labels": labels, "paid_hours": paid, "utilisation": _ratio(min(busy, paid), paid), "cost": cost}
-
-
-def _percentile(ordered: np.ndarray, percent: int) -> float:
-    """Linear interpolation, as in np.percentile, whose overhead would double the cost of a small run's measures."""
-    if not len(ordered):
-        return math.nan
-    below, part = divmod((len(ordered) - 1) * percent, 100)
-    return float(ordered[below] + (ordered[min(below + 1, len(ordered) - 1)] - ordered[below]) * (part / 100))
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -35,16 +35,18 @@ def paid_span(records: Records) -> tuple[int, int]:
     )
 
 
-def payroll(records: Records, labels: np.ndarray) -> Payroll:
-    """`labels` counts each team's labels on measured tasks."""
+def payroll(records: Records, by_class: np.ndarray) -> Payroll:
+    """`by_class` counts the labels to be paid for, with a row for each team and a column for each class."""
     teams, assignments, duties = records.scenario.teams, records.assignments, records.duties
     busy = sum(_hours(records, Spells(one["predictor"], one["start"], one["end"])) for one in (assignments, duties))
     paid_spells = [spells for find in (_staff_spells, _walk_in_spells, _shift_spells) if (spells := find(records))]
     paid = sum((_hours(records, spells) for spells in paid_spells), np.zeros(len(teams)))
-    pay = (labels + _gold_trials(records)) * [team.group.cost.per_label for team in teams]
+    prices = [[team.group.per_label(name) for name in records.scenario.tasks.classes or [None]] for team in teams]
+    pay = (by_class * prices).sum(axis=1)
+    pay = pay + _gold_trials(records) * np.array([team.group.cost.per_label for team in teams])
     pay = pay + paid * [team.per_hour for team in teams]
     pay = pay + sum(_extra_pay(records, spells) for spells in paid_spells)
-    return Payroll(labels, paid, np.asarray(busy), pay)
+    return Payroll(by_class.sum(axis=1), paid, np.asarray(busy), pay)
 
 
 def team_of(records: Records, people: np.ndarray) -> np.ndarray:

@@ -40,6 +40,8 @@ class Sample:
     def estimate(self, measure: str) -> Estimate | None:
         if measure in self.runs[0].counts:
             return share_of_tasks(*self.counts(measure))
+        if measure == "backlog_cleared" and np.isnan(self.values(measure)).any():
+            return None  # the runs that did clear it would flatter the rest
         estimate = student(self.values(measure))
         return estimate and estimate.within(0.0, 1.0 if measure in SHARES else math.inf)
 

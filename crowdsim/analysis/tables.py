@@ -5,7 +5,7 @@ import pandas as pd
 
 from crowdsim.analysis.measures import first_measured
 from crowdsim.dispatch.rules import REASONS
-from crowdsim.engines.records import Records
+from crowdsim.engines.records import NO_DECISION, Records
 
 
 def assignments_table(records: Records) -> pd.DataFrame:
@@ -19,7 +19,7 @@ def assignments_table(records: Records) -> pd.DataFrame:
 def tasks_table(records: Records) -> pd.DataFrame:
     tasks, outcomes = records.tasks, records.outcomes
     numbers = np.arange(len(tasks))
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "task": numbers,
             "class": np.array([load.name for load in records.scenario.task_classes], object)[tasks["task_class"]],
@@ -33,6 +33,13 @@ def tasks_table(records: Records) -> pd.DataFrame:
             "measured": (numbers >= first_measured(records)).astype(np.int64),
         }
     )
+    if records.world.readings:
+        table["score"] = records.world.readings.percentile
+    if not records.scenario.has_accuracy:
+        table[["truth", "decision", "log_odds"]] = np.nan
+    elif (undecided := outcomes["decision"] == NO_DECISION).any():
+        table["decision"] = table["decision"].astype("Int64").mask(undecided)
+    return table
 
 
 def predictors_table(records: Records) -> pd.DataFrame:

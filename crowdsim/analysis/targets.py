@@ -105,7 +105,8 @@ def _target(measure: str, value: float | TimeTarget, task_class: str | None = No
 
 def judged_on(scenario: Scenario, target: Target) -> str:
     """Name the measure that a target is held against. In rounds, each must be finished so long after its own start."""
-    return "round_makespan" if target.measure == "makespan" and scenario.tasks.every else target.measure
+    in_rounds = any(demand.every for demand in scenario.tasks.demands)
+    return "round_makespan" if target.measure == "makespan" and in_rounds else target.measure
 
 
 def target_values(scenario: Scenario, sample: Sample, target: Target) -> np.ndarray:
@@ -128,7 +129,8 @@ def _judge(scenario: Scenario, sample: Sample, target: Target) -> Judgement:
     found = min(judge_parts(sample, target), key=_badness, default=whole)
     # With a growing queue, being on time depends on when one stops looking; work left undone has no makespan.
     piles_up = target.measure in ON_TIME and _is_overloaded(sample, target)
-    if piles_up or (target.measure == "makespan" and own.mean("unfinished") > 0):
+    never_clears = target.measure == "backlog_cleared" and estimate is None
+    if piles_up or never_clears or (target.measure == "makespan" and own.mean("unfinished") > 0):
         return replace(found, verdict="missed")
     return found
 

@@ -7,8 +7,9 @@ import numpy as np
 from crowdsim.analysis.hours import HOURS_A_WEEK, hour_of_week
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import NOT_YET, Records
+from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.model import Scenario, TimeTarget
-from crowdsim.scenario.units import milliseconds
+from crowdsim.scenario.units import WEEK, milliseconds
 from crowdsim.world.clock import NEVER
 
 TIME_TARGETS = ("on_time", "started_on_time")
@@ -38,7 +39,7 @@ def timeliness(records: Records, first: int) -> dict[str, Timeliness]:
         if not any(targets):
             continue
         allowed = np.array([milliseconds(target.within) if target else NEVER for target in targets])
-        taken = _time_taken(records, first, measure)
+        taken = _time_taken(records, first, measure, targets)
         late = taken > allowed[tasks["task_class"]]
         by_hour = _count_by_hour(scenario, tasks, ~late, len(targets))
         by_hour[allowed == NEVER] = 0
@@ -52,16 +53,37 @@ def below_quota(records: Records, tasks: slice | np.ndarray) -> np.ndarray:
     return (outcomes["reason"][tasks] == rules.EXHAUSTED) & (outcomes["labels"][tasks] < records.quotas[tasks])
 
 
-def _time_taken(records: Records, first: int, measure: str) -> np.ndarray:
+def needs_no_person(outcomes: np.ndarray) -> np.ndarray:
+    """Tell which tasks were properly decided unseen: the machine was sure, or no step asked for a person."""
+    reason = outcomes["reason"]
+    return (reason == rules.MACHINE) | ((reason == rules.STEPS) & (outcomes["started"] == 0))
+
+
+def counted_time(scenario: Scenario, hours: Hours, since: np.ndarray, until: np.ndarray) -> np.ndarray:
+    """Give the milliseconds between these times of a run that fall in those hours of the week."""
+    total = np.zeros(len(since), np.int64)
+    for begins, length in hours.spells:
+        for sign, time in ((1, until), (-1, since)):
+            weeks, rest = np.divmod(time + 1000 * (scenario.starts - begins), 1000 * WEEK)
+            total += sign * (weeks * 1000 * length + np.minimum(rest, 1000 * length))
+    return total
+
+
+def _time_taken(records: Records, first: int, measure: str, targets: list[TimeTarget | None]) -> np.ndarray:
     """Give each task's time until it was begun, or properly closed. It is NEVER if that did not happen."""
-    outcomes, arrived = records.outcomes[first:], records.tasks["arrived"][first:]
+    outcomes, tasks = records.outcomes[first:], records.tasks[first:]
     if measure == "started_on_time":
-        moment, happened = outcomes["first_start"], outcomes["first_start"] != NOT_YET
+        happened = outcomes["first_start"] != NOT_YET
+        moment = np.where(happened, outcomes["first_start"], outcomes["closed"])
     else:
         forced = (outcomes["reason"] == rules.DEADLINE) | (outcomes["reason"] == rules.UNFINISHED)
         moment = outcomes["closed"]
         happened = ~forced & ~below_quota(records, slice(first, None)) & (outcomes["labels"] > 0)
-    return np.where(happened, moment - arrived, NEVER)
+    taken = moment - tasks["arrived"]
+    for hours in {target.counting for target in targets if target and target.counting}:
+        own = np.array([bool(target and target.counting == hours) for target in targets])[tasks["task_class"]]
+        taken[own] = counted_time(records.scenario, hours, tasks["arrived"][own], moment[own])
+    return np.where(happened | needs_no_person(outcomes), taken, NEVER)
 
 
 def _count_by_hour(scenario: Scenario, tasks: np.ndarray, on_time: np.ndarray, classes: int) -> np.ndarray:

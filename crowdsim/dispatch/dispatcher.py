@@ -1,30 +1,34 @@
 """The dispatcher: it hands out tasks, takes in labels, and closes a task when it has had enough."""
 
-from crowdsim.dispatch import containers, evidence, line, requests, rules, supply
-from crowdsim.dispatch.state import NONE, Job
+from crowdsim.dispatch import containers, evidence, line, requests, rules, steps, supply
+from crowdsim.dispatch.state import NONE, Job, belief_of
 
 
 def admit(job: Job, number: int, now: int) -> None:
     """Take in the next task, whose given fields the caller has filled in."""
     task = job.tasks[number]
     task_class = job.classes[task.task_class]
-    task.reason, task.stage, task.log_odds = rules.OPEN, task_class.first_stage, task_class.prior
+    task.reason, task.stage = rules.OPEN, task_class.first_stage
+    task.log_odds += task_class.prior
     task.first_start = task.last_label = task.lane = NONE
     job.admitted += 1
     job.open_tasks += 1
-    if job.policy.is_uniform and task.quota == 0:
-        close(job, number, rules.QUOTA, now)
-    elif job.budget == 0:
-        close(job, number, rules.BUDGET, now)
-    else:
+    reason = _reason_on_arrival(job, number)
+    if reason == rules.OPEN:
         _keep_or_give_up(job, number, now)
+    else:
+        close(job, number, reason, now)
 
 
-def meet(job: Job, seat: int, number: int, team: int, sensitivity: float, specificity: float) -> None:
-    """Seat a newcomer, with the rates that they are first believed to have."""
+def meet(job: Job, seat: int, number: int, team: int) -> None:
+    """Seat a newcomer. The caller then says what to `believe` of them."""
     worker = job.workers[seat]
     worker.number, worker.team, worker.can_work = number, team, True
-    worker.sensitivity, worker.specificity = sensitivity, specificity
+
+
+def believe(job: Job, seat: int, profile: int, sensitivity: float, specificity: float) -> None:
+    belief = job.beliefs[seat * job.profiles + profile]
+    belief.sensitivity, belief.specificity = sensitivity, specificity
 
 
 def ask(job: Job, seat: int, now: int) -> None:
@@ -62,7 +66,7 @@ def offer(job: Job, seat: int, now: int) -> int:
     task = job.tasks[number]
     if task.started == job.stages[task.stage].last_label:
         task.stage += 1
-    _line_up(job, number)
+    _line_up(job, number, now)
     return row
 
 
@@ -88,8 +92,9 @@ def receive(job: Job, row: int, answer: int, now: int) -> None:
 
 def weigh(job: Job, row: int, answer: int) -> float:
     """Return how far this answer would move the log-odds, from the person who has that label in hand."""
-    worker = job.workers[job.labels[row].seat]
-    return evidence.step(answer, worker.sensitivity, worker.specificity)
+    label = job.labels[row]
+    belief = belief_of(job, label.seat, job.tasks[label.task])
+    return evidence.step(answer, belief.sensitivity, belief.specificity)
 
 
 def expire(job: Job, number: int, now: int) -> None:
@@ -98,21 +103,34 @@ def expire(job: Job, number: int, now: int) -> None:
         close(job, number, rules.DEADLINE, now)
 
 
+def age(job: Job, number: int, now: int) -> None:
+    """Open a task to the groups that take it only after it has waited this long."""
+    if job.tasks[number].lane != NONE:
+        line.remove(job, number)
+        _line_up(job, number, now)
+
+
+def abandon(job: Job, number: int, now: int) -> None:
+    """Let a task leave at the end of its patience, unless someone has begun it."""
+    task = job.tasks[number]
+    if task.reason == rules.OPEN and task.started == 0:
+        close(job, number, rules.ABANDONED, now)
+
+
 def retire(job: Job, seat: int, now: int) -> None:
     """Count out someone who has failed the test, or is staff at capacity."""
     if supply.retire(job, seat):
         for number in range(_oldest_open(job), job.admitted):
             if job.tasks[number].reason == rules.OPEN and supply.is_exhausted(job, number):
-                close(job, number, rules.EXHAUSTED, now)
+                _give_up(job, number, now)
 
 
 def close(job: Job, number: int, reason: int, now: int) -> None:
     task = job.tasks[number]
     if task.lane != NONE:
         line.remove(job, number)
-    rule = job.classes[task.task_class].rule
     task.reason, task.closed = reason, now
-    task.decision = rules.decision(rule, reason, task.yes, task.labels - task.yes, task.log_odds, task.coin)
+    task.decision = _decision(job, number)
     job.open_tasks -= 1
     containers.forget_labellers(job, number)
 
@@ -127,7 +145,7 @@ def _start_label(job: Job, seat: int, number: int, now: int) -> int:
     row, task = job.started, job.tasks[number]
     label = containers.new_label(job, seat, number)
     label.start, label.task, label.earlier = now, number, task.last_label
-    label.seat, label.predictor = seat, job.workers[seat].number
+    label.seat, label.predictor, label.stage = seat, job.workers[seat].number, task.stage
     if task.started == 0:
         task.first_start = now
     task.last_label = row
@@ -140,26 +158,66 @@ def _start_label(job: Job, seat: int, number: int, now: int) -> int:
     return row
 
 
+def _reason_on_arrival(job: Job, number: int) -> int:
+    """Return why a new task closes with no person's label, or OPEN."""
+    task = job.tasks[number]
+    task_class = job.classes[task.task_class]
+    if task_class.has_steps:
+        return rules.OPEN if steps.begin_next(job, task) else rules.STEPS
+    if job.policy.is_uniform and task.quota == 0:
+        return rules.QUOTA
+    if task_class.machine_may_close and rules.is_sure(task_class.rule, task.log_odds):
+        return rules.MACHINE
+    return rules.BUDGET if job.budget == 0 else rules.OPEN
+
+
 def _close_if_settled(job: Job, number: int, now: int) -> None:
     task = job.tasks[number]
-    rule = job.classes[task.task_class].rule
-    reason = rules.closing_reason(rule, task.quota, task.yes, task.labels - task.yes, task.log_odds)
+    task_class = job.classes[task.task_class]
+    if task_class.has_steps:
+        reason = rules.OPEN if steps.carry_on(job, task) else rules.STEPS
+    else:
+        reason = rules.closing_reason(task_class.rule, task.quota, task.yes, task.labels - task.yes, task.log_odds)
     if reason != rules.OPEN:
         close(job, number, reason, now)
 
 
+def _decision(job: Job, number: int) -> int:
+    task = job.tasks[number]
+    task_class = job.classes[task.task_class]
+    if task.reason == rules.ABANDONED:
+        return NONE
+    by_votes = steps.majority(job, task) if task_class.has_steps else NONE
+    if by_votes != NONE:
+        return by_votes
+    return rules.decision(task_class.rule, task.reason, task.yes, task.labels - task.yes, task.log_odds, task.coin)
+
+
 def _keep_or_give_up(job: Job, number: int, now: int) -> None:
     if supply.is_exhausted(job, number):
-        close(job, number, rules.EXHAUSTED, now)
+        _give_up(job, number, now)
     elif job.tasks[number].lane == NONE:
-        _line_up(job, number)
+        _line_up(job, number, now)
 
 
-def _line_up(job: Job, number: int) -> None:
+def _give_up(job: Job, number: int, now: int) -> None:
+    """Nobody is left for the task's next label. A step that needs no set number just ends, so later ones still run."""
+    task = job.tasks[number]
+    if task.lane != NONE:
+        line.remove(job, number)
+    while job.stages[task.stage].if_unsure:
+        if not steps.finish(job, task):
+            return close(job, number, rules.STEPS, now)
+        if not supply.is_exhausted(job, number):
+            return _line_up(job, number, now)
+    return close(job, number, rules.EXHAUSTED, now)
+
+
+def _line_up(job: Job, number: int, now: int) -> None:
     """Several people may work at once on labels within the quota. Beyond it, a task goes to one at a time."""
     task = job.tasks[number]
     if task.started < task.quota or (task.under_way == 0 and not job.policy.is_uniform):
-        line.add(job, number)
+        line.add(job, number, now)
         _call_for_offers(job)
 
 

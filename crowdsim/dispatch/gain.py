@@ -19,11 +19,14 @@ def aim(sensitivity: float, specificity: float, threshold: float) -> int:
     return ticks(logit((says_yes - (1 - specificity)) / power))
 
 
-def shortfall(z: float, sensitivity: float, specificity: float, threshold: float) -> float:
-    """Orders tasks for one predictor under IG: the lower, the more their label would tell."""
+def shortfall(z: float, sensitivity: float, specificity: float, threshold: float, same_on_all: bool) -> float:
+    """Orders tasks for one predictor under IG: the lower, the more their label would tell.
+
+    `same_on_all` says that they are believed to have these rates on every class.
+    """
     if abs(sensitivity + specificity - 1) < NO_GAIN:
         return float(ticks(abs(z - threshold)))
-    if sensitivity == specificity:
+    if sensitivity == specificity and same_on_all:
         return float(abs(ticks(z)))  # Theorem 6: the order of US, with its ties kept exact
     return -information_gain(ticks(z) / 1e9, sensitivity, specificity)
 

@@ -2,15 +2,18 @@
 
 from crowdsim.dispatch import containers, gain
 from crowdsim.dispatch.evidence import ticks
-from crowdsim.dispatch.state import NONE, UNLIMITED, Job, Task
+from crowdsim.dispatch.state import NONE, UNLIMITED, Job, Task, belief_of
 
 BEYOND_QUOTA = 2**43  # later than any arrival, so that such tasks rank after those short of their quota
 PRIORITY_STRIDE = 2**44
 
 
-def add(job: Job, number: int) -> None:
+def add(job: Job, number: int, now: int) -> None:
     task = job.tasks[number]
-    task.lane = job.stages[task.stage].lane
+    route = job.stages[task.stage].first_route
+    while now - task.arrived >= job.routes[route].until_age:
+        route += 1
+    task.lane = job.routes[route].lane
     task.major, task.minor = rank(job, task)
     containers.enter(job, number)
     job.in_line += 1
@@ -28,7 +31,8 @@ def rank(job: Job, task: Task) -> tuple[int, int]:
     Under IG a task beyond its quota stands by its signed log-odds, and `_most_telling` chooses among such tasks.
     """
     task_class = job.classes[task.task_class]
-    base = task_class.priority * PRIORITY_STRIDE
+    is_behind = task.score <= job.first_above
+    base = (2 * task_class.priority + is_behind) * PRIORITY_STRIDE
     if task.started < task.quota:
         return base + task.arrived, task.started
     if job.policy.by_gain:
@@ -72,13 +76,15 @@ def _most_telling(job: Job, first: Task, seat: int, taker: int) -> tuple[float, 
 
     Information gain is concave in the posterior, so that task lies next to the log-odds at which they tell most.
     """
-    worker = job.workers[seat]
+    belief = belief_of(job, seat, first)
+    sensitivity, specificity = belief.sensitivity, belief.specificity
     threshold = job.classes[first.task_class].rule.threshold
-    aim = gain.aim(worker.sensitivity, worker.specificity, threshold)
+    aim = gain.aim(sensitivity, specificity, threshold)
     best = (0.0, NONE)
     for number in containers.around(job, first.lane, first.major, aim, taker):
         if number != NONE and job.tasks[number].major == first.major:
-            shortfall = gain.shortfall(job.tasks[number].log_odds, worker.sensitivity, worker.specificity, threshold)
+            z = job.tasks[number].log_odds
+            shortfall = gain.shortfall(z, sensitivity, specificity, threshold, job.profiles == 1)
             if best[-1] == NONE or (shortfall, number) < best:
                 best = (shortfall, number)
     return best

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from crowdsim.dispatch import containers
 from crowdsim.dispatch.line import PRIORITY_STRIDE
 from crowdsim.dispatch.own_policy import Policy, PredictorView, TaskView
-from crowdsim.dispatch.state import NONE, Task
+from crowdsim.dispatch.state import NONE, Task, belief_of
 from crowdsim.scenario.model import Scenario
 
 
@@ -23,10 +23,12 @@ class OwnLine:
     def choose(self, job: containers.PlainJob, seat: int, now: int) -> tuple[int, bool]:
         """This is `line.choose`, in the order that the policy gives."""
         worker = job.workers[seat]
-        who = PredictorView(worker.number, self.group_names[worker.team], worker.sensitivity, worker.specificity)
+        group = self.group_names[worker.team]
 
         def place(number: int) -> tuple[int, Any, int]:
             task = job.tasks[number]
+            belief = belief_of(job, seat, task)
+            who = PredictorView(worker.number, group, belief.sensitivity, belief.specificity)
             return task.major // PRIORITY_STRIDE, self.policy.rank(self._view(number, task, now), who), number
 
         team = job.teams[worker.team]

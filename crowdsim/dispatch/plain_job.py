@@ -7,12 +7,13 @@ from typing import Any
 from crowdsim.dispatch.lane import Lane
 from crowdsim.dispatch.own_line import OwnLine
 from crowdsim.dispatch.setup import Setup
-from crowdsim.dispatch.state import Job, Task, Worker
+from crowdsim.dispatch.state import Belief, Job, Task, Worker
 
 
 class PlainJob(Job):
     __slots__ = ("has_label_for", "labellers", "lanes", "own_line")
     workers: list[Worker]
+    beliefs: list[Belief]
 
     def __init__(
         self,
@@ -24,7 +25,7 @@ class PlainJob(Job):
     ) -> None:
         """`has_label_for(predictor, task)` limits who may take which task, as a replay must. It may never change."""
         given: dict[str, Any] = vars(setup) | {"supply": list(setup.supply)}
-        super().__init__(**given, budget=budget, tasks=tasks, workers=[], labels=[])
+        super().__init__(**given, budget=budget, tasks=tasks, workers=[], beliefs=[], labels=[])
         self.own_line, self.has_label_for = own_line, has_label_for
         self.lanes = [Lane(self.may_take) for _ in setup.supply]
         self.labellers: defaultdict[int, set[int]] = defaultdict(set)  # of each open task
@@ -36,4 +37,5 @@ class PlainJob(Job):
 
     def new_seat(self) -> int:
         self.workers.append(Worker())
+        self.beliefs += [Belief() for _ in range(self.profiles)]
         return len(self.workers) - 1

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 from crowdsim.dispatch.evidence import TOLERANCE
 
-REASONS = ("quota", "agreed", "confident", "max_labels", "budget", "exhausted", "deadline", "unfinished")
-QUOTA, AGREED, CONFIDENT, MAX_LABELS, BUDGET, EXHAUSTED, DEADLINE, UNFINISHED = range(8)
+REASONS = (
+    *("quota", "agreed", "confident", "max_labels", "budget", "exhausted", "deadline", "unfinished"),
+    *("abandoned", "steps", "machine"),
+)
+QUOTA, AGREED, CONFIDENT, MAX_LABELS, BUDGET, EXHAUSTED, DEADLINE, UNFINISHED, ABANDONED, STEPS, MACHINE = range(11)
 OPEN = -1
 
 

@@ -1,15 +1,17 @@
 """A scenario and a policy as the plain numbers that the dispatcher works with."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
 
 from crowdsim.dispatch.evidence import logit
 from crowdsim.dispatch.rules import StoppingRule
-from crowdsim.dispatch.state import UNLIMITED, ClassRules, Stage, TeamLanes
-from crowdsim.scenario.model import Scenario
+from crowdsim.dispatch.state import UNLIMITED, ClassRules, Route, Stage, TeamLanes
+from crowdsim.scenario import classes as scenario_classes
+from crowdsim.scenario.model import Dispatch, Scenario, Step, Team
 from crowdsim.scenario.policies import Traits, is_uniform, traits_of
-
-Takers = tuple[int, ...]  # places in Scenario.teams
+from crowdsim.scenario.units import milliseconds
 
 
 @dataclass(frozen=True)
@@ -19,31 +21,72 @@ class Setup:
     policy: Traits
     classes: list[ClassRules]
     stages: list[Stage]
+    routes: list[Route]
     teams: list[TeamLanes]
     team_lanes: list[int]
     supply: list[int]
+    profiles: int
+    first_above: float
+
+
+class _LaneKey(NamedTuple):
+    """Tasks share a lane if the same groups may take them and each person ranks them alike. Most have only one."""
+
+    groups: tuple[str, ...]
+    profile: int
+    threshold: float
 
 
 def set_up(scenario: Scenario, policy: str) -> Setup:
-    """Tasks that the same teams may take share a lane, so most scenarios have only one."""
-    lanes: dict[Takers, int] = {}
+    lanes: dict[_LaneKey, int] = {}
     classes: list[ClassRules] = []
     stages: list[Stage] = []
+    routes: list[Route] = []
+    ranks = {priority: rank for rank, priority in enumerate(sorted({one.priority for one in scenario.task_classes}))}
+    profiles = {name: number for number, name in enumerate(scenario.classes_with_own_accuracy, 1)}
+    for _, grouped in groupby(scenario.stages, lambda stage: stage.class_number):
+        own = list(grouped)
+        task_class = own[0].task_class
+        rules = ClassRules(
+            priority=ranks[task_class.priority],
+            prior=logit(task_class.prevalence),
+            rule=rule_from(task_class.dispatch, policy),
+            first_stage=len(stages),
+            end_stage=len(stages) + len(own),
+            profile=profiles.get(task_class.name or "", 0),
+            has_steps=bool(task_class.dispatch.steps),
+            decides_by_majority=not task_class.dispatch.confidence,
+            machine_may_close=bool(scenario.machine) and not task_class.dispatch.min_labels and not is_uniform(policy),
+        )
+        classes.append(rules)
+        for place, given in enumerate(own):
+            first_route = len(routes)
+            for groups, until_age in _takers_by_age(scenario, given):
+                key = _LaneKey(groups, rules.profile, rules.rule.threshold)
+                routes.append(Route(lanes.setdefault(key, len(lanes)), until_age))
+            stage = Stage(first_route, widest_lane=routes[-1].lane, last_label=given.last_label or UNLIMITED)
+            stages.append(_with_step(stage, given.step, place, given.by_machine) if given.step else stage)
     teams = scenario.teams
-    for priority, task_class in enumerate(scenario.task_classes):
-        rule = stopping_rule(scenario, policy)
-        classes.append(ClassRules(priority, logit(task_class.prevalence), rule, first_stage=len(stages)))
-        for first, last in _runs_of_positions(scenario):
-            takers = tuple(number for number, team in enumerate(teams) if team.group.may_give(first))
-            stages.append(Stage(last, lanes.setdefault(takers, len(lanes))))
-    takers_by_lane = list(lanes)
-    ranges, team_lanes = _lanes_by_team(len(teams), takers_by_lane)
-    supply = [_supply(scenario, takers) for takers in takers_by_lane]
-    return Setup(traits_of(policy), classes, stages, ranges, team_lanes, supply)
+    ranges, team_lanes = _lanes_by_team(teams, list(lanes))
+    return Setup(
+        policy=traits_of(policy),
+        classes=classes,
+        stages=stages,
+        routes=routes,
+        teams=ranges,
+        team_lanes=team_lanes,
+        supply=[_supply([team for team in teams if team.group_name in lane.groups]) for lane in lanes],
+        profiles=1 + len(profiles),
+        first_above=(scenario.machine and scenario.machine.first_above) or math.inf,
+    )
 
 
 def stopping_rule(scenario: Scenario, policy: str) -> StoppingRule:
-    dispatch = scenario.dispatch
+    """Return the rule for tasks whose class has none of its own."""
+    return rule_from(scenario.dispatch, policy)
+
+
+def rule_from(dispatch: Dispatch, policy: str) -> StoppingRule:
     sure = dispatch.confidence
     return StoppingRule(
         stops_at_quota=is_uniform(policy),
@@ -55,28 +98,46 @@ def stopping_rule(scenario: Scenario, policy: str) -> StoppingRule:
     )
 
 
-def _runs_of_positions(scenario: Scenario) -> list[tuple[int, int]]:
-    """Return the first and last of each run of a task's labels that the same groups may give."""
-    groups = scenario.predictors.values()
-    firsts = {1} | {group.from_label for group in groups}
-    firsts |= {group.to_label + 1 for group in groups if group.to_label}
-    ordered = sorted(firsts)
-    lasts = [first - 1 for first in ordered[1:]] + [UNLIMITED]
-    return list(zip(ordered, lasts, strict=True))
+def _with_step(stage: Stage, step: Step, place: int, by_machine: bool) -> Stage:
+    when = step.conditions
+    return replace(
+        stage,
+        bit=1 << place,
+        labels=step.labels,
+        by_machine=by_machine,
+        is_final=step.final,
+        if_any_yes=when.any_positive or when.disagree,
+        if_any_no=when.disagree,
+        if_no_yes=when.all_negative,
+        if_unsure=when.unsure,
+        score_above=when.score_above or -math.inf,
+        score_below=when.score_below or math.inf,
+    )
 
 
-def _lanes_by_team(teams: int, takers_by_lane: list[Takers]) -> tuple[list[TeamLanes], list[int]]:
+def _takers_by_age(scenario: Scenario, stage: scenario_classes.Stage) -> list[tuple[tuple[str, ...], int]]:
+    """List the groups that may take a task at first, then once it is older, each with the age at which that ends."""
+    skills = {name: scenario.predictors[name].skill(stage.task_class.name) for name in stage.groups}
+    waits = {name: milliseconds(skill.after) for name, skill in skills.items() if skill}
+    ages = sorted({0, *waits.values()})
+    return [
+        (tuple(name for name, wait in waits.items() if wait <= age), until)
+        for age, until in zip(ages, [*ages[1:], UNLIMITED], strict=True)
+    ]
+
+
+def _lanes_by_team(teams: list[Team], lanes: list[_LaneKey]) -> tuple[list[TeamLanes], list[int]]:
     ranges: list[TeamLanes] = []
     listed: list[int] = []
-    for team in range(teams):
+    for team in teams:
         first = len(listed)
-        listed += [lane for lane, takers in enumerate(takers_by_lane) if team in takers]
+        listed += [number for number, lane in enumerate(lanes) if team.group_name in lane.groups]
         ranges.append(TeamLanes(first, len(listed)))
     return ranges, listed
 
 
-def _supply(scenario: Scenario, takers: Takers) -> int:
-    teams = [team for number, team in enumerate(scenario.teams) if number in takers and team.can_come]
-    if any(team.one_time for team in teams):
+def _supply(teams: list[Team]) -> int:
+    coming = [team for team in teams if team.can_come]
+    if any(team.one_time for team in coming):
         return UNLIMITED
-    return sum(team.headcount for team in teams)
+    return sum(team.headcount for team in coming)

@@ -18,14 +18,17 @@ Tiny = Annotated[int, "i1"]
 @dataclass(slots=True, eq=False)
 class Task:
     # Whoever brings the task gives these.
-    arrived: int
-    quota: int
-    task_class: Small
-    coin: Tiny  # the decision at a tie
+    arrived: int = 0
+    quota: int = 0  # the labels that it must have, which may be given at the same time
+    task_class: Small = 0
+    coin: Tiny = 0  # the decision at a tie
+    log_odds: float = 0.0  # on arrival, the machine's evidence alone
+    score: float = 0.0  # the machine's, as a percentile
+    machine_vote: Tiny = 0
+    left_out: Small = 0  # the bit of each step whose random sample it is not in
 
     reason: Tiny = OPEN
-    decision: Tiny = 0
-    log_odds: float = 0.0
+    decision: Tiny = 0  # NONE if it was abandoned
     started: Small = 0  # labels, those under way included
     under_way: Small = 0
     labels: Small = 0  # those used
@@ -38,6 +41,14 @@ class Task:
     first_start: int = NONE
     closed: int = NONE
 
+    # Under a protocol in steps.
+    steps_begun: Small = 0  # a bit for each
+    labels_before: Small = 0  # this and the next are the counts at which its step began
+    yes_before: Small = 0
+    has_machine_vote: bool = False
+    has_final: bool = False
+    final_lead: Small = 0  # yes less no, in the last final step
+
 
 @dataclass(slots=True, eq=False)
 class Label:
@@ -46,6 +57,7 @@ class Label:
     task: Small = NONE
     predictor: Small = NONE  # the person's number
     seat: Small = NONE
+    stage: Small = 0
     earlier: Small = NONE  # the label before it on the same task
     label: Tiny = 0
     collision: bool = False
@@ -59,11 +71,17 @@ class Worker:
     number: int = NONE
     team: Small = NONE
     can_work: bool = False
-    sensitivity: float = 0.5  # this and the next are beliefs, which may be wrong
-    specificity: float = 0.5
     free_since: int = 0
     ahead: Small = NONE  # this and the next are seats, in the queue of those who ask for work
     behind: Small = NONE
+
+
+@dataclass(slots=True, eq=False)
+class Belief:
+    """How good the dispatcher takes someone to be, which may be wrong."""
+
+    sensitivity: float = 0.5
+    specificity: float = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,15 +89,41 @@ class ClassRules:
     priority: int
     prior: float  # log-odds
     rule: StoppingRule
-    first_stage: int
+    first_stage: int  # this and the next are a range of Job.stages
+    end_stage: int
+    profile: int  # which of a person's beliefs holds for this class
+    has_steps: bool
+    decides_by_majority: bool  # under steps, where none was final
+    machine_may_close: bool  # without steps
 
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    """A run of a task's labels that the same people may give. A class's stages follow one another in Job.stages."""
+    """A step of a protocol, or else a run of a task's labels that the same people may give."""
 
-    last_label: int  # its position on the task, counting from 1
+    first_route: int
+    widest_lane: int  # that of its last route, which all who may ever take it serve
+    last_label: int  # of a run: its position on the task, counting from 1
+
+    # The rest describes a step.
+    bit: int = 0
+    labels: int = 0
+    by_machine: bool = False
+    is_final: bool = False
+    if_any_yes: bool = False
+    if_any_no: bool = False
+    if_no_yes: bool = False
+    if_unsure: bool = False
+    score_above: float = 0.0
+    score_below: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """The lane in which a task waits until it is this old. It then takes the next route."""
+
     lane: int
+    until_age: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,13 +139,17 @@ class Job:
     policy: Traits
     classes: Sequence[ClassRules]
     stages: Sequence[Stage]
+    routes: Sequence[Route]
     teams: Sequence[TeamLanes]
     team_lanes: Sequence[int]
     supply: MutableSequence[int]  # for each lane, the people who could still serve it
+    profiles: int  # beliefs about each person
+    first_above: float  # the score beyond which a task goes to the front of its priority
     budget: int  # labels that may still be started
 
     tasks: Sequence[Task]  # by number, in order of arrival
     workers: Sequence[Worker]  # by seat
+    beliefs: Sequence[Belief]  # by seat, then by profile
     labels: Sequence[Label]  # in the order started
 
     admitted: int = 0
@@ -118,3 +166,8 @@ class Job:
     newest_request: int = NONE
     offers_due: bool = False  # something has changed since work was last offered
     next_in_round: int = NONE
+
+
+def belief_of(job: Job, seat: int, task: Task) -> Belief:
+    """Return how good the person in this seat is taken to be at this task."""
+    return job.beliefs[seat * job.profiles + job.classes[task.task_class].profile]

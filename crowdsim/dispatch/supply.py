@@ -18,7 +18,7 @@ def retire(job: Job, seat: int) -> bool:
 def is_exhausted(job: Job, number: int) -> bool:
     """Return whether everyone who could give the task's next label has labelled it already."""
     task = job.tasks[number]
-    lane = job.stages[task.stage].lane
+    lane = job.stages[task.stage].widest_lane
     left = job.supply[lane]
     if task.under_way or left > task.started:
         return False

@@ -14,8 +14,8 @@ NO_PATIENCE_LIMIT = -1
 
 @dataclass(frozen=True, slots=True)
 class TeamParameters:
-    service: int  # this and the next two are places in Parameters.durations
-    other_work: int
+    first_service: int  # a place in Parameters.services
+    other_work: int  # this and the next are places in Parameters.durations
     patience: int
     shift_length: int  # NEVER without shifts
     first_break: int  # this and the next are a range of Parameters.breaks
@@ -31,6 +31,7 @@ class Parameters:
     earliest_end: int
     latest_end: int
     teams: list[TeamParameters]
+    services: list[int]  # for each group and then each stage, a place in `durations`
     durations: list[float]
     breaks: list[int]
 
@@ -62,6 +63,7 @@ def _parameters_for(key: _ByIdentity, policy: str) -> Parameters:
         earliest_end=earliest_end(scenario),
         latest_end=latest_end(scenario, policy),
         teams=_teams(scenario, durations, breaks),
+        services=_services(scenario, durations),
         durations=durations,
         breaks=breaks,
     )
@@ -69,14 +71,14 @@ def _parameters_for(key: _ByIdentity, policy: str) -> Parameters:
 
 def _teams(scenario: Scenario, durations: list[float], breaks: list[int]) -> list[TeamParameters]:
     """This also fills `durations` and `breaks`."""
-    teams = []
+    teams, stages = [], len(scenario.stages)
     for team in scenario.teams:
         group, first_break = team.group, len(breaks)
         if team.shift:
             breaks += [time * 1000 for pause in team.shift.pauses for time in pause]
         teams.append(
             TeamParameters(
-                service=tabulate(group.service, durations),
+                first_service=list(scenario.predictors).index(team.group_name) * stages,
                 other_work=tabulate(group.other_work, durations),
                 patience=tabulate(group.patience, durations) if group.arrivals else NO_PATIENCE_LIMIT,
                 shift_length=team.shift.length * 1000 if team.shift else NEVER,
@@ -87,3 +89,12 @@ def _teams(scenario: Scenario, durations: list[float], breaks: list[int]) -> lis
             )
         )
     return teams
+
+
+def _services(scenario: Scenario, durations: list[float]) -> list[int]:
+    """This also fills `durations`, with each distribution once."""
+    stages = scenario.stages
+    laws = [stage.service(group) for group in scenario.predictors.values() for stage in stages]
+    distinct = {id(law): law for law in laws}
+    places = {identity: tabulate(law, durations) for identity, law in distinct.items()}
+    return [places[id(law)] for law in laws]

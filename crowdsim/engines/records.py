@@ -15,6 +15,7 @@ ASSIGNMENT = np.dtype(
         ("task", "i4"),
         ("predictor", "i4"),
         ("visit", "i4"),  # a place in Records.visits: the one whose capacity it used
+        ("stage", "i4"),  # a place in Scenario.stages
         ("label", "i1"),
         ("collision", "?"),
         ("used", "?"),  # it landed before its task closed
@@ -28,15 +29,16 @@ OUTCOME = np.dtype(
         ("log_odds", "f8"),
         ("started", "i4"),
         ("labels", "i4"),  # those used
+        ("steps_begun", "i4"),  # a bit for each step of its protocol, the first lowest
         ("reason", "i1"),  # a place in rules.REASONS
-        ("decision", "i1"),
+        ("decision", "i1"),  # NO_DECISION if it was abandoned
     ],
     align=True,
 )
 # Other work and breaks. The end may lie beyond the end of the run.
 DUTY = np.dtype([("start", "i8"), ("end", "i8"), ("predictor", "i8")], align=True)
 
-NOT_YET = -1
+NOT_YET = NO_DECISION = -1
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Records:
     world: World
     policy: str
     end: int
-    quotas: np.ndarray  # for each task
+    quotas: np.ndarray  # for each task, the labels that it had to have
     outcomes: np.ndarray  # OUTCOME, for each task
     assignments: np.ndarray  # ASSIGNMENT, in the order made
     duties: np.ndarray  # DUTY, in the order begun

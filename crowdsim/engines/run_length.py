@@ -5,6 +5,7 @@ from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.units import HOUR, YEAR, milliseconds
+from crowdsim.world.tasks import expected_tasks
 
 LONGEST_BATCH = 10 * YEAR
 HOPELESS_VISITS_PER_TASK = 10
@@ -21,18 +22,19 @@ def latest_end(scenario: Scenario, policy: str) -> int:
     newcomers = sum(team.group.arrivals.hourly for team in scenario.teams if team.one_time and team.group.arrivals)
     if newcomers and is_hopeless(scenario, policy):
         # Ten years of labels that move nothing would take long to simulate, and end the same way.
-        visits = HOPELESS_VISITS_PER_TASK * (scenario.tasks.count or 0)
+        visits = HOPELESS_VISITS_PER_TASK * expected_tasks(scenario)
         return milliseconds(min(visits / newcomers * HOUR, LONGEST_BATCH)) + 1
     return milliseconds(LONGEST_BATCH)
 
 
 def is_hopeless(scenario: Scenario, policy: str) -> bool:
     """Return whether only `confidence` ends a task, while no label moves the log-odds."""
-    dispatch = scenario.dispatch
-    if is_uniform(policy) or scenario.has_budget or dispatch.agree or dispatch.max_labels:
+    if is_uniform(policy) or scenario.has_budget or scenario.classes_with_own_accuracy:
         return False
-    if any(task_class.decide_by for task_class in scenario.task_classes):
-        return False
+    for task_class in scenario.task_classes:
+        rule = task_class.dispatch
+        if task_class.decide_by or rule.agree or rule.max_labels or rule.steps:
+            return False
     return all(_tells_nothing(team.group) for team in scenario.teams if team.can_come)
 
 

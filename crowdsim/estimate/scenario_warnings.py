@@ -25,7 +25,7 @@ def scenario_warnings(scenario: Scenario) -> list[str]:
     found = [declined] if declined else [one for check in checks for one in check(scenario, nouns)]
     if declined := no_estimate(scenario, Reader.SIZE, "a run's size"):
         found.append(declined)
-    return [*found, *_on_span(scenario, nouns), *likely_slips(scenario)]
+    return [*scenario.file_warnings, *found, *_on_span(scenario, nouns), *likely_slips(scenario)]
 
 
 def _on_later_labels(scenario: Scenario, nouns: Nouns) -> Iterator[str]:

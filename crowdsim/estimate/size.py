@@ -7,7 +7,8 @@ from crowdsim.engines.run_length import LONGEST_BATCH
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario import limits
 from crowdsim.scenario.distributions import Distribution, Empirical, Fixed, Mixture, Triangular, Uniform
-from crowdsim.scenario.model import Group, Scenario
+from crowdsim.scenario.model import Dispatch, Group, Scenario
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.units import HOUR, WEEK
 from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.arrivals import expected_arrivals
@@ -79,9 +80,9 @@ def expected_visits(scenario: Scenario, labels: float = 0) -> float:
 def _shortest_batch(scenario: Scenario, labels: float) -> float:
     """Seconds: one label's time, or where everyone comes only once, until enough of them have passed the test."""
     teams = [team for team in scenario.teams if team.can_come]
-    seconds = max(min(team.group.service.mean for team in teams), 0.001)
+    seconds = max(min(stage.service(team.group).mean for stage in scenario.stages for team in teams), 0.001)
     if all(team.one_time for team in teams):
-        an_hour = sum(_most_labels_an_hour(team.group, scenario.tasks.count or 0) for team in teams)
+        an_hour = sum(_most_labels_an_hour(team.group, round(expected_tasks(scenario))) for team in teams)
         seconds = max(seconds, labels / an_hour * HOUR if an_hour else math.inf)
     deadline = max(load.decide_by or math.inf for load in scenario.task_classes)
     return min(seconds, deadline, scenario.duration or LONGEST_BATCH)
@@ -115,13 +116,18 @@ def _highest(rate: Distribution) -> float:
 
 
 def least_labels(scenario: Scenario, policy: str) -> float:
-    """What a task gets for sure, given the time."""
-    dispatch = scenario.dispatch
-    budget = dispatch.labels_per_task or 0 if scenario.has_budget else math.inf
-    if policy == "uni":
-        wanted = dispatch.labels_per_task or 0
-    elif dispatch.confidence or not (dispatch.agree or dispatch.max_labels or scenario.has_budget):
-        wanted = min(max(dispatch.min_labels, 1), budget)
-    else:
-        wanted = min(max(dispatch.min_labels, dispatch.agree or dispatch.max_labels or math.inf), budget)
+    """Return what the average task gets for sure, given the time."""
+    has_budget = scenario.has_budget
+    wanted = sum(one.share * _least_wanted(one.dispatch, policy, has_budget) for one in scenario.task_classes)
     return min(wanted, scenario.most_labellers)
+
+
+def _least_wanted(dispatch: Dispatch, policy: str, has_budget: bool) -> float:
+    if dispatch.steps:
+        return max(sum(step.labels for step in dispatch.steps.values() if step.when is None), 1)
+    if is_uniform(policy):
+        return dispatch.labels_per_task or 0
+    budget = dispatch.labels_per_task or 0 if has_budget else math.inf
+    if dispatch.confidence or not (dispatch.agree or dispatch.max_labels or has_budget):
+        return min(max(dispatch.min_labels, 1), budget)
+    return min(max(dispatch.min_labels, dispatch.agree or dispatch.max_labels or math.inf), budget)

@@ -14,6 +14,7 @@ from crowdsim.execution.chunks import WHEN_READY
 from crowdsim.execution.compute import Compute
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.people import Recruits
 from crowdsim.world.streams import Stream
@@ -45,8 +46,8 @@ def likely_labels(scenario: Scenario, policy: str) -> float:
     """In one run."""
     dispatch, each = scenario.dispatch, least_labels(scenario, policy)
     if scenario.has_budget:
-        each = dispatch.labels_per_task or 0
-    elif policy != "uni" and dispatch.confidence and not dispatch.agree:
+        each = sum(one.share * (one.dispatch.labels_per_task or 0) for one in scenario.task_classes)
+    elif dispatch.confidence and not (is_uniform(policy) or dispatch.agree or dispatch.steps):
         most = min(dispatch.max_labels or math.inf, scenario.most_labellers)
         each = max(each, most if most <= FEW_LABELS else min(most, _labels_to_be_sure(scenario)))
     return min(expected_tasks(scenario) * each, max(limits.LABELS, expected_tasks(scenario) * FEW_LABELS))

@@ -9,6 +9,7 @@ from typing import Any
 from crowdsim.errors import InputError, InputWarning, Problem, listed, nearest, shown
 from crowdsim.scenario import limits
 from crowdsim.scenario.conflicts import conflicts
+from crowdsim.scenario.demand_files import read_demand_files
 from crowdsim.scenario.document import Document, plain
 from crowdsim.scenario.guesses import extremes, setting
 from crowdsim.scenario.model import Confidence, Scenario
@@ -32,15 +33,17 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
     else:
         document = read_document(source)
     for key, value in (overrides or {}).items():
-        if str(key).strip().startswith("dispatch.confidence."):
-            _keep_the_other_side(document.values.get("dispatch"))
+        if "dispatch.confidence." in str(key):
+            _keep_the_other_side(document.values)
         document.override(key, value)
     if document.file and document.values.get("name") in (None, ""):
         document.values["name"] = Path(document.file).stem
     if "suppliers" in document.values and "predictors" not in document.values:
         raise InputError(document.problem((), "This is a market file, not a scenario.", "Use it with: crowdsim buy"))
+    file_warnings = read_demand_files(document, Path(document.file or ".").parent)
     scenario = validate(document, Scenario, conflicts)
     scenario._file = document.file
+    scenario._file_warnings = (*(source.file_warnings if isinstance(source, Scenario) else ()), *file_warnings)
     if not isinstance(source, Scenario) or any(path[0] == "unsure" for path in document.overridden):
         _try_guesses(scenario, document)
     return scenario
@@ -71,10 +74,12 @@ def _try_guesses(scenario: Scenario, document: Document) -> None:
         raise InputError(*problems)
 
 
-def _keep_the_other_side(dispatch: object) -> None:
+def _keep_the_other_side(values: object) -> None:
     """One `confidence` stands for both sides, so setting one side leaves the other as it was."""
-    if isinstance(dispatch, dict) and not isinstance(dispatch.get("confidence"), dict | None):
-        dispatch["confidence"] = dict.fromkeys(Confidence.model_fields, dispatch["confidence"])
+    for key, inner in values.items() if isinstance(values, dict) else ():
+        if key == "dispatch" and isinstance(inner, dict) and not isinstance(inner.get("confidence"), dict | None):
+            inner["confidence"] = dict.fromkeys(Confidence.model_fields, inner["confidence"])
+        _keep_the_other_side(inner)
 
 
 def read_document(source: Source, overrides: Overrides = None) -> Document:

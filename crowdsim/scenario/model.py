@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, PrivateAttr, WithJsonSchema
 
+from crowdsim.scenario.classes import Stage, TaskClass, resolve_classes, resolve_stages
 from crowdsim.scenario.fields import (
     PositiveCount,
     PositiveSpan,
@@ -20,10 +21,12 @@ from crowdsim.scenario.fields import (
 )
 from crowdsim.scenario.guesses import Guesses
 from crowdsim.scenario.keys.arrivals import Arrivals
-from crowdsim.scenario.keys.dispatch import POLICIES, Confidence, Dispatch
+from crowdsim.scenario.keys.dispatch import POLICIES, REPLACED_BY_STEPS, Confidence, Dispatch
+from crowdsim.scenario.keys.machine import Machine
 from crowdsim.scenario.keys.people import Cost, Gold, Group, Shift, Team
+from crowdsim.scenario.keys.steps import Step
 from crowdsim.scenario.keys.targets import Prices, Targets, TimeTarget
-from crowdsim.scenario.keys.tasks import ClassKeys, TaskClass, Tasks
+from crowdsim.scenario.keys.tasks import ClassKeys, Demand, Tasks
 from crowdsim.scenario.limits import CAVEATS
 from crowdsim.scenario.writing import as_yaml
 
@@ -35,12 +38,16 @@ __all__ = [
     "ClassKeys",
     "Confidence",
     "Cost",
+    "Demand",
     "Dispatch",
     "Gold",
     "Group",
+    "Machine",
     "Prices",
     "Scenario",
     "Shift",
+    "Stage",
+    "Step",
     "Targets",
     "TaskClass",
     "Tasks",
@@ -100,6 +107,8 @@ class Scenario(Section):
     seed: Whole = 0
     tasks: Tasks
     predictors: Annotated[dict[str, Group], must(bool, "There are no people.", "Describe at least one group.")]
+    machine: Machine | None = None
+    """A model that scores every task on arrival."""
     dispatch: Dispatch = Dispatch()
     targets: Targets = Targets()
     currency: Currency | None = None
@@ -109,10 +118,28 @@ class Scenario(Section):
     """For each dotted key that is only a guess: a range such as 4..6, or a distribution."""
 
     _file: str | None = PrivateAttr(default=None)
+    _file_warnings: tuple[str, ...] = PrivateAttr(default=())
 
     @property
     def is_batch(self) -> bool:
-        return self.tasks.count is not None and self.tasks.every is None
+        demands = self.tasks.demands
+        return bool(demands) and not any(demand.keeps_coming for demand in demands)
+
+    @property
+    def has_accuracy(self) -> bool:
+        """False for a question of capacity alone, in which nothing is ever wrong."""
+        groups = self.predictors.values()
+        return any(rates.has_rates for group in groups for rates in (group, *(group.takes or {}).values()))
+
+    @property
+    def has_steps(self) -> bool:
+        own = [keys.dispatch for keys in (self.tasks.classes or {}).values() if keys.dispatch]
+        return bool(self.dispatch.steps) or any(rule.steps for rule in own)
+
+    @property
+    def opening_backlog(self) -> int:
+        """These tasks have the lowest numbers."""
+        return (self.tasks.backlog or 0) + sum(keys.backlog or 0 for keys in (self.tasks.classes or {}).values())
 
     @property
     def teams(self) -> list[Team]:
@@ -136,20 +163,19 @@ class Scenario(Section):
 
     @property
     def task_classes(self) -> list[TaskClass]:
-        """Most urgent first."""
-        tasks, on_time = self.tasks, self.targets.on_time
-        if not tasks.classes:
-            return [TaskClass(None, 1.0, tasks.prevalence, tasks.decide_by, on_time)]
-        return [
-            TaskClass(
-                name,
-                kind.share,
-                tasks.prevalence if kind.prevalence is None else kind.prevalence,
-                kind.decide_by or tasks.decide_by,
-                kind.on_time or on_time,
-            )
-            for name, kind in tasks.classes.items()
-        ]
+        """In file order."""
+        return resolve_classes(self.tasks, self.dispatch, self.targets, self.duration, self.has_accuracy)
+
+    @property
+    def stages(self) -> list[Stage]:
+        """The stages of each class in turn. An assignment's `stage` is a place in this list."""
+        return resolve_stages(self.task_classes, self.predictors)
+
+    @property
+    def classes_with_own_accuracy(self) -> list[str]:
+        """Those on which some group is better or worse than usual. Each person has a profile for each of them."""
+        skills = [entry for group in self.predictors.values() for entry in (group.takes or {}).items()]
+        return list(dict.fromkeys(name for name, skill in skills if skill.changes_accuracy))
 
     @property
     def prevalence(self) -> float:
@@ -158,19 +184,26 @@ class Scenario(Section):
 
     @property
     def has_budget(self) -> bool:
-        return self.is_batch and self.dispatch.labels_per_task is not None
+        return self.is_batch and all(one.dispatch.labels_per_task for one in self.task_classes)
 
     @property
     def has_stopping_rule(self) -> bool:
         """Whether anything ends a task under an adaptive policy."""
-        rules = self.dispatch
-        deadlines = all(load.decide_by for load in self.task_classes)
-        return bool(self.has_budget or rules.confidence or rules.agree or rules.max_labels or deadlines)
+        return self.has_budget or all(one.has_an_end for one in self.task_classes)
 
     @property
     def policies(self) -> tuple[str, ...]:
-        uniform = ("uni",) if self.dispatch.labels_per_task else ()
-        return self.dispatch.policies or uniform + (("us", "ig") if self.has_stopping_rule else ())
+        if self.dispatch.policies:
+            return self.dispatch.policies
+        uniform = ("uni",) if all(one.dispatch.labels_per_task for one in self.task_classes) else ()
+        if self.has_steps or not self.has_accuracy:
+            return uniform or ("oldest",)
+        return uniform + (("us", "ig") if self.has_stopping_rule else ())
+
+    @property
+    def file_warnings(self) -> tuple[str, ...]:
+        """What was doubtful in the files of demand that it names."""
+        return self._file_warnings
 
     @property
     def file(self) -> str | None:
@@ -185,4 +218,8 @@ class Scenario(Section):
         """Every key with its default filled in, in a form that loads again."""
         keys = self.model_dump(mode="json", exclude_none=True)
         keys["dispatch"] = {"policies": list(self.policies)} | keys["dispatch"]
+        if self.dispatch.steps:
+            keys["dispatch"] = {key: value for key, value in keys["dispatch"].items() if key not in REPLACED_BY_STEPS}
+        for group in keys["predictors"].values() if self.has_steps else ():
+            del group["from_label"]
         return keys

@@ -32,6 +32,7 @@ class Reader(Flag):
 
 
 ALL = ~Reader(0)
+SIMULATED = Reader.TWIN | Reader.SIZE
 
 
 class Keys(NamedTuple):
@@ -54,6 +55,28 @@ KEYS = [
     Keys("Group", "accuracy sensitivity specificity shared_errors gold assumed_accuracy from_label to_label", ALL),
     Keys("Group", "service other_work capacity staff shifts absence lateness arrivals pool patience", ALL),
     Keys("Group", "cost shift_choices at_least contract", ALL, reach_an_engine=False),
+    Keys("Tasks", "backlog patience", SIMULATED),
+    Keys("ClassKeys", "count every arrivals service priority backlog patience dispatch", SIMULATED),
+    Keys(
+        "ClassKeys", "started_on_time error missed false_alarms abandoned backlog_cleared", ALL, reach_an_engine=False
+    ),
+    Keys("ClassDispatch", "labels_per_task confidence min_labels max_labels agree positive_above steps", SIMULATED),
+    Keys("Arrivals", "by_week", ALL),
+    Keys("Arrivals", "file", ALL, reach_an_engine=False),  # loading replaces it with numbers
+    Keys("Arrivals", "day_to_day growth", SIMULATED),
+    Keys("Group", "takes", SIMULATED),
+    Keys("Skill", "accuracy sensitivity specificity assumed_accuracy service after", SIMULATED),
+    Keys("Skill", "per_label", ALL, reach_an_engine=False),
+    Keys("Targets", "abandoned backlog_cleared", ALL, reach_an_engine=False),
+    Keys("TimeTarget", "counting", ALL, reach_an_engine=False),
+    Keys("Hours", "start end days", ALL, reach_an_engine=False),
+    Keys("Scenario", "machine", SIMULATED),
+    Keys("Machine", "auc sensitivity specificity spread correlation flags first_above", SIMULATED),
+    Keys("Machine", "cost", ALL, reach_an_engine=False),
+    Keys("MachineCost", "per_label", ALL, reach_an_engine=False),
+    Keys("Dispatch", "steps", SIMULATED),
+    Keys("Step", "by labels when final service", SIMULATED),
+    Keys("Conditions", "disagree any_positive all_negative unsure score_above score_below sample", SIMULATED),
     Keys("Gold", "trials prior pass_mark", ALL),
     Keys("Shift", "start end staff days breaks", ALL),
     Keys("Shift", "per_hour", ALL, reach_an_engine=False),

@@ -145,7 +145,7 @@ def _remedy_for_unknown(path: KeyPath, model: type[BaseModel]) -> str:
         return "Put a space after the colon."
     if path[:-1] == ("targets",) and key in _TARGETS_ON_ERRORS:
         return f"A target limits mistakes: for {key} of at least 95%, write {_TARGETS_ON_ERRORS[key]}: 5%."
-    homes = [".".join(home[:-1]) or "the top level" for home in all_keys(model) if home[-1] == key]
+    homes = [".".join(home[:-1]) or "the top level" for home in sorted(all_keys(model), key=len) if home[-1] == key]
     if homes:
         return f"It belongs in {' or '.join(homes)}: check its place and its indentation."
     return suggest(key, keys_at(model, path[:-1]))

@@ -10,11 +10,13 @@ LABELS_LAND = 1
 DEADLINES = 2
 RUN_ENDS = 3
 TASKS_ARRIVE = 4
-SHIFTS_END = 5  # and breaks begin
-VISITS_BEGIN = 6
-OTHER_WORK_ENDS = 7
-OFFERS = 8
-PATIENCE_ENDS = 9
+TASKS_AGE = 5  # so that more groups may take them
+SHIFTS_END = 6  # and breaks begin
+VISITS_BEGIN = 7
+OTHER_WORK_ENDS = 8
+OFFERS = 9
+TASKS_LEAVE = 10
+PATIENCE_ENDS = 11
 
 
 def turn(phase: int, predictor: int) -> int:

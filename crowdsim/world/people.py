@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.model import Gold, Group
 from crowdsim.world.streams import Sampler, Stream
 
 RATE_MARGIN = 1e-9  # rates stay this far from 0 and 1, so that no label is infinite evidence
+_RATES = ("sensitivity", "specificity")
 PERSON = np.dtype(
     [
         ("sensitivity", "f8"),
@@ -29,6 +31,12 @@ class Recruits:
         self.team, self.group, self.correlated = team, group, correlated
         given = {key: getattr(group, key) for key in ("accuracy", "sensitivity", "specificity")}
         self.rates = [Sampler(law, stream / key) for key, law in given.items() if law is not None]
+        if not self.rates:  # nothing is ever wrong in work without accuracy
+            self.rates = [Sampler(Fixed(1.0), stream)]
+        self.by_class = {
+            name: {key: Sampler(law, stream / "takes" / name / key) for key in given if (law := getattr(skill, key))}
+            for name, skill in (group.takes or {}).items()
+        }
         self.tests = [stream / "gold" / number for number in range(len(self.rates))]
 
     def draw(self, count: int) -> np.ndarray:
@@ -43,11 +51,37 @@ class Recruits:
             believed = [_within_bounds(np.full(count, self.group.assumed_accuracy))]
         people["sensitivity"], people["specificity"] = rates[0], rates[-1]
         people["believed_sensitivity"], people["believed_specificity"] = believed[0], believed[-1]
+        self._add_probits(people)
+        return people
+
+    def draw_profiles(self, count: int, classes: list[str]) -> np.ndarray:
+        """Return a row for each person: how they usually do, and then how they do on each of these classes."""
+        usual = self.draw(count)
+        if not classes:
+            return usual[:, None]
+        return np.stack([usual, *(self._on_class(usual, name) for name in classes)], axis=1)
+
+    def _on_class(self, usual: np.ndarray, task_class: str) -> np.ndarray:
+        """A test or an assumption about the group holds for every class, unless the class has an assumption."""
+        people, skill = usual.copy(), self.group.skill(task_class)
+        for key, sampler in self.by_class.get(task_class, {}).items():
+            drawn = _within_bounds(sampler.draw(len(people)))
+            for rate in _RATES if key == "accuracy" else (key,):
+                people[rate] = drawn
+        for rate in _RATES:
+            if skill and skill.assumed_accuracy is not None:
+                people[f"believed_{rate}"] = _within_bounds(np.full(len(people), skill.assumed_accuracy))
+            elif not self.group.gold and self.group.assumed_accuracy is None:
+                people[f"believed_{rate}"] = people[rate]
+        self._add_probits(people)
+        return people
+
+    def _add_probits(self, people: np.ndarray) -> None:
         if self.correlated:
             from scipy.special import ndtri  # slow to import, and seldom needed
 
-            people["sensitivity_probit"], people["specificity_probit"] = ndtri(rates[0]), ndtri(rates[-1])
-        return people
+            for rate in _RATES:
+                people[f"{rate}_probit"] = ndtri(people[rate])
 
     def _sit_test(self, gold: Gold, rates: list[np.ndarray]) -> tuple[list[np.ndarray], np.ndarray]:
         """Manino et al. (2019), Eq 4. With two rates the trials alternate, starting with a positive one."""

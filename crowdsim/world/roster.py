@@ -7,7 +7,7 @@ import numpy as np
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.units import HOUR, milliseconds
 from crowdsim.world.clock import NEVER
-from crowdsim.world.people import Recruits
+from crowdsim.world.people import PERSON, Recruits
 from crowdsim.world.streams import Stream
 from crowdsim.world.visits import DAY_MS, NEW_PERSON, VISIT, Rota, Staff, WalkIns, join
 
@@ -21,6 +21,11 @@ class Roster:
     people: np.ndarray  # PERSON: the recurring in file order, then one-time walk-ins as they arrive
     visits: np.ndarray  # VISIT, by start and then by person
     until: int = NEVER  # every visit that starts before this is known
+
+    @property
+    def profiles(self) -> np.ndarray:
+        """PERSON, with a row for each person: as in `people`, then on each of Scenario.classes_with_own_accuracy."""
+        return self.people[:, None]
 
     def extend(self) -> None:
         """Move `until` on. What was drawn before never changes."""
@@ -41,10 +46,22 @@ class DrawnRoster(Roster):
             self.recruits.append(Recruits(number, team.group, scenario.tasks.correlation > 0, own))
             self.sources.append(_source_of_visits(team, scenario.starts, first_person, own))
             first_person += team.headcount
-        people = join([recruits.draw(team.headcount) for recruits, team in zip(self.recruits, self.teams, strict=True)])
-        super().__init__(people, np.zeros(0, VISIT), until=0)
+        self.special_classes = scenario.classes_with_own_accuracy
+        super().__init__(np.zeros(0, PERSON), np.zeros(0, VISIT), until=0)
+        self._set_profiles([self._recruit(number, team.headcount) for number, team in enumerate(self.teams)])
         self.longest_span = _longest_span(self.teams)
         self._draw_until(min(_likely_end(scenario), self.longest_span))
+
+    @property
+    def profiles(self) -> np.ndarray:
+        return self._profiles
+
+    def _recruit(self, team: int, count: int) -> np.ndarray:
+        return self.recruits[team].draw_profiles(count, self.special_classes)
+
+    def _set_profiles(self, parts: list[np.ndarray]) -> None:
+        self._profiles = join(parts)
+        self.people = self._profiles[:, 0]
 
     def extend(self) -> None:
         self._draw_until(self.until + min(self.until // 2 + 1, self.longest_span))
@@ -56,14 +73,14 @@ class DrawnRoster(Roster):
     def _draw_until(self, until: int) -> None:
         drawn = [source.between(self.until, until) for source in self.sources]
         visits = join(drawn)
-        newcomers = [self.recruits[n].draw(len(drawn[n])) for n, team in enumerate(self.teams) if team.one_time]
+        newcomers = [self._recruit(n, len(drawn[n])) for n, team in enumerate(self.teams) if team.one_time]
         if newcomers:
             people, places = join(newcomers), np.flatnonzero(visits["person"] == NEW_PERSON)
             if len(newcomers) > 1:
                 order = np.argsort(visits["start"][places], kind="stable")
-                people, places = people.take(order), places[order]
+                people, places = people.take(order, axis=0), places[order]
             visits["person"][places] = np.arange(len(self.people), len(self.people) + len(people))
-            self.people = join([self.people, people])
+            self._set_profiles([self._profiles, people])
         if not (len(self.teams) == 1 and self.teams[0].one_time):  # which is in order already
             visits = visits.take(np.lexsort((visits["person"], visits["start"])))
         self.visits = join([self.visits, visits])

@@ -1,22 +1,22 @@
 """The tasks of one replication."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Demand, Scenario, TaskClass
 from crowdsim.scenario.units import milliseconds
-from crowdsim.world.arrivals import PoissonArrivals, expected_arrivals
-from crowdsim.world.clock import NEVER
+from crowdsim.world.arrivals import expected_arrivals, poisson_arrivals
 from crowdsim.world.streams import Stream, pick_weighted
+from crowdsim.world.visits import join
 
 TASK = np.dtype(
     [
         ("arrived", "i8"),
-        ("due", "i8"),  # NEVER without `decide_by`
         ("key", "i8"),  # the source of its labels' draws
         ("hardness", "f8"),  # the part of a label's error that all labels on this task share
-        ("task_class", "i4"),  # its class, as a place in Scenario.task_classes
+        ("task_class", "i4"),  # a place in Scenario.task_classes
         ("truth", "i1"),
         ("coin", "i1"),  # the decision at a tie
     ],
@@ -25,40 +25,75 @@ TASK = np.dtype(
 
 
 def draw_tasks(scenario: Scenario, stream: Stream) -> np.ndarray:
-    arrived = _arrival_times(scenario, stream / "arrivals")
-    count, loads = len(arrived), scenario.task_classes
+    """Return the opening backlog, then the rest in order of arrival.
+
+    A class with its own demand has its own streams, so a change in one leaves the others' tasks as they were.
+    """
+    classes = scenario.task_classes
+    backlogs, arriving = [], []
+    for number, task_class in enumerate(classes):
+        own = stream / "classes" / task_class.name
+        if task_class.backlog:
+            times = np.zeros(task_class.backlog, np.int64)
+            backlogs.append(_tasks(scenario, classes, times, number, own / "backlog"))
+        if task_class.demand:
+            times = _arrival_times(scenario, task_class.demand, own / "arrivals", stream / "days")
+            arriving.append(_tasks(scenario, classes, times, number, own))
+    if scenario.tasks.has_demand:
+        times = _arrival_times(scenario, scenario.tasks, stream / "arrivals", stream / "days")
+        arriving.append(_tasks(scenario, classes, times, _draw_classes(classes, len(times), stream), stream))
+    if len(arriving) > 1:
+        merged = join(arriving)
+        arriving = [merged.take(np.argsort(merged["arrived"], kind="stable"))]
+    return join(backlogs + arriving)
+
+
+def expected_tasks(scenario: Scenario) -> float:
+    """Count those of one replication, the warm-up and the backlog included."""
+    return scenario.opening_backlog + sum(_expected(scenario, demand) for demand in scenario.tasks.demands)
+
+
+def _expected(scenario: Scenario, demand: Demand) -> float:
+    duration = scenario.duration or 0
+    if demand.arrivals:
+        return expected_arrivals(demand.arrivals, scenario.starts, duration)
+    rounds = math.ceil(milliseconds(duration) / milliseconds(demand.every)) if demand.every else 1
+    return (demand.count or 0) * rounds
+
+
+def _arrival_times(scenario: Scenario, demand: Demand, stream: Stream, days: Stream) -> np.ndarray:
+    duration = milliseconds(scenario.duration or 0)
+    if demand.arrivals:
+        return poisson_arrivals(demand.arrivals, scenario.starts, stream, days).until(duration)
+    rounds = np.arange(0, duration, milliseconds(demand.every)) if demand.every else np.zeros(1)
+    return np.repeat(rounds.astype(np.int64), demand.count or 0)
+
+
+def _draw_classes(classes: Sequence[TaskClass], count: int, stream: Stream) -> np.ndarray | int:
+    if len(classes) == 1:
+        return 0
+    return pick_weighted((stream / "class").generator, tuple(one.share for one in classes), count)
+
+
+def _tasks(
+    scenario: Scenario, classes: Sequence[TaskClass], arrived: np.ndarray, of_class: np.ndarray | int, stream: Stream
+) -> np.ndarray:
+    count = len(arrived)
     tasks = np.zeros(count, TASK)
-    tasks["arrived"] = arrived
-    if len(loads) > 1:
-        tasks["task_class"] = pick_weighted((stream / "class").generator, tuple(load.share for load in loads), count)
-    task_class = tasks["task_class"]
-    allowed = np.array([milliseconds(load.decide_by) if load.decide_by else NEVER for load in loads])
-    tasks["due"] = np.minimum(arrived + allowed[task_class], NEVER)
+    tasks["arrived"], tasks["task_class"] = arrived, of_class
+    if isinstance(of_class, int):
+        prevalence: np.ndarray | float = classes[of_class].prevalence
+    else:
+        prevalence = np.array([one.prevalence for one in classes])[of_class]
     bits = (stream / "truth").generator.bit_generator.random_raw((count, 2))
-    tasks["truth"] = (bits[:, 0] >> 11) * 2.0**-53 < np.array([load.prevalence for load in loads])[task_class]
+    tasks["truth"] = (bits[:, 0] >> 11) * 2.0**-53 < prevalence
     tasks["key"], tasks["coin"] = bits[:, 1] >> 1, bits[:, 1] & 1
-    if scenario.tasks.correlation:
+    if scenario.tasks.correlation or scenario.machine:
         tasks["hardness"] = (stream / "hardness").generator.standard_normal(count)
     return tasks
 
 
-def expected_tasks(scenario: Scenario) -> float:
-    """In one replication, the warm-up included."""
-    tasks, duration = scenario.tasks, scenario.duration or 0
-    if tasks.arrivals:
-        return expected_arrivals(tasks.arrivals, scenario.starts, duration)
-    return (tasks.count or 0) * (math.ceil(milliseconds(duration) / milliseconds(tasks.every)) if tasks.every else 1)
-
-
-def _arrival_times(scenario: Scenario, stream: Stream) -> np.ndarray:
-    tasks, duration = scenario.tasks, milliseconds(scenario.duration or 0)
-    if tasks.arrivals:
-        return PoissonArrivals(tasks.arrivals, scenario.starts, stream).until(duration)
-    rounds = np.arange(0, duration, milliseconds(tasks.every)) if tasks.every else np.zeros(1)
-    return np.repeat(rounds.astype(np.int64), tasks.count or 0)
-
-
-def by_deadline(tasks: np.ndarray) -> np.ndarray:
-    """The numbers of the tasks that have a deadline, soonest first."""
-    numbers = np.flatnonzero(tasks["due"] < NEVER)
-    return numbers[np.argsort(tasks["due"][numbers], kind="stable")]
+def rows_by_class(tasks: np.ndarray, classes: int) -> list[np.ndarray]:
+    """Return the numbers of each class's tasks, in order."""
+    order = np.argsort(tasks["task_class"], kind="stable")
+    return np.split(order, np.cumsum(np.bincount(tasks["task_class"], minlength=classes))[:-1])

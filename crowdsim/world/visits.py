@@ -5,7 +5,7 @@ import numpy as np
 from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.model import Arrivals, Group, Shift
 from crowdsim.scenario.units import DAY, LONGEST
-from crowdsim.world.arrivals import PoissonArrivals
+from crowdsim.world.arrivals import DAY_MS, poisson_arrivals
 from crowdsim.world.streams import Sampler, Stream, pick
 
 VISIT = np.dtype(
@@ -20,7 +20,6 @@ VISIT = np.dtype(
 )
 UNLIMITED = 2**31 - 1
 NEW_PERSON = -1
-DAY_MS = DAY * 1000
 BLOCK_DAYS = 28
 
 
@@ -54,7 +53,7 @@ class Staff:
 class WalkIns:
     def __init__(self, group: Group, arrivals: Arrivals, starts: int, first_person: int, stream: Stream) -> None:
         self.pool, self.first_person = group.pool, first_person
-        self.arrivals = PoissonArrivals(arrivals, starts, stream / "arrivals")
+        self.arrivals = poisson_arrivals(arrivals, starts, stream / "arrivals", stream / "days")
         self.capacities = Capacities(group, stream)
         self.who = stream / "who"
         self.count = 0

@@ -1,6 +1,7 @@
 """What happens whatever the policy: which tasks come, and who comes when."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,9 +9,11 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.progress import pulse
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
+from crowdsim.world.alarms import draw_alarms
 from crowdsim.world.roster import DrawnRoster, Roster, team_stream
 from crowdsim.world.streams import Stream
 from crowdsim.world.tasks import draw_tasks
+from crowdsim.world.triage import Readings, draw_readings
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,17 @@ class World:
     tasks: np.ndarray  # TASK, in order of arrival
     roster: Roster
     limited: bool = True
+
+    @cached_property
+    def alarms(self) -> np.ndarray:
+        """ALARM, in order."""
+        return draw_alarms(self.scenario, self.tasks, self.stream / "tasks")
+
+    @cached_property
+    def readings(self) -> Readings | None:
+        """What the machine makes of each task, if there is one."""
+        machine = self.scenario.machine
+        return draw_readings(self.scenario, machine, self.tasks) if machine else None
 
     def patience_keys(self) -> list[int]:
         """Return each team's source of the draws of how long a walk-in waits."""

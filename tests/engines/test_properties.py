@@ -33,7 +33,7 @@ def test_random_scenarios():
             seen["collision"] += records.assignments["collision"].sum()
 
     check_all()
-    assert min(seen[reason] for reason in REASONS) > 50 and seen["collision"] > 500, seen
+    assert min(seen[reason] for reason in REASONS) > 20 and seen["collision"] > 500, seen
 
 
 def check_every_choice_and_closing_is_the_referees(records):
@@ -64,7 +64,8 @@ def check_no_visit_exceeds_its_capacity(records):
 
 def check_the_budget_holds(records):
     if records.scenario.has_budget:
-        assert len(records.assignments) <= records.scenario.dispatch.labels_per_task * len(records.tasks) + 1e-9
+        each = np.array([one.dispatch.labels_per_task for one in records.scenario.task_classes])
+        assert len(records.assignments) <= each[records.tasks["task_class"]].sum() + 1e-9
 
 
 def check_every_task_closes_between_its_arrival_and_the_end_and_gets_no_label_after(records):

@@ -174,7 +174,7 @@ def test_all_problems_come_at_once_in_the_order_of_the_file(edited, refused):
         *top("warmup: 3d"),
         *task("prevalance: 30%"),
         *("0.85", "85", "10min", "10", "staff: 3", "staff: -3"),
-        *("dispatch:", "  nurses: {staff: 2}\ndispatch:"),
+        *("dispatch:", "  nurses: {staff: 2, sensitivity: 0.9}\ndispatch:"),
         *rule("labels_per_task: 4"),
     )
     assert [(problem.line, problem.key) for problem in problems] == [

@@ -9,8 +9,10 @@ from crowdsim.dispatch import dispatcher, requests
 from crowdsim.dispatch.plain_job import PlainJob
 from crowdsim.dispatch.state import NONE
 from crowdsim.engines.agents.moments import OfferRound
+from crowdsim.world.clock import DEADLINES, TASKS_AGE, TASKS_LEAVE
 
 Process = Generator[simpy.Event, Any, None]
+_ON_ALARM = {DEADLINES: dispatcher.expire, TASKS_AGE: dispatcher.age, TASKS_LEAVE: dispatcher.abandon}
 
 
 class Dispatcher:
@@ -52,8 +54,8 @@ class Dispatcher:
         dispatcher.receive(self.job, row, answer, now)
         self._follow_up()
 
-    def expire(self, number: int, now: int) -> None:
-        dispatcher.expire(self.job, number, now)
+    def sound_alarm(self, number: int, phase: int, now: int) -> None:
+        _ON_ALARM[phase](self.job, number, now)
         self._follow_up()
 
     def retire(self, seat: int, now: int) -> None:

@@ -1,4 +1,4 @@
-"""One run on SimPy: the processes that bring tasks, deadlines and visits, and the end."""
+"""One run on SimPy: the processes that bring tasks, alarms and visits, and the end."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
@@ -21,9 +21,8 @@ from crowdsim.engines.agents.sources import DrawnLabels, LabelSource
 from crowdsim.engines.agents.workplace import Work, Workplace
 from crowdsim.engines.parameters import parameters_for
 from crowdsim.engines.records import ASSIGNMENT, DUTY, OUTCOME, Records
-from crowdsim.world.clock import DEADLINES, NEVER, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN
+from crowdsim.world.clock import NEVER, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN
 from crowdsim.world.draws import mix
-from crowdsim.world.tasks import by_deadline
 from crowdsim.world.world import World
 
 ROWS_AT_ONCE = 4096
@@ -40,8 +39,7 @@ class Run:
     def __init__(self, world: World, policy: str | Policy, source: LabelSource) -> None:
         self.world, self.policy = world, policy_name(policy)
         self.parameters = parameters_for(world.scenario, self.policy)
-        self.given = handover.given_fields(world, self.policy)
-        tasks = [Task(*row) for row in _rows(self.given.values())]
+        tasks = _tasks(handover.given_fields(world, self.policy))
         own_line = None
         if isinstance(policy, Policy):
             own_line = OwnLine(policy, world.scenario, (world.stream / "policy").generator)
@@ -52,7 +50,7 @@ class Run:
         self.recurring: dict[int, Predictor] = {}
 
     def play(self) -> None:
-        for process in (self.bring_tasks, self.enforce_deadlines, self.bring_visitors, self.dispatcher.work):
+        for process in (self.bring_tasks, self.sound_alarms, self.bring_visitors, self.dispatcher.work):
             self.env.process(process())
         self.env.run(self.env.process(self.last()))
         dispatcher.close_all(self.job, rules.UNFINISHED, int(self.env.now))
@@ -69,7 +67,7 @@ class Run:
             self.world,
             self.policy,
             end=int(self.env.now),
-            quotas=self.given["quota"],
+            quotas=np.array(_column(self.job.tasks, "quota"), np.int64),
             outcomes=outcomes,
             assignments=assignments,
             duties=np.array(self.workplace.duties, DUTY),
@@ -93,36 +91,38 @@ class Run:
                 yield self.at(now, TASKS_ARRIVE)
             self.dispatcher.admit(number, now)
 
-    def enforce_deadlines(self) -> Process:
-        numbers = by_deadline(self.world.tasks)
-        for number, due in _rows([numbers, self.world.tasks["due"][numbers]]):
+    def sound_alarms(self) -> Process:
+        for now, number, phase in _rows_of(self.world.alarms):
             if self.job.tasks[number].reason == rules.OPEN:
-                yield self.at(due, DEADLINES)
-                self.dispatcher.expire(number, due)
+                yield self.at(now, phase)
+                self.dispatcher.sound_alarm(number, phase, now)
 
     def bring_visitors(self) -> Process:
         roster, left = self.world.roster, self.workplace.left
         team_keys = self.world.patience_keys()
         while True:
             visits = roster.visits[len(left) :][:ROWS_AT_ONCE]
-            people = map(Person._make, _rows_of(roster.people.take(visits["person"])))
-            for (start, shift_start, number, capacity, walk_in), person in zip(_rows_of(visits), people, strict=True):
+            people = _profiles(roster.profiles.take(visits["person"], axis=0))
+            for (start, shift_start, number, capacity, walk_in), profiles in zip(_rows_of(visits), people, strict=True):
                 yield self.at(start, VISITS_BEGIN)
-                predictor = self.recurring.get(number) or self.meet(number, person, start)
-                predictor.arrive(start, shift_start, capacity, mix(team_keys[person.team], walk_in))
+                predictor = self.recurring.get(number) or self.meet(number, profiles, start)
+                predictor.arrive(start, shift_start, capacity, mix(team_keys[predictor.person.team], walk_in))
             if len(left) == len(roster.visits):
                 if roster.until == NEVER:
                     return
                 yield self.at(roster.until, VISITS_BEGIN)
                 self.world.draw_more_visits()
 
-    def meet(self, number: int, person: Person, now: int) -> Predictor:
+    def meet(self, number: int, profiles: Sequence[Person], now: int) -> Predictor:
         """A first arrival, and with it the gold test."""
+        person = profiles[0]
         is_recurring = self.parameters.teams[person.team].is_recurring
         spare = self.workplace.spare_seats
         seat = spare.pop() if spare and not is_recurring else self.job.new_seat()
-        dispatcher.meet(self.job, seat, number, person.team, person.believed_sensitivity, person.believed_specificity)
-        predictor = Predictor(number, seat, person, self.workplace)
+        dispatcher.meet(self.job, seat, number, person.team)
+        for profile, rates in enumerate(profiles):
+            dispatcher.believe(self.job, seat, profile, rates.believed_sensitivity, rates.believed_specificity)
+        predictor = Predictor(number, seat, profiles, self.workplace)
         if is_recurring:
             self.recurring[number] = predictor
             if not person.passed:
@@ -130,6 +130,18 @@ class Run:
         elif not person.passed:
             spare.append(seat)
         return predictor
+
+
+def _tasks(given: dict[str, np.ndarray]) -> list[Task]:
+    tasks = [Task() for _ in given["arrived"]]
+    for name, column in given.items():
+        for task, value in zip(tasks, column.tolist(), strict=True):
+            setattr(task, name, value)
+    return tasks
+
+
+def _profiles(table: np.ndarray) -> Iterator[tuple[Person, ...]]:
+    return zip(*(map(Person._make, _rows_of(column)) for column in table.T), strict=True)
 
 
 def _rows(columns: Iterable[np.ndarray]) -> Iterator[tuple[Any, ...]]:

@@ -1,6 +1,6 @@
 """A predictor: someone who comes, labels tasks for a while, and leaves."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from functools import partial
 from typing import Any
 
@@ -20,11 +20,12 @@ COUNT_EVERY = 4096  # labels
 
 
 class Predictor:
-    def __init__(self, number: int, seat: int, person: Person, workplace: Workplace) -> None:
-        self.number, self.seat, self.person = number, seat, person
+    def __init__(self, number: int, seat: int, profiles: Sequence[Person], workplace: Workplace) -> None:
+        self.number, self.seat = number, seat
+        self.person, self.profiles = profiles[0], profiles
         self.workplace, self.dispatcher = workplace, workplace.dispatcher
         self.env, self.parameters = workplace.dispatcher.env, workplace.parameters
-        self.team = self.parameters.teams[person.team]
+        self.team = self.parameters.teams[self.person.team]
         self.present = False
 
     def arrive(self, now: int, shift_start: int, capacity: int, patience_key: int) -> None:
@@ -94,10 +95,12 @@ class Predictor:
     def label(self, row: int, position: int) -> Generator[simpy.Event, Any, int]:
         """A label in hand is finished, whatever ends meanwhile. Return the key of its draws."""
         workplace, job = self.workplace, self.dispatcher.job
-        task = job.labels[row].task
+        task, stage = job.labels[row].task, job.labels[row].stage
         key = labels.label_key(workplace.task_keys[task], position)
-        answer = workplace.source.answer(self.number, self.person, task, key)
-        end = self.now + draws.duration(self.parameters.durations, self.team.service, key, labels.SERVICE)
+        rates = self.profiles[job.classes[job.tasks[task].task_class].profile]
+        answer = workplace.source.answer(self.number, rates, task, key)
+        service = self.parameters.services[self.team.first_service + stage]
+        end = self.now + draws.duration(self.parameters.durations, service, key, labels.SERVICE)
         self.capacity -= 1
         workplace.work.append(Work(end, weigh(job, row, answer), self.visit, answer))
         if row % COUNT_EVERY == 0:

@@ -11,7 +11,6 @@ from crowdsim.engines import handover
 from crowdsim.engines.compiled.memory import Memory, as_array, layout, row_of
 from crowdsim.engines.compiled.state import BLOCK_SIZE, MARKS, Run
 from crowdsim.engines.parameters import Parameters, parameters_for
-from crowdsim.world.tasks import by_deadline
 from crowdsim.world.world import World
 
 _STARTING_AT_NONE = [field.name for field in fields(Job) if field.default == NONE]
@@ -32,7 +31,7 @@ def new_run(world: World, policy: str) -> Memory:
     for name in ("labels", "duties"):
         run.resize(name, labels + scenario.headcount + 64)
     _add_seats(run, taken=scenario.headcount)
-    _add_blocks(run, 64 + len(parameters.setup.supply) + (scenario.tasks.count or 0) // 12)
+    _add_blocks(run, 64 + len(parameters.setup.supply) + _arriving_at_once(world) // 12)
     return run
 
 
@@ -54,7 +53,7 @@ def make_room(run: Memory) -> None:
 def set_roster(run: Memory, world: World) -> None:
     roster = world.roster
     run.fields["roster_until"] = roster.until
-    run.attach("people", roster.people)
+    run.attach("people", roster.profiles.ravel())
     run.attach("visits", roster.visits)
     run.resize("left", len(roster.visits))
 
@@ -84,7 +83,7 @@ def _packed(parameters: Parameters) -> tuple[dict[str, Any], dict[str, np.ndarra
 
 def _set_world(run: Memory, world: World, policy: str) -> None:
     run.attach("arrivals", world.tasks)
-    run.attach("deadlines", by_deadline(world.tasks).astype(np.int64))
+    run.attach("alarms", world.alarms)
     run.attach("patience_keys", np.array(world.patience_keys(), np.int64))
     run.resize("tasks", len(world.tasks))
     for name, column in handover.given_fields(world, policy).items():
@@ -96,6 +95,7 @@ def _add_seats(run: Memory, taken: int) -> None:
     seats = 2 * taken - run.fields["recurring"] + 64
     for name in ("workers", "timers", "spare_seats"):
         run.resize(name, seats)
+    run.resize("beliefs", seats * run.fields["profiles"])
     run.tables["spare_seats"][: seats - taken] = np.arange(taken, seats)
     run.fields["seats_to_spare"] = seats - taken
 
@@ -108,3 +108,7 @@ def _add_blocks(run: Memory, more: int) -> None:
     run.resize("spare_blocks", had + more)
     run.tables["spare_blocks"][spare : spare + more] = np.arange(had, had + more)
     run.fields["blocks_to_spare"] += more
+
+
+def _arriving_at_once(world: World) -> int:
+    return int(np.searchsorted(world.tasks["arrived"], 1))

@@ -15,6 +15,8 @@ def add(run: Run, seat: int, task: int, row: int) -> None:
     """The task must be out of line."""
     predictor = run.workers[seat]
     run.labels[row].earlier_by_predictor = predictor.last_label
+    if predictor.last_label == NONE:
+        predictor.first_label = row
     predictor.last_label = row
     predictor.all_labels += 1
     run.tasks[task].marks |= predictor.mark & ~ANYONE
@@ -25,9 +27,10 @@ def includes(run: Run, seat: int, task: int) -> bool:
     if predictor.mark != ANYONE or predictor.last_label == NONE:
         return run.tasks[task].marks & predictor.mark != 0
     row = run.tasks[task].last_label
-    while row != NONE and run.labels[row].predictor != predictor.number:
+    while row >= predictor.first_label and run.labels[row].predictor != predictor.number:
         row = run.labels[row].earlier
-    return row != NONE
+        run.effort += 1
+    return row >= predictor.first_label
 
 
 def mark_if_it_pays(run: Run, seat: int) -> None:

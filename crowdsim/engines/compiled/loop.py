@@ -4,7 +4,16 @@ from crowdsim.dispatch import dispatcher, rules
 from crowdsim.dispatch.state import NONE
 from crowdsim.engines.compiled import predictor
 from crowdsim.engines.compiled.state import Run
-from crowdsim.world.clock import DEADLINES, OFFERS, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN, phase_of
+from crowdsim.world.clock import (
+    DEADLINES,
+    OFFERS,
+    RUN_ENDS,
+    TASKS_AGE,
+    TASKS_ARRIVE,
+    TASKS_LEAVE,
+    VISITS_BEGIN,
+    phase_of,
+)
 
 DONE, PAUSED, NEEDS_VISITS = range(3)
 EFFORT_AT_ONCE = 500_000  # a fraction of a second, after which Python gets to see Ctrl-C
@@ -27,9 +36,8 @@ def advance(run: Run) -> int:
                 return NEEDS_VISITS
             predictor.arrive(run, run.visits_begun)
             run.visits_begun += 1
-        elif phase == DEADLINES:
-            dispatcher.expire(run, run.deadlines[run.deadlines_passed], run.now)
-            run.deadlines_passed += 1
+        elif phase in (DEADLINES, TASKS_AGE, TASKS_LEAVE):
+            _sound_alarm(run, phase)
         elif phase == RUN_ENDS:
             if run.is_closing:
                 dispatcher.close_all(run, rules.UNFINISHED, run.now)
@@ -61,8 +69,9 @@ def _next_event(run: Run) -> tuple[int, int]:
         event = _sooner(event, (run.timers[0].time, phase_of(run.timers[0].turn)))
     if run.admitted < len(run.arrivals):
         event = _sooner(event, (run.arrivals[run.admitted].arrived, TASKS_ARRIVE))
-    if run.deadlines_passed < len(run.deadlines):
-        event = _sooner(event, (run.arrivals[run.deadlines[run.deadlines_passed]].due, DEADLINES))
+    if run.alarms_sounded < len(run.alarms):
+        alarm = run.alarms[run.alarms_sounded]
+        event = _sooner(event, (alarm.time, alarm.phase))
     return event
 
 
@@ -78,3 +87,14 @@ def _offer_work(run: Run) -> None:
         if row == NONE:
             break
         predictor.label(run, row)
+
+
+def _sound_alarm(run: Run, phase: int) -> None:
+    number = run.alarms[run.alarms_sounded].task
+    run.alarms_sounded += 1
+    if phase == DEADLINES:
+        dispatcher.expire(run, number, run.now)
+    elif phase == TASKS_AGE:
+        dispatcher.age(run, number, run.now)
+    else:
+        dispatcher.abandon(run, number, run.now)

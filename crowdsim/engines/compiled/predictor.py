@@ -17,7 +17,7 @@ def arrive(run: Run, row: int) -> None:
     """A visit begins. For someone still present, it only renews their capacity."""
     visit = run.visits[row]
     run.left[row] = run.now
-    if visit.person >= run.recurring and not run.people[visit.person].passed:
+    if visit.person >= run.recurring and not run.people[visit.person * run.profiles].passed:
         return
     seat = _meet(run, visit.person)
     predictor = run.workers[seat]
@@ -36,9 +36,10 @@ def label(run: Run, row: int) -> None:
     assignment = run.labels[row]
     predictor, task = run.workers[assignment.seat], run.arrivals[assignment.task]
     key = labels.label_key(task.key, run.tasks[assignment.task].started)
-    assignment.label = labels.answer(key, run.people[predictor.number], task.truth, task.hardness, run.correlation)
+    rates = run.people[predictor.number * run.profiles + run.classes[task.task_class].profile]
+    assignment.label = labels.answer(key, rates, task.truth, task.hardness, run.correlation)
     assignment.step = dispatcher.weigh(run, row, assignment.label)
-    service = run.team_parameters[predictor.team].service
+    service = run.services[run.team_parameters[predictor.team].first_service + assignment.stage]
     assignment.end = run.now + draws.duration(run.durations, service, key, labels.SERVICE)
     assignment.visit = predictor.visit
     predictor.capacity -= 1
@@ -126,8 +127,11 @@ def _meet(run: Run, number: int) -> int:
         seat = run.spare_seats[run.seats_to_spare]
     elif run.workers[seat].has_come:
         return seat
-    person, predictor = run.people[number], run.workers[seat]
-    dispatcher.meet(run, seat, number, person.team, person.believed_sensitivity, person.believed_specificity)
+    person, predictor = run.people[number * run.profiles], run.workers[seat]
+    dispatcher.meet(run, seat, number, person.team)
+    for profile in range(run.profiles):
+        rates = run.people[number * run.profiles + profile]
+        dispatcher.believe(run, seat, profile, rates.believed_sensitivity, rates.believed_specificity)
     predictor.has_come = True
     predictor.timer = predictor.last_label = NONE
     predictor.mark, predictor.skips, predictor.all_labels = ANYONE, 0, 0

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from crowdsim.dispatch.state import Job, Label, Small, Task, Tiny, Worker
 from crowdsim.engines.parameters import TeamParameters
 from crowdsim.engines.records import DUTY
+from crowdsim.world.alarms import ALARM
 from crowdsim.world.people import PERSON
 from crowdsim.world.tasks import TASK
 from crowdsim.world.visits import VISIT
@@ -45,6 +46,7 @@ class Seat(Worker):
     patience_key: int
     label_key: int
     timer: Small
+    first_label: Small
     last_label: Small
     all_labels: Small
     mark: int
@@ -90,11 +92,12 @@ class Run(Job):
 
     # The world and the parameters.
     arrivals: Sequence[Annotated[Any, TASK]]
-    deadlines: Sequence[int]
-    people: Sequence[Annotated[Any, PERSON]]
+    alarms: Sequence[Annotated[Any, ALARM]]
+    people: Sequence[Annotated[Any, PERSON]]  # by number, then by profile
     visits: Sequence[Annotated[Any, VISIT]]
     team_parameters: Sequence[TeamParameters]
     patience_keys: Sequence[int]
+    services: Sequence[int]
     durations: Sequence[float]
     breaks: Sequence[int]
     correlation: float
@@ -107,7 +110,7 @@ class Run(Job):
     ends_at: int
     is_closing: bool  # the run now ends as soon as no task is left
     effort: int
-    deadlines_passed: int
+    alarms_sounded: int
     visits_begun: int
     timers: MutableSequence[Timer]
     timers_set: int

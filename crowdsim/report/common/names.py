@@ -88,6 +88,18 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
         duration,
         "From a round's start to its last decision, at the longest.",
     ),
+    "abandoned": ("Abandoned", share, "Share of {tasks} that leave before anyone begins them."),
+    "wait_p90": ("90% started within", duration, "The wait that 9 {tasks} in 10 beat."),
+    "backlog_cleared": ("Backlog cleared after", duration, "From the start until the opening backlog is all decided."),
+    "flagged": ("Decided positive", share, "Share of {tasks} that are decided positive, rightly or not."),
+    "detected": ("Positives found", share, "Truly positive {tasks} that are decided positive, as a share of all."),
+    "work_hours": ("Hours of work", number, "The hours that people spend on {labels}."),
+    "turnaround_positive_mean": (
+        "Average turnaround of positives",
+        duration,
+        "From a truly positive {task}'s arrival to its decision.",
+    ),
+    "machine_only": ("Decided by the machine alone", share, "Share of {tasks} that no person needs to see."),
     "total_cost": ("Pay and harm", money, "All pay, plus your prices for misses, false alarms and late {tasks}."),
 }
 

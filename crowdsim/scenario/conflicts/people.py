@@ -20,14 +20,7 @@ def refuse_if_shifts_are_missing(scenario: Scenario) -> None:
         raise InputError(*(Problem(cause, remedy, scenario.file, key=f"predictors.{name}") for name in waiting))
 
 
-def in_accuracy(path: KeyPath, group: Group) -> Iterator[Conflict]:
-    given = (group.accuracy is not None, group.sensitivity is not None, group.specificity is not None)
-    if given not in ((True, False, False), (False, True, True)):
-        cause = "The group's accuracy is " + ("given twice." if given[0] else "missing or incomplete.")
-        yield Conflict(path, cause, "Give either `accuracy`, or both `sensitivity` and `specificity`.")
-    if group.gold and group.assumed_accuracy is not None:
-        cause = "The dispatcher cannot both test the group and assume its accuracy."
-        yield Conflict((*path, "assumed_accuracy"), cause, "Keep either `gold` or `assumed_accuracy`.")
+def in_positions(path: KeyPath, group: Group) -> Iterator[Conflict]:
     if group.to_label is not None and group.from_label > group.to_label:
         cause = f"`from_label` ({group.from_label}) is above `to_label` ({group.to_label})."
         yield Conflict((*path, "from_label"), cause, "Lower the first, or raise the second.")
@@ -94,6 +87,12 @@ def in_staffing(scenario: Scenario) -> Iterator[Conflict]:
     if not coming:
         remedy = "Give a group or a shift `staff` above 0 and `absence` below 100%, or walk-ins a `per_hour` above 0."
         yield Conflict(("predictors",), "Nobody can ever come.", remedy)
-    elif not any(team.group.may_give(1) for team in coming):
-        path = ("predictors", coming[0].group_name, "from_label")
-        yield Conflict(path, "Nobody may give a task's first label.", "Staff a group that has no `from_label`.")
+        return
+    for task_class in scenario.task_classes:
+        takers = [team for team in coming if team.group.skill(task_class.name)]
+        if not takers and task_class.name is not None:
+            remedy = "Add it to the `takes` of a group that has people."
+            yield Conflict(("tasks", "classes", task_class.name), "Nobody takes this class.", remedy)
+        elif takers and not any(team.group.may_give(1) for team in takers):
+            path = ("predictors", takers[0].group_name, "from_label")
+            yield Conflict(path, "Nobody may give a task's first label.", "Staff a group that has no `from_label`.")

@@ -2,10 +2,31 @@
 
 from collections.abc import Iterator
 
-from crowdsim.scenario.document import Conflict
-from crowdsim.scenario.model import Scenario, TimeTarget
+from crowdsim.scenario.document import Conflict, KeyPath
+from crowdsim.scenario.model import ClassKeys, Scenario, Targets, TaskClass, TimeTarget
 
 _NOT_GUESSES = ("format", "name", "description", "duration", "warmup", "replications", "seed", "unsure")
+
+
+def in_targets(scenario: Scenario) -> Iterator[Conflict]:
+    classes = scenario.task_classes
+    yield from _in_section(("targets",), scenario.targets, classes)
+    for one, (name, keys) in zip(classes, (scenario.tasks.classes or {}).items(), strict=False):
+        yield from _in_section(("tasks", "classes", name), keys, [one])
+
+
+def _in_section(path: KeyPath, targets: Targets | ClassKeys, classes: list[TaskClass]) -> Iterator[Conflict]:
+    if targets.abandoned and not any(one.patience for one in classes):
+        cause = "These tasks have no `patience`, so none is ever abandoned."
+        yield Conflict((*path, "abandoned"), cause, "Say how long they wait, or remove this target.")
+    if targets.backlog_cleared and not any(one.backlog for one in classes):
+        remedy = "Say how many wait at the start, or remove this target."
+        yield Conflict((*path, "backlog_cleared"), "These tasks have no `backlog` to clear.", remedy)
+    for key, target in targets:
+        hours = target.counting if isinstance(target, TimeTarget) else None
+        if hours and (hours.start is None) != (hours.end is None):
+            cause = "These hours need both a `start` and an `end`."
+            yield Conflict((*path, key, "counting"), cause, "Give both, or for whole days, neither.")
 
 
 def in_prices(scenario: Scenario) -> Iterator[Conflict]:

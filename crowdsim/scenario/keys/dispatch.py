@@ -17,10 +17,12 @@ from crowdsim.scenario.fields import (
     one_of,
     or_text,
 )
+from crowdsim.scenario.keys.steps import Steps
 from crowdsim.scenario.policies import BUILT_IN
 from crowdsim.scenario.units import parse_share
 
 POLICIES = tuple(BUILT_IN)
+REPLACED_BY_STEPS = ("labels_per_task", "agree", "min_labels", "max_labels")
 
 
 def _both_ways(value: object) -> object:
@@ -44,23 +46,39 @@ class Confidence(Section):
     negative: InnerShare
 
 
+_Confidence = Annotated[
+    Confidence,
+    BeforeValidator(_both_ways),
+    WithJsonSchema({"anyOf": [{"type": ["number", "string"]}, Confidence.model_json_schema()]}),
+]
+
+
 class Dispatch(Section):
     policies: Annotated[Policies, NOT_EMPTY, ONCE_EACH] | None = None
-    """By default those of uni, us and ig that the other keys allow."""
+    """By default those of uni, us and ig that the other keys allow; with steps, or with no accuracy, oldest."""
     labels_per_task: PositiveAmount | None = None
     """The quota of uni; in a batch, also every policy's budget per task."""
-    confidence: (
-        Annotated[
-            Confidence,
-            BeforeValidator(_both_ways),
-            WithJsonSchema({"anyOf": [{"type": ["number", "string"]}, Confidence.model_json_schema()]}),
-        ]
-        | None
-    ) = None
+    confidence: _Confidence | None = None
     """Adaptive policies close a task when this sure."""
     min_labels: Count = 0
+    """Adaptive policies give every task at least this many labels."""
     max_labels: PositiveCount | None = None
+    """Adaptive policies close a task once it has this many labels."""
     agree: PositiveCount | None = None
     """Adaptive policies close a task once this many labels say the same."""
     positive_above: InnerShare = 0.5
     """The decision is positive above this posterior."""
+    steps: Steps | None = None
+    """A protocol, in order. It takes the place of the keys that count labels."""
+
+
+class ClassDispatch(Section):
+    """The keys of `dispatch` that differ for one class."""
+
+    labels_per_task: PositiveAmount | None = None
+    confidence: _Confidence | None = None
+    min_labels: Count | None = None
+    max_labels: PositiveCount | None = None
+    agree: PositiveCount | None = None
+    positive_above: InnerShare | None = None
+    steps: Steps | None = None

@@ -11,7 +11,6 @@ from crowdsim.scenario.fields import (
     Amount,
     Clock,
     Count,
-    Days,
     Duration,
     PositiveCount,
     Section,
@@ -20,8 +19,9 @@ from crowdsim.scenario.fields import (
     must,
     written,
 )
+from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.quantities import parse_amount
-from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK, WEEKDAYS
+from crowdsim.scenario.units import DAY, HOUR, MINUTE
 
 GRID = 15 * MINUTE  # every shift that a plan may choose starts and ends on it
 
@@ -126,15 +126,9 @@ class Contract(Section):
     """The highest share of lines with a shift that starts on Saturday or Sunday."""
 
 
-class Extra(Section):
+class Extra(Hours):
     """Hours that are paid at a multiple of the group's hourly rate."""
 
-    start: Clock | None = None
-    """Without start and end, the whole day."""
-    end: Clock | None = None
-    """At or before start means the next day."""
-    days: Annotated[Days, AfterValidator(_in_order)] = written(WEEKDAYS)
-    """The days on which these hours begin."""
     times: Annotated[
         Amount,
         must(
@@ -144,13 +138,6 @@ class Extra(Section):
         ),
     ]
     """What the rate is multiplied by."""
-
-    @property
-    def spells(self) -> list[tuple[int, int]]:
-        """When each spell of these hours begins, from Monday 00:00, and how long it lasts."""
-        start = self.start or 0
-        length = ((self.end or 0) - start) % DAY or DAY
-        return [((day * DAY + start) % WEEK, length) for day in self.days]
 
 
 Extras = Annotated[

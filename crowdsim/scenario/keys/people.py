@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from pydantic import BeforeValidator
+
 from crowdsim.scenario.fields import (
     NOT_EMPTY,
     ONCE_EACH,
@@ -12,6 +14,7 @@ from crowdsim.scenario.fields import (
     Count,
     CountDistribution,
     Days,
+    Duration,
     DurationDistribution,
     PositiveAmount,
     PositiveCount,
@@ -22,6 +25,7 @@ from crowdsim.scenario.fields import (
 )
 from crowdsim.scenario.keys.arrivals import Arrivals
 from crowdsim.scenario.keys.employment import Contract, Extra, Extras, ShiftChoices
+from crowdsim.scenario.keys.steps import as_names
 from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS
 
 
@@ -71,8 +75,8 @@ class Cost(Section):
     """Hours in which per_hour is multiplied. Where several apply, the highest does."""
 
 
-class Group(Section):
-    """People of one kind. Give one of staff, shifts and arrivals."""
+class Rates(Section):
+    """How often someone is right. Give accuracy, or the other two."""
 
     accuracy: ShareDistribution | None = None
     """The chance of a right label."""
@@ -80,6 +84,51 @@ class Group(Section):
     """The chance of a right label on a positive task."""
     specificity: ShareDistribution | None = None
     """The chance of a right label on a negative task."""
+
+    @property
+    def has_rates(self) -> bool:
+        return (self.accuracy or self.sensitivity or self.specificity) is not None
+
+
+class Skill(Rates):
+    """How a group does one class of tasks. Keys left out are the class's or the group's."""
+
+    assumed_accuracy: Share | None = None
+    """The dispatcher treats the whole group as this accurate on this class."""
+    service: DurationDistribution | None = None
+    """The time that one label takes."""
+    per_label: Amount | None = None
+    """The pay for one label."""
+    after: Duration = written(0)
+    """The group takes such a task only once it has waited this long."""
+
+    @property
+    def changes_accuracy(self) -> bool:
+        return self.has_rates or self.assumed_accuracy is not None
+
+
+def _as_skills(value: object) -> object:
+    """A list of classes, or a mapping whose entries may be empty, are all held as a mapping."""
+    names = as_names(value)
+    if isinstance(names, dict):
+        return {name: {} if keys is None else keys for name, keys in names.items()}
+    if not isinstance(names, list | tuple):
+        return names
+    entries = [_as_skills(entry) if isinstance(entry, dict) else {str(entry): {}} for entry in names]
+    return {name: keys for entry in entries if isinstance(entry, dict) for name, keys in entry.items()}
+
+
+_Takes = Annotated[
+    dict[str, Skill],
+    BeforeValidator(_as_skills, json_schema_input_type=dict[str, Skill | None] | list[str] | str),
+    NOT_EMPTY,
+]
+_AS_USUAL = Skill()
+
+
+class Group(Rates):
+    """People of one kind. Give one of staff, shifts and arrivals."""
+
     shared_errors: Share | None = None
     """How much of the tasks' correlation applies to this group: all by default, and none to people who guess."""
     gold: Gold | None = None
@@ -115,6 +164,17 @@ class Group(Section):
     """The first of a task's labels that this group may give."""
     to_label: PositiveCount | None = None
     """The last of a task's labels that this group may give."""
+
+    takes: _Takes | None = None
+    """The classes that this group may take. By default it takes all."""
+
+    def skill(self, task_class: str | None) -> Skill | None:
+        """Return how the group does this class, or None if it does not take it."""
+        return _AS_USUAL if self.takes is None else self.takes.get(task_class or "")
+
+    def per_label(self, task_class: str | None) -> float:
+        skill = self.skill(task_class)
+        return self.cost.per_label if skill is None or skill.per_label is None else skill.per_label
 
     @property
     def awaits_shifts(self) -> bool:
@@ -167,4 +227,5 @@ class Team:
 
     @property
     def is_paid(self) -> bool:
-        return bool(self.per_hour or self.group.cost.per_label)
+        by_class = [skill.per_label for skill in (self.group.takes or {}).values()]
+        return any([self.per_hour, self.group.cost.per_label, *by_class])

@@ -14,6 +14,7 @@ from crowdsim.scenario.fields import (
     must,
     one_of,
 )
+from crowdsim.scenario.keys.hours import Hours
 
 ErrorLimit = Annotated[
     Share, must(lambda p: p > 0, "No finite run can confirm a target of 0.", "Write a small share, such as 0.1%.")
@@ -34,6 +35,8 @@ class TimeTarget(Section):
     """The time allowed, from a task's arrival."""
     each: Annotated[str, one_of("hour", "day"), WithJsonSchema({"enum": ["hour", "day"]})] | None = None
     """The share must hold for the tasks of each hour of the day, or of each day of the week."""
+    counting: Hours | None = None
+    """Only these hours count toward the time allowed."""
 
 
 class Targets(Section):
@@ -47,6 +50,10 @@ class Targets(Section):
     """For a week, or for a batch."""
     on_time: TimeTarget | None = None
     started_on_time: TimeTarget | None = None
+    abandoned: ErrorLimit | None = None
+    """The highest share of tasks that leave before anyone begins them."""
+    backlog_cleared: PositiveDuration | None = None
+    """The latest time for the last of the opening backlog to close."""
     holds_in: InnerShare | None = None
     """With `unsure`: the least share of futures in which the other targets hold. By default 80%."""
 

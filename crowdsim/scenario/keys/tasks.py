@@ -1,10 +1,12 @@
 """The keys that say which tasks come."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
+from crowdsim.scenario import limits
 from crowdsim.scenario.fields import (
     NOT_EMPTY,
+    Count,
+    DurationDistribution,
     PositiveCount,
     PositiveDuration,
     PositiveSpan,
@@ -13,42 +15,88 @@ from crowdsim.scenario.fields import (
     must,
 )
 from crowdsim.scenario.keys.arrivals import Arrivals
-from crowdsim.scenario.keys.targets import TimeTarget
+from crowdsim.scenario.keys.dispatch import ClassDispatch
+from crowdsim.scenario.keys.machine import Correlation
+from crowdsim.scenario.keys.targets import ErrorLimit, TimeTarget
+
+_FEW_CLASSES = must(
+    lambda classes: len(classes) <= limits.CLASSES,
+    f"This is over the limit of {limits.CLASSES:,} classes.",
+    "Join those that the same people handle alike.",
+)
 
 
-class ClassKeys(Section):
-    """A kind of task. Keys left out come from `tasks` and `targets`."""
+class Demand(Section):
+    """A batch, rounds or a stream."""
 
-    share: Share
-    """This class's share of all tasks."""
-    prevalence: Share | None = None
-    decide_by: PositiveDuration | None = None
-    on_time: TimeTarget | None = None
-
-
-class Tasks(Section):
     count: PositiveCount | None = None
     """A batch: this many tasks at time zero."""
     every: PositiveSpan | None = None
     """With count: a new set this often."""
     arrivals: Arrivals | None = None
     """In place of count: a stream."""
+
+    @property
+    def has_demand(self) -> bool:
+        return self.count is not None or self.arrivals is not None
+
+    @property
+    def keeps_coming(self) -> bool:
+        return self.arrivals is not None or self.every is not None
+
+
+class ClassKeys(Demand):
+    """A kind of task. Keys left out come from `tasks`, `dispatch` and `targets`."""
+
+    share: Share | None = None
+    """This class's share of all tasks, unless it has its own count or arrivals."""
+    prevalence: Share | None = None
+    """The share of its tasks that are truly positive."""
+    decide_by: PositiveDuration | None = None
+    """A task this old is decided on the labels it has."""
+    service: DurationDistribution | None = None
+    """The time that one label takes on such a task."""
+    priority: Count | None = None
+    """Lower goes first, and equals share one line. By default it is the class's place in the file, from 1."""
+    backlog: Count | None = None
+    """This many are waiting at time zero."""
+    patience: DurationDistribution | None = None
+    """A task that nobody has begun after this long leaves."""
+    dispatch: ClassDispatch | None = None
+    """This class's own stopping rule."""
+    on_time: TimeTarget | None = None
+    """The share of its tasks to be closed within some time."""
+    started_on_time: TimeTarget | None = None
+    """The share of its tasks to be begun within some time."""
+    error: ErrorLimit | None = None
+    """The highest share of wrong decisions."""
+    missed: ErrorLimit | None = None
+    """The highest share of its positive tasks to be decided negative."""
+    false_alarms: ErrorLimit | None = None
+    """The highest share of its negative tasks to be decided positive."""
+    abandoned: ErrorLimit | None = None
+    """The highest share of its tasks that leave before anyone begins them."""
+    backlog_cleared: PositiveDuration | None = None
+    """The latest time for the last of its backlog to close."""
+
+
+class Tasks(Demand):
     prevalence: Share = 0.5
     """The share of tasks that are truly positive."""
-    correlation: Annotated[Share, must(lambda rho: rho < 1, "This cannot be 1.", "Write 0.99 at most.")] = 0.0
+    correlation: Correlation = 0.0
     """How far errors on one task go together."""
     decide_by: PositiveDuration | None = None
     """A task this old is decided on the labels it has."""
-    classes: Annotated[dict[str, ClassKeys], NOT_EMPTY] | None = None
+    backlog: Count | None = None
+    """This many are waiting at time zero."""
+    patience: DurationDistribution | None = None
+    """A task that nobody has begun after this long leaves."""
+    classes: Annotated[dict[str, ClassKeys], NOT_EMPTY, _FEW_CLASSES] | None = None
     """Kinds of task, most urgent first."""
 
-
-@dataclass(frozen=True)
-class TaskClass:
-    """A class of tasks with its defaults filled in. A scenario without classes has one, with no name."""
-
-    name: str | None
-    share: float
-    prevalence: float
-    decide_by: float | None
-    on_time: TimeTarget | None
+    @property
+    def demands(self) -> list[Demand]:
+        """The sources of tasks: this section, or else each class that has its own."""
+        if self.has_demand:
+            return [self]
+        return [keys for keys in (self.classes or {}).values() if keys.has_demand]
