@@ -76,7 +76,9 @@ def labels_a_week(team: Team, label_time: float) -> float:
 def _capacity(team: Team, span: float) -> Capacity:
     group = team.group
     by_minute = _by_minute(team, group.service.mean + group.other_work.mean)
-    lifetime = team.headcount * passing_share(group) * _visit(group) if group.staff and by_minute.any() else math.inf
+    lifetime = (
+        team.headcount * passing_share(group) * _visit(group.capacity) if group.staff and by_minute.any() else math.inf
+    )
     return Capacity(team, by_minute, lifetime, min(float(by_minute.sum()), lifetime * WEEK / span))
 
 
@@ -89,7 +91,7 @@ def _by_minute(team: Team, label_time: float) -> Floats:
         by_minute = _on_shift(team.shift, group, pace) * team.headcount * (1 - group.absence) * passing
     elif group.arrivals:
         visits = np.repeat(group.arrivals.week, 60) / 60
-        by_minute = _scaled(visits, _visit(group)) * passing
+        by_minute = _scaled(visits, _visit(group.capacity)) * passing
         if group.pool:
             # Someone who stays as long as there is work is there at every hour, whenever they came.
             most = group.pool * passing * pace
@@ -104,7 +106,7 @@ def _on_shift(shift: Shift, group: Group, pace: float) -> Floats:
     working = _working_minutes(shift.model_copy(update={"staff": 1}))
     minutes = working.sum() / len(shift.days)
     present = minutes - group.lateness.mean / MINUTE
-    labels = _visit(group, max(1.0, present * pace)) if present > 0 else 0.0
+    labels = _visit(group.capacity, max(1.0, present * pace)) if present > 0 else 0.0
     return _scaled(working, labels / minutes)
 
 
@@ -120,14 +122,15 @@ def _working_minutes(shift: Shift) -> Floats:
     return np.where(working > 1e-9, working, 0.0)
 
 
-def _visit(group: Group, time_for: float = math.inf) -> float:
+@lru_cache(maxsize=256)  # a plan asks for the load of hundreds of rotas
+def _visit(capacity: dist.Distribution | None, time_for: float = math.inf) -> float:
     """The mean labels in a visit that has time for so many: the sum over k of the chance of a k-th label."""
-    if group.capacity is None:
+    if capacity is None:
         return time_for
-    if group.capacity.mean > _LONG_VISIT / 100:
-        return min(time_for, group.capacity.mean)
+    if capacity.mean > _LONG_VISIT / 100:
+        return min(time_for, capacity.mean)
     positions = np.arange(2, math.ceil(min(time_for, _LONG_VISIT)) + 1).astype(np.float64)
-    return 1 + float(_at_least(group.capacity, positions - 0.5) @ np.minimum(1, time_for - positions + 1))
+    return 1 + float(_at_least(capacity, positions - 0.5) @ np.minimum(1, time_for - positions + 1))
 
 
 def _at_least(value: dist.Distribution, points: Floats) -> Floats:

@@ -8,7 +8,7 @@ from crowdsim.report.common.names import NOUNS, measure_name
 from crowdsim.report.common.wording import counted, listed, mean, number, share
 from crowdsim.report.plan.requirements import block_tasks, cohort_tasks
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.trade_off import BlockShare, Hours, Share, ShortHanded, TradeOff
+from crowdsim.studies.planning.trade_off import BlockShare, Change, Hours, Share, ShortHanded, TradeOff
 
 
 def trade_off_grid(scenario: Scenario, found: TradeOff, what: str = "plan") -> Grid:
@@ -27,13 +27,7 @@ def trade_off_grid(scenario: Scenario, found: TradeOff, what: str = "plan") -> G
 
 def trade_off_sentences(scenario: Scenario, found: TradeOff) -> Iterator[str]:
     """Say what is clearly worse than today."""
-    nouns = NOUNS[scenario.domain]
-    losses = [
-        f"“{measure_name(one.measure, nouns)}” rises from {mean(one.today.of_tasks, share)} to "
-        f"{mean(one.plan.of_tasks, share)}"
-        for one in found.changes
-        if one.is_worse
-    ]
+    losses = [_rise(scenario, one) for one in found.changes if one.is_worse]
     if (fall := found.steepest_fall) and fall.today:
         before, after = (share(one.on_time.mean) for one in (fall.today, fall.plan))
         losses.append(f"the share on time falls from {before} to {after} for {block_tasks(scenario, fall.plan.block)}")
@@ -41,6 +35,16 @@ def trade_off_sentences(scenario: Scenario, found: TradeOff) -> Iterator[str]:
         yield f"What it gives up: {listed(losses)}."
     if found.short_handed:
         yield _short_handed(scenario, found.short_handed)
+
+
+def _rise(scenario: Scenario, change: Change) -> str:
+    before, after = (mean(one.of_tasks, share) for one in (change.today, change.plan))
+    counts = f"{_count(change.today)} to {_count(change.plan)} {period(scenario)}"
+    return f"“{measure_name(change.measure, NOUNS[scenario.domain])}” rises from {before} to {after} ({counts})"
+
+
+def _count(found: Share) -> str:
+    return mean(found.a_period, lambda value: number(value, 2))
 
 
 def _short_handed(scenario: Scenario, found: ShortHanded) -> str:
@@ -54,7 +58,7 @@ def _short_handed(scenario: Scenario, found: ShortHanded) -> str:
 
 
 def _share(scenario: Scenario, found: Share) -> Cell:
-    count = f"{mean(found.a_period, lambda value: number(value, 2))} {period(scenario)}" if found.of_tasks else ""
+    count = f"{_count(found)} {period(scenario)}" if found.of_tasks else ""
     return Cell(mean(found.of_tasks, share), count)
 
 

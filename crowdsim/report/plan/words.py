@@ -183,7 +183,7 @@ def method(study: PlanStudy) -> list[tuple[str, str]]:
             else "going from each promising one to its neighbours, so a cheaper one may exist"
         )
         if plan.search.finer:
-            ranges += "; then tenths of a label"
+            ranges += "; then fractions of a label"
         tried = f"Searched: {ranges}. {counted(len(plan.search.candidates), 'plan')} tried, {how}."
         facts.append((policy_title(plan.policy), tried if ranges else "Nothing could be varied."))
     return [

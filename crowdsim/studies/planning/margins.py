@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from crowdsim.analysis.amounts import amount_change
@@ -10,6 +10,7 @@ from crowdsim.analysis.estimates import Estimate
 from crowdsim.dispatch.own_policy import policy_name
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.confirmation import Tested, measure_at, screened
+from crowdsim.studies.planning.guards import MISSES
 from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.requirements import Requirement, single_runs_meeting
 from crowdsim.studies.planning.rota import staffed_teams
@@ -62,15 +63,19 @@ def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending
     changes = [*_neighbours(plan, spaces), *harder_times]
     trials = [fresh.trial(plan.settings | {key: value}) for key, value, _ in changes]
     fresh.extend([plan.trial, *filter(None, trials)], replications)
+    # Harder times would raise today's misses too, so the guard that compares with them says nothing there.
+    in_harder_times = fresh.judging_by(replace(fresh.criteria, waived=fresh.criteria.waived | {MISSES}))
     variants = []
     for (key, value, step), trial in zip(changes, trials, strict=True):
         if trial is None:
             variants.append(Variant(key, value, step, None, None))
             continue
-        tested = measure_at(fresh, trial, replications)
+        is_harder = (key, value, step) in harder_times
+        judge = in_harder_times if is_harder else fresh
+        tested = measure_at(judge, trial, replications)
         # On fewer runs than proved it, the plan itself would be unclear, whatever harder times do to it.
-        if tested.assessment.verdict == "unclear" and (key, value, step) in harder_times:
-            tested = measure_at(fresh, trial, max(replications, plan.assessment.replications))
+        if tested.assessment.verdict == "unclear" and is_harder:
+            tested = measure_at(judge, trial, max(replications, plan.assessment.replications))
         if step < 0:
             tested = screened(fresh, tested)
         extra = amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)

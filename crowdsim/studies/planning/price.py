@@ -35,10 +35,11 @@ class Price:
         self._gaps: dict[tuple[Price, bool], float] = {}
 
     @cached_property
-    def by_run(self) -> list[np.ndarray]:
+    def by_run(self) -> np.ndarray:
         scenario, sample = self.trial.scenario, self.trial.first(LOOKS[0])
         cost, hours, labels = (sample.values(name) / periods(scenario) for name in SPENDING)
-        return [cost, hours, np.full(len(sample), sum(t.headcount for t in staffed_teams(scenario).values())), labels]
+        posts = sum(team.headcount for team in staffed_teams(scenario).values())
+        return np.array([cost, hours, np.full(len(sample), posts), labels])
 
     @cached_property
     def spending(self) -> tuple[float, ...]:
@@ -67,7 +68,8 @@ class Price:
                 self._gaps[other, settle] = harm.gap(self.evaluator, self.trial, other.trial, settle)
             if abs(self._gaps[other, settle]) > _ROUNDING * other.means[0]:
                 return self._gaps[other, settle] < 0
-        for own, others in zip(self.by_run, other.by_run, strict=True):
+        common = min(len(self.by_run[0]), len(other.by_run[0]))
+        for own, others in zip(self.by_run[:, :common], other.by_run[:, :common], strict=True):
             mean, other_mean = float(own.mean()), float(others.mean())
             if math.isclose(mean, other_mean, rel_tol=_ROUNDING):
                 continue

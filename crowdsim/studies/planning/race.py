@@ -1,21 +1,47 @@
 """How many runs a plan deserves in the search: few where the verdict is plain, more where it is close."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.targets import Target, target_values
 from crowdsim.studies.planning.assessment import assessment
+from crowdsim.studies.planning.guards import KEEPING_UP
 from crowdsim.studies.planning.requirements import Assessment
 from crowdsim.studies.planning.safety import screen
 from crowdsim.studies.planning.trials import Evaluator, Trial
+from crowdsim.world.tasks import expected_tasks
 
 LOOKS = (5, 10, 20, 40, 80, 160)  # replications
 _SHORT_LOOKS = LOOKS[:4]
 MOST_TO_CONFIRM = 640
 _ENOUGH_TO_PASS, _ENOUGH_TO_COMPARE, _CLOSE = 10, 20, 80
+_GLANCE, _LONG_RUN = 2, 1500  # replications; tasks in each
+_HOPELESS = 0.9  # a shortfall: two and a half times as many late as allowed
 
 Result = Literal["passed", "failed", "doubtful"]
+
+
+def first_looks(evaluator: Evaluator, trials: Sequence[Trial]) -> dict[Trial, tuple[Result | None, Assessment]]:
+    """Give each plan its first few runs. Where runs are long, two are enough to show that one is hopelessly late."""
+    found: dict[Trial, tuple[Result | None, Assessment]] = {}
+    if expected_tasks(evaluator.today.scenario) >= _LONG_RUN:
+        evaluator.extend(trials, _GLANCE)
+        glances = {trial: assessment(evaluator, trial, _GLANCE) for trial in trials}
+        found = {trial: ("failed", now) for trial, now in glances.items() if _is_hopelessly_late(now)}
+    rest = [trial for trial in trials if trial not in found]
+    evaluator.extend(rest, LOOKS[0])
+    for trial in rest:
+        now = assessment(evaluator, trial, LOOKS[0])
+        found[trial] = "failed" if now.verdict == "missed" else None, now
+    return {trial: found[trial] for trial in trials}
+
+
+def _is_hopelessly_late(now: Assessment) -> bool:
+    """Mistakes are left out, since they may be too rare for two runs to tell."""
+    on_time = (one for one in now.requirements.values() if one.target and one.target.at_least and one.estimate)
+    return now.requirements[KEEPING_UP].verdict == "missed" or any(one.shortfall > _HOPELESS for one in on_time)
 
 
 class CloseCall(NamedTuple):

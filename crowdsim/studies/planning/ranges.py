@@ -69,15 +69,19 @@ class Ranges:
         return self._spaces[is_uniform(policy)]
 
     def fractions(self, policy: str, plan: Settings) -> Space | None:
-        """The plans whose labels per task lie between this plan's and the next whole numbers, in tenths."""
+        """List the plans whose labels per task lie between this plan's and the next whole numbers.
+
+        Posts on a rota come whole, so there quarters of a label are fine enough. Otherwise the steps are tenths.
+        """
         if self.given or not plan.get(QUOTA):
             return None
         whole = round(plan[QUOTA])
-        tenths = [tenth / 10 for tenth in range(max(10, 10 * whole - 10), 10 * whole + 10) if tenth % 10]
         stricter = min(self.spaces(policy), key=lambda space: abs((space.start[QUOTA] or math.inf) - (whole + 1)))
-        values = stricter.values | {QUOTA: tenths}
-        starts = [plan | {QUOTA: round(whole + step, 1)} for step in (-0.5, 0.5)]
-        return Space(values, stricter.staff, [_nearest_plan(values, start) for start in starts])
+        parts = 4 if stricter.staff and not self.scenario.is_batch else 10
+        quotas = [step / parts for step in range(parts * max(whole - 1, 1), parts * (whole + 1)) if step % parts]
+        values = stricter.values | {QUOTA: quotas}
+        starts = [_nearest_plan(values, plan | {QUOTA: whole + step}) for step in (-0.5, 0.5)]
+        return Space(values, stricter.staff, starts)
 
     @property
     def unmeasured(self) -> list[str]:

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from crowdsim.studies.planning import moves
-from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.price import Price, post_prices
-from crowdsim.studies.planning.race import LOOKS, Race, Result
+from crowdsim.studies.planning.race import LOOKS, Race, Result, first_looks
 from crowdsim.studies.planning.ranges import Space, value_of
 from crowdsim.studies.planning.requirements import Assessment
 from crowdsim.studies.planning.trials import Evaluator, Trial
@@ -180,11 +179,8 @@ class Search:
         """A first look at each. Then, cheapest first, settle those that would save something."""
         trials = ((space, self.evaluator.trial(plan)) for space, plan in plans)
         new = {trial: space for space, trial in trials if trial and self._is_worth_a_look(space, trial)}
-        self.evaluator.extend(new, LOOKS[0])
-        for trial, space in new.items():
-            first = assessment(self.evaluator, trial, LOOKS[0])
-            result: Result | None = "failed" if first.verdict == "missed" else None
-            self._tried[space][trial] = Candidate(trial, space, self._prices[trial], first, result)
+        for trial, (result, first) in first_looks(self.evaluator, list(new)).items():
+            self._tried[new[trial]][trial] = Candidate(trial, new[trial], self._prices[trial], first, result)
         for one in sorted((one for one in self.candidates if one.result is None), key=lambda one: one.price.means):
             if self.saves(one):
                 one.result, one.assessment = self._races[one.space].run(one.trial, self.saves_much(one))

@@ -114,7 +114,8 @@ def _worst(shares: list[BlockShare]) -> BlockShare | None:
 def _steepest_fall(shares: list[BlockShare], today: Sample) -> Hours | None:
     def falls() -> Iterator[tuple[float, Hours]]:
         for own in shares:
-            if not own.block.cohort.positive and (before := own.block.share(today)):
+            before = None if own.block.cohort.positive else own.block.share(today)
+            if before and (own.on_time.high or 0) < before.mean:
                 yield before.mean - own.on_time.mean, Hours(own, BlockShare(own.block, before))
 
     fall, hours = max(falls(), key=lambda pair: pair[0], default=(0.0, None))
