@@ -115,6 +115,12 @@ def test_arrivals_make_it_a_stream_that_keeps_up(fit, save):
     assert set(tasks.reason) == {"quota"}
 
 
+def test_days_with_hours_of_their_own_keep_them(fit, samples):
+    scenario = fit(JOB.rows[JOB.rows.task < 40], arrivals=samples / "weekend_nights.csv").scenario
+    stated = pd.read_csv(samples / "weekend_nights.csv").mean_per_hour
+    assert scenario.tasks.arrivals.week == pytest.approx(stated.tolist(), rel=1e-3)
+
+
 def test_people_who_cannot_meet_the_demand_are_pointed_out(fit, save):
     warnings = fit(TIMED[TIMED.task < 60], arrivals=save(WEEK, "week.csv")).warnings
     assert any("needs 86 labels a day" in warning for warning in warnings)

@@ -10,6 +10,7 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.scenario import limits
 from crowdsim.tables.arrivals import Weekly
+from crowdsim.week import WEEKDAYS
 
 Line = tuple[str, str]
 """Some YAML, and where its value comes from: `measured`, `calibrated` or `assumed`, and then how."""
@@ -34,6 +35,11 @@ def caveat_lines(caveats: Sequence[str]) -> Iterator[Line]:
 
 def pattern_lines(weekly: Weekly, source: str) -> Iterator[Line]:
     """The keys of `arrivals` that give its weekly pattern."""
+    if weekly.by_week:
+        yield "by_week:", f"measured: {source}; each day from Monday has hours of its own"
+        for day, hours in zip(WEEKDAYS, weekly.by_week, strict=True):
+            yield f"  - {_listed(hours)}", f"measured: {day}"
+        return
     for key, weights in (("by_hour", weekly.by_hour), ("by_day", weekly.by_day)):
         if weights:
             yield f"{key}: {_listed(weights)}", f"measured: {source}"

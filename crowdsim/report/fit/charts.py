@@ -101,5 +101,5 @@ def hours_chart(weights: list[float] | None, title: str, what: str) -> Chart | N
             ax,
             title=title,
             alt=f"{what} in each hour of the day.",
-            caption=f"{what} in each hour, against the average hour. The scenario follows this pattern.",
+            caption=f"{what} in each hour, over all days, against the average hour.",
         )
