@@ -1,6 +1,7 @@
 """`fit`: from a real label export to estimates and a scenario."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
@@ -70,10 +71,12 @@ class FitResult(Result):
         return {name: getattr(accuracy, name) for name in names} | {"service_mean": elapsed}
 
     def _keys(self) -> dict[str, Any]:
-        fitted, tested = self._fitted, self._fitted.backtest
+        fitted, tested, machine = self._fitted, self._fitted.backtest, self._fitted.machine
         return {
             "data": data_keys(fitted.export),
             "estimates": self._estimates(),
+            "machine": machine
+            and {"auc": machine.auc, "spread": machine.curve.spread, "correlation": machine.correlation},
             "log_likelihood": fitted.accuracy.log_likelihood,
             "forecast": fitted.forecasts,
             "backtest": tested
@@ -81,6 +84,7 @@ class FitResult(Result):
                 "majority": list(map(_judged, tested.majority)),
                 "weighted": _judged(tested.weighted),
                 "policies": list(map(_judged, tested.policies)),
+                "rules": {rule: _judged(vote) for rule, vote in tested.rules.items()},
             },
         }
 
@@ -112,16 +116,17 @@ def fit(
     arrival_count: str | None = None,
     arrival_id: str | None = None,
     arrival_sheet: str | None = None,
+    score: str | None = None,
     plain: bool = False,
     **reading: Unpack[Reading],
 ) -> FitResult:
     """Estimate accuracies, the correlation of errors and the pace of work from a label file.
 
     `arrivals` is a file of demand, which makes the scenario a stream. Where that file is ambiguous, the `arrival_`
-    arguments name its columns and its sheet. `plain` is Dawid and Skene's estimate, with no shrinkage and no
-    correlation.
+    arguments name its columns and its sheet. `score` names the column of a model's scores, or is "none". `plain` is
+    Dawid and Skene's estimate, with no shrinkage and no correlation.
     """
-    hints = hints_from(reading)
+    hints = replace(hints_from(reading), score=score)
     arrival_hints = ArrivalHints(arrival_time, arrival_count, arrival_id, arrival_sheet, hints.dates)
     demand = read_arrivals(arrivals, arrival_hints) if arrivals else None
     return FitResult(fit_export(read_export(labels, hints), demand, plain, Compute(jobs=1)))

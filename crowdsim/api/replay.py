@@ -1,6 +1,7 @@
 """`replay`: the policies, run on real labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
@@ -17,6 +18,7 @@ from crowdsim.fitting.replay import Replayed, replay_export
 from crowdsim.report.common.answer import Answer
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import POLICIES
+from crowdsim.tables import NO_COLUMN
 
 
 class ReplayResult(Result):
@@ -81,5 +83,7 @@ def replay(
         raise InputError(Problem(f"{shown(seed)} is not a seed.", "Give a whole number, 0 or more.", key="seed"))
     compute = compute_for({"jobs": jobs})
     return ReplayResult(
-        replay_export(read_export(labels, hints_from(reading)), chosen, replications, seed or 0, compute)
+        replay_export(
+            read_export(labels, replace(hints_from(reading), score=NO_COLUMN)), chosen, replications, seed or 0, compute
+        )
     )

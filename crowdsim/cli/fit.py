@@ -18,6 +18,7 @@ ArrivalId = Annotated[
     Option("--arrival-id", metavar="COLUMN", help="Its column that names the task, or none."),
 ]
 ArrivalSheet = Annotated[str | None, Option("--arrival-sheet", metavar="NAME", help="Its sheet, in a workbook.")]
+Score = Annotated[str | None, Option("--score", metavar="COLUMN", help="The column with a model's scores, or none.")]
 Plain = Annotated[bool, Option("--plain", help="Dawid and Skene's estimate: no shrinkage and no correlation.")]
 
 
@@ -29,6 +30,7 @@ def command(
     arrival_count: ArrivalCount = None,
     arrival_id: ArrivalId = None,
     arrival_sheet: ArrivalSheet = None,
+    score: Score = None,
     plain: Plain = False,
     task: label_files.Task = None,
     worker: label_files.Worker = None,
@@ -48,6 +50,6 @@ def command(
 
     reading, folder = label_files.reading(context), results_folder(out, no_report, labels, "-fit")
     demand = {name: value for name, value in context.params.items() if name.startswith("arrival")}
-    deliver(lambda: fit(labels, plain=plain, **demand, **reading), show, folder, as_json)
+    deliver(lambda: fit(labels, score=score, plain=plain, **demand, **reading), show, folder, as_json)
     if folder:
         tell(f"Scenario: {folder / 'scenario.yaml'} (check its assumed values, then give it to crowdsim run)")

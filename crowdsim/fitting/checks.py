@@ -9,6 +9,8 @@ from crowdsim.fitting.accuracy.measures import MOST_PEOPLE, Accuracy
 from crowdsim.fitting.drafting.duration import Calibration
 from crowdsim.fitting.forecasting.backtest import FEWEST_TASKS, Backtest, Vote
 from crowdsim.fitting.forecasting.policies import PolicyCheck
+from crowdsim.fitting.machine.measures import FEWEST_OF_A_CLASS, Machine
+from crowdsim.fitting.machine.rules import RULE_NAMES
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export, Labels
 from crowdsim.tables import listed
@@ -106,6 +108,32 @@ def about_backtest(labels: Labels, tested: Backtest | None) -> Iterator[str]:
             "policies achieve on the real labels."
         )
     yield from _about_policies(tested.policies)
+    for rule, vote in tested.rules.items():
+        if vote.verdict == "missed":
+            yield f"The forecast misses in the backtest. For {RULE_NAMES[rule]} {_miss(labels, vote)}"
+
+
+def about_machine(labels: Labels, machine: Machine | None) -> Iterator[str]:
+    if labels.score is None:
+        return
+    if machine is None:
+        yield (
+            f"The model's scores were not used: that takes the truth of {FEWEST_OF_A_CLASS} scored tasks of each kind. "
+            "The scenario has no machine."
+        )
+        return
+    if machine.tasks < len(labels.known):
+        yield (
+            f"Only {machine.tasks:,} of the {len(labels.known):,} tasks with a truth have a score. In the scenario, "
+            "the machine scores every task as well as it did those."
+        )
+    if (machine.auc.low or 0) <= 0.5:
+        yield "The model's scores follow the truth no more than chance would. Check that --score names them."
+    if machine.people_correlation:
+        yield (
+            "No task has two labels, so people are taken to share errors with each other as far as they do with the "
+            "machine. Have some tasks read twice before you rely on a second reading."
+        )
 
 
 def _about_policies(checks: Sequence[PolicyCheck]) -> Iterator[str]:

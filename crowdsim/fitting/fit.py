@@ -12,6 +12,7 @@ from crowdsim.fitting.drafting.draft import Draft
 from crowdsim.fitting.forecasting.backtest import Backtest, backtest
 from crowdsim.fitting.forecasting.policies import check_policies
 from crowdsim.fitting.forecasting.votes import Forecast, forecast
+from crowdsim.fitting.machine.measures import Machine, measure_machine, scored
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export
 from crowdsim.tables.arrivals import Demand
@@ -25,6 +26,7 @@ class Fitted:
     groups: list[Group]
     forecasts: list[Forecast]  # from all the tasks
     backtest: Backtest | None
+    machine: Machine | None
     pace: Pace | None
     calibration: duration.Calibration | None
     demand: Demand | None
@@ -41,6 +43,12 @@ def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Comp
     checks.refuse_unless_identifiable(export)
     labels = export.labels
     accuracy = measure_accuracy(labels, plain)
+    with_scores = scored(labels)
+    machine = measure_machine(with_scores, accuracy.parameters, plain) if with_scores else None
+    if machine and (shared := machine.people_correlation):
+        accuracy = replace(
+            accuracy, correlation=shared, parameters=replace(accuracy.parameters, correlation=shared.mean)
+        )
     groups = group_people(accuracy.parameters, labels.per_worker, export.worker_names)
     pace = Pace(export.times, labels.worker) if export.times else None
     batch = Draft(export, accuracy, groups, pace)
@@ -48,12 +56,13 @@ def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Comp
     if tested:
         tested = replace(tested, policies=check_policies(labels, batch.scenario(), compute))
     calibration = None if demand else _calibrate(batch, compute)
-    draft = replace(batch, demand=demand, visit_factor=calibration.factor if calibration else 1)
+    draft = replace(batch, demand=demand, machine=machine, visit_factor=calibration.factor if calibration else 1)
 
     guesses = [*export.warnings, *(demand.warnings if demand else ())]
     caveats = [
         *checks.about_backtest(labels, tested),
         *checks.about_accuracy(labels, accuracy, plain),
+        *checks.about_machine(labels, machine),
         *checks.about_missing_times(pace),
         *(() if demand else checks.about_duration(pace, calibration)),
     ]
@@ -65,10 +74,11 @@ def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Comp
         groups,
         forecast(labels.job, accuracy.parameters),
         tested,
+        machine,
         pace,
         calibration,
         demand,
-        draft.text(caveats),
+        draft.text([*caveats, *(demand.warnings if demand else ())]),
         guesses,
         doubts,
     )

@@ -21,6 +21,7 @@ class Labels:
     truth: Indices  # for each task: 0, 1 or UNKNOWN
     workers: int  # some may have no label, in a part of the job
     is_test: NDArray[np.bool_] | None = None  # for each task, whether it was a test question and no part of the work
+    score: Floats | None = None  # for each task, a model's, which is higher for positives; NaN where there is none
 
     def __len__(self) -> int:
         return len(self.label)
@@ -53,7 +54,12 @@ class Labels:
         rows = chosen[self.task]
         task = (np.cumsum(chosen) - 1)[self.task[rows]]
         is_test = None if self.is_test is None else self.is_test[chosen]
-        return Labels(task, self.worker[rows], self.label[rows], self.truth[chosen], self.workers, is_test)
+        score = None if self.score is None else self.score[chosen]
+        return Labels(task, self.worker[rows], self.label[rows], self.truth[chosen], self.workers, is_test, score)
+
+    def summed_by_task(self, values: Floats) -> Floats:
+        """From a row for each label to a row for each task."""
+        return np.add.reduceat(values, np.cumsum(self.per_task) - self.per_task)
 
     @property
     def job(self) -> "Labels":
@@ -106,7 +112,7 @@ class Export:
 
     file: str
     layout: str
-    columns: dict[str, list[str]]  # by role: task, worker, label, truth, started, submitted, taken
+    columns: dict[str, list[str]]  # by role: task, worker, label, truth, score, started, submitted, taken
     positive: list[str]
     negative: list[str]
     dropped: dict[str, int]

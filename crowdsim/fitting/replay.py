@@ -66,9 +66,7 @@ class Shuffle:
 
 def replay_export(export: Export, policies: Sequence[str], replications: int, seed: int, compute: Compute) -> Replayed:
     labels, against_truth, warnings = _scorable(export)
-    usual = float(np.median(labels.per_task))
-    quotas = [*(quota for tenth in range(1, 10) if (quota := usual * tenth / 10) >= 1), float(labels.per_task.max())]
-    shuffles = replay_shuffles(labels, policies, quotas, replications, seed, compute)
+    shuffles = replay_shuffles(labels, policies, _quotas(labels), replications, seed, compute)
     used = np.mean([shuffle.labels_per_task for shuffle in shuffles], axis=0)
     errors = dict(zip(policies, np.stack([shuffle.errors for shuffle in shuffles], axis=-1), strict=True))
     curves = {
@@ -83,6 +81,14 @@ def replay_export(export: Export, policies: Sequence[str], replications: int, se
     warnings += [*_about_rare_class(labels, errors), *_about_more_labels(used, errors)]
     savings = find_savings(used, errors["uni"], errors["us"]) if {"uni", "us"} <= set(policies) else None
     return Replayed(export, against_truth, gold, scored, replications, curves, savings, warnings + export.warnings)
+
+
+def _quotas(labels: Labels) -> list[float]:
+    """Tenths of the usual number of labels a task, and all of them. Where a tenth is several, it starts with 1 to 4."""
+    usual = float(np.median(labels.per_task))
+    few = [1.0, 2.0, 3.0, 4.0] if usual > 10 else []
+    tenths = [quota for tenth in range(1, 10) if (quota := usual * tenth / 10) >= len(few) + 1]
+    return [*few, *tenths, float(labels.per_task.max())]
 
 
 def replay_shuffles(

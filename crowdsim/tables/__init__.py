@@ -4,10 +4,11 @@ from crowdsim.tables.dates import DateOrder, Timestamps, is_timestamp, timestamp
 from crowdsim.tables.files import MAX_ROWS, read_bytes, too_many_rows
 from crowdsim.tables.numbers import numbers
 from crowdsim.tables.reading import read_table
-from crowdsim.tables.table import Column, Table, is_missing, is_total, listed, plain_name
+from crowdsim.tables.table import NO_COLUMN, Column, Table, is_missing, is_total, listed, plain_name
 
 __all__ = [
     "MAX_ROWS",
+    "NO_COLUMN",
     "Column",
     "DateOrder",
     "Table",

@@ -15,6 +15,9 @@ from crowdsim.errors import InputError, Problem, shown
 Row = tuple[int, Sequence[str]]
 """The line that a row starts on, and its cells."""
 
+NO_COLUMN = "none"
+"""Given in place of a column's name, it says that no column has that role."""
+
 _CELLS_AT_ONCE = 100_000
 _WIDE_NUMBER = re.compile(r"[\s\d+,./:%\uff05\uff0b-\uff1a-]+")  # as East Asian keyboards type numbers and dates
 _NOTHING = {"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"}

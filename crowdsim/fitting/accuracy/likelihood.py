@@ -27,7 +27,10 @@ class Difficulty:
 
     @classmethod
     def for_labels_per_task(cls, count: float) -> "Difficulty":
-        spacing = np.clip(1.3 / np.sqrt(1 + 0.7 * count), 0.12, 0.5)
+        return cls.spaced(np.clip(1.3 / np.sqrt(1 + 0.7 * count), 0.12, 0.5))
+
+    @classmethod
+    def spaced(cls, spacing: float) -> "Difficulty":
         half = np.ceil(4.5 / spacing)
         nodes = spacing * np.arange(-half, half + 1)
         return cls(nodes, special.softmax(-(nodes**2) / 2))

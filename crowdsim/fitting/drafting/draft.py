@@ -11,7 +11,10 @@ from crowdsim.fitting.accuracy.groups import Group
 from crowdsim.fitting.accuracy.measures import Accuracy
 from crowdsim.fitting.drafting.demand import arrivals_lines, replications_line, span_lines
 from crowdsim.fitting.drafting.lines import Line, caveat_lines, indented, interval, quoted, share, yaml_text
+from crowdsim.fitting.drafting.machine import machine_lines, rule_lines
 from crowdsim.fitting.drafting.predictors import Workforce
+from crowdsim.fitting.machine.measures import Machine
+from crowdsim.fitting.machine.rules import thresholds_for
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export
 from crowdsim.scenario import limits
@@ -38,6 +41,7 @@ class Draft:
     pace: Pace | None
     demand: Demand | None = None
     visit_factor: float = 1
+    machine: Machine | None = None
 
     def text(self, caveats: Sequence[str] = ()) -> str:
         """The scenario travels without its report, so the doubts about its figures go with it."""
@@ -47,9 +51,11 @@ class Draft:
                 *self._heading(caveats),
                 ("tasks:", ""),
                 *indented(self._tasks()),
+                *(machine_lines(self.machine, thresholds_for(self.export.labels)) if self.machine else ()),
                 ("predictors:", ""),
                 *indented(people.lines()),
                 *self._dispatch(),
+                *(rule_lines(thresholds_for(self.export.labels)) if self.machine else ()),
             ]
         )
 
@@ -92,6 +98,8 @@ class Draft:
             yield "correlation: 0", "assumed: errors are independent, which in real work is too hopeful"
             return
         source = f"{np.sum(labels.per_task > 1):,} tasks with several labels; {interval(accuracy.correlation)}"
+        if self.machine and self.machine.people_correlation:
+            source = f"taken to equal the machine's; {interval(accuracy.correlation)}"
         if accuracy.parameters.shared is not None:
             source = f"among careful people; over everyone it is {accuracy.correlation.mean:.3f}"
         yield f"correlation: {accuracy.parameters.correlation:.3f}", f"measured: {source}"

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import stats
 
 from crowdsim.analysis.estimates import Estimate, wilson
+from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.accuracy.groups import as_grouped
 from crowdsim.fitting.accuracy.guessers import with_guessers_apart
 from crowdsim.fitting.accuracy.measures import best_guess
@@ -18,6 +19,8 @@ from crowdsim.fitting.forecasting.votes import (
     weighted_errors,
     wrongness,
 )
+from crowdsim.fitting.machine.measures import measure_machine, scored
+from crowdsim.fitting.machine.rules import Thresholds, expected_outcomes, real_outcomes, thresholds_for
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
 
 FEWEST_TASKS = 20
@@ -51,6 +54,7 @@ class Vote:
 class Backtest:
     majority: list[Vote]  # of 1 label, of 2, and so on
     weighted: Vote  # of all of a task's labels, each counting by its group's accuracy, as in the scenario
+    rules: dict[str, Vote]  # for a machine; empty without its scores
     policies: Sequence[PolicyCheck] = ()  # these need the scenario, and are added once it is drafted
 
     @property
@@ -66,7 +70,7 @@ def backtest(labels: Labels, plain: bool) -> Backtest | None:
         return None
     known = tested.of_tasks(tested.known)
     largest = largest_vote(known)
-    majority, weighted, really_wrong = [], [], []
+    majority, weighted, really_wrong, by_rule = [], [], [], []
     for _ in range(_HALVINGS):
         # Dealing the tasks out in order of truth and size gives each half its share of every kind.
         order = np.lexsort((random.random(tested.tasks), tested.per_task, tested.truth))
@@ -80,13 +84,39 @@ def backtest(labels: Labels, plain: bool) -> Backtest | None:
                 [expected_weighted_error(unseen, each, random) for each in (written, replace(written, correlation=0))]
             )
             really_wrong.append(weighted_errors(unseen, written, unseen.label))
+            by_rule.append(_forecast_rules(seen, unseen, written, thresholds_for(labels), plain))
 
     votes = []
     for size, forecasts in enumerate(np.nanmean(majority, axis=0), start=1):
         wrong = vote_errors(known, size)
         votes.append(_vote(size, forecasts, wrong, len(wrong)))
     wrong = np.concatenate(really_wrong)
-    return Backtest(votes, _vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks))
+    weighted_vote = _vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks)
+    return Backtest(votes, weighted_vote, _rules(known, by_rule, thresholds_for(labels)))
+
+
+def _forecast_rules(
+    seen: Labels, unseen: Labels, people: Parameters, thresholds: Thresholds, plain: bool
+) -> dict[str, tuple[float, float]]:
+    """Each rule's error on the unseen tasks, with and without correlation. It is empty if too few have scores."""
+    fitted_on, tested_on = scored(seen), scored(unseen)
+    if fitted_on is None or tested_on is None:
+        return {}
+    machine = measure_machine(fitted_on, people, plain)
+    if machine.people_correlation:
+        people = replace(people, correlation=machine.people_correlation.mean)
+    together = expected_outcomes(tested_on, people, machine.curve, machine.correlation.mean, thresholds)
+    apart = expected_outcomes(tested_on, replace(people, correlation=0), machine.curve, 0, thresholds)
+    return {rule: (together[rule].error, apart[rule].error) for rule in together}
+
+
+def _rules(known: Labels, forecasts: list[dict[str, tuple[float, float]]], thresholds: Thresholds) -> dict[str, Vote]:
+    with_scores = scored(known)
+    votes = {}
+    for rule, real in real_outcomes(with_scores, thresholds).items() if with_scores else ():
+        if made := [each[rule] for each in forecasts if rule in each]:
+            votes[rule] = _vote(real.labels, np.mean(made, axis=0), np.array(real.error), real.tasks)
+    return votes
 
 
 def _vote(labels: float, forecasts: Floats, wrong: Floats, tasks: int) -> Vote:

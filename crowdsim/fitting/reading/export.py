@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import stats
 
 from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.reading import columns, file_warnings
@@ -17,7 +18,7 @@ from crowdsim.fitting.reading.names import numbered, one_case, pairs, without_bl
 from crowdsim.fitting.reading.rows import Hints, Rows
 from crowdsim.fitting.reading.times import read_times
 from crowdsim.fitting.reading.truth import read_truth
-from crowdsim.fitting.recorded import UNKNOWN, EntryTest, Export, Indices, Labels, Times
+from crowdsim.fitting.recorded import UNKNOWN, EntryTest, Export, Floats, Indices, Labels, Times
 from crowdsim.tables import Column, read_bytes, read_table
 from crowdsim.tables.json_records import is_json, read_records, records_table
 from crowdsim.tables.text import decode
@@ -65,6 +66,9 @@ def read_export(path: str | Path, hints: Hints) -> Export:
     names = {role: [column.name] if column.name else rows.readers for role, column in roles.items()}
     labels = Labels(task_numbers[order], worker_numbers[order], label[source], truth, len(worker_names))
     labels = replace(labels, is_test=_test_questions(rows, labels, source))
+    if rows.score is not None and rows.score_name:
+        names["score"] = [rows.score_name]
+        labels = replace(labels, score=_rising_scores(rows.score[source], labels, rows.score_name, warnings))
     warnings += file_warnings.about_reading(rows, classes, labels, worker_names, dropped)
     return Export(
         file,
@@ -99,6 +103,17 @@ def _test_questions(rows: Rows, labels: Labels, source: Indices) -> NDArray[np.b
         return None
     is_test = np.bincount(labels.task, rows.is_test[source]) > 0
     return is_test if is_test.any() and not is_test.all() else None
+
+
+def _rising_scores(of_labels: Floats, labels: Labels, name: str, warnings: list[str]) -> Floats:
+    """Each task's score, turned round if it is the low ones that mean positive."""
+    score = np.empty(labels.tasks)
+    score[labels.task] = of_labels
+    positives, negatives = (score[(labels.truth == truth) & ~np.isnan(score)] for truth in (1, 0))
+    if len(positives) and len(negatives) and stats.ranksums(positives, negatives).statistic < 0:
+        warnings.append(f'Positive tasks have the lower values of "{name}", so a low score was taken to mean positive.')
+        return -score
+    return score
 
 
 def _entry_test(rows: Rows, worker: Column) -> EntryTest | None:

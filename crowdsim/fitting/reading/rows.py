@@ -28,6 +28,7 @@ class Hints:
     ignore: Sequence[str] = ()
     sheet: str | None = None
     dates: DateOrder | None = None
+    score: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,4 +48,7 @@ class Rows:
     disowned: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # by the platform, with its reason
     is_test: NDArray[np.bool_] | None = None  # which rows answer the platform's test questions
     missed: NDArray[np.bool_] | None = None  # which of those the platform marked wrong
+    source: NDArray[np.intp] | None = None  # each answer's row of the file, if that has several answers to a row
+    score_name: str | None = None
+    score: NDArray[np.float64] | None = None  # a model's, for each answer's task
     warnings: list[str] = field(default_factory=list)

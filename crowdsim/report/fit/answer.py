@@ -7,7 +7,7 @@ from crowdsim.fitting.fit import Fitted
 from crowdsim.report.common import labels_words
 from crowdsim.report.common.answer import Answer, KeyFigure, Topic
 from crowdsim.report.common.wording import Unit, duration, interval, mean, number, share
-from crowdsim.report.fit import forecast, people
+from crowdsim.report.fit import forecast, machine, people
 from crowdsim.tables import listed as quoted
 
 
@@ -19,7 +19,7 @@ def fit_answer(fitted: Fitted) -> Answer:
     tone, verdict = forecast.verdict(fitted)
     figures = _estimates(fitted)
     estimates = [" ".join([f"{each.name}: {each.value}", *each.note.splitlines()[1:]]) for each in figures]
-    concerns = people.concerns(fitted)
+    concerns, model, rules = people.concerns(fitted), machine.sentences(fitted), machine.rules_grid(fitted)
     return Answer(
         headline=forecast.headline(fitted),
         tone="unclear" if tone == "met" and fitted.export.warnings else tone,
@@ -29,6 +29,8 @@ def fit_answer(fitted: Fitted) -> Answer:
             labels_words.reading_topic(reading(fitted)),
             Topic("Estimates", estimates),
             *([Topic("People who stand out", concerns)] if concerns else []),
+            *([Topic("The model", model)] if model else []),
+            *([rules] if rules else []),
         ],
     )
 
@@ -54,6 +56,12 @@ def _estimates(fitted: Fitted) -> list[KeyFigure]:
         _figure("Correlation of errors", accuracy.correlation, "{:.2f}".format, together),
         _figure(
             "Time per label", service.elapsed if service else None, duration, "on average, from start to submission"
+        ),
+        _figure(
+            "The model's AUC",
+            fitted.machine.auc if fitted.machine else None,
+            "{:.2f}".format,
+            "0.5: chance; 1: never wrong",
         ),
     ]
     return [figure for figure in figures if figure]

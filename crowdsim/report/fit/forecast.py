@@ -3,6 +3,7 @@
 from crowdsim.fitting.fit import Fitted
 from crowdsim.fitting.forecasting.backtest import Backtest, Vote
 from crowdsim.fitting.forecasting.policies import CLOSE_ENOUGH, PolicyCheck
+from crowdsim.fitting.machine.rules import RULE_NAMES
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import policy_name
 from crowdsim.report.common.wording import counted, estimate, number, share
@@ -45,6 +46,12 @@ def verdict(fitted: Fitted) -> tuple[str, str]:
             "missed",
             f"The forecast misses for the scenario's policies. {found}, but {_against_real(missed[-1])} for {policy}.",
         )
+    for rule, with_model in tested.rules.items():
+        if with_model.verdict == "missed":
+            return (
+                "missed",
+                f"The forecast misses for {RULE_NAMES[rule]}. {found}, but {_against_real(with_model)} there.",
+            )
     if vote.verdict == "unclear":
         return "unclear", f"Too few errors were seen to confirm the forecast. {found}."
     return "met", f"The forecast holds. {found}."

@@ -8,7 +8,7 @@ from crowdsim.report.common import labels_words
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.wording import counted, duration, number, share
-from crowdsim.report.fit import charts, forecast, people
+from crowdsim.report.fit import charts, forecast, machine, people
 from crowdsim.report.fit.answer import fit_answer, reading
 from crowdsim.week import HOUR
 
@@ -26,6 +26,8 @@ def fit_page(fitted: Fitted, command: str | None) -> str:
         is_tested=fitted.backtest is not None,
         votes_chart=charts.votes_chart(fitted),
         forecast_grids=forecast.grids(fitted),
+        model=machine.sentences(fitted),
+        rules=machine.rules_grid(fitted),
         concerns=people.concerns(fitted),
         people_charts=[charts.rates_chart(fitted), charts.workloads_chart(fitted)],
         why_they_differ=people.why_they_differ(fitted),

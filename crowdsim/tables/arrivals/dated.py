@@ -7,12 +7,12 @@ import numpy as np
 
 from crowdsim.tables.arrivals.cells import HOUR_OF_DAY, amounts_of, nothing_arrives, parse_hour, parsed
 from crowdsim.tables.arrivals.dated_columns import count_column, first_rows, task_column
-from crowdsim.tables.arrivals.demand import NO_COLUMN, ArrivalHints, Demand
+from crowdsim.tables.arrivals.demand import ArrivalHints, Demand
 from crowdsim.tables.arrivals.missing_dates import date_ranges, missing_dates
 from crowdsim.tables.arrivals.weekly import Floats, Weekly, weekly_from_times
 from crowdsim.tables.columns import first_named
 from crowdsim.tables.dates import timestamps
-from crowdsim.tables.table import Column, Table
+from crowdsim.tables.table import NO_COLUMN, Column, Table
 from crowdsim.week import DAY, HOUR
 
 _STRAY_SHARE = 0.05

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from crowdsim.tables.arrivals.cells import COUNT, WEEKDAY
-from crowdsim.tables.arrivals.demand import NO_COLUMN, ArrivalHints
+from crowdsim.tables.arrivals.demand import ArrivalHints
 from crowdsim.tables.arrivals.weekly import Floats
 from crowdsim.tables.columns import first_named, holds_timestamps, named, with_date, words_of
 from crowdsim.tables.dates import timestamps
-from crowdsim.tables.table import Column, Table, is_missing, listed
+from crowdsim.tables.table import NO_COLUMN, Column, Table, is_missing, listed
 from crowdsim.week import MINUTE
 
 ARRIVED = tuple(

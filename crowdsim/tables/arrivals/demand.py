@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from crowdsim.tables.arrivals.weekly import Weekly
 from crowdsim.tables.dates import DateOrder
 
-NO_COLUMN = "none"
-"""Given in place of a column's name, it says that no column has that role."""
-
 
 @dataclass(frozen=True)
 class ArrivalHints:

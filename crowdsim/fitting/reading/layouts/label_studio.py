@@ -12,7 +12,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.reading.classes import meaning
 from crowdsim.fitting.reading.columns import could_be_answers, task_column
 from crowdsim.fitting.reading.rows import CHOICES, LEVELS, Hints, Rows
-from crowdsim.tables import MAX_ROWS, Column, Table, listed, plain_name, too_many_rows
+from crowdsim.tables import MAX_ROWS, NO_COLUMN, Column, Table, listed, plain_name, too_many_rows
 from crowdsim.tables.columns import choose, required, varies_within
 from crowdsim.tables.json_records import Record, cell_text
 
@@ -127,6 +127,9 @@ def _question(questions: list[str], file: str, hints: Hints) -> str:
     if hints.task or hints.worker or (hints.truth and plain_name(hints.truth) != plain_name(_GROUND_TRUTH)):
         remedy = f"Leave out --task and --worker. For the truth, use --truth {_GROUND_TRUTH} or --truth-file."
         raise InputError(Problem("A Label Studio export has no columns to name.", remedy, file))
+    if hints.score and hints.score.casefold() != NO_COLUMN:
+        remedy = "Leave out --score, or export the project as CSV with each task's score among its data."
+        raise InputError(Problem("This export has no column of scores.", remedy, file))
     if not questions:
         cause = "No annotation answers a question about a whole task. Spans and regions are not labels."
         raise InputError(Problem(cause, "Export a project that has choices, a taxonomy or a rating.", file))

@@ -64,7 +64,7 @@ def _by_person(table: Table, hints: Hints, worker: Column) -> Rows | None:
     task, *others = by_task.columns
     truth = _truth(by_task, hints)
     rows = wide_rows(by_task, task, truth, [column for column in others if column is not truth and any(column.values)])
-    return replace(rows, layout="a sheet with a row for each person", warnings=warnings)
+    return replace(rows, layout="a sheet with a row for each person", source=None, warnings=warnings)
 
 
 def _long(table: Table, hints: Hints, task: Column, worker: Column, truth: Column | None) -> Rows:

@@ -73,6 +73,7 @@ def wide_rows(table: Table, task: Column | None, truth: Column | None, readers: 
         Column.of("", answers),
         truth,
         readers=names,
+        source=rows,
         disowned={"total": is_footer[rows]},
         warnings=warnings,
     )
