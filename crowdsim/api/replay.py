@@ -14,7 +14,7 @@ from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
 from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.fitting.reading import read_export
-from crowdsim.fitting.replay import Replayed, replay_export
+from crowdsim.fitting.replaying.study import Replayed, replay_export
 from crowdsim.report.common.answer import Answer
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import POLICIES

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from crowdsim.tables.dates import is_timestamp
+from crowdsim.tables.dates import date_alone, is_timestamp
 from crowdsim.tables.table import Column, Table, is_missing, listed, plain_name
 
 _LENGTHS_OF_TIME = {
-    *("duration", "length", "elapsed", "spent", "taken", "total", "average", "avg", "aht", "asa"),
-    *("talk", "hold", "wait", "waiting", "handle", "handling", "wrap", "ring", "delay", "turnaround"),
+    *("duration", "length", "elapsed", "spent", "taken", "total", "average", "avg", "aht"),
+    *("talk", "hold", "wait", "handl", "wrap", "ringtime", "delay", "turnaround"),
 }
 _MOMENTS = {"start", "started", "end", "ended", "at", "entry", "exit"}
 
@@ -83,14 +83,14 @@ def holds_timestamps(column: Column) -> bool:
 
 def with_date(table: Table, column: Column) -> Column:
     """Clock times joined to the table's dates, if they have none of their own. A length of time is left as it is."""
-    first, words = first_value(column), set(words_of(column.name))
-    is_length = words & _LENGTHS_OF_TIME and not words & _MOMENTS
+    first, name = first_value(column), plain_name(column.name)
+    is_length = any(word in name for word in _LENGTHS_OF_TIME) and _MOMENTS.isdisjoint(words_of(column.name))
     if is_length or is_timestamp(first) or ":" not in first:
         return column
     dates = _dates_for(table, column)
     if dates is None:
         return column
-    days = dates.map(lambda day: re.sub(r"[T ]00:00(:00)?$", "", day)).text()
+    days = dates.map(date_alone).text()
     joined = ("" if is_missing(time) else f"{day} {time}" for day, time in zip(days, column.text(), strict=True))
     return Column.of(column.name, joined)
 

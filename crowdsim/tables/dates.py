@@ -4,7 +4,7 @@ import calendar
 import math
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
@@ -87,6 +87,13 @@ def timestamps(
 def is_timestamp(text: str) -> bool:
     day_first, month_first, _ = _read(text)
     return not (math.isnan(day_first) and math.isnan(month_first))
+
+
+def date_alone(text: str) -> str:
+    """A date in a form that a clock time can follow: without its midnight, and not as a spreadsheet's day number."""
+    if re.fullmatch(r"\d{5}(\.0+)?", text, re.ASCII) and is_timestamp(text):
+        return (_EPOCH + timedelta(days=float(text) - _EXCEL_DAY_OF_EPOCH)).date().isoformat()
+    return re.sub(r"[T ]00:00(:00)?$", "", text)
 
 
 def _read(text: str) -> tuple[float, float, float]:

@@ -52,6 +52,12 @@ def numbers(table: Table, column: Column) -> NDArray[np.float64]:
     return np.array([readings[value][chosen] if value else math.nan for value in column.values], float)[column.codes]
 
 
+def without_exponent(text: str) -> str:
+    """NumPy saves 1 as 1.000000e+00, where an answer or an hour is meant."""
+    is_scientific = re.fullmatch(r"[-+]?\d(\.\d+)?e[-+]\d\d", text, re.ASCII | re.IGNORECASE)
+    return f"{float(text):.15g}" if is_scientific else text
+
+
 def _marks_shown(column: Column) -> dict[str, str]:
     """Each decimal mark that some value of a column of numbers needs, with such a value."""
     marks: dict[str, str] = {}

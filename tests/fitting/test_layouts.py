@@ -45,6 +45,10 @@ def test_a_programs_blank_is_no_task_and_no_person(samples, read):
     assert read("task,worker,label\n1,JB,1\n1,NA,1\n2,NA,0\n").worker_names == ["JB", "NA"]
 
 
+def test_a_name_in_other_capitals_does_not_set_it_against_the_number(samples, read):
+    assert size(read((samples / "guest_workers.csv").read_text().replace("heron", "HERON", 1))) == (20, 4, 5)
+
+
 def test_columns_named_as_answers_are_the_readers(samples):
     export = read_export(samples / "status_columns.csv", Hints(positive=["2"]))
     assert (export.worker_names, export.labels.label.sum()) == (["ria_verdict", "sol_verdict"], 9)

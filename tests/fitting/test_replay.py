@@ -5,10 +5,10 @@ import pytest
 import crowdsim
 from benchmarks.simulated_export import simulate_job
 from crowdsim.analysis.estimates import student
-from crowdsim.fitting import replay
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
-from crowdsim.fitting.playback import Playback
 from crowdsim.fitting.reading import Hints, read_export
+from crowdsim.fitting.replaying import study as replay
+from crowdsim.fitting.replaying.playback import Playback
 from crowdsim.world.streams import Stream
 
 COLUMNS = ["task", "worker", "label", "truth"]

@@ -39,8 +39,10 @@ STAMPS = pd.Series(
         pd.DataFrame({"date": STAMPS.dt.date, "time": STAMPS.dt.time}),
         pd.DataFrame({"date": STAMPS.dt.date, "hour": STAMPS.dt.hour, "count": 1}),
         STAMPS.to_csv(index=False, header=False),
+        STAMPS.to_frame().assign(kind="x").to_csv(index=False, header=False),
+        WEEK.astype({"hour": float}).to_csv(index=False, float_format="%e"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_one_demand_in_many_forms(save, content):
     weekly = read_arrivals(save(content)).weekly
@@ -78,6 +80,7 @@ def test_counts_with_no_number_of_weeks_say_what_was_assumed(save):
         ("arrived\n2024-01-01 10:00\n2042-01-02 10:00\n", "mistyped date"),
         ("date,hour,referrals\n2024-01-01,9,12\n2024-01-01,10,15\n", '"referrals" could count the arrivals'),
         ("date,scans\n2024-01-01,120\n2024-01-02,95\n", '"scans" could count the arrivals'),
+        ("date,calls\n2024-01-01,\n2024-01-02,\n", '"calls" has no counts'),
         ("a,b\nx,y\n", "neither timestamps nor counts"),
     ],
 )
@@ -173,8 +176,10 @@ def test_a_row_number_is_not_the_count(save, samples):
     assert by_day(read_arrivals(path, ArrivalHints(count="none"))) == pytest.approx([12] * 7)
 
 
-def test_a_length_of_time_is_not_a_time_of_day(samples):
-    assert by_day(read_arrivals(samples / "talk_time.csv")) == pytest.approx([6] * 7)
+def test_a_length_of_time_is_not_a_time_of_day(save, samples):
+    text = (samples / "talk_time.csv").read_text()
+    for spelt in (text, text.upper(), text.replace("2024-03-04", "45355").replace("2024-03-05", "45356")):
+        assert by_day(read_arrivals(save(spelt))) == pytest.approx([6] * 7)
 
 
 def test_advice_among_several_times_names_the_earliest(save):

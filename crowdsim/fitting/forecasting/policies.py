@@ -8,7 +8,7 @@ from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.fitting.recorded import Labels
-from crowdsim.fitting.replay import FEWEST_WITH_TRUTH, GOLD_SHARE, replay_shuffles
+from crowdsim.fitting.replaying.study import FEWEST_WITH_TRUTH, GOLD_SHARE, replay_shuffles
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 

@@ -1,6 +1,7 @@
 """Which answers are positive, which are negative, and which are left out."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from crowdsim.errors import InputError, Problem, shown
 from crowdsim.fitting.reading.rows import CHOICES, LEVELS, Hints
 from crowdsim.fitting.recorded import UNKNOWN, Indices
 from crowdsim.tables import Column, Table, listed
+from crowdsim.tables.numbers import without_exponent
 
 _YES_OR_NO = [
     pair.split("/")
@@ -32,8 +34,9 @@ _NO_ANSWER |= {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}  # a 
 
 
 def spelling(answer: str) -> str:
-    """One spelling for `Yes` and `yes`, and for `1`, `+1` and `1.0`."""
-    text = " ".join(answer.split()).casefold().replace("\u2212", "-")
+    """One spelling for `Yes.` and `yes`, and for `1`, `+1` and `1.0`."""
+    text = " ".join(unicodedata.normalize("NFKC", answer).split()).casefold().replace("\u2212", "-")
+    text = without_exponent(re.sub(r"(?<=[^\W\d])\.$", "", text))
     number = re.fullmatch(r"\+?(-?\d+)(?:[.,]0{1,2})?", text)
     return number[1] if number else text
 

@@ -51,10 +51,14 @@ def choose_identifier(table: Table, given: str | None, names: Iterable[str], fla
 
     Of those it takes the one with the fewest blanks: a guest may have a name and no number.
     """
-    found = named(table, names)
-    rivals = [other for other in found[1:] if varies_within(found[0], other) or varies_within(other, found[0])]
-    fullest = max(found, key=lambda column: np.sum(~column.where(is_missing)), default=None)
-    return choose(table, given, found[:1] + rivals if rivals or not fullest else [fullest], flag, role)
+    found = sorted(named(table, names), key=lambda column: np.sum(column.where(is_missing)))
+    folded = {column: column.map(str.casefold) for column in found} if len(found) > 1 else {}
+    rivals = [
+        other
+        for other in found[1:]
+        if varies_within(folded[found[0]], folded[other]) or varies_within(folded[other], folded[found[0]])
+    ]
+    return choose(table, given, found[:1] + rivals, flag, role)
 
 
 def listed_columns(table: Table, given: str) -> list[Column]:

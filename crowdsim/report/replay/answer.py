@@ -1,6 +1,6 @@
 """What a replay comes to, for any front end."""
 
-from crowdsim.fitting.replay import Replayed
+from crowdsim.fitting.replaying.study import Replayed
 from crowdsim.report.common import labels_words
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.grid import Cell, Grid

@@ -2,7 +2,7 @@
 
 import seaborn as sns
 
-from crowdsim.fitting.replay import Replayed
+from crowdsim.fitting.replaying.study import Replayed
 from crowdsim.report.common.colours import INK, policy_colours
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in
 from crowdsim.report.common.names import policy_title

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from crowdsim.fitting.replay import Replayed
+from crowdsim.fitting.replaying.study import Replayed
 from crowdsim.report.common import labels_words
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_meaning

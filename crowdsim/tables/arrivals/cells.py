@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowdsim.errors import BadValue, InputError
-from crowdsim.tables.numbers import numbers
+from crowdsim.tables.numbers import numbers, without_exponent
 from crowdsim.tables.table import Column, Table
 from crowdsim.week import DAY, HOUR, parse_clock
 
@@ -27,7 +27,7 @@ def nothing_arrives(table: Table) -> InputError:
 
 def parse_hour(text: str) -> int:
     """8, 08:00, 8am and 08:00-09:00 are all the hour from eight."""
-    start = text.partition("-")[0].strip().removesuffix(".0").removesuffix(",0")
+    start = without_exponent(text).partition("-")[0].strip().removesuffix(".0").removesuffix(",0")
     seconds = parse_clock(f"{start}:00" if start.isdigit() else start)
     if seconds % HOUR or seconds == DAY:
         raise BadValue("", "")

@@ -60,6 +60,9 @@ def count_column(table: Table, clock: Floats, hints: ArrivalHints, warnings: lis
     every_few_minutes = len(moments) > 2 and np.median(np.diff(moments)) in (5 * MINUTE, 10 * MINUTE)
     at_round_times = not np.any(moments % ((5 if every_few_minutes else 15) * MINUTE))
     counted = first_named(table, COUNT)
+    if counted is None and at_round_times and (empty := table.find(*COUNT)):
+        remedy = f"Fill it in. If each row is one arrival, add --arrival-count {NO_COLUMN}."
+        raise table.error(f'Column "{empty.name}" has no counts in it.', remedy)
     if counted and not at_round_times and counted in named(table, _ALSO_OF_ONE_TASK):
         warnings.append(
             f'Each row of {Path(table.file).name} was taken for one arrival. If column "{counted.name}" counts '

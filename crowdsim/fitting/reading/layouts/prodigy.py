@@ -9,7 +9,7 @@ from crowdsim.tables.columns import first_named, required
 def prodigy_rows(table: Table, hints: Hints) -> Rows | None:
     answer = table.find("answer")
     people = [column for column in table.columns if column.name in ("_annotator_id", "_session_id")]
-    if not (answer and people and set(answer.values) <= {"accept", "reject", "ignore", ""}):
+    if not (answer and people and {"accept", "reject"} & set(answer.values)):
         return None
     disowned = {"skipped": answer.where("ignore".__eq__)}
     # Its `label` is the question that was put, and not the answer.

@@ -11,8 +11,8 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.workers import map_in_workers
 from crowdsim.fitting.accuracy.measures import best_guess
-from crowdsim.fitting.playback import Playback
 from crowdsim.fitting.recorded import UNKNOWN, Export, Floats, Labels
+from crowdsim.fitting.replaying.playback import Playback
 from crowdsim.world.streams import Stream
 
 GOLD_SHARE = 0.2

@@ -1,0 +1,1 @@
+"""The policies, run on the recorded labels themselves."""
