@@ -71,7 +71,7 @@ def backtest(labels: Labels, plain: bool) -> Backtest | None:
     known = tested.of_tasks(tested.known)
     largest = largest_vote(known)
     majority, weighted, really_wrong, by_rule = [], [], [], []
-    for _ in range(_HALVINGS):
+    for _ in range(_HALVINGS if len(tested) < _MOST_LABELS else 1):  # with so many, one halving is steady enough
         # Dealing the tasks out in order of truth and size gives each half its share of every kind.
         order = np.lexsort((random.random(tested.tasks), tested.per_task, tested.truth))
         halves = tested.of_tasks(order[::2]), tested.of_tasks(order[1::2])

@@ -8,11 +8,12 @@ from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.fitting.recorded import Labels
-from crowdsim.fitting.replaying.study import FEWEST_WITH_TRUTH, GOLD_SHARE, replay_shuffles
+from crowdsim.fitting.replaying.study import FEWEST_WITH_TRUTH, GOLD_SHARE, MOST_REPLAYED, replay_shuffles
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 
 CLOSE_ENOUGH = 1.3
+_FEWEST_CHOICES = 15
 _POLICIES = ("uni", "us")
 _TASKS_A_RUN, _TASKS_IN_ALL_RUNS, _TASKS_IN_ALL_SHUFFLES = 1000, 6000, 4000
 
@@ -47,9 +48,11 @@ def check_policies(labels: Labels, scenario: Scenario, compute: Compute) -> list
         return []
     # With every recorded label in use, a replayed policy has nothing left to choose.
     budgets = [budget for budget in (2, 3, 4) if budget < np.median(known.per_task)][-2:]
-    if not budgets:
+    # Nor has it where a typical label's giver has only a few tasks among those replayed.
+    choices = np.median(known.per_worker[known.worker]) * min(1, MOST_REPLAYED / len(known))
+    if not budgets or choices < _FEWEST_CHOICES:
         return []
-    count = _between(3, _TASKS_IN_ALL_SHUFFLES / ((1 - GOLD_SHARE) * known.tasks), 10)
+    count = _between(2, _TASKS_IN_ALL_SHUFFLES / ((1 - GOLD_SHARE) * known.tasks), 10)
     shuffles = replay_shuffles(known, _POLICIES, list(map(float, budgets)), count, 0, compute)
     real = np.mean([shuffle.errors for shuffle in shuffles], axis=0)
 

@@ -17,7 +17,7 @@ from crowdsim.world.streams import Stream
 
 GOLD_SHARE = 0.2
 
-_MOST_REPLAYED, _MOST_GOLD = 10_000, 50_000  # labels
+MOST_REPLAYED, _MOST_GOLD = 10_000, 50_000  # labels
 _WORTH_PROCESSES = 60_000  # labels in all shuffles
 _FEWEST_TASKS = 10
 FEWEST_WITH_TRUTH = 50
@@ -96,7 +96,7 @@ def replay_shuffles(
 ) -> list[Shuffle]:
     """Replay each policy at each of these rising numbers of labels a task, in `count` shuffles."""
     streams = [Stream((seed, "replay", number)) for number in range(count)]
-    jobs = compute.jobs or (-1 if min(len(labels), _MOST_REPLAYED) * count > _WORTH_PROCESSES else 1)
+    jobs = compute.jobs or (-1 if min(len(labels), MOST_REPLAYED) * count > _WORTH_PROCESSES else 1)
     compute.progress.expect(count)
     shuffles = []
     for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas), streams, min(jobs, count)):
@@ -142,7 +142,7 @@ def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], strea
     random = (stream / "gold").generator
     chosen = random.permutation(labels.known)[: round(GOLD_SHARE * len(labels.known))]
     chosen = labels.first_of(chosen, _MOST_GOLD)
-    rest = labels.of_tasks(np.setdiff1d(np.arange(labels.tasks), chosen)).sample(_MOST_REPLAYED, random)
+    rest = labels.of_tasks(np.setdiff1d(np.arange(labels.tasks), chosen)).sample(MOST_REPLAYED, random)
     playback = Playback(rest, best_guess(labels.of_tasks(chosen)), stream)
 
     # A quota cannot be met on a task that had fewer labels, so the other policies get what UNI really used.
