@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from crowdsim.api.files import File
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
+from crowdsim.api.roster import WORKBOOK, roster_keys
 from crowdsim.report.plan import reasons
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import POLICIES
@@ -17,6 +18,8 @@ from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.study import PlanStudy, plan_study
 from crowdsim.studies.planning.trade_off import BlockShare, TradeOff
 from crowdsim.studies.planning.year import YEAR, Year
+from crowdsim.studies.rostering.study import Rosters
+from crowdsim.studies.shift_design.comparison import Comparison, Side
 from crowdsim.studies.variations import Vary
 
 if TYPE_CHECKING:
@@ -34,6 +37,11 @@ class PlanResult(Result):
     def best(self) -> str | None:
         """The policy with the cheapest feasible plan, if there is one."""
         return self._study.best.policy if self._study.best else None
+
+    @property
+    def impossible(self) -> dict[str, list[str]]:
+        """For each group whose planned posts no roster can fill, the keys of its contract that stand in the way."""
+        return self._study.impossible
 
     @property
     def settings(self) -> dict[str, dict[str, Any]]:
@@ -71,7 +79,15 @@ class PlanResult(Result):
             "runs": study.runs,
             "minimised": study.criteria.minimise,
             "guards": {"on": bool(study.criteria.guards), "dropped": list(study.dropped)},
+            "erlang_c": self._of_erlang(study.erlang) if study.erlang else None,
+            **roster_keys(study.people.rosters if study.people else Rosters(study.scenario, {}, {})),
         }
+
+    def _of_erlang(self, comparison: Comparison) -> dict[str, Any]:
+        def of(side: Side) -> dict[str, Any]:
+            return {"hours": side.hours, "worst_hour": {one.target.name: one.estimate for one in side.worst_hours}}
+
+        return self._of_tested(comparison.erlang.tested) | of(comparison.erlang) | {"plan": of(comparison.plan)}
 
     def _of_plan(self, plan: Plan) -> dict[str, Any]:
         return {
@@ -97,7 +113,7 @@ class PlanResult(Result):
             return self._of_tested(variant.tested) if variant.tested else None
 
         return {
-            "today": self._of_tested(margins.today),
+            "today": margins.today and self._of_tested(margins.today),
             "binding": list(self._study.binding),
             "gives_up": trade_off_data(margins.trade_off),
             "single_runs": margins.single_runs,
@@ -120,6 +136,10 @@ class PlanResult(Result):
         for policy, plan in self._study.plans.items():
             if plan.feasible and policy in POLICIES:
                 yield f"{policy}.yaml", _scenario_file(plan)
+        if self._study.people and not self.impossible:
+            from crowdsim.report.workbook.sheets import rota_workbook
+
+            yield WORKBOOK, rota_workbook(self.answer, self._study.people.rosters, self._study.week)
 
 
 def trade_off_data(found: TradeOff) -> dict[str, Any]:
@@ -129,8 +149,11 @@ def trade_off_data(found: TradeOff) -> dict[str, Any]:
         cohort, part = share.block.cohort, share.block.part
         return {"target": cohort.target.name, "positive": cohort.positive, "hours": part.name, "share": share.on_time}
 
-    hours = [{"plan": of_block(one.plan), "today": one.today and of_block(one.today)} for one in found.worst_hours]
-    changes = {one.measure: {"plan": one.plan.of_tasks, "today": one.today.of_tasks} for one in found.changes}
+    def pair(plan: Any, today: Any) -> dict[str, Any]:
+        return {"plan": plan, "today": today if found.has_today else None}
+
+    hours = [pair(of_block(one.plan), one.today and of_block(one.today)) for one in found.worst_hours]
+    changes = {one.measure: pair(one.plan.of_tasks, one.today.of_tasks) for one in found.changes}
     return changes | {"worst_hours": hours}
 
 
@@ -167,7 +190,8 @@ def plan(
     `guards=False` lets the plan save on whatever the targets do not name, such as the night or missed positives.
     `minimise` may be "error" or "missed", to find the best that `targets.cost` can buy. By default it is "total_cost"
     if the scenario has `prices`, and otherwise "cost".
-    Where no plan is feasible, the result's `best` is None.
+    Where no plan is feasible, the result's `best` is None. Where `shift_choices` or `at_least` leave some hour that
+    no rota can cover, it raises Infeasible.
     """
     locked = [lock] if isinstance(lock, str) else lock
     loaded, chosen = with_policies(scenario, policies)

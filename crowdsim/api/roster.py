@@ -72,7 +72,8 @@ class RosterResult(Result):
         from crowdsim.report.workbook.sheets import rota_workbook
 
         if not self.impossible:
-            yield WORKBOOK, rota_workbook(self.answer, self._study.rosters)
+            run = self._study.run
+            yield WORKBOOK, rota_workbook(self.answer, self._study.rosters, run.weeks.get(run.featured))
 
 
 def roster_keys(rosters: Rosters) -> dict[str, Any]:

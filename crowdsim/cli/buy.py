@@ -5,7 +5,6 @@ import typer
 from crowdsim.cli import options
 from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
-from crowdsim.cli.terminal import INFEASIBLE, tell
 
 
 def command(
@@ -19,12 +18,8 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Choose suppliers for a training set, at posted prices or by auction."""
-    from crowdsim import Infeasible, buy
+    from crowdsim import buy
 
     overrides = options.overrides(settings, replications=replications, seed=seed)
     folder = results_folder(out, no_report, market)
-    try:
-        deliver(lambda: buy(market, overrides, limits=not no_limits), show, folder, as_json)
-    except Infeasible as refusal:
-        tell(f"error: {refusal}")
-        raise typer.Exit(INFEASIBLE) from None
+    deliver(lambda: buy(market, overrides, limits=not no_limits), show, folder, as_json)

@@ -44,9 +44,10 @@ def command(
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-plan")
     search = partial(plan, loaded, keys, lock=lock or (), guards=not no_guards, minimise=minimise, **how)
     result = deliver(search, show, folder, as_json)
-    if result.best is None:
+    if result.best is None or result.impossible:
         if as_json:
             tell(result.answer.headline)
         raise Exit(INFEASIBLE)
     if folder:
         tell(f"Scenario: {folder / f'{result.best}.yaml'}")
+        tell(f"Workbook: {folder / 'rota.xlsx'}")

@@ -15,7 +15,7 @@ from typing import IO, Any
 import typer
 from rich.console import Console
 
-from crowdsim import InputError, InputWarning
+from crowdsim import Infeasible, InputError, InputWarning
 from crowdsim.printable import printable
 
 BAD_INPUT, INFEASIBLE, INTERRUPTED = 2, 3, 130
@@ -79,7 +79,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
         except InputError as error:
             for problem in error.problems:
                 tell(f"error: {problem}")
-            raise typer.Exit(BAD_INPUT) from None
+            raise typer.Exit(INFEASIBLE if isinstance(error, Infeasible) else BAD_INPUT) from None
         except MemoryError:
             tell("error: This needs more memory than there is. Simulate less at a time, or use fewer --jobs.")
             raise typer.Exit(BAD_INPUT) from None

@@ -7,9 +7,13 @@ from scipy.optimize import Bounds, LinearConstraint
 
 from crowdsim.market.guarantee import ROUND_OFF, Counts, Floats, Guarantee
 from crowdsim.market.relaxation import SAME_COST, Relaxation
-from crowdsim.market.solver import quiet_milp
+from crowdsim.studies.milp import quiet_milp
 
 NODE_LIMIT = 5_000  # counted, not timed, so that a busy machine finds the same plan
+# On a programme of two rows these take most of the time. SciPy passes them on to HiGHS, with a warning.
+_BRANCHING_ALONE = {"presolve": False} | {
+    f"mip_heuristic_run_{name}": False for name in ("feasibility_jump", "rins", "rens", "root_reduced_cost")
+}
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,7 @@ class _Search:
                     [short * worth + margin, -np.inf],
                     [np.inf, spend * price],
                 ),
-                options={"mip_rel_gap": 0, "node_limit": NODE_LIMIT},
+                options=_BRANCHING_ALONE | {"mip_rel_gap": 0, "node_limit": NODE_LIMIT},
             )
             if result.x is None:
                 return None, 0.0 if result.status == 2 else np.inf  # 2: there is none

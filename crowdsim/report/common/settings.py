@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from crowdsim.report.common.names import NOUNS
-from crowdsim.report.common.wording import capital, stated, stated_share
-from crowdsim.scenario.model import Scenario
+from crowdsim.report.common.wording import capital, counted, stated, stated_share
+from crowdsim.scenario.model import Scenario, Shift
 from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.variations import as_typed
 
@@ -49,6 +49,9 @@ def setting_title(scenario: Scenario, key: str) -> str:
 def setting_value(key: str, value: Any) -> str:
     if type(value) in (int, float):
         return (stated_share if key.rpartition(".")[2] in _SHARES else stated)(value)
+    if key.endswith(".shifts") and isinstance(value, dict):
+        shifts = map(Shift.model_validate, value.values())
+        return f"{counted(sum(shift.staff * shift.hours_a_week for shift in shifts), 'hour')} a week"
     return "none" if value is None else as_typed(value)
 
 

@@ -4,7 +4,9 @@ from crowdsim.report.common.answer import Answer, KeyFigure
 from crowdsim.report.common.grid import Grid
 from crowdsim.report.plan import tables, words
 from crowdsim.report.plan.headline import headline
+from crowdsim.report.plan.shifts import chosen_shifts
 from crowdsim.report.plan.trade_off import trade_off_grid
+from crowdsim.report.roster.parts import key_figures as roster_figures
 from crowdsim.report.run.futures import key_figure as futures_figure
 from crowdsim.studies.planning.study import PlanStudy
 
@@ -25,11 +27,11 @@ def first_tables(study: PlanStudy) -> list[Grid]:
     """Return the rota and what it gives up, which stand on the first screen."""
     if study.margins is None:
         return []
-    return [tables.rota(study), trade_off_grid(study.scenario, study.margins.trade_off)]
+    return [*chosen_shifts(study), tables.rota(study), trade_off_grid(study.scenario, study.margins.trade_off)]
 
 
 def _tone(study: PlanStudy) -> str:
-    if study.best is None:
+    if study.best is None or study.impossible:
         return "missed"
     return "unclear" if study.dropped or study.timeless else "met"
 
@@ -38,8 +40,12 @@ def _key_figures(study: PlanStudy) -> list[KeyFigure]:
     found = []
     for one in tables.figures(study, tables.main_sums(study)):
         cell, limit = one.cell(study.nearest.tested.outcome), tables.limit(study, one)
-        today = f"today: {one.cell(study.margins.today.outcome).text}" if study.margins else "in the nearest plan"
+        today = "" if study.margins else "in the nearest plan"
+        if study.margins and study.margins.today:
+            today = f"today: {one.cell(study.margins.today.outcome).text}"
         notes = (cell.note, limit and f"target: {limit}", today)
         found.append(KeyFigure(one.name, cell.text, "\n".join(filter(None, notes)), cell.verdict))
+    if study.people:
+        found += roster_figures(study.people.rosters, study.people.today)
     holding = study.nearest.tested.holding
     return found + ([futures_figure(holding)] if holding else [])

@@ -4,6 +4,7 @@ from crowdsim.report.common.colours import GREY, policy_colours
 from crowdsim.report.common.figures import Chart, canvas, chart, interval_rows, rows_height, ticks_in
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure
+from crowdsim.report.run.week_charts import demand_and_capacity
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -17,7 +18,13 @@ def costs(study: PlanStudy) -> Chart | None:
         for policy, plan in study.plans.items()
         if plan.feasible
     ]
-    rows.append(("As it stands", study.margins.today.outcome.figures[spending.key], GREY))
+    caption = "Each policy's cheapest feasible plan."
+    if today := study.margins.today:
+        rows.append(("As it stands", today.outcome.figures[spending.key], GREY))
+        caption += (
+            " The grey dot is today's staffing and rule under the best plan's policy, "
+            "whether or not that meets the targets."
+        )
     with canvas(rows_height(len(rows))) as ax:
         interval_rows(ax, rows)
         ax.set(xlabel=spending.name, xlim=(0, 1.08 * ax.get_xlim()[1]))
@@ -25,7 +32,14 @@ def costs(study: PlanStudy) -> Chart | None:
         return chart(
             ax,
             title="What it takes to meet the targets",
-            alt=f"{spending.name} of each policy's cheapest plan, and of the scenario as it stands.",
-            caption="Each policy's cheapest feasible plan. The grey dot is today's staffing and rule under the best "
-            "plan's policy, whether or not that meets the targets.",
+            alt=f"{spending.name} of each policy's cheapest plan{', and of the scenario as it stands' * bool(today)}.",
+            caption=caption,
         )
+
+
+def through_the_week(study: PlanStudy) -> Chart | None:
+    """Draw the people on new shifts against the work. The shifts are too many for bars, and have their own table."""
+    if not (study.best and study.week and study.ranges.design.groups):
+        return None
+    without_shifts = study.best.tested.scenario.model_copy(update={"predictors": {}})
+    return demand_and_capacity(without_shifts, study.best.policy, study.week)

@@ -1,6 +1,6 @@
 """The recommendation in one sentence: whom to roster, under which rule, for how much."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from crowdsim.analysis.estimates import Estimate
@@ -10,11 +10,13 @@ from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import settings_text
 from crowdsim.report.common.wording import capital, counted, listed, mean, share, stated_share
 from crowdsim.report.plan.reasons import why_not
+from crowdsim.report.plan.shifts import posts_by_times, weekly_hours
+from crowdsim.report.roster.words import no_roster
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
-from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.rota import shifts_key, staffed_teams
 from crowdsim.studies.planning.rules import AGREE, CONFIDENCE, QUOTA, THRESHOLD
 from crowdsim.studies.planning.study import PlanStudy
 from crowdsim.studies.variations import is_within
@@ -25,21 +27,26 @@ def headline(study: PlanStudy) -> str:
     if plan is None or margins is None:
         return why_not(study, study.nearest)[0]
     scenario = plan.tested.scenario
-    lead = f"Roster {whom(scenario)} under" if staffed_teams(scenario) else "Use"
+    lead = f"Roster {whom(scenario, study.ranges.design.groups)} under" if staffed_teams(scenario) else "Use"
     rule = stopping_rule(scenario, plan.policy) + _other_keys(plan.tested)
     cost = spent(scenario, study.spending, plan.tested.outcome)
-    change = against(study, study.spending, margins.change, margins.today, "the scenario as it stands")
-    advice = f"{lead} {policy_title(plan.policy)}{rule}, for {cost}: {change}."
-    return " ".join([*no_guide(scenario, study.timeless), advice])
+    advice = f"{lead} {policy_title(plan.policy)}{rule}, for {cost}"
+    if margins.today:
+        advice += f": {against(study, study.spending, margins.change, margins.today, 'the scenario as it stands')}"
+    unrosterable = [no_roster(study.people.rosters)] if study.people and study.impossible else []
+    return " ".join([*unrosterable, *no_guide(scenario, study.timeless), f"{advice}."])
 
 
-def whom(scenario: Scenario) -> str:
-    """'physicians (4 on early, 3 on night) and 2 seniors'."""
+def whom(scenario: Scenario, with_new_shifts: Collection[str] = ()) -> str:
+    """'physicians (4 on early, 3 on night) and 2 seniors'. New shifts are many, so they are left to their table."""
     parts = []
     for name, found in groupby(staffed_teams(scenario).values(), lambda team: team.group_name):
-        teams = list(found)
+        teams, group = list(found), scenario.predictors[name]
         posts = sum(team.headcount for team in teams)
-        if teams[0].shift and posts:
+        if name in with_new_shifts and posts:
+            shifts = counted(len(posts_by_times(group)), "shift")
+            parts.append(f"{name} ({counted(weekly_hours(group), 'hour')} a week, on the {shifts} below)")
+        elif teams[0].shift and posts:
             parts.append(f"{name} ({_on_shifts(teams)})")
         else:
             count = {0: "no", 1: "1 of the"}.get(posts, f"{posts:,}")
@@ -54,12 +61,13 @@ def achievement(study: PlanStudy) -> Iterator[str]:
     shown, ours, today = figure(scenario, measure), study.best.tested, study.margins.today
     if measure in MISTAKES:
         budget = target_limit(scenario, ours.outcome.judgements["cost"].target)
-        found, before = (mean(one.outcome.figures[measure], share) for one in (ours, today))
-        yield f"It is the best plan found for {budget}: “{shown.name}” is {found}, against {before} today."
+        found = mean(ours.outcome.figures[measure], share)
+        before = f", against {mean(today.outcome.figures[measure], share)} today" if today else ""
+        yield f"It is the best plan found for {budget}: “{shown.name}” is {found}{before}."
     elif measure == "total_cost":
-        change = against(study, measure, study.margins.change_in_total, today, "today")
+        change = f", {against(study, measure, study.margins.change_in_total, today, 'today')}" if today else ""
         total = mean(ours.outcome.figures[measure], shown.unit)
-        yield f"Pay and harm together, at your prices, are then the least found: {total} {period(scenario)}, {change}."
+        yield f"Pay and harm together, at your prices, are then the least found: {total} {period(scenario)}{change}."
 
 
 def against(study: PlanStudy, measure: str, change: Estimate | None, other: Tested, name: str) -> str:
@@ -106,6 +114,7 @@ def _rule(scenario: Scenario, policy: str) -> Iterator[str]:
 
 def _other_keys(tested: Tested) -> str:
     told = (*staffed_teams(tested.scenario), QUOTA, CONFIDENCE, THRESHOLD, AGREE, "dispatch.max_labels")
+    told += tuple(map(shifts_key, tested.scenario.predictors))
     others = {key: value for key, value in tested.settings.items() if not any(is_within(key, k) for k in told)}
     return f", with {settings_text(tested.scenario, others)}" if others else ""
 

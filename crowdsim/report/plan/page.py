@@ -6,6 +6,8 @@ from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.rendering import render
 from crowdsim.report.plan import charts, reasons, tables, words
 from crowdsim.report.plan.answer import first_tables, plan_answer
+from crowdsim.report.plan.shifts import erlang_grids
+from crowdsim.report.roster.parts import drawings
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -22,6 +24,9 @@ def plan_page(study: PlanStudy, command: str | None) -> str:
         warnings=study.warnings,
         first_tables=first_tables(study),
         margins=_margins(study) if study.best else None,
+        rosters=drawings(study.people.rosters) if study.people else [],
+        erlang=erlang_grids(study),
+        week=charts.through_the_week(study),
         over_uni=words.over_uni(study),
         costs=charts.costs(study),
         by_policy=tables.by_policy(study),

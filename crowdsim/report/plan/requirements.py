@@ -17,6 +17,7 @@ GUARD_NAMES = {
     "hours": "No hours are abandoned",
     "misses": "Misses do not pay for it",
     "work": "Work is not dropped",
+    "at_least": "at_least",
 }
 _TO_LOOSEN = {
     "keeps_up": "ease that target",
@@ -29,6 +30,8 @@ _MOST_BLOCKS = 3  # named in one sentence
 def requirement_name(scenario: Scenario, requirement: Requirement) -> str:
     """'the target “Wrong decisions” (at most 5%)', 'the guard “Work is not dropped” (never seen: at most 1%)'."""
     target = requirement.target
+    if requirement.guard == "at_least":
+        return "the fewest posts that “at_least” allows"
     if target is None:
         return "the need to keep up with the work"
     if target.measure == HOLDS:
@@ -60,6 +63,8 @@ def guard_binds(scenario: Scenario, requirement: Requirement, what: str) -> str:
     """Say what rules out `what`, which meets the targets at the stated values."""
     if requirement.guard is None:
         return f"With {what}, the targets hold in only about {mean(requirement.estimate, percent)} of your futures."
+    if requirement.guard == "at_least":
+        return f"With {what}, some hours have fewer posts than “at_least” allows."
     remedy = ", or ".join(filter(None, (_TO_LOOSEN.get(requirement.guard), "pass --no-guards")))
     name = GUARD_NAMES[requirement.guard]
     return f"The guard “{name}” binds: with {what}, {breach(scenario, requirement)}. To loosen it, {remedy}."

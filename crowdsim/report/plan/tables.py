@@ -18,7 +18,8 @@ from crowdsim.studies.planning.study import PlanStudy
 
 def rota(study: PlanStudy) -> Grid:
     """Of the best plan. A batch has no weeks, so it gets only its posts."""
-    lines = rota_of(study.best.tested.scenario, study.scenario) if study.best else []
+    chosen = study.ranges.design.groups  # their shifts have tables of their own
+    lines = rota_of(study.best.tested.scenario, study.scenario, chosen) if study.best else []
     columns = 3 if study.scenario.is_batch else 5
     rows = [
         [
@@ -33,12 +34,15 @@ def rota(study: PlanStudy) -> Grid:
     note = "A post is one person on duty."
     if not study.scenario.is_batch:
         note += (
-            f" Hours are as rostered, without absence or overtime. A full-time equivalent is {FULL_TIME} hours a week, "
-            "with leave excluded: add your own cover for holidays, sickness and training."
+            f" Hours are as rostered, without absence or overtime. A full-time equivalent is {FULL_TIME} hours a week"
         )
+        if all(line.team.group.contract for line in lines if line.team):
+            note += ", which is not the head count."
+        else:
+            note += ", with leave excluded. For a head count with cover, give a group on shifts a contract."
     if any(group.arrivals for group in study.scenario.predictors.values()):
         note += " Those who drop in are in the cost, but not on the rota."
-    return Grid("The rota", list(map(Cell, head)), rows, note)
+    return Grid("The other posts" if chosen else "The rota", list(map(Cell, head)), rows, note)
 
 
 def by_policy(study: PlanStudy) -> Grid:
@@ -61,9 +65,10 @@ def by_policy(study: PlanStudy) -> Grid:
 
 def neighbours(study: PlanStudy) -> Grid:
     assert study.best and study.margins
-    teams, rows = staffed_teams(study.scenario), []
+    planned = study.best.tested.scenario
+    teams, rows = staffed_teams(planned), []
     for one in study.margins.neighbours:
-        name = setting_title(study.scenario, one.key)
+        name = setting_title(planned, one.key)
         if one.key in teams:
             rows.append((Cell(f"{name}: one {'more' if one.step > 0 else 'fewer'}", counted(one.value, "post")), one))
         else:

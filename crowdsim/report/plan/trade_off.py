@@ -19,9 +19,10 @@ def trade_off_grid(scenario: Scenario, found: TradeOff, what: str = "plan") -> G
     ]
     rows += [_hours_row(scenario, hours) for hours in found.worst_hours]
     head = [Cell("Measure"), Cell("Today"), Cell(f"With the {what}")]
-    note = "Today is the scenario as it stands, under the same policy."
-    if found.worst_hours:
-        note += f" Hours are those in which {nouns.tasks} arrive, in blocks of four."
+    hours = f"Hours are those in which {nouns.tasks} arrive, in blocks of four." if found.worst_hours else ""
+    if not found.has_today:
+        return Grid(f"The {what}'s weak points", head[::2], [row[::2] for row in rows], hours)
+    note = f"Today is the scenario as it stands, under the same policy. {hours}".strip()
     return Grid(f"What the {what} gives up", head, rows, note)
 
 

@@ -28,7 +28,10 @@ from crowdsim.report.plan.requirements import (
     requirement_names,
     unit_of,
 )
+from crowdsim.report.plan.shifts import on_erlang
 from crowdsim.report.plan.trade_off import trade_off_sentences
+from crowdsim.report.roster.parts import sentences as roster_sentences
+from crowdsim.report.roster.words import head_count, whom_to_employ
 from crowdsim.report.run.futures import percent
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
@@ -46,11 +49,22 @@ def follow_up(study: PlanStudy) -> list[str]:
         dropped_guards(study.scenario, study.dropped, "plan"),
         [*achievement(study), *_a_year(study), *_proof(study)],
         _safety(study),
+        *([sentence] for sentence in _people(study)),
+        on_erlang(study),
         trade_off_sentences(study.scenario, study.margins.trade_off),
         _binding(study),
         _cheapest_unproven(study),
     )
     return list(filter(None, map(" ".join, paragraphs)))
+
+
+def _people(study: PlanStudy) -> list[str]:
+    """A plan minimises the pay for posts, and the payroll need not follow that. So both are said."""
+    if study.people is None or study.impossible or not study.people.rosters.found:
+        return []
+    first, *others = roster_sentences(study.people.rosters)
+    today = f", where today's posts take {head_count(study.people.today):,}" if study.people.today else ""
+    return [f"Employ {whom_to_employ(study.people.rosters)}{today}. {first}", *others]
 
 
 def _safety(study: PlanStudy) -> Iterator[str]:
@@ -88,7 +102,8 @@ def _a_year(study: PlanStudy) -> Iterator[str]:
     difference = ""
     if change and change.excludes_zero:
         difference = f", {money(WEEKS_A_YEAR * abs(change.mean))} {'less' if change.mean < 0 else 'more'} than today"
-    yield f"Pay for a year is {money(WEEKS_A_YEAR * study.best.tested.outcome.mean('cost'))}{difference}."
+    pay = "Pay for the hours worked in a year" if study.people and study.people.rosters.found else "Pay for a year"
+    yield f"{pay} is {money(WEEKS_A_YEAR * study.best.tested.outcome.mean('cost'))}{difference}."
 
 
 def _proof(study: PlanStudy) -> Iterator[str]:
@@ -103,7 +118,8 @@ def _proof(study: PlanStudy) -> Iterator[str]:
     yield f"The plan {claim} in {counted(tested.assessment.replications, 'fresh run')}{longer}."
     if study.lengthened:
         yield "The file's few days would have misled, so `duration` was lengthened to a whole week."
-    yield _today(study.margins.today)
+    if study.margins.today:
+        yield _today(study.margins.today)
     if not study.criteria.guards:
         yield "The guards are off, so the plan saves on whatever the targets do not name."
 

@@ -3,6 +3,7 @@
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.roster import parts, words
+from crowdsim.report.run.shifts import on_shortage, on_weakest_hours
 from crowdsim.report.run.words import standing
 from crowdsim.studies.rostering.study import RosterStudy
 
@@ -42,5 +43,11 @@ def _on_service(study: RosterStudy) -> list[str]:
         return [f"{under} does not get through its work.{advice}"]
     if not run.judgements[run.featured]:
         return ["The file sets no targets, so nothing says whether these posts are enough."]
-    sentence = f"{under} {standing(run.scenario, run.judgements[run.featured])}."
-    return [sentence + (" To find posts that meet every target, try crowdsim plan." if run.verdict == "missed" else "")]
+    sentences = [f"{under} {standing(run.scenario, run.judgements[run.featured])}."]
+    if week := run.weeks.get(run.featured):
+        sentences += on_weakest_hours(run.scenario, week)
+    if run.shortage:
+        sentences += on_shortage(run.scenario, run.shortage)
+    if run.verdict == "missed":
+        sentences.append("To find posts that meet every target, try crowdsim plan.")
+    return [" ".join(sentences)]

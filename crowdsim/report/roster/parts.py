@@ -1,17 +1,18 @@
 """The rosters of a scenario, as the values that the terminal, the pages and the workbook show."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.colours import series_colours
 from crowdsim.report.common.table import Table
-from crowdsim.report.common.wording import counted, money, number, stated
+from crowdsim.report.common.wording import counted, money_in, number, stated
 from crowdsim.report.roster import words
 from crowdsim.scenario.units import DAY, format_clock
 from crowdsim.studies.rostering.duties import Duty
 from crowdsim.studies.rostering.study import Roster, Rosters
-from crowdsim.week import DAY_NAMES
+from crowdsim.week import DAY_NAMES, WEEKDAYS
 
 DAYS = [name[:3] for name in DAY_NAMES]
 _MOST_PRINTED = 40  # lines, in the terminal
@@ -50,19 +51,25 @@ def sentences(rosters: Rosters) -> list[str]:
     return [*found, " ".join([*words.on_left_out(rosters), words.NOT_THE_LAW])] if found else []
 
 
-def key_figures(rosters: Rosters) -> list[KeyFigure]:
+def key_figures(rosters: Rosters, today: Rosters | None = None) -> list[KeyFigure]:
     """For all rostered groups together. There are none if a group has no roster, as the sums would be too low."""
     if rosters.impossible or not rosters.found:
         return []
-    each = [roster.establishment for roster in rosters.found.values()]
-    head_count, lines = sum(one.head_count for one in each), sum(len(one.lines) for one in rosters.found.values())
+    head_count, lines = words.head_count(rosters), sum(len(one.lines) for one in rosters.found.values())
     cover = f", and {head_count - lines:,} for leave" if head_count > lines else ", with no cover for leave"
-    figures = [KeyFigure("People to employ", number(head_count), counted(lines, "line") + cover)]
-    if payroll := sum(one.payroll for one in each):
-        unpaid = [name for name, roster in rosters.found.items() if not roster.establishment.payroll]
-        note = "without those who have no hourly rate" if unpaid else "every contracted hour, leave included"
-        figures.append(KeyFigure("Payroll a year", money(payroll), note))
+    note = counted(lines, "line") + cover + (f"\ntoday: {words.head_count(today):,}" if today else "")
+    figures = [KeyFigure("People to employ", number(head_count), note)]
+    if _payroll(rosters):
+        money = money_in(rosters.scenario.currency)
+        are_all_paid = all(roster.establishment.payroll for roster in rosters.found.values())
+        note = "every contracted hour, leave included" if are_all_paid else "without those who have no hourly rate"
+        note += f"\ntoday: {money(_payroll(today))}" if today else ""
+        figures.append(KeyFigure("Payroll a year", money(_payroll(rosters)), note))
     return figures
+
+
+def _payroll(rosters: Rosters) -> float:
+    return sum(roster.establishment.payroll for roster in rosters.found.values())
 
 
 def shift_keys(roster: Roster) -> dict[Duty, ShiftKey]:
@@ -70,7 +77,13 @@ def shift_keys(roster: Roster) -> dict[Duty, ShiftKey]:
     duties = sorted({duty for line in roster.lines for duty in line if duty}, key=lambda one: (one.start, one.end, one))
     times = {duty: f"{format_clock(duty.start)} to {format_clock(duty.end % DAY or DAY)}" for duty in duties}
     colours = series_colours(times.values())
-    return {duty: ShiftKey(duty.name, own, _tint(colours[own])) for duty, own in times.items()}
+    return {duty: ShiftKey(_label(duty.name, own), own, _tint(colours[own])) for duty, own in times.items()}
+
+
+def _label(name: str, times: str) -> str:
+    """A shift that a plan named after its times and days needs no days in a column that is headed by one."""
+    short = times.replace(" to ", "-")
+    return short if re.fullmatch(rf"{short}([ -]({'|'.join(WEEKDAYS)}))*", name) else name
 
 
 def _tint(colour: str) -> str:
@@ -90,7 +103,8 @@ def _drawing(rosters: Rosters, name: str) -> Drawing:
         for line, hours in zip(roster.lines, roster.pattern.hours_by_line, strict=True)
     ]
     about = [words.rules_kept(rosters, name), words.to_work(roster)]
-    return Drawing(name, words.how_to_read(roster), lines, list(keys.values()), about, _ledger(rosters, name))
+    legend = [key for key in dict.fromkeys(keys.values()) if key.name != key.times.replace(" to ", "-")]
+    return Drawing(name, words.how_to_read(roster), lines, legend, about, _ledger(rosters, name))
 
 
 def line_tables(rosters: Rosters) -> list[Table]:
@@ -119,8 +133,9 @@ def _ledger(rosters: Rosters, name: str) -> Table:
     rows = [[what, stated(round(value, 1))] for what, value in hours.items()]
     if not paid_for.payroll:
         return Table("Where the contracted hours go", ["Item", "Amount"], rows, "No hourly pay is set.")
+    money, rate = money_in(rosters.scenario.currency), money_in(rosters.scenario.currency, stated)
     if paid_for.extra_pay:
-        rows.append([f"Basic pay a year, at {stated(paid_for.rate)} an hour", money(paid_for.basic_pay)])
+        rows.append([f"Basic pay a year, at {rate(paid_for.rate)} an hour", money(paid_for.basic_pay)])
         rows.append(["Other rates for some of the rostered hours, a year", money(paid_for.extra_pay)])
     rows.append(["Payroll a year", money(paid_for.payroll)])
     left_out = (

@@ -29,12 +29,16 @@ def people(count: int) -> str:
     return counted(count, "person", "people")
 
 
+def head_count(rosters: Rosters) -> int:
+    return sum(roster.establishment.head_count for roster in rosters.found.values())
+
+
 def whom_to_employ(rosters: Rosters) -> str:
     """'19 people as physicians', or '31 people: 19 as physicians and 12 as nurses'."""
     counts = {name: roster.establishment.head_count for name, roster in rosters.found.items()}
     if len(counts) == 1:
-        return f"{people(sum(counts.values()))} as {next(iter(counts))}"
-    return f"{people(sum(counts.values()))} ({listed(f'{count:,} as {name}' for name, count in counts.items())})"
+        return f"{people(head_count(rosters))} as {next(iter(counts))}"
+    return f"{people(head_count(rosters))} ({listed(f'{count:,} as {name}' for name, count in counts.items())})"
 
 
 def no_roster(rosters: Rosters) -> str:

@@ -4,29 +4,55 @@ from collections.abc import Iterator
 
 from crowdsim.analysis.pay_rates import mean_rate
 from crowdsim.report.common.answer import Answer
+from crowdsim.report.common.names import NOUNS, measure_name
+from crowdsim.report.common.wording import capital
 from crowdsim.report.roster import parts, words
 from crowdsim.report.workbook.writing import Cell, Row, Sheet, workbook_bytes
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.units import DAY, HOUR, WEEK
+from crowdsim.studies.by_hour import Week
 from crowdsim.studies.rostering.study import Rosters
 
 _WHOLE, _TENTHS, _MONEY, _SHARE, _CLOCK = "#,##0", "#,##0.0", "#,##0", "0.0%", "hh:mm"
+_ON_HOURS = (
+    "The results by hour are simulated means, for the tasks that arrive in each hour. One hour of one weekday has few "
+    "tasks, so its share on time is less sure than a target's, which pools days."
+)
 
 
-def rota_workbook(answer: Answer, rosters: Rosters) -> bytes:
-    sheets = [_summary(answer, rosters), _posts(rosters.scenario)]
+def rota_workbook(answer: Answer, rosters: Rosters, week: Week | None) -> bytes:
+    """A batch has no week, and so no results by hour."""
+    sheets = [_summary(answer, rosters, week), _posts(rosters.scenario)]
     if rosters.found:
         sheets.append(_lines(rosters))
+    if week:
+        sheets.append(_by_hour(rosters.scenario, week))
     return workbook_bytes(sheets)
 
 
-def _summary(answer: Answer, rosters: Rosters) -> Sheet:
+def _summary(answer: Answer, rosters: Rosters, week: Week | None) -> Sheet:
     rows: list[Row] = [[Cell(answer.headline, is_bold=True)]]
     rows += [[sentence] for sentence in (*answer.caveats, *answer.sentences)]
+    rows += [[what, "all posts", figure] for what, figure in _rota_figures(rosters.scenario)]
     for name in rosters.found:
         rows += [[what, name, figure] for what, figure in _roster_figures(rosters, name)]
         rows.append([f"{words.how_to_read(rosters.found[name])} {words.rules_kept(rosters, name)}"])
+    if week:
+        rows.append([_ON_HOURS])
     return Sheet("Summary", [rosters.scenario.name, "Of", "Figure"], rows)
+
+
+def _rota_figures(scenario: Scenario) -> Iterator[tuple[str, Cell]]:
+    weekly = [_team_figures(team)[-2:] for team in _teams_with_posts(scenario) if not scenario.is_batch]
+    hours, pay = (sum(own[place] for own in weekly) for place in (0, 1))
+    if hours:
+        yield "Rostered hours a week", Cell(hours, _TENTHS)
+    if pay:
+        yield _in_money("Rostered pay a week", scenario), Cell(pay, _MONEY)
+
+
+def _teams_with_posts(scenario: Scenario) -> list[Team]:
+    return [team for team in scenario.teams if team.group.arrivals is None and team.headcount]
 
 
 def _roster_figures(rosters: Rosters, name: str) -> Iterator[tuple[str, Cell]]:
@@ -48,7 +74,7 @@ def _in_money(heading: str, scenario: Scenario) -> str:
 
 def _posts(scenario: Scenario) -> Sheet:
     """A shift stands on the day on which it starts."""
-    teams = [team for team in scenario.teams if team.group.arrivals is None and team.headcount]
+    teams = _teams_with_posts(scenario)
     is_paid = any(team.per_hour for team in teams)
     head = ["Group", "Shift", "Start", "End", *parts.DAYS, "Hours a week"]
     head += [_in_money("Rostered pay a week", scenario)] if is_paid else []
@@ -85,3 +111,24 @@ def _lines(rosters: Rosters) -> Sheet:
             days = (Cell(duty.name, fill=keys[duty].colour) if duty else None for duty in line)
             rows.append([name, place, *days, Cell(hours, _TENTHS)])
     return Sheet("Roster", ["Group", "Line", *parts.DAYS, "Hours"], rows)
+
+
+def _by_hour(scenario: Scenario, week: Week) -> Sheet:
+    nouns = NOUNS[scenario.domain]
+    columns = {capital(nouns.tasks): (week.tasks, _TENTHS)}
+    columns |= {measure_name(measure, nouns): (shares, _SHARE) for measure, shares in week.on_time.items()}
+    columns |= {
+        "Hours of work that they bring": (week.work, _TENTHS),
+        "People present": (week.present, _TENTHS),
+        "Share of them busy": (week.utilisation, _SHARE),
+        f"{capital(nouns.tasks)} still open": (week.backlog, _TENTHS),
+    }
+    rows: list[Row] = [
+        [
+            parts.DAYS[hour // 24],
+            Cell(hour % 24 / 24, _CLOCK),
+            *(Cell(round(float(values[hour]), 4), style) for values, style in columns.values()),
+        ]
+        for hour in range(len(week.tasks))
+    ]
+    return Sheet("By hour", ["Day", "From", *columns], rows)

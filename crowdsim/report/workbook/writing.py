@@ -113,7 +113,7 @@ def _write_cell(page: Any, row: int, column: int, cell: Cell, style: Any) -> Non
 def _width(heading: str, cells: list[Cell]) -> int:
     """In characters. A heading wraps between its words."""
     texts = [cell.value if isinstance(cell.value, str) else f"{cell.value or 0:,.1f}" for cell in cells]
-    return min(max(map(len, [*heading.split(), *texts])) + 4, _WIDEST)
+    return min(max(len(heading) // 2, *map(len, [*heading.split(), *texts])) + 5, _WIDEST)
 
 
 def _height(row: list[Cell], widths: list[int]) -> int:

@@ -9,4 +9,4 @@ from crowdsim.studies.planning.trials import Evaluator, Trial
 def assessment(evaluator: Evaluator, trial: Trial, replications: int) -> Assessment:
     sample = evaluator.sample(trial, replications)
     targets = {name: on_target(judgement) for name, judgement in judge(trial.scenario, sample).items()}
-    return Assessment(targets | on_guards(evaluator, sample), replications)
+    return Assessment(targets | on_guards(evaluator, trial.scenario, sample), replications)

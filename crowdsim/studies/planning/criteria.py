@@ -10,7 +10,8 @@ from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import Outcome
 
 # It keeps up; no hours are abandoned; misses do not pay for it; work is not dropped.
-Guard = Literal["keeps_up", "hours", "misses", "work"]
+# `at_least` is the file's own, so it is judged like them but cannot be turned off.
+Guard = Literal["keeps_up", "hours", "misses", "work", "at_least"]
 GUARDS: tuple[Guard, ...] = ("keeps_up", "hours", "misses", "work")
 WAIVABLE: tuple[Guard, ...] = ("hours", "misses")  # where no plan at all can keep them
 MISTAKES = ("error", "missed")  # which a budget can be spent against

@@ -3,11 +3,15 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.sample import OVERLOAD, Sample
 from crowdsim.analysis.targets import Target, Verdict, excess, verdict
+from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.blocks import on_hours
 from crowdsim.studies.planning.requirements import Requirement
+from crowdsim.studies.planning.rota import least_posts, posts_of_group
 from crowdsim.studies.planning.trials import Evaluator
 
 KEEPING_UP, MISSES, UNSEEN = "overloaded", "missed", "never_labelled"  # names of requirements
@@ -18,10 +22,10 @@ MISSES_OVER_ERROR = 1.5
 _NO_SIGN, _CLEAR, _BEYOND_DOUBT = 0.5, 1.0, 1.6
 
 
-def on_guards(evaluator: Evaluator, sample: Sample) -> dict[str, Requirement]:
+def on_guards(evaluator: Evaluator, plan: Scenario, sample: Sample) -> dict[str, Requirement]:
     """Judge all that these runs can tell, which leaves out the year. An overloaded plan fails even without guards."""
     guards = evaluator.criteria.guards
-    found = {KEEPING_UP: on_keeping_up(sample)}
+    found = {KEEPING_UP: on_keeping_up(sample)} | dict(on_at_least(evaluator.today.scenario, plan))
     if "hours" in guards:
         found |= on_hours(evaluator.guarded_hours, sample)
     if "misses" in guards and evaluator.today.scenario.targets.missed is None:
@@ -29,6 +33,16 @@ def on_guards(evaluator: Evaluator, sample: Sample) -> dict[str, Requirement]:
     if "work" in guards:
         found |= _on_dropped_work(evaluator, sample)
     return {name: one for name, one in found.items() if name not in evaluator.criteria.waived}
+
+
+def on_at_least(today: Scenario, plan: Scenario) -> Iterator[tuple[str, Requirement]]:
+    """Judge each group's fewest posts, which takes no runs."""
+    for name, group in today.predictors.items():
+        if group.at_least and name in plan.predictors:
+            least = least_posts(today, name)
+            lacking = np.maximum(least - posts_of_group(plan, name), 0).sum() / max(least.sum(), 1)
+            found: Verdict = "missed" if lacking else "met"
+            yield f"at_least.{name}", Requirement(found, lacking and 0.5 + 2 * lacking, None, guard="at_least")
 
 
 def on_keeping_up(sample: Sample) -> Requirement:

@@ -2,7 +2,7 @@
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.studies.planning.race import LOOKS
-from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.rota import is_shifts_key, staffed_teams
 from crowdsim.studies.planning.trials import Evaluator, Trial
 
 _BEYOND_DOUBT = 1.6  # half-widths of a 95% interval; a search makes hundreds of comparisons
@@ -17,7 +17,11 @@ def gap(evaluator: Evaluator, one: Trial, other: Trial, settle: bool) -> float:
     """
     measure, scenario = evaluator.criteria.minimise, one.scenario
     posts = staffed_teams(scenario)
-    same_rule = all(value == other.settings.get(key) for key, value in one.settings.items() if key not in posts)
+    same_rule = all(
+        value == other.settings.get(key)
+        for key, value in one.settings.items()
+        if key not in posts and not is_shifts_key(scenario, key)
+    )
     looks = _LOOKS_IF_ALIKE if same_rule and len(scenario.predictors) == 1 else _LOOKS
     for replications in looks if settle else looks[:1]:
         own, others = evaluator.sample(one, replications), evaluator.sample(other, replications)

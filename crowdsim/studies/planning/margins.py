@@ -13,12 +13,13 @@ from crowdsim.studies.planning.confirmation import Tested, measure_at, screened
 from crowdsim.studies.planning.guards import MISSES
 from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.requirements import Requirement, single_runs_meeting
-from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.rota import is_shifts_key, post_hours, shifts_key, staffed_teams
 from crowdsim.studies.planning.trade_off import TradeOff, trade_off
 from crowdsim.studies.planning.trials import Evaluator
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
 _FEWEST, _MOST = 40, 160  # replications of each neighbour
+_CHOSEN_SHIFTS = 8  # of those that the plan chose itself, so many are tried with a post fewer
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Variant:
 
 @dataclass(frozen=True)
 class Margins:
-    today: Tested  # the scenario as it stands, under the plan's policy
+    today: Tested | None  # the scenario as it stands, under the plan's policy; None if a group has no shifts yet
     change: Estimate | None  # in spending since today, paired
     change_in_total: Estimate | None  # likewise in pay and harm, where harm has prices
     neighbours: list[Variant]
@@ -55,7 +56,7 @@ class Margins:
         return {name: first[name] for name, _ in Counter(name for name, _ in stops).most_common()}
 
 
-def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending: str) -> Margins:
+def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending: str, has_today: bool) -> Margins:
     replications = min(max(plan.assessment.replications, _FEWEST), _MOST)
     scenario = plan.scenario
     correlation = round(min(scenario.tasks.correlation + MORE_CORRELATION, (1 + scenario.tasks.correlation) / 2), 6)
@@ -80,8 +81,10 @@ def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending
             tested = screened(fresh, tested)
         extra = amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
         variants.append(Variant(key, value, step, tested, extra))
-    today = screened(fresh, measure_at(fresh, fresh.today, plan.assessment.replications))
-    change, in_total = (amount_change(scenario, plan.sample, today.sample, one) for one in (spending, "total_cost"))
+    today = change = in_total = None
+    if has_today:
+        today = screened(fresh, measure_at(fresh, fresh.today, plan.assessment.replications))
+        change, in_total = (amount_change(scenario, plan.sample, today.sample, one) for one in (spending, "total_cost"))
     *neighbours, busier, harder = variants
     single_runs = single_runs_meeting(scenario, plan.sample)
     given_up = trade_off(plan, today, policy_name(fresh.policy))
@@ -110,11 +113,14 @@ def _saves(variant: Variant) -> bool:
 
 def _neighbours(plan: Tested, spaces: Sequence[Space]) -> Iterator[tuple[str, Any, int]]:
     teams = staffed_teams(plan.scenario)
+    chosen = [key for key, team in teams.items() if shifts_key(team.group_name) in plan.settings]
+    largest = sorted(chosen, key=lambda key: -teams[key].headcount * post_hours(teams[key]))[:_CHOSEN_SHIFTS]
     for key, team in teams.items():
-        yield from ((key, team.headcount + step, step) for step in (-1, 1) if team.headcount + step >= 0)
+        steps = (-1, 1) if key not in chosen else (-1,) * (key in largest)
+        yield from ((key, team.headcount + step, step) for step in steps if team.headcount + step >= 0)
     for key, values in searched_values(spaces).items():
-        at = values.index(plan.settings[key])
-        if key not in teams:
+        if key not in teams and not is_shifts_key(plan.scenario, key):
+            at = values.index(plan.settings[key])
             yield from ((key, values[at + step], step) for step in (-1, 1) if 0 <= at + step < len(values))
 
 

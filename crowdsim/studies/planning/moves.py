@@ -13,6 +13,8 @@ _FEW = 7  # values of a key other than staff, which are then all tried: they nee
 def steps(space: Space, plan: Settings) -> Iterator[Settings]:
     """One key changed, or the whole rota scaled."""
     for key, values in space.values.items():
+        if plan[key] not in values:
+            continue  # shifts that moves have improved have no neighbours among the covers
         at = values.index(plan[key])
         if key in space.staff or len(values) > _FEW:
             places = [at + sign * stride for stride in _strides(len(values)) for sign in (-1, 1)]

@@ -11,10 +11,12 @@ from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_c
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.margins import searched_values
 from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
-from crowdsim.studies.planning.ranges import Ranges, Space
+from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.rules import QUOTA
 from crowdsim.studies.planning.search import Search
 from crowdsim.studies.planning.trials import Evaluator
+from crowdsim.studies.shift_design.ranges import DesignRanges
+from crowdsim.studies.shift_design.search import ShiftSearch
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Plan:
 class Planner:
     """Keeps its runs, so that a second search by other criteria simulates only what is new."""
 
-    def __init__(self, ranges: Ranges, policy: str | Policy, compute: Compute) -> None:
+    def __init__(self, ranges: DesignRanges, policy: str | Policy, compute: Compute) -> None:
         self.ranges, self.policy = ranges, policy_name(policy)
         scenario = ranges.scenario
         self._searched = Evaluator(scenario, policy, compute)
@@ -63,7 +65,9 @@ class Planner:
         return self._fresh.judging_by(criteria)
 
     def search(self, criteria: Criteria) -> Search:
-        return Search(self._searched.judging_by(criteria), self.ranges.spaces(self.policy))
+        evaluator, spaces = self._searched.judging_by(criteria), self.ranges.spaces(self.policy)
+        design = self.ranges.design
+        return ShiftSearch(evaluator, spaces, design) if design.needs_moves else Search(evaluator, spaces)
 
     def plan(self, criteria: Criteria) -> Plan:
         search, fresh = self.search(criteria), self.fresh(criteria)

@@ -9,7 +9,7 @@ from typing import Any
 from crowdsim.errors import InputError, Problem, suggest
 from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.scenario.loading import load
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.ranges import as_number, magnitude
 from crowdsim.scenario.units import parse_whole
@@ -106,12 +106,18 @@ class Ranges:
             values: dict[str, Sequence[Any]] = {
                 key: [fixed[key]]
                 if key in fixed
-                else own or range(2 * max(teams[key].headcount, counts[key].alone, 1) + 1)
+                else own or range(2 * max(teams[key].headcount, counts[key].alone, teams[key].group.at_least or 1) + 1)
                 for key, own in keys.items()
             }
             today = {key: value_of(scenario, key) for key in keys} | likeliest_rule(scenario, self.minimise)
             starts = (today | rota for rota in first_rotas(scenario, {key: counts[key] for key in staff}))
             yield Space(values, staff, [_nearest_plan(values, start) for start in starts])
+
+    def most_posts(self, key: str, team: Team) -> float:
+        """The highest count that the search may give this team."""
+        if key in self.given:
+            return max(self.given[key])
+        return team.headcount if self.given or self._is_locked(key) or key in self.unmeasured else math.inf
 
     def _is_locked(self, key: str) -> bool:
         return any(is_within(key, block) or is_within(block, key) for block in self.locked)
@@ -180,6 +186,8 @@ def _nearest_plan(values: dict[str, Sequence[Any]], wanted: Settings) -> Setting
 def nearest_value(values: Sequence[Any], wanted: Any) -> Any:
     if wanted in values:
         return values[values.index(wanted)]
+    if isinstance(wanted, dict) and isinstance(values[0], dict):
+        return wanted  # a group's shifts, which are not confined to a list
     size = magnitude(wanted)
     sizes = [(abs(own - size), value) for value in values if size is not None and (own := magnitude(value)) is not None]
     return min(sizes, key=lambda pair: pair[0])[1] if sizes else values[len(values) // 2]

@@ -23,9 +23,22 @@ def staff_key(team: Team) -> str:
     return f"predictors.{team.group_name}.{f'shifts.{team.shift_name}.' if team.shift else ''}staff"
 
 
+def shifts_key(group: str) -> str:
+    return f"predictors.{group}.shifts"
+
+
+def is_shifts_key(scenario: Scenario, key: str) -> bool:
+    """Whether the key holds all the shifts of a group, as in a plan that chose them."""
+    return key in map(shifts_key, scenario.predictors)
+
+
 def timeless_groups(scenario: Scenario, keys: Collection[str]) -> list[str]:
     """Name the groups whose posts these keys set, and where nothing limits how many labels one post can give."""
-    chosen = (team for key, team in staffed_teams(scenario).items() if key in keys and team.headcount)
+    chosen = (
+        team
+        for key, team in staffed_teams(scenario).items()
+        if team.headcount and (key in keys or shifts_key(team.group_name) in keys)
+    )
     groups = {team.group_name: team.group for team in chosen}
     return [name for name, one in groups.items() if not (one.service.mean or one.other_work.mean or one.capacity)]
 
@@ -63,12 +76,13 @@ class RotaLine(NamedTuple):
         return self.hours / FULL_TIME
 
 
-def rota_of(plan: Scenario, today: Scenario) -> list[RotaLine]:
-    """A line for each team, and if there are several, their total."""
-    before = {key: team.headcount for key, team in staffed_teams(today).items()}
+def rota_of(plan: Scenario, today: Scenario, left_out: Collection[str] = ()) -> list[RotaLine]:
+    """A line for each team but those of the groups `left_out`, and if there are several, their total."""
+    before = {key: team.headcount for key, team in staffed_teams(today).items() if team.group_name not in left_out}
     lines = [
         RotaLine(key, team, before.get(key, 0), team.headcount, team.headcount * post_hours(team))
         for key, team in staffed_teams(plan).items()
+        if team.group_name not in left_out
     ]
     posts, hours = sum(line.posts for line in lines), sum(line.hours for line in lines)
     return [*lines, RotaLine("", None, sum(before.values()), posts, hours)] if len(lines) > 1 else lines
@@ -76,7 +90,17 @@ def rota_of(plan: Scenario, today: Scenario) -> list[RotaLine]:
 
 def posts_by_minute(scenario: Scenario) -> np.ndarray:
     """Count the posts on duty in each minute of the week, from Monday 00:00. Breaks and absence are left aside."""
-    posts = np.zeros(WEEK // MINUTE, int)
-    for team in staffed_teams(scenario).values():
-        posts += team.headcount * on_duty(team)
-    return posts
+    return np.sum([posts_of_group(scenario, name) for name in scenario.predictors], axis=0)
+
+
+def least_posts(today: Scenario, name: str) -> np.ndarray:
+    """Give the posts that a group's `at_least` asks for in each minute: when its shifts cover today, or else always."""
+    group = today.predictors[name]
+    staffed = posts_of_group(today, name) > 0 if group.shifts else np.ones(WEEK // MINUTE, bool)
+    return (group.at_least or 0) * staffed
+
+
+def posts_of_group(scenario: Scenario, name: str) -> np.ndarray:
+    """Count one group's posts on duty in each minute of the week."""
+    teams = (team for team in staffed_teams(scenario).values() if team.group_name == name)
+    return sum((team.headcount * on_duty(team) for team in teams), np.zeros(WEEK // MINUTE, int))

@@ -6,7 +6,7 @@ from crowdsim.errors import listed
 from crowdsim.studies.choices import is_choice
 from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.ranges import Ranges
-from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.rota import shifts_key, staffed_teams
 
 
 def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str) -> Iterator[str]:
@@ -19,6 +19,9 @@ def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str) -> Ite
                 f"The plan takes `{key}` for your choice, and picks the value that suits it best. If it is a guess, "
                 "list it under `unsure` instead."
             )
+    for name, group in ranges.scenario.predictors.items():
+        if group.shift_choices and shifts_key(name) not in searched:
+            yield f"The `shift_choices` of {name} were not used, since --vary or --lock keeps its shifts as they are."
     if not searched:
         yield "Nothing was left to search, so this is the scenario as it stands. It may not be the cheapest."
     if unmeasured := ranges.unmeasured:
@@ -26,7 +29,11 @@ def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str) -> Ite
             f"The measured part of the run holds no shift of {', '.join(unmeasured)}, so it says nothing "
             "about those posts. Make `duration` at least a week longer than `warmup`."
         )
-    varied = (team for key, team in staffed_teams(ranges.scenario).items() if key in searched)
+    varied = (
+        team
+        for key, team in staffed_teams(ranges.scenario).items()
+        if {key, shifts_key(team.group_name)} & searched.keys()
+    )
     free = dict.fromkeys(team.group_name for team in varied if not team.is_paid)
     if free and spending == "cost":
         yield f"Some posts have no pay ({listed(free)}), so the plan takes them for free. Give them a `cost`."

@@ -12,19 +12,24 @@ from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.execution.compute import Compute
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies.by_hour import Week
 from crowdsim.studies.outcome import spending_among
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.forecast import start_forecast
 from crowdsim.studies.planning.margins import Margins, margins_of
+from crowdsim.studies.planning.people import People, people_for, week_for
 from crowdsim.studies.planning.planner import Plan, Planner
-from crowdsim.studies.planning.ranges import Ranges, read_ranges, value_of
+from crowdsim.studies.planning.ranges import value_of
 from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.rota import timeless_groups
 from crowdsim.studies.planning.safety import over_futures
 from crowdsim.studies.planning.search_warnings import search_warnings
 from crowdsim.studies.planning.waivers import with_fewest_waivers
 from crowdsim.studies.planning.year import is_part_of_a_week, lasting, over_a_year
+from crowdsim.studies.shift_design.comparison import Comparison, compare_with_erlang
+from crowdsim.studies.shift_design.ranges import DesignRanges, design_ranges
+from crowdsim.studies.shift_design.refusals import refuse_choices_for_a_batch
 from crowdsim.studies.variations import Settings, Vary
 
 
@@ -44,10 +49,13 @@ class PlanStudy:
     best: Plan | None
     margins: Margins | None  # of the best
     safety: Safety | None
+    erlang: Comparison | None
+    people: People | None
+    week: Week | None
     dropped: dict[str, Requirement]  # the parts of guards that no plan could keep
     lengthened: Settings  # the `duration` of a whole week, where the file's few days would have misled
     spending: str  # the figure that stands for cost
-    ranges: Ranges
+    ranges: DesignRanges
     runs: int
 
     @property
@@ -72,6 +80,11 @@ class PlanStudy:
         return self.margins.binding(self.best.cheaper)
 
     @property
+    def impossible(self) -> dict[str, list[str]]:
+        """For each group whose posts in the best plan no roster can fill, the rules that stand in the way."""
+        return self.people.rosters.impossible if self.people else {}
+
+    @property
     def timeless(self) -> list[str]:
         """The groups on the best plan's rota whose labels take no time, so that one post can do any amount of work."""
         return timeless_groups(self.best.tested.scenario, self.best.searched) if self.best else []
@@ -93,7 +106,8 @@ class PlanStudy:
         plans = list(self.plans.values())
         found = (warnings_for(one.tested.scenario, {one.policy: one.tested.sample}) for one in plans if one.feasible)
         of_runs = (sentence for own in found for sentence in own)
-        return list(dict.fromkeys([*search_warnings(self.ranges, plans, self.spending), *of_runs]))
+        of_rosters = self.people.warnings if self.people else []
+        return list(dict.fromkeys([*search_warnings(self.ranges, plans, self.spending), *of_rosters, *of_runs]))
 
 
 def plan_study(
@@ -104,15 +118,16 @@ def plan_study(
     compute: Compute,
     criteria: Criteria,
 ) -> PlanStudy:
+    refuse_choices_for_a_batch(scenario)
     if compute.limits:
         refuse_if_too_large(scenario, tuple(map(policy_name, policies)))
-    ranges = read_ranges(scenario, vary, lock, compute.limits, criteria.minimise)
+    ranges = design_ranges(scenario, vary, lock, compute.limits, criteria)
     forecast = start_forecast(ranges, policies, compute)
     planners = [Planner(ranges, policy, compute) for policy in policies]
     lengthened = {}
     if _span_misleads(planners[0], criteria):
         lengthened = lasting(scenario, weeks=1)
-        ranges = read_ranges(load(scenario, lengthened), vary, lock, compute.limits, criteria.minimise)
+        ranges = design_ranges(load(scenario, lengthened), vary, lock, compute.limits, criteria)
         planners = [Planner(ranges, policy, compute) for policy in policies]
     plans = {}
     for planner in planners:
@@ -123,7 +138,8 @@ def plan_study(
     best = min((plan for plan in plans.values() if plan.feasible), key=lambda plan: plan.price, default=None)
     has_pay = any(team.is_paid for team in scenario.teams)
     spending = "cost" if has_pay else spending_among(plan.tested.outcome for plan in plans.values())
-    margins = margins_of(best.tested, best.fresh, best.spaces, spending) if best else None
+    has_today = not ranges.design.stand_ins
+    margins = margins_of(best.tested, best.fresh, best.spaces, spending, has_today) if best else None
     safety = _safety(planners, best, spending) if best and scenario.unsure else None
     return PlanStudy(
         scenario=scenario,
@@ -132,6 +148,9 @@ def plan_study(
         best=best,
         margins=margins,
         safety=safety,
+        erlang=compare_with_erlang(best.tested, best.fresh, ranges.design) if best else None,
+        people=people_for(best.tested.scenario, scenario) if best else None,
+        week=week_for(best) if best else None,
         dropped=guarded.dropped,
         lengthened=lengthened,
         spending=spending,
@@ -158,6 +177,8 @@ def _extra(plan: Tested, other: Tested, spending: str) -> Estimate | None:
 
 def _span_misleads(planner: Planner, criteria: Criteria) -> bool:
     """Tell whether the file measures only some days of the week, and the plan for those fails on the others."""
+    if planner.ranges.design.groups:
+        return is_part_of_a_week(planner.ranges.scenario)  # shifts are chosen for every day
     if "keeps_up" not in criteria.guards or not is_part_of_a_week(planner.ranges.scenario):
         return False
     search = planner.search(replace(criteria, allows_for_doubt=False))

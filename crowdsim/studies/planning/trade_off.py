@@ -64,10 +64,12 @@ class TradeOff:
     worst_hours: list[Hours]  # for each kind of time target: of all tasks, then of the positives
     steepest_fall: Hours | None  # the block that loses most since today, if that is noticeable
     short_handed: ShortHanded | None
+    has_today: bool  # if not, the figures for today are only the plan's again, and are not to be shown
 
 
-def trade_off(plan: Tested, today: Tested, policy: str) -> TradeOff:
-    """Compare two that had the same seeds and the same number of runs."""
+def trade_off(plan: Tested, today: Tested | None, policy: str) -> TradeOff:
+    """Compare two that had the same seeds and the same number of runs. Without a today, the plan stands alone."""
+    has_today, today = today is not None, today or plan
     changes = [_change(plan, today, measure) for measure in (*_MISTAKES, *_DROPPED_WORK)]
     shown = [one for one in changes if _is_worth_showing(one)]
     cohorts = cohorts_of(plan.scenario)
@@ -77,7 +79,7 @@ def trade_off(plan: Tested, today: Tested, policy: str) -> TradeOff:
         own, before = (_worst([one for one in shares if _kind(one) == kind]) for shares in (ours, todays))
         assert own
         worst.append(Hours(own, before))
-    return TradeOff(shown, worst, _steepest_fall(ours, today.sample), _short_handed(plan, ours, policy))
+    return TradeOff(shown, worst, _steepest_fall(ours, today.sample), _short_handed(plan, ours, policy), has_today)
 
 
 def _change(plan: Tested, today: Tested, measure: str) -> Change:

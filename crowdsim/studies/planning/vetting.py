@@ -75,7 +75,7 @@ class _Vetting:
         evaluator = evaluator.judging_by(criteria)
         runs = LOOKS[0]
         while True:
-            found = Assessment(on_guards(evaluator, evaluator.sample(trial, runs)), runs)
+            found = Assessment(on_guards(evaluator, trial.scenario, evaluator.sample(trial, runs)), runs)
             is_settled = found.verdict == "met" and runs >= FEWEST_TO_CONFIRM
             if is_settled or found.verdict == "missed" or runs >= MOST_TO_CONFIRM:
                 break

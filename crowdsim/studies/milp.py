@@ -14,16 +14,12 @@ from scipy.optimize import OptimizeResult, milp
 _STDOUT = 1
 _C_LIBRARY = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 _one_at_a_time = threading.Lock()
-# On a programme of two rows these take most of the time. SciPy passes them on to HiGHS, with a warning.
-_BRANCHING_ALONE = {"presolve": False} | {
-    f"mip_heuristic_run_{name}": False for name in ("feasibility_jump", "rins", "rens", "root_reduced_cost")
-}
 
 
-def quiet_milp(*args: Any, options: dict[str, Any], **kwargs: Any) -> OptimizeResult:
+def quiet_milp(*args: Any, **kwargs: Any) -> OptimizeResult:
     with _one_at_a_time, _output_discarded(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Unrecognized options")
-        return milp(*args, options=_BRANCHING_ALONE | options, **kwargs)
+        return milp(*args, **kwargs)
 
 
 @contextmanager
