@@ -53,7 +53,8 @@ def cohorts_of(scenario: Scenario) -> list[Cohort]:
         for name in scenario.tasks.classes or ():
             inherited = replace(general, task_class=name)
             targets.setdefault(inherited.name, inherited)
-    return [Cohort(target, positive) for positive in (False, True) for target in targets.values()]
+    truths = (False, True) if scenario.has_accuracy else (False,)
+    return [Cohort(target, positive) for positive in truths for target in targets.values()]
 
 
 def weakest_block(scenario: Scenario, sample: Sample) -> tuple[Block, Estimate] | None:

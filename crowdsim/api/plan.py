@@ -11,6 +11,7 @@ from crowdsim.api.roster import WORKBOOK, roster_keys
 from crowdsim.report.plan import reasons
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import POLICIES
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import read_criteria
 from crowdsim.studies.planning.margins import Margins, Variant
@@ -109,8 +110,8 @@ class PlanResult(Result):
         } | ({"futures": tested.holding.summary()} if tested.holding else {})
 
     def _of_margins(self, margins: Margins) -> dict[str, Any]:
-        def of(variant: Variant) -> dict[str, Any] | None:
-            return self._of_tested(variant.tested) if variant.tested else None
+        def of(variant: Variant | None) -> dict[str, Any] | None:
+            return self._of_tested(variant.tested) if variant and variant.tested else None
 
         return {
             "today": margins.today and self._of_tested(margins.today),
@@ -164,7 +165,9 @@ def _of_year(year: Year) -> dict[str, Any]:
 
 def _scenario_file(plan: Plan) -> str:
     changes: dict[str, Any] = {"dispatch.policies": [plan.policy], "replications": plan.tested.assessment.replications}
-    if plan.policy == "uni":
+    if is_uniform(plan.policy):
+        classes = plan.tested.scenario.tasks.classes or {}
+        changes |= {f"tasks.classes.{name}.dispatch.agree": None for name, keys in classes.items() if keys.dispatch}
         changes["dispatch.agree"] = None
     return (
         f"# The best plan that crowdsim plan found under the policy {plan.policy}.\n"

@@ -182,7 +182,8 @@ class SweepStudy:
         if judged := {place: outcome.judgements for place, outcome in working.items() if outcome.judgements}:
             return self.choices[closest(judged)]
         measured = [place for place, outcome in working.items() if not math.isnan(outcome.mean("error"))]
-        return self.choices[min(measured, key=lambda place: outcomes[place].mean("error"), default=0)]
+        cheapest_working = next(iter(working), 0)
+        return self.choices[min(measured, key=lambda place: outcomes[place].mean("error"), default=cheapest_working)]
 
     @cached_property
     def featured(self) -> Row:

@@ -24,7 +24,7 @@ _NAMES = {
 }
 _SHARES = {
     *("confidence", "positive", "negative", "positive_above", "prevalence", "share", "absence", "pass_mark"),
-    "shared_errors",
+    *("shared_errors", "day_to_day", "growth", "score_above", "score_below", "sample", "flags", "first_above"),
     *("accuracy", "assumed_accuracy", "sensitivity", "specificity", "error", "missed", "false_alarms", "utilisation"),
 }
 
@@ -33,12 +33,16 @@ def setting_name(scenario: Scenario, key: str) -> str:
     """'physicians on night', 'opinions per case'. It may start with a user's own name, so it gets no capital."""
     if key in _NAMES:
         return NOUNS[scenario.domain].fill(_NAMES[key])
+    for name in sorted(scenario.tasks.classes or (), key=len, reverse=True):
+        if key.startswith(prefix := f"tasks.classes.{name}."):
+            own = key.removeprefix(prefix)
+            return f"{setting_name(scenario, own if own.startswith('dispatch.') else f'tasks.{own}')} for {name}"
     if team := staffed_teams(scenario).get(key):
         return f"{team.group_name} on {team.shift_name}" if team.shift else team.group_name
     for name in sorted(scenario.predictors, key=len, reverse=True):
         if key.startswith(prefix := f"predictors.{name}."):
             return f"{name}: {_spaced(key.removeprefix(prefix).removeprefix('shifts.'))}"
-    return _spaced(key.removeprefix("tasks.").removeprefix("dispatch."))
+    return _spaced(key.removeprefix("tasks.").removeprefix("dispatch.").removeprefix("steps."))
 
 
 def setting_title(scenario: Scenario, key: str) -> str:

@@ -4,6 +4,7 @@ from crowdsim.report.common.answer import Answer, KeyFigure
 from crowdsim.report.common.grid import Grid
 from crowdsim.report.plan import tables, words
 from crowdsim.report.plan.headline import headline
+from crowdsim.report.plan.rule import speaks_of_policies
 from crowdsim.report.plan.shifts import chosen_shifts
 from crowdsim.report.plan.trade_off import trade_off_grid
 from crowdsim.report.roster.parts import key_figures as roster_figures
@@ -13,7 +14,9 @@ from crowdsim.studies.planning.study import PlanStudy
 
 def plan_answer(study: PlanStudy) -> Answer:
     """Say whom to roster, or why no plan meets the targets."""
-    grids = (*first_tables(study), tables.by_policy(study))
+    grids = first_tables(study)
+    if speaks_of_policies(study.scenario, study.nearest.policy):
+        grids.append(tables.by_policy(study))
     return Answer(
         headline=headline(study),
         tone=_tone(study),

@@ -8,18 +8,17 @@ from crowdsim.report.common.description import days_text, period, target_limit
 from crowdsim.report.common.names import NOUNS, policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import settings_text
-from crowdsim.report.common.wording import capital, counted, listed, mean, share, stated_share
+from crowdsim.report.common.wording import capital, counted, listed, mean, share
 from crowdsim.report.plan.reasons import why_not
+from crowdsim.report.plan.rule import stopping_rule, under
 from crowdsim.report.plan.shifts import posts_by_times, weekly_hours
 from crowdsim.report.roster.words import no_roster
 from crowdsim.scenario.model import Scenario, Team
-from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.rota import shifts_key, staffed_teams
-from crowdsim.studies.planning.rules import AGREE, CONFIDENCE, QUOTA, THRESHOLD
+from crowdsim.studies.planning.rules import rule_name
 from crowdsim.studies.planning.study import PlanStudy
-from crowdsim.studies.variations import is_within
 
 
 def headline(study: PlanStudy) -> str:
@@ -27,10 +26,12 @@ def headline(study: PlanStudy) -> str:
     if plan is None or margins is None:
         return why_not(study, study.nearest)[0]
     scenario = plan.tested.scenario
-    lead = f"Roster {whom(scenario, study.ranges.design.groups)} under" if staffed_teams(scenario) else "Use"
+    lead = f"Roster {whom(scenario, study.ranges.design.groups)}{under(scenario, plan.policy)}"
+    if not staffed_teams(scenario):
+        lead = f"Use {policy_title(plan.policy)}" if under(scenario, plan.policy) else "Run the service"
     rule = stopping_rule(scenario, plan.policy) + _other_keys(plan.tested)
     cost = spent(scenario, study.spending, plan.tested.outcome)
-    advice = f"{lead} {policy_title(plan.policy)}{rule}, for {cost}"
+    advice = f"{lead}{rule}, for {cost}"
     if margins.today:
         advice += f": {against(study, study.spending, margins.change, margins.today, 'the scenario as it stands')}"
     unrosterable = [no_roster(study.people.rosters)] if study.people and study.impossible else []
@@ -80,11 +81,6 @@ def against(study: PlanStudy, measure: str, change: Estimate | None, other: Test
     return f"{size}{part} {'less' if change.mean < 0 else 'more'} than {name}"
 
 
-def stopping_rule(scenario: Scenario, policy: str) -> str:
-    """', stopping at 95% confidence or after 5 opinions'."""
-    return "".join(f", {part}" for part in _rule(scenario, policy))
-
-
 def no_guide(scenario: Scenario, groups: list[str]) -> Iterator[str]:
     """Warn of these groups, whose labels take no time."""
     if groups:
@@ -99,32 +95,11 @@ def _on_shifts(teams: list[Team]) -> str:
     return "; ".join(f"{t.headcount:,} on {t.shift_name}, {days_text(t.shift.days)}" for t in teams if t.shift)
 
 
-def _rule(scenario: Scenario, policy: str) -> Iterator[str]:
-    rules, nouns = scenario.dispatch, NOUNS[scenario.domain]
-    if is_uniform(policy) or scenario.has_budget:
-        quota = f"{counted(rules.labels_per_task or 0, nouns.label)} per {nouns.task}"
-        on_average = " on average" if (rules.labels_per_task or 0) % 1 else ""
-        yield f"with {quota}{on_average}" if is_uniform(policy) else f"with a budget of {quota}"
-    if not is_uniform(policy) and (stops := list(_stops(scenario))):
-        at_least = f", but not before {counted(rules.min_labels, nouns.label)}" if rules.min_labels > 1 else ""
-        yield f"stopping {listed(stops, 'or')}{at_least}"
-    if rules.positive_above != 0.5:
-        yield f"deciding positive where that is over {stated_share(rules.positive_above)} likely"
-
-
 def _other_keys(tested: Tested) -> str:
-    told = (*staffed_teams(tested.scenario), QUOTA, CONFIDENCE, THRESHOLD, AGREE, "dispatch.max_labels")
-    told += tuple(map(shifts_key, tested.scenario.predictors))
-    others = {key: value for key, value in tested.settings.items() if not any(is_within(key, k) for k in told)}
+    """Give the settings that neither the rota nor the stopping rule has told."""
+    posts = {*staffed_teams(tested.scenario), *map(shifts_key, tested.scenario.predictors)}
+    told = ["labels_per_task", "agree", "max_labels"]
+    if not tested.scenario.has_steps:
+        told += ["confidence", "positive_above"]
+    others = {key: value for key, value in tested.settings.items() if key not in posts and rule_name(key) not in told}
     return f", with {settings_text(tested.scenario, others)}" if others else ""
-
-
-def _stops(scenario: Scenario) -> Iterator[str]:
-    rules, label = scenario.dispatch, NOUNS[scenario.domain].label
-    if sure := rules.confidence:
-        sides = f" in a positive or {stated_share(sure.negative)} in a negative"
-        yield f"at {stated_share(sure.positive)} confidence{sides if sure.negative != sure.positive else ''}"
-    if rules.agree:
-        yield f"once {rules.agree} agree" if rules.agree > 1 else f"after one {label}"
-    if rules.max_labels:
-        yield f"after {counted(rules.max_labels, label)}"

@@ -48,7 +48,9 @@ def _ways_out(study: PlanStudy, obstacle: Obstacle) -> Iterator[str]:
 
 def _causes(scenario: Scenario, plan: Plan, obstacle: Obstacle) -> Iterator[str]:
     requirement = obstacle.requirement
-    if requirement.target and requirement.estimate is None:
+    if requirement.target and requirement.target.measure == "backlog_cleared" and requirement.estimate is None:
+        yield "In some runs the backlog is never cleared."
+    elif requirement.target and requirement.estimate is None:
         yield "The runs hold nothing to measure it on. Remove the target, or lengthen the run."
         return
     if obstacle.conflicts:

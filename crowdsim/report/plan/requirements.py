@@ -65,7 +65,9 @@ def guard_binds(scenario: Scenario, requirement: Requirement, what: str) -> str:
         return f"With {what}, the targets hold in only about {mean(requirement.estimate, percent)} of your futures."
     if requirement.guard == "at_least":
         return f"With {what}, some hours have fewer posts than “at_least” allows."
-    remedy = ", or ".join(filter(None, (_TO_LOOSEN.get(requirement.guard), "pass --no-guards")))
+    can_leave = requirement.guard == "work" and any(one.patience for one in scenario.task_classes)
+    way = "give `abandoned` a target" if can_leave else _TO_LOOSEN.get(requirement.guard)
+    remedy = ", or ".join(filter(None, (way, "pass --no-guards")))
     name = GUARD_NAMES[requirement.guard]
     return f"The guard “{name}” binds: with {what}, {breach(scenario, requirement)}. To loosen it, {remedy}."
 

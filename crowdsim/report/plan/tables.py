@@ -68,22 +68,24 @@ def neighbours(study: PlanStudy) -> Grid:
     planned = study.best.tested.scenario
     teams, rows = staffed_teams(planned), []
     for one in study.margins.neighbours:
-        name = setting_title(planned, one.key)
-        if one.key in teams:
-            rows.append((Cell(f"{name}: one {'more' if one.step > 0 else 'fewer'}", counted(one.value, "post")), one))
+        ((key, value),) = one.changes.items()
+        name = setting_title(planned, key)
+        if key in teams:
+            rows.append((Cell(f"{name}: one {'more' if one.step > 0 else 'fewer'}", counted(value, "post")), one))
         else:
-            rows.append((Cell(f"{name}: {setting_value(one.key, one.value)}"), one))
+            rows.append((Cell(f"{name}: {setting_value(key, value)}"), one))
     return _variants(study, "One step from the plan", rows)
 
 
 def harder_times(study: PlanStudy) -> Grid:
     assert study.margins
     busier, harder = study.margins.more_demand, study.margins.more_correlation
-    demand = f"{setting_value(busier.key, busier.value)} {setting_name(study.scenario, busier.key)}"
-    rows = [
-        (Cell(f"{stated_share(MORE_DEMAND)} more demand", demand), busier),
-        (Cell("More correlated errors", f"correlation {stated(harder.value)}"), harder),
-    ]
+    (key, value), *others = busier.changes.items()
+    demand = "in every class" if others else f"{setting_value(key, value)} {setting_name(study.scenario, key)}"
+    rows = [(Cell(f"{stated_share(MORE_DEMAND)} more demand", demand), busier)]
+    if harder:
+        (correlation,) = harder.changes.values()
+        rows.append((Cell("More correlated errors", f"correlation {stated(correlation)}"), harder))
     return _variants(study, "", rows)
 
 

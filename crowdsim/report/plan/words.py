@@ -6,7 +6,7 @@ from crowdsim.analysis.amounts import WEEKS_A_YEAR
 from crowdsim.report.common.description import period
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
-from crowdsim.report.common.settings import setting_name, setting_value, settings_text
+from crowdsim.report.common.settings import settings_text
 from crowdsim.report.common.wording import (
     capital,
     counted,
@@ -21,7 +21,6 @@ from crowdsim.report.common.wording import (
 from crowdsim.report.plan.headline import achievement, against
 from crowdsim.report.plan.reasons import why_not
 from crowdsim.report.plan.requirements import (
-    GUARD_NAMES,
     binding,
     dropped_guards,
     requirement_name,
@@ -29,6 +28,7 @@ from crowdsim.report.plan.requirements import (
     unit_of,
 )
 from crowdsim.report.plan.shifts import on_erlang
+from crowdsim.report.plan.skills import too_few_takers
 from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.report.roster.parts import sentences as roster_sentences
 from crowdsim.report.roster.words import head_count, whom_to_employ
@@ -43,11 +43,12 @@ from crowdsim.studies.planning.year import YEAR_WEEKS
 def follow_up(study: PlanStudy) -> list[str]:
     """The paragraphs below the headline, the most important first."""
     if study.best is None or study.margins is None:
-        reasons = why_not(study, study.nearest)[1:]
+        reasons = [*too_few_takers(study), *why_not(study, study.nearest)[1:]]
         return reasons + ([f"That is under {policy_title(study.nearest.policy)}."] if len(study.plans) > 1 else [])
     paragraphs = (
         dropped_guards(study.scenario, study.dropped, "plan"),
         [*achievement(study), *_a_year(study), *_proof(study)],
+        too_few_takers(study),
         _safety(study),
         *([sentence] for sentence in _people(study)),
         on_erlang(study),
@@ -166,17 +167,22 @@ def single_runs(study: PlanStudy) -> str:
 def harder_times(study: PlanStudy) -> list[str]:
     assert study.margins
     busier, harder = study.margins.more_demand, study.margins.more_correlation
-    return [
-        f"With {stated_share(MORE_DEMAND)} more demand, {_holds(busier)}.",
-        f"If errors go together more (a correlation of {stated(harder.value)} "
-        f"in place of {stated(study.scenario.tasks.correlation)}), {_holds(harder)}.",
-    ]
+    sentences = [f"With {stated_share(MORE_DEMAND)} more demand, {_holds(busier)}."]
+    if harder:
+        (correlation,) = harder.changes.values()
+        sentences.append(
+            f"If errors go together more (a correlation of {stated(correlation)} "
+            f"in place of {stated(study.scenario.tasks.correlation)}), {_holds(harder)}."
+        )
+    return sentences
 
 
 def over_uni(study: PlanStudy) -> str:
     uni = study.plans.get("uni")
     adaptive = [plan for plan in study.plans.values() if plan is not uni and plan.feasible]
     if not adaptive:
+        return ""
+    if uni is None and (study.scenario.has_steps or not study.scenario.has_accuracy):
         return ""
     if uni is None:
         return "To see what this saves over a fixed quota, add uni to the policies."
@@ -187,60 +193,9 @@ def over_uni(study: PlanStudy) -> str:
     return f"{policy_title(plan.policy)} takes {change}."
 
 
-def method(study: PlanStudy) -> list[tuple[str, str]]:
-    facts = []
-    for plan in study.plans.values():
-        ranges = "; ".join(
-            f"{setting_name(study.scenario, key)} {_span(key, values)}" for key, values in plan.searched.items()
-        )
-        how = (
-            "every one in range that could be cheaper"
-            if plan.search.is_exhaustive
-            else "going from each promising one to its neighbours, so a cheaper one may exist"
-        )
-        if plan.search.finer:
-            ranges += "; then fractions of a label"
-        tried = f"Searched: {ranges}. {counted(len(plan.search.candidates), 'plan')} tried, {how}."
-        facts.append((policy_title(plan.policy), tried if ranges else "Nothing could be varied."))
-    return [
-        *facts,
-        ("Chosen by", _objective(study)),
-        ("Guards", _guards(study)),
-        (
-            "Runs",
-            f"{study.runs:,} in all. The search used seed {study.scenario.seed}, and every figure on this page comes "
-            f"from seed {study.nearest.tested.scenario.seed}.",
-        ),
-    ]
-
-
-def _span(key: str, values: list[object]) -> str:
-    texts = [setting_value(key, value) for value in values]
-    return listed(texts, "or") if len(texts) <= 7 else f"{texts[0]} to {texts[-1]}"
-
-
-def _objective(study: PlanStudy) -> str:
-    if study.criteria.minimise != "cost":
-        return f"The least of “{figure(study.scenario, study.criteria.minimise).name}”, and then the least pay."
-    return {"cost": "Least pay.", "paid_hours": "No pay is set, so fewest paid hours.", "labels": "Fewest labels."}[
-        study.spending
-    ]
-
-
-def _guards(study: PlanStudy) -> str:
-    if not study.criteria.guards:
-        return "Off. Only an overloaded plan is ruled out."
-    meanings = {
-        "keeps_up": "it is not overloaded, and meets its targets over a year",
-        "hours": "each time target holds to within ten points in every four hours that are staffed today",
-        "misses": "unless they have a target, they are not clearly above both today's and 1.5 times the error target",
-        "work": "at most 1% goes unseen, and no more is unfinished or cut short than 1% or today's share",
-    }
-    return " ".join(f"{GUARD_NAMES[guard]}: {meanings[guard]}." for guard in study.criteria.guards)
-
-
 def _today(today: Tested) -> str:
-    return f"Under the same policy, the scenario as it stands {_standing(today, 'does too')}."
+    lead = "Under the same policy, the scenario" if today.scenario.has_accuracy else "The scenario"
+    return f"{lead} as it stands {_standing(today, 'does too')}."
 
 
 def _holds(variant: Variant) -> str:

@@ -1,13 +1,15 @@
 """What a sweep recommends, or where the rota holds, in sentences."""
 
+import math
 from collections.abc import Iterator
 
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import setting_name, setting_value, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, share
-from crowdsim.report.plan.headline import no_guide, stopping_rule
+from crowdsim.report.plan.headline import no_guide
 from crowdsim.report.plan.requirements import dropped_guards, guard_binds
+from crowdsim.report.plan.rule import stopping_rule, under
 from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.studies.sweep_results import Choice, SweepStudy
 
@@ -22,10 +24,12 @@ def headline(study: SweepStudy) -> str:
     what = _described(study)
     if study.advice.passed_over:
         return f"No point that meets the targets also keeps the guards. The cheapest of them has {what}."
-    if not study.efficient:
+    if not any(row.outcome.mean("labels") > 0 and not row.outcome.overloaded for row in study.rows):
         return "No point gives a working service: each is overloaded, or has nothing to measure."
     if study.featured.outcome.judgements:
         return f"No point clearly meets every target{_throughout(study)}. The nearest has {what}."
+    if not study.scenario.has_accuracy:
+        return f"The cheapest point that keeps up has {what}."
     error = estimate(study.featured.outcome.figures["error"], share)
     return f"The fewest wrong decisions, {error}, come with {what}."
 
@@ -56,7 +60,8 @@ def _described(study: SweepStudy) -> str:
     rule = stopping_rule(scenario, row.policy) if study.recommended else ""
     cost = spent(scenario, study.spending, row.outcome)
     settings = settings_text(study.scenario, study.featured_choice.settings)
-    return f"{settings}, under {policy_title(row.policy)}{rule}, for {cost}"
+    policy = under(scenario, row.policy)
+    return f"{settings}{policy and f',{policy}'}{rule}, for {cost}"
 
 
 def _throughout(study: SweepStudy) -> str:
@@ -69,17 +74,22 @@ def _guessed(study: SweepStudy) -> str:
 
 def _where_it_holds(study: SweepStudy) -> str:
     choice = study.featured_choice
-    lead = f"Under {policy_title(choice.policy)}, the rota as it stands"
+    policy = under(study.scenario, choice.policy)
+    lead = f"The rota as it stands{policy and f',{policy},'}"
     if not study.featured.outcome.judgements:
-        errors = sorted(row.outcome.mean("error") for row in choice.rows)
-        span = f"{share(errors[0])} to {share(errors[-1])}"
-        name = figure(study.scenario, "error").name
-        return f"Over these values of {_guessed(study)}, “{name}” goes from {span} under {policy_title(choice.policy)}."
+        return f"Over these values of {_guessed(study)}, {_range_of_results(study, choice)}{policy}."
     if choice.holds == len(choice.rows):
         return f"{lead} meets every target{_throughout(study)}."
     if not choice.holds:
         return f"{lead} clearly meets its targets at none of the values tried of {_guessed(study)}."
     return f"{lead} meets every target {_region(study, choice)}."
+
+
+def _range_of_results(study: SweepStudy, choice: Choice) -> str:
+    shown = figure(study.scenario, "error" if study.scenario.has_accuracy else "turnaround_p90")
+    means = [mean for row in choice.rows if not math.isnan(mean := row.outcome.mean(shown.key))]
+    low, high = (shown.unit(end(means, default=math.nan)) for end in (min, max))
+    return f"“{shown.name}” goes from {low} to {high}"
 
 
 def _region(study: SweepStudy, choice: Choice) -> str:

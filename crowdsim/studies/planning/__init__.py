@@ -11,7 +11,8 @@
 | `search` | finding the cheapest |
 | `confirmation` | proving it on fresh seeds |
 | `planner`, `waivers` | all that under one policy; again, if a guard cannot be kept |
-| `margins`, `trade_off`, `obstacles` | how near the edge a plan is; what it gives up; why there is none |
+| `margins`, `trade_off` | how near the edge a plan is; what it gives up |
+| `obstacles`, `skills` | why there is none; which class has too few who can take it |
 | `search_warnings` | what the search could not use |
 | `people` | the head count and roster for the plan's posts, and its results by hour |
 | `forecast` | how much work is to come |

@@ -17,10 +17,17 @@ _ENOUGH_RUNS = 80  # after which a block with enough tasks is judged by its mean
 
 
 def guarded_hours(today: Scenario, waived: frozenset[str]) -> dict[Cohort, np.ndarray]:
-    """Tell for each hour of the week whether it is guarded: its block is staffed throughout today, and not waived."""
-    found = {}
+    """Tell for each hour of the week whether it is guarded: its block is staffed throughout today, and not waived.
+
+    For all tasks together, every class must have someone on duty who may take it.
+    """
+    found: dict[Cohort, np.ndarray] = {}
+    by_class = {}
+    for one in today.task_classes:
+        by_class[one.name] = posts_by_minute(today, one.name).reshape(-1, BLOCK_HOURS * 60).all(axis=1)
     for cohort in cohorts_of(today):
-        staffed = posts_by_minute(today).reshape(-1, BLOCK_HOURS * 60).all(axis=1)
+        name = cohort.target.task_class
+        staffed = np.all([own for one, own in by_class.items() if name in (None, one)], axis=0)
         found[cohort] = hours = np.repeat(staffed, BLOCK_HOURS)
         for part in _every_part():
             if _names(cohort, part)[0] in waived:

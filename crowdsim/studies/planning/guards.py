@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from crowdsim.analysis.estimates import Estimate, student
+from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.sample import OVERLOAD, Sample
-from crowdsim.analysis.targets import Target, Verdict, excess, verdict
+from crowdsim.analysis.targets import Target, Verdict, excess, targets_of, verdict
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.blocks import on_hours
 from crowdsim.studies.planning.requirements import Requirement
@@ -28,7 +28,7 @@ def on_guards(evaluator: Evaluator, plan: Scenario, sample: Sample) -> dict[str,
     found = {KEEPING_UP: on_keeping_up(sample)} | dict(on_at_least(evaluator.today.scenario, plan))
     if "hours" in guards:
         found |= on_hours(evaluator.guarded_hours, sample)
-    if "misses" in guards and evaluator.today.scenario.targets.missed is None:
+    if "misses" in guards and plan.has_accuracy and not _limits_misses(plan):
         found[MISSES] = _on_misses(evaluator, sample)
     if "work" in guards:
         found |= _on_dropped_work(evaluator, sample)
@@ -60,15 +60,27 @@ def on_keeping_up(sample: Sample) -> Requirement:
     return Requirement("missed" if sample.overloaded else "unclear", 0.5 + 10 * left_undone, None, guard="keeps_up")
 
 
+def _limits_misses(scenario: Scenario) -> bool:
+    """Tell whether `missed` has a target: for all tasks, or in every class."""
+    limited = {target.task_class for target in targets_of(scenario) if target.measure == "missed"}
+    return None in limited or limited == {one.name for one in scenario.task_classes}
+
+
 def _on_misses(evaluator: Evaluator, sample: Sample) -> Requirement:
     estimate, today = sample.estimate("missed"), evaluator.sample_today(len(sample))
-    allowed = MISSES_OVER_ERROR * (evaluator.today.scenario.targets.error or 0)
+    allowed = MISSES_OVER_ERROR * _error_target(evaluator.today.scenario)
     limit = Target("missed", max(allowed, today.mean("missed")))
     rises = (student(sample.values("missed") - allowed), sample.difference(today, "missed"))
     clarity = min(map(_half_widths_above_zero, rises))
     found: Verdict = "met" if clarity <= _NO_SIGN else "missed" if clarity > _BEYOND_DOUBT else "unclear"
     shortfall = math.log1p(excess(estimate.mean, limit.limit)) if estimate and clarity > _CLEAR else 0.0
     return Requirement(found, shortfall, estimate, limit, "misses")
+
+
+def _error_target(scenario: Scenario) -> float:
+    """Give that of all tasks, or else the mean of the classes' own. Where there is none, it counts as 0."""
+    limits = {target.task_class: target.limit for target in targets_of(scenario) if target.measure == "error"}
+    return limits.get(None) or sum(one.share * limits.get(one.name, 0) for one in scenario.task_classes)
 
 
 def _half_widths_above_zero(rise: Estimate | None) -> float:
@@ -80,7 +92,16 @@ def _half_widths_above_zero(rise: Estimate | None) -> float:
 def _on_dropped_work(evaluator: Evaluator, sample: Sample) -> Iterator[tuple[str, Requirement]]:
     for measure in NO_WORSE_THAN_TODAY:
         yield measure, _small_or_as_today(evaluator, sample, measure)
-    yield UNSEEN, _small(sample.estimate(UNSEEN), UNSEEN)
+    unseen, tasks = sample.counts(UNSEEN)
+    for name in _free_to_leave(evaluator.today.scenario):
+        unseen = unseen + sample.of_class(name).counts("abandoned")[0]
+    yield UNSEEN, _small(share_of_tasks(unseen, tasks), UNSEEN)
+
+
+def _free_to_leave(scenario: Scenario) -> list[str | None]:
+    """Name the classes whose tasks may be abandoned with no target to limit that. A time target counts them late."""
+    covered = {target.task_class for target in targets_of(scenario) if target.at_least or target.measure == "abandoned"}
+    return [one.name for one in scenario.task_classes if one.patience and not covered & {None, one.name}]
 
 
 def _small(estimate: Estimate | None, measure: str) -> Requirement:

@@ -8,13 +8,15 @@ import numpy as np
 from crowdsim.analysis.targets import targets_of
 from crowdsim.estimate.capacity import Capacity
 from crowdsim.estimate.demand import Demand, outlook
+from crowdsim.scenario.classes import tasks_a_week
 from crowdsim.scenario.loading import load
-from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import format_duration
+from crowdsim.scenario.model import Scenario, Team
+from crowdsim.scenario.units import HOUR, WEEK, format_duration
 from crowdsim.scenario.usage import NoEstimateError
-from crowdsim.studies.planning.rota import staff_key, staffed_teams
+from crowdsim.studies.planning.rota import post_hours, staff_key, staffed_teams
 
 _BUSY = 0.85  # a queue needs slack
+_SOME_LABELS = 3  # on a task, under a rule that sets no limit
 _ENOUGH_PEOPLE = 10  # on each team, so that a small roster does not cap a task's labels in the estimate
 
 
@@ -24,17 +26,17 @@ class Headcount(NamedTuple):
 
 
 def headcounts(scenario: Scenario, policy: str) -> dict[str, Headcount]:
-    """By the key of each team's count. Where nothing can be estimated, today's count."""
+    """By the key of each team's count. Where the demand has no estimate, the search starts from today's count."""
     today = {key: team.headcount for key, team in staffed_teams(scenario).items()}
     ample = load(scenario, {key: max(count, _ENOUGH_PEOPLE) for key, count in today.items()} | _window(scenario))
-    unchanged = {key: Headcount(count, count) for key, count in today.items()}
     try:
         seen = outlook(ample, [policy])
     except NoEstimateError:
-        return unchanged
+        teams = staffed_teams(scenario)
+        return {key: Headcount(_most_needed(scenario, teams[key]), count) for key, count in today.items()}
     (demand,) = seen.demands
     if demand.open_ended:
-        return unchanged
+        return {key: Headcount(count, count) for key, count in today.items()}
     supply = dict.fromkeys(scenario.predictors, 0.0)
     for capacity, labels in seen.teams:
         team = capacity.team
@@ -68,6 +70,22 @@ def first_rotas(scenario: Scenario, counts: dict[str, Headcount]) -> list[dict[s
         own = {key: math.ceil(count.alone / _BUSY) for key, count in counts.items() if teams[key].group_name == name}
         rotas.append(dict.fromkeys(counts, 0) | own)
     return rotas
+
+
+def _most_needed(scenario: Scenario, team: Team) -> int:
+    """Reckon generously the posts on each shift, if the group gave every label open to it. It only sets a range."""
+    span = scenario.duration or WEEK
+    a_week = math.fsum(tasks_a_week(demand, scenario.duration) for demand in scenario.tasks.demands)
+    work, most_labels = 0.0, 0
+    for stage in scenario.stages:
+        if team.group_name in stage.groups:
+            kind, rules = stage.task_class, stage.task_class.dispatch
+            tasks = a_week * kind.share + kind.backlog * WEEK / span
+            labels = stage.step.labels if stage.step else rules.labels_per_task or rules.max_labels or _SOME_LABELS
+            work += tasks * labels * (stage.service(team.group).mean + team.group.other_work.mean) / HOUR
+            most_labels = max(most_labels, math.ceil(labels))
+    hours = sum(post_hours(one) for one in scenario.teams if one.group_name == team.group_name)
+    return max(math.ceil(work / hours / _BUSY), most_labels)
 
 
 def _window(scenario: Scenario) -> dict[str, str]:

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.dispatch.own_policy import policy_name
+from crowdsim.scenario.keys.tasks import Demand
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.confirmation import Tested, measure_at, screened
 from crowdsim.studies.planning.guards import MISSES
@@ -16,6 +19,7 @@ from crowdsim.studies.planning.requirements import Requirement, single_runs_meet
 from crowdsim.studies.planning.rota import is_shifts_key, post_hours, shifts_key, staffed_teams
 from crowdsim.studies.planning.trade_off import TradeOff, trade_off
 from crowdsim.studies.planning.trials import Evaluator
+from crowdsim.studies.variations import Settings
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
 _FEWEST, _MOST = 40, 160  # replications of each neighbour
@@ -24,10 +28,9 @@ _CHOSEN_SHIFTS = 8  # of those that the plan chose itself, so many are tried wit
 
 @dataclass(frozen=True)
 class Variant:
-    """The plan with one key changed."""
+    """The plan with one thing changed."""
 
-    key: str
-    value: Any
+    changes: Settings  # one key, unless several classes have their own demand
     step: int  # -1 for less than the plan has, 1 for more
     tested: Tested | None  # None if that leaves no service
     extra: Estimate | None  # spending beyond the plan's, paired
@@ -40,9 +43,17 @@ class Margins:
     change_in_total: Estimate | None  # likewise in pay and harm, where harm has prices
     neighbours: list[Variant]
     more_demand: Variant
-    more_correlation: Variant
+    more_correlation: Variant | None  # None for work without accuracy
     single_runs: Estimate  # the share that meet every target
     trade_off: TradeOff
+
+    def idle_keys(self, plan: Tested) -> list[str]:
+        """Name the keys whose neighbouring values all give the very same runs as the plan."""
+        changed: dict[str, bool] = {}
+        for one in self.neighbours:
+            (key,) = one.changes
+            changed[key] = changed.get(key, False) or not (one.tested and _runs_alike(one.tested, plan))
+        return [key for key, matters in changed.items() if not matters]
 
     def binding(self, rejected: Sequence[Tested]) -> dict[str, Requirement]:
         """Name what stops the cheaper neighbours, and the cheaper plans that were `rejected`, the commonest first.
@@ -57,38 +68,41 @@ class Margins:
 
 
 def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending: str, has_today: bool) -> Margins:
-    replications = min(max(plan.assessment.replications, _FEWEST), _MOST)
     scenario = plan.scenario
-    correlation = round(min(scenario.tasks.correlation + MORE_CORRELATION, (1 + scenario.tasks.correlation) / 2), 6)
-    harder_times = [(*_more_demand(scenario), 1), ("tasks.correlation", correlation, 1)]
-    changes = [*_neighbours(plan, spaces), *harder_times]
-    trials = [fresh.trial(plan.settings | {key: value}) for key, value, _ in changes]
-    fresh.extend([plan.trial, *filter(None, trials)], replications)
+    steps = [({key: value}, step) for key, value, step in _neighbours(plan, spaces)]
+    neighbours = _variants(plan, fresh, steps, spending)
     # Harder times would raise today's misses too, so the guard that compares with them says nothing there.
-    in_harder_times = fresh.judging_by(replace(fresh.criteria, waived=fresh.criteria.waived | {MISSES}))
-    variants = []
-    for (key, value, step), trial in zip(changes, trials, strict=True):
-        if trial is None:
-            variants.append(Variant(key, value, step, None, None))
-            continue
-        is_harder = (key, value, step) in harder_times
-        judge = in_harder_times if is_harder else fresh
-        tested = measure_at(judge, trial, replications)
-        # On fewer runs than proved it, the plan itself would be unclear, whatever harder times do to it.
-        if tested.assessment.verdict == "unclear" and is_harder:
-            tested = measure_at(judge, trial, max(replications, plan.assessment.replications))
-        if step < 0:
-            tested = screened(fresh, tested)
-        extra = amount_change(scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
-        variants.append(Variant(key, value, step, tested, extra))
+    lenient = fresh.judging_by(replace(fresh.criteria, waived=fresh.criteria.waived | {MISSES}))
+    busier, *harder = _variants(plan, lenient, [(one, 1) for one in _harder_times(scenario)], spending, settle=True)
     today = change = in_total = None
     if has_today:
         today = screened(fresh, measure_at(fresh, fresh.today, plan.assessment.replications))
         change, in_total = (amount_change(scenario, plan.sample, today.sample, one) for one in (spending, "total_cost"))
-    *neighbours, busier, harder = variants
     single_runs = single_runs_meeting(scenario, plan.sample)
     given_up = trade_off(plan, today, policy_name(fresh.policy))
-    return Margins(today, change, in_total, neighbours, busier, harder, single_runs, given_up)
+    return Margins(today, change, in_total, neighbours, busier, next(iter(harder), None), single_runs, given_up)
+
+
+def _variants(
+    plan: Tested, fresh: Evaluator, changes: list[tuple[Settings, int]], spending: str, settle: bool = False
+) -> list[Variant]:
+    """To `settle` them, those that are unclear get as many runs as proved the plan, which itself needed so many."""
+    replications = min(max(plan.assessment.replications, _FEWEST), _MOST)
+    trials = [fresh.trial(plan.settings | settings) for settings, _ in changes]
+    fresh.extend([plan.trial, *filter(None, trials)], replications)
+    variants = []
+    for (settings, step), trial in zip(changes, trials, strict=True):
+        if trial is None:
+            variants.append(Variant(settings, step, None, None))
+            continue
+        tested = measure_at(fresh, trial, replications)
+        if settle and tested.assessment.verdict == "unclear":
+            tested = measure_at(fresh, trial, max(replications, plan.assessment.replications))
+        if step < 0:
+            tested = screened(fresh, tested)
+        extra = amount_change(plan.scenario, tested.sample, plan.trial.first(len(tested.sample)), spending)
+        variants.append(Variant(settings, step, tested, extra))
+    return variants
 
 
 def searched_values(spaces: Sequence[Space]) -> dict[str, list[Any]]:
@@ -101,6 +115,11 @@ def searched_values(spaces: Sequence[Space]) -> dict[str, list[Any]]:
             elif values[0] not in found[key]:
                 found[key].append(values[0])
     return found
+
+
+def _runs_alike(one: Tested, other: Tested) -> bool:
+    pairs = zip(one.sample.runs, other.sample.runs, strict=False)
+    return all(np.array_equal([*a.values.values()], [*b.values.values()], equal_nan=True) for a, b in pairs)
 
 
 def _first_stop(tested: Tested) -> tuple[str, Requirement]:
@@ -124,11 +143,21 @@ def _neighbours(plan: Tested, spaces: Sequence[Space]) -> Iterator[tuple[str, An
             yield from ((key, values[at + step], step) for step in (-1, 1) if 0 <= at + step < len(values))
 
 
-def _more_demand(scenario: Scenario) -> tuple[str, float]:
-    arrivals, factor = scenario.tasks.arrivals, 1 + MORE_DEMAND
+def _harder_times(scenario: Scenario) -> Iterator[Settings]:
+    """Give the settings for more demand, and then for more correlated errors if there are errors."""
+    tasks = scenario.tasks
+    sources: dict[str, Demand] = {"tasks": tasks}
+    sources |= {f"tasks.classes.{name}": keys for name, keys in (tasks.classes or {}).items()}
+    yield dict(_more_demand(section, demand) for section, demand in sources.items() if demand.has_demand)
+    if scenario.has_accuracy:
+        yield {"tasks.correlation": round(min(tasks.correlation + MORE_CORRELATION, (1 + tasks.correlation) / 2), 6)}
+
+
+def _more_demand(section: str, demand: Demand) -> tuple[str, float]:
+    arrivals, factor = demand.arrivals, 1 + MORE_DEMAND
     if arrivals is None:
-        count = scenario.tasks.count or 0
-        return "tasks.count", max(round(count * factor), count + 1)
+        count = demand.count or 0
+        return f"{section}.count", max(round(count * factor), count + 1)
     if arrivals.per_day:
-        return "tasks.arrivals.per_day", round(arrivals.per_day * factor, 9)
-    return "tasks.arrivals.per_hour", round(arrivals.hourly * factor, 9)
+        return f"{section}.arrivals.per_day", round(arrivals.per_day * factor, 9)
+    return f"{section}.arrivals.per_hour", round(arrivals.hourly * factor, 9)

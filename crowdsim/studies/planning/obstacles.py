@@ -38,6 +38,10 @@ class Obstacle:
     conflicts: dict[str, Requirement]  # if some plans do meet it: what the nearest of those misses instead
     reliefs: list[Relief]
 
+    @property
+    def lacks_posts(self) -> bool:
+        return not self.conflicts and any(one.cause == "staff" and one.helps for one in self.reliefs)
+
 
 def obstacle_to(nearest: Tested, search: Search, fresh: Evaluator) -> Obstacle:
     unmet = nearest.assessment.unmet

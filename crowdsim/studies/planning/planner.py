@@ -10,7 +10,7 @@ from crowdsim.scenario.loading import load
 from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_cheapest, distance
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.margins import searched_values
-from crowdsim.studies.planning.obstacles import Obstacle, obstacle_to
+from crowdsim.studies.planning.obstacles import AMPLE, Obstacle, obstacle_to
 from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.rules import QUOTA
 from crowdsim.studies.planning.search import Search
@@ -44,6 +44,11 @@ class Plan:
         return [finer] if finer and not is_whole else self.search.spaces
 
     @property
+    def is_at_the_top(self) -> bool:
+        """Whether some team has the most posts that the search could give it."""
+        return any(self.tested.settings[key] == self.searched[key][-1] for key in self.search.spaces[0].staff)
+
+    @property
     def unproven(self) -> list[Tested]:
         return [one for one in self.cheaper if one.assessment.verdict == "unclear"]
 
@@ -64,15 +69,23 @@ class Planner:
     def fresh(self, criteria: Criteria) -> Evaluator:
         return self._fresh.judging_by(criteria)
 
-    def search(self, criteria: Criteria) -> Search:
-        evaluator, spaces = self._searched.judging_by(criteria), self.ranges.spaces(self.policy)
+    def search(self, criteria: Criteria, widening: int = 1) -> Search:
+        evaluator = self._searched.judging_by(criteria)
+        spaces = [space.widened(widening) for space in self.ranges.spaces(self.policy)]
         design = self.ranges.design
         return ShiftSearch(evaluator, spaces, design) if design.needs_moves else Search(evaluator, spaces)
 
     def plan(self, criteria: Criteria) -> Plan:
-        search, fresh = self.search(criteria), self.fresh(criteria)
+        """The default ranges come from averages. If they prove to hold too few posts, wider ones are searched."""
+        for widening in (1,) if self.ranges.given else (1, AMPLE, AMPLE**2):
+            plan = self._plan(self.search(criteria, widening), self.fresh(criteria))
+            if not (plan.obstacle and plan.obstacle.lacks_posts and plan.is_at_the_top):
+                break
+        return plan
+
+    def _plan(self, search: Search, fresh: Evaluator) -> Plan:
         whole = search.cheapest() or min(search.candidates, key=distance, default=None)
-        if whole and (fractions := self.ranges.fractions(self.policy, whole.trial.settings)):
+        if whole and (fractions := self.ranges.fractions(search.spaces, whole.trial.settings)):
             search.refine(fractions)
         tested, cheaper = confirm_cheapest(search, fresh)
         obstacle = None if tested.assessment.verdict == "met" else obstacle_to(tested, search, fresh)

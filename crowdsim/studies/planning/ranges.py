@@ -8,6 +8,7 @@ from typing import Any
 
 from crowdsim.errors import InputError, Problem, suggest
 from crowdsim.estimate.size import refuse_if_too_large
+from crowdsim.scenario.keys.targets import Targets
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.policies import is_uniform
@@ -53,6 +54,11 @@ class Space:
         """The plan here that is most like these settings."""
         return _nearest_plan(self.values, self.start | settings)
 
+    def widened(self, factor: int) -> "Space":
+        """The same plans, and those with up to so many times the posts."""
+        wider = {key: range(factor * self.values[key][-1] + 1) for key in self.staff if factor > 1}
+        return Space(self.values | wider, self.staff, self.starts)
+
 
 @dataclass
 class Ranges:
@@ -68,7 +74,7 @@ class Ranges:
             self._spaces[is_uniform(policy)] = list(self._make_spaces(policy))
         return self._spaces[is_uniform(policy)]
 
-    def fractions(self, policy: str, plan: Settings) -> Space | None:
+    def fractions(self, spaces: Sequence[Space], plan: Settings) -> Space | None:
         """List the plans whose labels per task lie between this plan's and the next whole numbers.
 
         Posts on a rota come whole, so there quarters of a label are fine enough. Otherwise the steps are tenths.
@@ -76,7 +82,7 @@ class Ranges:
         if self.given or not plan.get(QUOTA):
             return None
         whole = round(plan[QUOTA])
-        stricter = min(self.spaces(policy), key=lambda space: abs((space.start[QUOTA] or math.inf) - (whole + 1)))
+        stricter = min(spaces, key=lambda space: abs((space.start[QUOTA] or math.inf) - (whole + 1)))
         parts = 4 if stricter.staff and not self.scenario.is_batch else 10
         quotas = [step / parts for step in range(parts * max(whole - 1, 1), parts * (whole + 1)) if step % parts]
         values = stricter.values | {QUOTA: quotas}
@@ -138,7 +144,7 @@ def read_ranges(
             raise InputError(Problem("It is both varied and `unsure`.", "Keep one of the two.", key=f"--vary {key}"))
         if any(is_within(key, block) or is_within(block, key) for block in locked):
             raise InputError(Problem("It is both varied and locked.", "Keep one of the two.", key=f"--vary {key}"))
-        if any(is_within(key, block) for block in _THE_QUESTION) or ".on_time" in key:
+        if any(is_within(key, block) for block in _THE_QUESTION) or _is_a_class_target(scenario, key):
             cause = "This key says how plans are judged, so it cannot be part of one."
             raise InputError(Problem(cause, "Change it with --set, or vary it in crowdsim sweep.", key=f"--vary {key}"))
         _refuse_invalid_values(scenario, given, key, limited)
@@ -156,8 +162,9 @@ def valid(scenario: Scenario, settings: Settings) -> Scenario | None:
 
 def value_of(scenario: Scenario, key: str) -> Any:
     """As the scenario has it, or None."""
-    found = _dotted(scenario.resolved()).get(key)
-    return found["positive"] if key == CONFIDENCE and found and found["positive"] == found["negative"] else found
+    found: Any = _dotted(scenario.resolved()).get(key)
+    is_one_confidence = key.endswith(CONFIDENCE) and found and found["positive"] == found["negative"]
+    return found["positive"] if is_one_confidence else found
 
 
 def _dotted(block: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -166,6 +173,11 @@ def _dotted(block: dict[str, Any], prefix: str = "") -> dict[str, Any]:
         if isinstance(value, dict):
             keys |= _dotted(value, key + ".")
     return keys
+
+
+def _is_a_class_target(scenario: Scenario, key: str) -> bool:
+    pairs = product(scenario.tasks.classes or (), Targets.model_fields)
+    return any(is_within(key, f"tasks.classes.{name}.{target}") for name, target in pairs)
 
 
 def _usable(scenario: Scenario, key: str, values: Sequence[Any]) -> list[Any]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from crowdsim.estimate.capacity import on_duty, passing_share
 from crowdsim.estimate.span import periods
+from crowdsim.scenario.classes import Stage
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK
 
@@ -40,7 +41,12 @@ def timeless_groups(scenario: Scenario, keys: Collection[str]) -> list[str]:
         if team.headcount and (key in keys or shifts_key(team.group_name) in keys)
     )
     groups = {team.group_name: team.group for team in chosen}
-    return [name for name, one in groups.items() if not (one.service.mean or one.other_work.mean or one.capacity)]
+    timed = {name for stage in scenario.stages for name in stage.groups if _takes_time(scenario, stage, name)}
+    return [name for name, one in groups.items() if not (name in timed or one.other_work.mean or one.capacity)]
+
+
+def _takes_time(scenario: Scenario, stage: Stage, group: str) -> bool:
+    return stage.service(scenario.predictors[group]).mean > 0
 
 
 def post_hours(team: Team) -> float:
@@ -88,9 +94,13 @@ def rota_of(plan: Scenario, today: Scenario, left_out: Collection[str] = ()) -> 
     return [*lines, RotaLine("", None, sum(before.values()), posts, hours)] if len(lines) > 1 else lines
 
 
-def posts_by_minute(scenario: Scenario) -> np.ndarray:
-    """Count the posts on duty in each minute of the week, from Monday 00:00. Breaks and absence are left aside."""
-    return np.sum([posts_of_group(scenario, name) for name in scenario.predictors], axis=0)
+def posts_by_minute(scenario: Scenario, task_class: str | None = None) -> np.ndarray:
+    """Count the posts on duty in each minute of the week, from Monday 00:00, or those that may take one class.
+
+    Breaks and absence are left aside.
+    """
+    able = (name for name, group in scenario.predictors.items() if task_class is None or group.skill(task_class))
+    return np.sum([posts_of_group(scenario, name) for name in able], axis=0)
 
 
 def least_posts(today: Scenario, name: str) -> np.ndarray:

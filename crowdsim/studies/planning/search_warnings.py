@@ -7,13 +7,17 @@ from crowdsim.studies.choices import is_choice
 from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.ranges import Ranges
 from crowdsim.studies.planning.rota import shifts_key, staffed_teams
+from crowdsim.studies.planning.rules import limited_mistakes
 
 
-def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str) -> Iterator[str]:
+def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str, idle: Sequence[str]) -> Iterator[str]:
+    """`idle` holds the keys that make no difference next to the best plan."""
     searched = dict.fromkeys(key for plan in plans for key in plan.searched)
     for key in ranges.given:
         if key not in searched:
             yield f"`{key}` has no effect under {', '.join(plan.policy for plan in plans)}, so it was not searched."
+        elif key in idle:
+            yield f"`{key}` changes no result next to this plan, so its value was not chosen for any reason."
         elif not is_choice(ranges.scenario, key):
             yield (
                 f"The plan takes `{key}` for your choice, and picks the value that suits it best. If it is a guess, "
@@ -22,6 +26,8 @@ def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str) -> Ite
     for name, group in ranges.scenario.predictors.items():
         if group.shift_choices and shifts_key(name) not in searched:
             yield f"The `shift_choices` of {name} were not used, since --vary or --lock keeps its shifts as they are."
+    if ranges.scenario.has_steps and not ranges.given and limited_mistakes(ranges.scenario, ranges.minimise):
+        yield "The `steps` were kept as they are. To search a threshold or a number of labels, name it with --vary."
     if not searched:
         yield "Nothing was left to search, so this is the scenario as it stands. It may not be the cheapest."
     if unmeasured := ranges.unmeasured:

@@ -106,8 +106,10 @@ class PlanStudy:
         plans = list(self.plans.values())
         found = (warnings_for(one.tested.scenario, {one.policy: one.tested.sample}) for one in plans if one.feasible)
         of_runs = (sentence for own in found for sentence in own)
+        idle = self.margins.idle_keys(self.best.tested) if self.best and self.margins else []
+        of_search = search_warnings(self.ranges, plans, self.spending, idle)
         of_rosters = self.people.warnings if self.people else []
-        return list(dict.fromkeys([*search_warnings(self.ranges, plans, self.spending), *of_rosters, *of_runs]))
+        return list(dict.fromkeys([*of_search, *of_rosters, *of_runs]))
 
 
 def plan_study(

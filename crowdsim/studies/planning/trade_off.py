@@ -1,5 +1,6 @@
 """What a plan gives up: its misses, false alarms and worst hours, beside today's."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from crowdsim.studies.planning.guards import MAY_DROP
 from crowdsim.studies.planning.rota import on_duty, posts_by_minute, staffed_teams
 
 _MISTAKES = ("missed", "false_alarms")
-_DROPPED_WORK = ("never_labelled", "cut_short", "unfinished")  # shown only where there is some
+_DROPPED_WORK = ("never_labelled", "abandoned", "cut_short", "unfinished")  # shown only where there is some
 _TASKS_TO_NAME_A_BLOCK = 20  # with fewer, the worst block is merely the unluckiest
 _NOTICEABLE_FALL = 0.05
 
@@ -125,25 +126,28 @@ def _steepest_fall(shares: list[BlockShare], today: Sample) -> Hours | None:
 
 
 def _short_handed(plan: Tested, shares: list[BlockShare], policy: str) -> ShortHanded | None:
-    needed, scenario = _people_for_a_positive(plan, policy), plan.scenario
-    posts = posts_by_minute(scenario)
+    scenario = plan.scenario
     late = [one for one in shares if _kind(one) == ("on_time", True) and one.margin < 0]
     for positives in sorted(late, key=lambda one: one.margin):
+        task_class = positives.block.cohort.target.task_class
+        needed, posts = _people_for_a_positive(plan, policy, task_class), posts_by_minute(scenario, task_class)
         minutes = (60 * np.array(positives.block.part.hours)[:, np.newaxis] + np.arange(60)).ravel()
         short = minutes[(posts[minutes] > 0) & (posts[minutes] < needed)]
         if len(short):
             fewest = short[posts[short].argmin()]
-            return ShortHanded(positives, _teams_at(scenario, fewest), int(posts[fewest]), needed)
+            return ShortHanded(positives, _teams_at(scenario, fewest, task_class), int(posts[fewest]), needed)
     return None
 
 
-def _people_for_a_positive(plan: Tested, policy: str) -> int:
+def _people_for_a_positive(plan: Tested, policy: str, task_class: str | None) -> int:
     """Nobody labels a task twice. Under a rule that stops when sure, this is the least that is certain."""
-    rules = plan.scenario.dispatch
+    rules = [one.dispatch for one in plan.scenario.task_classes if task_class in (None, one.name)]
     if is_uniform(policy):
-        return int(np.ceil(rules.labels_per_task or 1))
-    return max(rules.min_labels, 2 if plan.sample.mean("labels_per_task") > 1.01 else 1)
+        return math.ceil(min(rule.labels_per_task or 1 for rule in rules))
+    takes_several = plan.sample.of_class(task_class).mean("labels_per_task") > 1.01
+    return max(min(rule.min_labels for rule in rules), 2 if takes_several else 1)
 
 
-def _teams_at(scenario: Scenario, minute: int) -> list[Team]:
-    return [team for team in staffed_teams(scenario).values() if team.headcount and on_duty(team)[minute]]
+def _teams_at(scenario: Scenario, minute: int, task_class: str | None) -> list[Team]:
+    able = (team for team in staffed_teams(scenario).values() if task_class is None or team.group.skill(task_class))
+    return [team for team in able if team.headcount and on_duty(team)[minute]]

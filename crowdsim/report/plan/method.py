@@ -1,0 +1,67 @@
+"""How a plan was searched for, as terms with a sentence or two each."""
+
+from crowdsim.report.common.names import policy_title
+from crowdsim.report.common.outcomes import figure
+from crowdsim.report.common.settings import setting_name, setting_value
+from crowdsim.report.common.wording import (
+    counted,
+    listed,
+)
+from crowdsim.report.plan.requirements import (
+    GUARD_NAMES,
+)
+from crowdsim.report.plan.rule import speaks_of_policies
+from crowdsim.studies.planning.study import PlanStudy
+
+
+def method(study: PlanStudy) -> list[tuple[str, str]]:
+    facts = []
+    for plan in study.plans.values():
+        ranges = "; ".join(
+            f"{setting_name(study.scenario, key)} {_span(key, values)}" for key, values in plan.searched.items()
+        )
+        how = (
+            "every one in range that could be cheaper"
+            if plan.search.is_exhaustive
+            else "going from each promising one to its neighbours, so a cheaper one may exist"
+        )
+        if plan.search.finer:
+            ranges += "; then fractions of a label"
+        tried = f"Searched: {ranges}. {counted(len(plan.search.candidates), 'plan')} tried, {how}."
+        term = policy_title(plan.policy) if speaks_of_policies(study.scenario, plan.policy) else "Plans"
+        facts.append((term, tried if ranges else "Nothing could be varied."))
+    return [
+        *facts,
+        ("Chosen by", _objective(study)),
+        ("Guards", _guards(study)),
+        (
+            "Runs",
+            f"{study.runs:,} in all. The search used seed {study.scenario.seed}, and every figure on this page comes "
+            f"from seed {study.nearest.tested.scenario.seed}.",
+        ),
+    ]
+
+
+def _span(key: str, values: list[object]) -> str:
+    texts = [setting_value(key, value) for value in values]
+    return listed(texts, "or") if len(texts) <= 7 else f"{texts[0]} to {texts[-1]}"
+
+
+def _objective(study: PlanStudy) -> str:
+    if study.criteria.minimise != "cost":
+        return f"The least of “{figure(study.scenario, study.criteria.minimise).name}”, and then the least pay."
+    least = {"cost": "Least pay.", "paid_hours": "No pay is set, so fewest paid hours.", "labels": "Fewest labels."}
+    return least[study.spending]
+
+
+def _guards(study: PlanStudy) -> str:
+    if not study.criteria.guards:
+        return "Off. Only an overloaded plan is ruled out."
+    meanings = {
+        "keeps_up": "it is not overloaded, and meets its targets over a year",
+        "hours": "each time target holds to within ten points in every four hours that are staffed today",
+        "misses": "unless they have a target, they are not clearly above both today's and 1.5 times the error target",
+        "work": "at most 1% goes unseen, and no more is unfinished or cut short than 1% or today's share",
+    }
+    guards = (guard for guard in study.criteria.guards if guard != "misses" or study.scenario.has_accuracy)
+    return " ".join(f"{GUARD_NAMES[guard]}: {meanings[guard]}." for guard in guards)
