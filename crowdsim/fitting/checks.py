@@ -118,8 +118,8 @@ def about_machine(labels: Labels, machine: Machine | None) -> Iterator[str]:
         return
     if machine is None:
         yield (
-            f"The model's scores were not used: that takes the truth of {FEWEST_OF_A_CLASS} scored tasks of each kind. "
-            "The scenario has no machine."
+            f"The machine's scores were not used: that takes the truth of {FEWEST_OF_A_CLASS} scored tasks of each "
+            "kind. The scenario has no machine."
         )
         return
     if machine.tasks < len(labels.known):
@@ -128,7 +128,7 @@ def about_machine(labels: Labels, machine: Machine | None) -> Iterator[str]:
             "the machine scores every task as well as it did those."
         )
     if (machine.auc.low or 0) <= 0.5:
-        yield "The model's scores follow the truth no more than chance would. Check that --score names them."
+        yield "The machine's scores follow the truth no more than chance would. Check that --score names them."
     if machine.people_correlation:
         yield (
             "No task has two labels, so people are taken to share errors with each other as far as they do with the "

@@ -43,7 +43,7 @@ def refuse_oversized(data: bytes, file: str, sheet: str | None, sheet_option: st
             if extent.cells > min(_MAX_CELLS, max(_MAX_EMPTY_CELLS, _MOSTLY_EMPTY * extent.filled)):
                 cause = (
                     f'The sheet "{name}" reaches to cell {extent.last_column.decode()}{extent.last_row}, which makes '
-                    f"{extent.cells:,} cells, though only {extent.filled:,} hold something."
+                    f"{extent.cells:,} cells, with something in only {extent.filled:,}."
                 )
                 remedy = "Delete any stray cells far from the table, or save the table as CSV."
                 if sheet_option and not sheet and len(sheets) > 1:

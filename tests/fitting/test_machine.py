@@ -6,11 +6,13 @@ import pytest
 from scipy import stats
 
 import crowdsim
+from crowdsim.analysis.estimates import Estimate
 from crowdsim.errors import InputError
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.accuracy.measures import best_guess
+from crowdsim.fitting.drafting.machine import machine_lines
 from crowdsim.fitting.machine.binormal import Binormal
-from crowdsim.fitting.machine.measures import measure_machine
+from crowdsim.fitting.machine.measures import Machine, measure_machine
 from crowdsim.fitting.machine.rules import Thresholds, expected_outcomes, real_outcomes
 from crowdsim.fitting.recorded import Labels
 from tests.advice import advised
@@ -80,6 +82,12 @@ def test_without_truth_the_scores_are_not_used_in_silence(fit):
     assert result.scenario.machine is None and any("scores were not used" in each for each in result.warnings)
 
 
+def test_a_spread_is_not_written_so_that_it_looks_like_thousands():
+    known = Estimate(0.5, 0.4, 0.6)
+    lines = machine_lines(Machine(Binormal(2, 1.13), known, known, None, 100), Thresholds(0.5, 0.2))
+    assert "  spread: 1.13" in dict(lines)
+
+
 def test_the_real_errors_of_a_worked_case():
     # By rising score: a positive that triage clears, a negative, a negative that the model flags, and a positive.
     answers = np.array([[1, 1], [0, 0], [1, 0], [0, 1]])
@@ -110,4 +118,4 @@ def test_the_rules_hold_in_the_backtest_and_as_steps(fit, save, open_page):
         assert (tasks.decision != tasks.truth).mean() == pytest.approx(
             tested["forecast"], abs=4 * np.sqrt(0.1 / 10_000)
         )
-    assert "Triage by the model" in open_page(result.to_html()).inner_text("#machine")
+    assert "Triage by the machine" in open_page(result.to_html()).inner_text("#machine")

@@ -63,5 +63,5 @@ def test_a_stray_cell_spoils_only_its_own_sheet(samples):
 
 
 def test_a_far_cell_is_refused_before_the_sheet_is_read(samples):
-    with pytest.raises(InputError, match=r"reaches to cell .* though only \d+ hold something"):
+    with pytest.raises(InputError, match=r"reaches to cell .* something in only \d+"):
         read_table(samples / "far_cell.xlsx")

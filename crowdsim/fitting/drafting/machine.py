@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crowdsim.fitting.drafting.lines import Line, interval, share
+from crowdsim.fitting.drafting.lines import Line, figure, interval, share
 from crowdsim.fitting.machine.measures import Machine
 from crowdsim.fitting.machine.rules import SECOND_READER, TRIAGE, Thresholds
 
@@ -10,7 +10,7 @@ from crowdsim.fitting.machine.rules import SECOND_READER, TRIAGE, Thresholds
 def machine_lines(machine: Machine, thresholds: Thresholds) -> Iterator[Line]:
     yield "machine:", ""
     yield f"  auc: {share(machine.curve.auc)}", f"measured: {machine.tasks:,} scored tasks; {interval(machine.auc)}"
-    yield f"  spread: {machine.curve.spread:.3f}", "measured: the same tasks"
+    yield f"  spread: {figure(machine.curve.spread, 3)}", "measured: the same tasks"
     source = f"measured: how far it errs where people do; {interval(machine.correlation)}"
     yield f"  correlation: {machine.correlation.mean:g}", source
     yield f"  flags: {thresholds.flags:g}", "assumed: as a step, it votes yes on as many tasks as are positive"

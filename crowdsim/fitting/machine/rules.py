@@ -16,7 +16,7 @@ from crowdsim.fitting.machine.measures import HARDNESS, margins_of_labels
 from crowdsim.fitting.recorded import Floats, Labels
 
 TRIAGE, SECOND_READER = "triage", "second_reader"
-RULE_NAMES = {TRIAGE: "triage by the model", SECOND_READER: "the model as a second reader"}
+RULE_NAMES = {TRIAGE: "triage by the machine", SECOND_READER: "the machine as a second reader"}
 _NEGATIVES_CLEARED = 0.6
 
 

@@ -12,7 +12,7 @@ _ROLES = {
     "worker": "people",
     "label": "answers",
     "truth": "truth",
-    "score": "the model's score",
+    "score": "the machine's score",
     "started": "start",
     "submitted": "submission",
     "taken": "time taken",

@@ -29,7 +29,7 @@ def fit_answer(fitted: Fitted) -> Answer:
             labels_words.reading_topic(reading(fitted)),
             Topic("Estimates", estimates),
             *([Topic("People who stand out", concerns)] if concerns else []),
-            *([Topic("The model", model)] if model else []),
+            *([Topic("The machine", model)] if model else []),
             *([rules] if rules else []),
         ],
     )
@@ -58,7 +58,7 @@ def _estimates(fitted: Fitted) -> list[KeyFigure]:
             "Time per label", service.elapsed if service else None, duration, "on average, from start to submission"
         ),
         _figure(
-            "The model's AUC",
+            "The machine's AUC",
             fitted.machine.auc if fitted.machine else None,
             "{:.2f}".format,
             "0.5: chance; 1: never wrong",

@@ -13,7 +13,7 @@ def sentences(fitted: Fitted) -> list[str]:
         return []
     auc, correlation = (estimate(each, "{:.2f}".format) for each in (machine.auc, machine.correlation))
     return [
-        f"The model's AUC is {auc}: that is the chance that a positive task scores higher than a negative one.",
+        f"The machine's AUC is {auc}: that is the chance that a positive task scores higher than a negative one.",
         f"The correlation of its errors is {correlation}. At 0 it would err independently of people, and near 1 it "
         "would fail on just the tasks that they find hard.",
     ]
@@ -37,9 +37,9 @@ def rules_grid(fitted: Fitted) -> Grid | None:
     meanings = {
         TRIAGE: f"In triage, the lowest {stated_share(thresholds.cleared)} of scores are called negative unread, and "
         "one person decides the rest.",
-        SECOND_READER: f"As a second reader, the model votes yes on the top {stated_share(thresholds.flags)}, and a "
+        SECOND_READER: f"As a second reader, the machine votes yes on the top {stated_share(thresholds.flags)}, and a "
         "second person decides where it and the first disagree.",
     }
     note = " ".join([*map(meanings.__getitem__, fitted.backtest.rules), "scenario.yaml ends with both rules as steps."])
     head = ("Rule", "Labels a task", "Forecast", "If independent", "Real error")
-    return Grid("Wrong decisions with the model, on tasks that were not fitted", list(map(Cell, head)), rows, note)
+    return Grid("Wrong decisions with the machine, on tasks that were not fitted", list(map(Cell, head)), rows, note)
