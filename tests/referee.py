@@ -48,6 +48,8 @@ class Referee:
             world.draw_more_visits()
         self.visits, self.people, self.tasks = rows(world.roster.visits), rows(world.roster.people), rows(world.tasks)
         self.classes = self.scenario.task_classes
+        self.sites = list(self.scenario.map.sites.values()) if self.scenario.map else []
+        self.trouble = rows(world.trouble)
         self.prepare_tasks(world)
         self.special, self.profiles = self.scenario.classes_with_own_accuracy, list(map(rows, world.roster.profiles))
         teams = self.scenario.teams
@@ -80,11 +82,25 @@ class Referee:
             steps = (task.rule.steps or {}).values()
             task.to_do = [(step, not left_out[number] >> bit & 1) for bit, step in enumerate(steps)]
             task.step, task.machine_votes, task.final = None, [], None
+            task.is_watched = kind.checks_sites and self.scenario.trouble is not None
+            if self.scenario.trouble:
+                task.z = self.prior_of_check(task) if task.is_watched else 0.0
             if world.readings:
                 task.score, evidence, task.vote = (column[number].item() for column in world.readings)
                 task.z += evidence
                 task.priority = (kind.priority, task.score <= (self.scenario.machine.first_above or 1))
         self.budget = labels if self.scenario.is_batch and all(each) else math.inf
+
+    def prior_of_check(self, task):
+        site = self.sites[task.site]
+        days = (site.every or (task.kind.demand or self.scenario.tasks).every) / 86_400
+        return logit(1 - math.exp(-self.scenario.trouble.per_day * site.weight * days))
+
+    def journey(self, person, task):
+        if not self.sites:
+            return 0
+        metres = math.dist(self.sites[person.site].point, self.sites[task.site].point)
+        return math.floor(metres * (3600 / person.group.speed) + 0.5)
 
     def play(self):
         while not self.instant():
@@ -161,6 +177,7 @@ class Referee:
             person.may_return = False
             self.give_up_on_the_exhausted()
         elif not person.doing:
+            person.site = list(self.scenario.map.sites).index(person.group.base) if person.group.base else 0
             person.stay, person.done, self.left[-1] = person.visit, 0, -1
             person.patience_key = draws.mix(self.patience_keys[person.team], visit.number)
             self.go_on(person)
@@ -189,8 +206,11 @@ class Referee:
             person.may_return = False
 
     def admit(self, task):
+        same_round = [one for one in self.open_tasks() if one.kind.checks_sites and one.kind.demand is task.kind.demand]
         task.is_here = True
-        if task.rule.steps:
+        if task.kind.checks_sites and any(one.site == task.site for one in same_round):
+            self.close(task, "skipped")
+        elif task.rule.steps:
             self.next_step(task)
         elif self.policy == "uni" and not task.quota:
             self.close(task, "quota")
@@ -251,7 +271,25 @@ class Referee:
         name = task.kind.name
         return self.profiles[person.number][self.special.index(name) + 1 if name in self.special else 0]
 
+    def service(self, person, task):
+        stated = (task.step and task.step.service) or self.skill(person, task).service or task.kind.service
+        return stated or person.group.service
+
+    def place_on_map(self, task, person):
+        journey, own = self.journey(person, task), self.rates(person, task)
+        if self.policy == "oldest" or len(task.labels) < task.quota:
+            return task.priority, task.arrived, 0, journey, task.number
+        rates = own.believed_sensitivity, own.believed_specificity
+        doubt = round(abs(task.z - task.threshold) * 1e9)
+        if self.policy == "ig" and abs(sum(rates) - 1) >= 1e-4:
+            z = round(task.z * 1e9)
+            time = max(journey + 1000 * self.service(person, task).mean, 1)
+            doubt = -float(gain(abs(z) if rates[0] == rates[1] else z, *rates)) / time
+        return task.priority, math.inf, doubt, journey, task.number
+
     def place(self, task, person):
+        if self.sites:
+            return self.place_on_map(task, person)
         if len(task.labels) < task.quota:
             order = (
                 (task.arrived, 0, len(task.labels)) if self.policy == "oldest" else (0, task.arrived, len(task.labels))
@@ -266,7 +304,8 @@ class Referee:
         order = (task.arrived, 1, doubt) if self.policy == "oldest" else (1, 0, doubt)
         return task.priority, *order, task.number
 
-    def offer(self, person):
+    def line(self, person):
+        """Return their line, and the part of it that they have not seen."""
         line = [
             task
             for task in self.open_tasks()
@@ -275,24 +314,42 @@ class Referee:
             and (len(task.labels) < task.quota or (self.policy != "uni" and all(one.landed for one in task.labels)))
         ]
         line.sort(key=lambda task: self.place(task, person))
-        fresh = [task for task in line if all(one.predictor != person.number for one in task.labels)]
-        if not fresh or len(self.labels) == self.budget:
-            return False
-        task, own = fresh[0], self.rates(person, fresh[0])
+        return line, [task for task in line if all(one.predictor != person.number for one in task.labels)]
+
+    def offer(self, person):
+        """Return whether any work was handed out. On a map, someone nearer may take it, and the person asks again."""
+        offered = False
+        while person.doing == "wait" and len(self.labels) < self.budget:
+            line, fresh = self.line(person)
+            if not fresh:
+                break
+            task, able = fresh[0], [person]
+            for other in sorted(self.doing("wait"), key=lambda one: (one.since, one.number)) if self.sites else ():
+                theirs = self.line(other)[1]
+                if any(one is task for one in theirs) and theirs[0].priority == task.priority:
+                    able.append(other)
+            taker = min(able, key=lambda one: self.journey(one, task))
+            self.start(taker, task, collision=taker is person and task is not line[0])
+            offered = True
+        return offered
+
+    def start(self, person, task, collision):
+        own, arrives = self.rates(person, task), self.now + self.journey(person, task)
+        person.site = task.site
+        if task.is_watched and not task.labels:
+            task.truth = any(one.site == task.site and one.begins <= arrives < one.ends for one in self.trouble)
         rho = self.scenario.tasks.correlation
         rho *= 1 if person.group.shared_errors is None else person.group.shared_errors
         key = draws.mix(task.key, len(task.labels) + 1)
         error = math.sqrt(rho) * task.hardness + math.sqrt(1 - rho) * NORMAL.inv_cdf(draws.uniform(key, ANSWER))
         is_right = error < NORMAL.inv_cdf(own.sensitivity if task.truth else own.specificity)
-        service = (task.step and task.step.service) or self.skill(person, task).service or task.kind.service
-        person.doing, person.until = "label", self.now + self.draw(service or person.group.service, key, SERVICE)
+        person.doing, person.until = "label", arrives + self.draw(self.service(person, task), key, SERVICE)
         person.label = SimpleNamespace(start=self.now, end=person.until, task=task.number, predictor=person.number)
-        vars(person.label).update(label=int(is_right == task.truth), collision=task is not line[0], visit=person.visit)
+        vars(person.label).update(label=int(is_right == task.truth), collision=collision, visit=person.visit)
         vars(person.label).update(key=key, landed=False, used=False)
         person.capacity -= 1
         task.labels.append(person.label)
         self.labels.append(person.label)
-        return True
 
     def land(self, person):
         label, task = person.label, self.tasks[person.label.task]
@@ -323,7 +380,6 @@ class Referee:
             self.close(task, "quota")
         elif task.rule.agree and max(yes, no) >= task.rule.agree and yes != no:
             self.close(task, "agreed")
-            task.decision = int(yes > no)
         elif self.is_sure(task):
             self.close(task, "confident")
         elif len(task.labels) >= (task.rule.max_labels or math.inf):
@@ -344,8 +400,11 @@ class Referee:
     def close(self, task, reason):
         task.closed, task.reason = self.now, reason
         task.decision = task.coin if abs(task.z - task.threshold) <= 1e-9 else int(task.z > task.threshold)
-        votes = task.final or (self.votes(task) if task.rule.steps and not task.rule.confidence else [])
+        by_majority = reason == "agreed" or (task.rule.steps and not task.rule.confidence)
+        votes = task.final or (self.votes(task) if by_majority else [])
         if votes.count(1) != votes.count(0):
             task.decision = int(votes.count(1) > votes.count(0))
-        if reason == "abandoned":
+        if reason in ("abandoned", "skipped"):
             task.decision = -1
+        if task.is_watched and task.truth and task.decision == 1 and self.votes(task):
+            self.trouble = [one for one in self.trouble if one.site != task.site or one.begins > self.now]

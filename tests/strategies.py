@@ -155,6 +155,8 @@ def scenarios(draw):
         _add_steps(draw, scenario)
     else:
         _add_stopping_rule(draw, scenario)
+    if draw(sampled_from([False, False, False, True])):
+        _add_map(draw, scenario)
     try:
         return crowdsim.load(scenario)
     except crowdsim.InputError:
@@ -191,3 +193,24 @@ def _add_stopping_rule(draw, scenario):
     dispatch["policies"] = [draw(sampled_from(["us", "oldest"])), "ig"] + ["uni"] * ("labels_per_task" in dispatch)
     for own in scenario["tasks"].get("classes", {}).values():
         own |= draw(some(dispatch=STOPPING))
+
+
+def _add_map(draw, scenario):
+    place = keys(x=sampled_from([0, 1000, 2000, 3500]), y=sampled_from([0, 1000]))
+    sites = draw(named("site", merged(place, some(weight=sampled_from([3, 0.5]), every="90min")), most=5))
+    scenario["map"] = {"sites": sites | {"depot": {"x": 0, "y": 2000, "weight": 0}}}
+    for group in scenario["predictors"].values():
+        group |= draw(merged(keys(speed=sampled_from(["6km/h", "30km/h"])), some(2, base="depot")))
+    tasks = scenario["tasks"]
+    classes = list(tasks.get("classes", {}).values())
+    checks = classes[-1] if classes and "share" not in classes[-1] else tasks
+    if draw(sampled_from([False, True, True, True])):
+        for key in ("count", "arrivals"):
+            checks.pop(key, None)
+        checks["every"] = "3h"
+        for section in (tasks, *classes):
+            section.pop("backlog", None)
+        if draw(st.booleans()):
+            scenario["trouble"] = draw(merged(keys(per_day=sampled_from([1, 3])), some(lasts=durations(120))))
+            for section in (tasks, *classes):
+                section.pop("prevalence", None)

@@ -8,12 +8,13 @@ import numpy as np
 from crowdsim.analysis.backlog import backlog_values, growth_lag
 from crowdsim.analysis.decisions import claimed_errors, count_decisions
 from crowdsim.analysis.load import Work, work_done
+from crowdsim.analysis.patrols import PATROL_MEASURES, patrol_counts, patrol_values
 from crowdsim.analysis.pay import Payroll, payroll, team_of
 from crowdsim.analysis.timeliness import TIME_TARGETS, Timeliness, below_quota, needs_no_person, timeliness
 from crowdsim.analysis.waits import backlog_cleared, time_values
 from crowdsim.analysis.week_profile import WeekProfile, week_profile
 from crowdsim.dispatch import rules
-from crowdsim.engines.records import Records
+from crowdsim.engines.records import NO_DECISION, Records
 from crowdsim.scenario.model import Prices, Scenario
 from crowdsim.scenario.units import HOUR, milliseconds
 from crowdsim.world.tasks import rows_by_class
@@ -27,8 +28,9 @@ MEASURES = (
     *("utilisation", "cost", "cost_per_task", "round_makespan", "total_cost"),
     *("abandoned", "wait_p90", "backlog_cleared"),
     *("flagged", "detected", "work_hours", "turnaround_positive_mean", "machine_only"),
+    *PATROL_MEASURES,
 )
-_OF_THE_WHOLE = ("utilisation", "cost", "cost_per_task", "total_cost", "work_hours")
+_OF_THE_WHOLE = ("utilisation", "cost", "cost_per_task", "total_cost", "work_hours", *PATROL_MEASURES)
 TASK_MEASURES = tuple(one for one in MEASURES if one not in _OF_THE_WHOLE)
 GROUP_MEASURES = ("reached", "labels", "paid_hours", "utilisation", "cost")
 
@@ -106,7 +108,7 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
     _add_decisions(measures, records.scenario, tasks, outcomes)
     abandoned, unseen = reason == rules.ABANDONED, outcomes["labels"] == 0
     unneeded = needs_no_person(outcomes)
-    measures.count("never_labelled", unseen & ~abandoned & ~unneeded)
+    measures.count("never_labelled", unseen & (outcomes["decision"] != NO_DECISION) & ~unneeded)
     measures.count("abandoned", abandoned)
     measures.count("machine_only", unneeded if records.scenario.machine else unneeded[:0])
     measures.count("by_deadline", reason == rules.DEADLINE)
@@ -119,7 +121,9 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
 
 
 def _add_decisions(measures: Measures, scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> None:
-    judged = slice(None if scenario.has_accuracy else 0)
+    judged: slice | np.ndarray = slice(None if scenario.has_accuracy else 0)
+    if scenario.trouble:
+        judged = np.array([not one.is_plain for one in scenario.task_classes])[tasks["task_class"]]
     for name, (hits, total) in count_decisions(tasks[judged], outcomes[judged]).items():
         measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
     measures.values["claimed_error"] = _ratio(claimed_errors(outcomes[judged]), measures.counts["error"][1])
@@ -148,6 +152,9 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
     task, counted = assignments["task"], counted_labels(records)
     team = team_of(records, assignments["predictor"]) if len(teams) > 1 else np.zeros(len(task), np.int8)
     working = (assignments["end"] - assignments["start"]).sum(dtype=float, where=counted)
+    measures.values |= patrol_values(records, counted)
+    for name, (hits, total) in patrol_counts(records, first).items():
+        measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
     measures.values["work_hours"] = float(working) / (1000 * HOUR)
     if not records.scenario.is_batch:
         measures.work = work_done(records, team)

@@ -12,7 +12,12 @@ from crowdsim.analysis.hours import HourCounts
 from crowdsim.analysis.load import ClassLoad, class_loads
 from crowdsim.analysis.measures import MEASURES, Measures
 
-SHARES = ("claimed_error", "collision_rate", "utilisation")  # beside the shares of tasks, which are counted
+SHARES = (
+    "claimed_error",
+    "collision_rate",
+    "utilisation",
+    "travel_share",
+)  # beside the shares of tasks, which are counted
 OVERLOAD = 0.02  # the growth of a backlog, as a share of the tasks that arrived meanwhile
 FULL_LOAD = 0.995  # which is shown as 100%
 SHEDDING = 0.01  # with more of its tasks dropped than this, a class's queue has a limit of its own
@@ -40,8 +45,8 @@ class Sample:
     def estimate(self, measure: str) -> Estimate | None:
         if measure in self.runs[0].counts:
             return share_of_tasks(*self.counts(measure))
-        if measure == "backlog_cleared" and np.isnan(self.values(measure)).any():
-            return None  # the runs that did clear it would flatter the rest
+        if measure in ("backlog_cleared", "time_to_find_p90") and np.isnan(self.values(measure)).any():
+            return None  # the runs that got there would flatter the rest
         estimate = student(self.values(measure))
         return estimate and estimate.within(0.0, 1.0 if measure in SHARES else math.inf)
 

@@ -13,7 +13,10 @@ def assignments_table(records: Records) -> pd.DataFrame:
     times = {name: rows[name] / 1000 for name in ("start", "end")}
     numbers = {name: rows[name].astype(np.int64) for name in ("task", "predictor", "label")}
     flags = {name: rows[name].astype(np.int64) for name in ("collision", "used")}
-    return pd.DataFrame(times | numbers | {"step": rows["step"]} | flags)
+    table = pd.DataFrame(times | numbers | {"step": rows["step"]} | flags)
+    if records.scenario.map:
+        table["start"], table["travel"] = (rows["start"] + rows["travel"]) / 1000, rows["travel"] / 1000
+    return table
 
 
 def tasks_table(records: Records) -> pd.DataFrame:
@@ -35,10 +38,14 @@ def tasks_table(records: Records) -> pd.DataFrame:
     )
     if records.world.readings:
         table["score"] = records.world.readings.percentile
-    if not records.scenario.has_accuracy:
-        table[["truth", "decision", "log_odds"]] = np.nan
-    elif (undecided := outcomes["decision"] == NO_DECISION).any():
+    if records.scenario.map:
+        table["site"] = np.array(list(records.scenario.map.sites), object)[tasks["site"]]
+    is_plain = np.array([one.is_plain for one in records.scenario.task_classes])[tasks["task_class"]]
+    undecided = is_plain | (outcomes["decision"] == NO_DECISION)
+    if undecided.any():
+        table["truth"] = table["truth"].astype("Int64").mask(is_plain)
         table["decision"] = table["decision"].astype("Int64").mask(undecided)
+        table["log_odds"] = table["log_odds"].mask(is_plain)
     return table
 
 

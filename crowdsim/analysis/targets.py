@@ -11,6 +11,7 @@ from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.hours import Part
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.timeliness import TIME_TARGETS
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario, TimeTarget
 
@@ -35,6 +36,11 @@ class Target:
     def name(self) -> str:
         """Its key in summary.json: `error`, or `routine.on_time` for a class's own."""
         return self.measure if self.task_class is None else f"{self.task_class}.{self.measure}"
+
+    @property
+    def is_on_time(self) -> bool:
+        """Whether it is a share of tasks that must be in time, and so has a figure for each hour of arrival."""
+        return self.measure in TIME_TARGETS
 
     @property
     def at_least(self) -> bool:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from crowdsim.dispatch import rules
-from crowdsim.engines.records import NOT_YET
+from crowdsim.engines.records import NO_DECISION, NOT_YET
 from crowdsim.scenario.model import Scenario
 
 
@@ -13,13 +13,15 @@ def time_values(scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> 
     """An abandoned task waited until it left. It has no turnaround, which would make a failing service look quick."""
     arrived, closed, first_start = tasks["arrived"], outcomes["closed"], outcomes["first_start"]
     wait = np.where(first_start != NOT_YET, first_start, closed) - arrived
-    turnaround, stayed = closed - arrived, outcomes["reason"] != rules.ABANDONED
+    turnaround, stayed = closed - arrived, outcomes["decision"] != NO_DECISION
+    if scenario.map:
+        wait = wait[outcomes["reason"] != rules.SKIPPED]
     ordered = np.sort(turnaround[stayed])
     found = {
         "wait_mean": _mean(wait),
-        "wait_p90": _percentile(np.sort(wait), 90),
+        "wait_p90": percentile(np.sort(wait), 90),
         "turnaround_mean": _mean(ordered),
-        **{f"turnaround_p{percent}": _percentile(ordered, percent) for percent in (50, 90, 95)},
+        **{f"turnaround_p{percent}": percentile(ordered, percent) for percent in (50, 90, 95)},
         "turnaround_positive_mean": math.nan,
         "makespan": _greatest(closed),
         "round_makespan": _greatest(turnaround[_came_together(scenario, tasks)]),
@@ -39,8 +41,8 @@ def backlog_cleared(outcomes: np.ndarray) -> float:
 def _came_together(scenario: Scenario, tasks: np.ndarray) -> np.ndarray | slice:
     """Select those of a batch or a round."""
     if scenario.tasks.has_demand:
-        return slice(None if scenario.tasks.count else 0)
-    by_class = np.array([keys.count is not None for keys in (scenario.tasks.classes or {}).values()])
+        return slice(0 if scenario.tasks.arrivals else None)
+    by_class = np.array([keys.has_demand and not keys.arrivals for keys in (scenario.tasks.classes or {}).values()])
     return by_class[tasks["task_class"]]
 
 
@@ -52,7 +54,7 @@ def _greatest(times: np.ndarray) -> float:
     return float(times.max()) if len(times) else math.nan
 
 
-def _percentile(ordered: np.ndarray, percent: int) -> float:
+def percentile(ordered: np.ndarray, percent: int) -> float:
     """Interpolate as np.percentile does, whose overhead would double the cost of a small run's measures."""
     if not len(ordered):
         return math.nan

@@ -1,6 +1,6 @@
 """The dispatcher: it hands out tasks, takes in labels, and closes a task when it has had enough."""
 
-from crowdsim.dispatch import containers, evidence, line, requests, rules, steps, supply
+from crowdsim.dispatch import containers, evidence, line, requests, rules, steps, supply, travel
 from crowdsim.dispatch.state import NONE, Job, belief_of
 
 
@@ -31,6 +31,12 @@ def believe(job: Job, seat: int, profile: int, sensitivity: float, specificity: 
     belief.sensitivity, belief.specificity = sensitivity, specificity
 
 
+def start_at_base(job: Job, seat: int) -> None:
+    """Note that someone has come to work."""
+    worker = job.workers[seat]
+    worker.site = job.teams[worker.team].base
+
+
 def ask(job: Job, seat: int, now: int) -> None:
     """Note that someone is free. They get their answer in the next round of offers."""
     requests.enter(job, seat, now)
@@ -47,27 +53,15 @@ def next_offer(job: Job, now: int) -> int:
     """Return the next label that starts in this round, or NONE. Whoever has been free longest is served first."""
     while job.next_in_round != NONE and job.in_line and job.budget:
         seat = job.next_in_round
-        job.next_in_round = job.workers[seat].behind
-        row = offer(job, seat, now)
-        if row != NONE:
-            return row
+        number, collision = line.choose(job, seat, now)
+        taker = seat
+        if number != NONE and job.sites:
+            taker = line.nearest(job, seat, number, now)
+        if taker == seat:
+            job.next_in_round = job.workers[seat].behind
+        if number != NONE:
+            return _assign(job, taker, number, collision and taker == seat, now)
     return NONE
-
-
-def offer(job: Job, seat: int, now: int) -> int:
-    """Give a task to someone who has asked. Return the row of their label, or NONE if there is nothing for them."""
-    number, collision = line.choose(job, seat, now)
-    if number == NONE:
-        return NONE
-    requests.withdraw(job, seat)
-    line.remove(job, number)
-    row = _start_label(job, seat, number, now)
-    job.labels[row].collision = collision
-    task = job.tasks[number]
-    if task.started == job.stages[task.stage].last_label:
-        task.stage += 1
-    _line_up(job, number, now)
-    return row
 
 
 def receive(job: Job, row: int, answer: int, now: int) -> None:
@@ -130,6 +124,8 @@ def close(job: Job, number: int, reason: int, now: int) -> None:
     if task.lane != NONE:
         line.remove(job, number)
     task.reason, task.closed = reason, now
+    if task.first_start > now:  # whoever was on the way had not got there
+        task.first_start = NONE
     task.decision = _decision(job, number)
     job.open_tasks -= 1
     containers.forget_labellers(job, number)
@@ -141,13 +137,28 @@ def close_all(job: Job, reason: int, now: int) -> None:
             close(job, number, reason, now)
 
 
+def _assign(job: Job, seat: int, number: int, collision: bool, now: int) -> int:
+    requests.withdraw(job, seat)
+    line.remove(job, number)
+    row = _start_label(job, seat, number, now)
+    job.labels[row].collision = collision
+    task = job.tasks[number]
+    if task.started == job.stages[task.stage].last_label:
+        task.stage += 1
+    _line_up(job, number, now)
+    return row
+
+
 def _start_label(job: Job, seat: int, number: int, now: int) -> int:
     row, task = job.started, job.tasks[number]
     label = containers.new_label(job, seat, number)
     label.start, label.task, label.earlier = now, number, task.last_label
     label.seat, label.predictor, label.stage = seat, job.workers[seat].number, task.stage
+    if job.sites:
+        label.travel = travel.time_to(job, seat, task)
+        job.workers[seat].site = task.site
     if task.started == 0:
-        task.first_start = now
+        task.first_start = now + label.travel
     task.last_label = row
     task.started += 1
     task.under_way += 1
@@ -162,6 +173,8 @@ def _reason_on_arrival(job: Job, number: int) -> int:
     """Return why a new task closes with no person's label, or OPEN."""
     task = job.tasks[number]
     task_class = job.classes[task.task_class]
+    if task.earlier_check and _is_still_being_checked(job, number):
+        return rules.SKIPPED
     if task_class.has_steps:
         return rules.OPEN if steps.begin_next(job, task) else rules.STEPS
     if job.policy.is_uniform and task.quota == 0:
@@ -169,6 +182,14 @@ def _reason_on_arrival(job: Job, number: int) -> int:
     if task_class.machine_may_close and rules.is_sure(task_class.rule, task.log_odds):
         return rules.MACHINE
     return rules.BUDGET if job.budget == 0 else rules.OPEN
+
+
+def _is_still_being_checked(job: Job, number: int) -> bool:
+    task = job.tasks[number]
+    earlier = job.tasks[task.earlier_check - 1]
+    if earlier.reason == rules.SKIPPED:
+        task.earlier_check = earlier.earlier_check
+    return job.tasks[task.earlier_check - 1].reason == rules.OPEN
 
 
 def _close_if_settled(job: Job, number: int, now: int) -> None:
@@ -185,7 +206,7 @@ def _close_if_settled(job: Job, number: int, now: int) -> None:
 def _decision(job: Job, number: int) -> int:
     task = job.tasks[number]
     task_class = job.classes[task.task_class]
-    if task.reason == rules.ABANDONED:
+    if task.reason in (rules.ABANDONED, rules.SKIPPED):
         return NONE
     by_votes = steps.majority(job, task) if task_class.has_steps else NONE
     if by_votes != NONE:

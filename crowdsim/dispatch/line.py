@@ -1,11 +1,10 @@
 """The order in which tasks wait, and which of them a person gets."""
 
-from crowdsim.dispatch import containers, gain
+from crowdsim.dispatch import containers, gain, travel
 from crowdsim.dispatch.evidence import ticks
-from crowdsim.dispatch.state import NONE, UNLIMITED, Job, Task, belief_of
+from crowdsim.dispatch.state import NONE, PRIORITY_STRIDE, UNLIMITED, Job, Task, belief_of
 
 BEYOND_QUOTA = 2**43  # later than any arrival, so that such tasks rank after those short of their quota
-PRIORITY_STRIDE = 2**44
 
 
 def add(job: Job, number: int, now: int) -> None:
@@ -15,12 +14,18 @@ def add(job: Job, number: int, now: int) -> None:
         route += 1
     task.lane = job.routes[route].lane
     task.major, task.minor = rank(job, task)
-    containers.enter(job, number)
+    if _is_scanned(job):
+        travel.enter(job, number)
+    else:
+        containers.enter(job, number)
     job.in_line += 1
 
 
 def remove(job: Job, number: int) -> None:
-    containers.leave(job, number)
+    if _is_scanned(job):
+        travel.leave(job, number)
+    else:
+        containers.leave(job, number)
     job.tasks[number].lane = NONE
     job.in_line -= 1
 
@@ -47,10 +52,29 @@ def choose(job: Job, seat: int, now: int) -> tuple[int, bool]:
     """Return this person's task or NONE, and whether they had labelled the first in line already: a collision."""
     if job.policy.is_own:
         return containers.choose_by_own_policy(job, seat, now)
+    if job.sites:
+        return travel.choose(job, seat)
     first = _best(job, seat, NONE)
     if first == NONE or containers.may_take(job, seat, first):
         return first, False
     return _best(job, seat, seat), containers.has_labelled(job, seat, first)
+
+
+def nearest(job: Job, seat: int, number: int, now: int) -> int:
+    """Return the seat of the free person nearest to the task, among those who have nothing more urgent to do."""
+    priority = job.tasks[number].major // PRIORITY_STRIDE
+    other = job.first_request
+    while other != NONE:
+        if travel.is_nearer(job, other, seat, number):
+            own_choice, _ = choose(job, other, now)
+            if job.tasks[own_choice].major // PRIORITY_STRIDE == priority:
+                seat = other
+        other = job.workers[other].behind
+    return seat
+
+
+def _is_scanned(job: Job) -> bool:
+    return job.sites > 0 and not job.policy.is_own
 
 
 def _best(job: Job, seat: int, taker: int) -> int:

@@ -6,9 +6,8 @@ from typing import Any
 from numpy.random import Generator
 
 from crowdsim.dispatch import containers
-from crowdsim.dispatch.line import PRIORITY_STRIDE
 from crowdsim.dispatch.own_policy import Policy, PredictorView, TaskView
-from crowdsim.dispatch.state import NONE, Task, belief_of
+from crowdsim.dispatch.state import NONE, PRIORITY_STRIDE, Task, belief_of
 from crowdsim.scenario.model import Scenario
 
 

@@ -6,9 +6,10 @@ from crowdsim.dispatch.evidence import TOLERANCE
 
 REASONS = (
     *("quota", "agreed", "confident", "max_labels", "budget", "exhausted", "deadline", "unfinished"),
-    *("abandoned", "steps", "machine"),
+    *("abandoned", "steps", "machine", "skipped"),
 )
-QUOTA, AGREED, CONFIDENT, MAX_LABELS, BUDGET, EXHAUSTED, DEADLINE, UNFINISHED, ABANDONED, STEPS, MACHINE = range(11)
+QUOTA, AGREED, CONFIDENT, MAX_LABELS, BUDGET, EXHAUSTED, DEADLINE, UNFINISHED = range(8)
+ABANDONED, STEPS, MACHINE, SKIPPED = range(8, 12)
 OPEN = -1
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from crowdsim.dispatch.evidence import logit
 from crowdsim.dispatch.rules import StoppingRule
-from crowdsim.dispatch.state import UNLIMITED, ClassRules, Route, Stage, TeamLanes
+from crowdsim.dispatch.state import UNLIMITED, ClassRules, Route, Stage, TeamRules
 from crowdsim.scenario import classes as scenario_classes
 from crowdsim.scenario.model import Dispatch, Scenario, Step, Team
 from crowdsim.scenario.policies import Traits, is_uniform, traits_of
-from crowdsim.scenario.units import milliseconds
+from crowdsim.scenario.units import HOUR, milliseconds
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,14 @@ class Setup:
     classes: list[ClassRules]
     stages: list[Stage]
     routes: list[Route]
-    teams: list[TeamLanes]
+    teams: list[TeamRules]
     team_lanes: list[int]
     supply: list[int]
     profiles: int
     first_above: float
+    sites: int
+    metres: list[float]
+    mean_services: list[float]
 
 
 class _LaneKey(NamedTuple):
@@ -49,13 +52,14 @@ def set_up(scenario: Scenario, policy: str) -> Setup:
         task_class = own[0].task_class
         rules = ClassRules(
             priority=ranks[task_class.priority],
-            prior=logit(task_class.prevalence),
+            prior=0.0 if scenario.trouble else logit(task_class.prevalence),  # each check then has its site's
             rule=rule_from(task_class.dispatch, policy),
             first_stage=len(stages),
             end_stage=len(stages) + len(own),
             profile=profiles.get(task_class.name or "", 0),
             has_steps=bool(task_class.dispatch.steps),
             decides_by_majority=not task_class.dispatch.confidence,
+            checks_for_trouble=task_class.checks_sites and scenario.trouble is not None,
             machine_may_close=bool(scenario.machine) and not task_class.dispatch.min_labels and not is_uniform(policy),
         )
         classes.append(rules)
@@ -67,7 +71,7 @@ def set_up(scenario: Scenario, policy: str) -> Setup:
             stage = Stage(first_route, widest_lane=routes[-1].lane, last_label=given.last_label or UNLIMITED)
             stages.append(_with_step(stage, given.step, place, given.by_machine) if given.step else stage)
     teams = scenario.teams
-    ranges, team_lanes = _lanes_by_team(teams, list(lanes))
+    ranges, team_lanes = _team_rules(scenario, list(lanes), len(stages))
     return Setup(
         policy=traits_of(policy),
         classes=classes,
@@ -78,6 +82,9 @@ def set_up(scenario: Scenario, policy: str) -> Setup:
         supply=[_supply([team for team in teams if team.group_name in lane.groups]) for lane in lanes],
         profiles=1 + len(profiles),
         first_above=(scenario.machine and scenario.machine.first_above) or math.inf,
+        sites=len(scenario.map.sites) if scenario.map else 0,
+        metres=_metres(scenario),
+        mean_services=_mean_services(scenario),
     )
 
 
@@ -126,14 +133,37 @@ def _takers_by_age(scenario: Scenario, stage: scenario_classes.Stage) -> list[tu
     ]
 
 
-def _lanes_by_team(teams: list[Team], lanes: list[_LaneKey]) -> tuple[list[TeamLanes], list[int]]:
-    ranges: list[TeamLanes] = []
+def _team_rules(scenario: Scenario, lanes: list[_LaneKey], stages: int) -> tuple[list[TeamRules], list[int]]:
+    """Also return the list of lanes that their ranges refer to."""
+    groups, sites = list(scenario.predictors), list(scenario.map.sites if scenario.map else ())
+    teams: list[TeamRules] = []
     listed: list[int] = []
-    for team in teams:
-        first = len(listed)
+    for team in scenario.teams:
+        first, group = len(listed), team.group
         listed += [number for number, lane in enumerate(lanes) if team.group_name in lane.groups]
-        ranges.append(TeamLanes(first, len(listed)))
-    return ranges, listed
+        teams.append(
+            TeamRules(
+                first=first,
+                end=len(listed),
+                first_service=groups.index(team.group_name) * stages,
+                base=0 if group.base is None else sites.index(group.base),
+                time_per_metre=HOUR / group.speed if group.speed else 0.0,  # milliseconds, from km/h
+            )
+        )
+    return teams, listed
+
+
+def _metres(scenario: Scenario) -> list[float]:
+    if scenario.map is None:
+        return []
+    from crowdsim.scenario.maps.network import network_of  # slow to import, and seldom needed
+
+    return network_of(scenario.map).metres.ravel().tolist()
+
+
+def _mean_services(scenario: Scenario) -> list[float]:
+    stages = scenario.stages if scenario.map else []
+    return [1000 * stage.service(group).mean for group in scenario.predictors.values() for stage in stages]
 
 
 def _supply(teams: list[Team]) -> int:

@@ -9,6 +9,7 @@ from crowdsim.scenario.policies import Traits
 
 NONE = -1  # in place of a task, seat, label, lane or time
 UNLIMITED = 2**60
+PRIORITY_STRIDE = 2**44  # in a task's major rank
 
 # These take less room in an array. Arithmetic on them is in 64 bits all the same.
 Small = Annotated[int, "i4"]
@@ -22,13 +23,15 @@ class Task:
     quota: int = 0  # the labels that it must have, which may be given at the same time
     task_class: Small = 0
     coin: Tiny = 0  # the decision at a tie
-    log_odds: float = 0.0  # on arrival, the machine's evidence alone
+    log_odds: float = 0.0  # on arrival, what is known of this task beside its class's prior
     score: float = 0.0  # the machine's, as a percentile
     machine_vote: Tiny = 0
     left_out: Small = 0  # the bit of each step whose random sample it is not in
+    site: Small = 0
+    earlier_check: Small = 0  # the number of the one before it at its site, plus 1
 
     reason: Tiny = OPEN
-    decision: Tiny = 0  # NONE if it was abandoned
+    decision: Tiny = 0  # NONE if it was abandoned or skipped
     started: Small = 0  # labels, those under way included
     under_way: Small = 0
     labels: Small = 0  # those used
@@ -49,10 +52,15 @@ class Task:
     has_final: bool = False
     final_lead: Small = 0  # yes less no, in the last final step
 
+    # On a map, the line is a list.
+    ahead: Small = NONE
+    behind: Small = NONE
+
 
 @dataclass(slots=True, eq=False)
 class Label:
-    start: int = 0
+    start: int = 0  # on a map, when the person set out
+    travel: int = 0
     step: float = 0.0  # the move in log-odds
     task: Small = NONE
     predictor: Small = NONE  # the person's number
@@ -71,6 +79,7 @@ class Worker:
     number: int = NONE
     team: Small = NONE
     can_work: bool = False
+    site: Small = 0  # where they are, or will be when their label lands
     free_since: int = 0
     ahead: Small = NONE  # this and the next are seats, in the queue of those who ask for work
     behind: Small = NONE
@@ -94,6 +103,7 @@ class ClassRules:
     profile: int  # which of a person's beliefs holds for this class
     has_steps: bool
     decides_by_majority: bool  # under steps, where none was final
+    checks_for_trouble: bool
     machine_may_close: bool  # without steps
 
 
@@ -127,11 +137,12 @@ class Route:
 
 
 @dataclass(frozen=True, slots=True)
-class TeamLanes:
-    """A range of Job.team_lanes, which lists the lanes whose tasks this team may take."""
-
-    first: int
+class TeamRules:
+    first: int  # this and the next are a range of Job.team_lanes, which lists the lanes that it serves
     end: int
+    first_service: int  # a place in Job.mean_services
+    base: int
+    time_per_metre: float
 
 
 @dataclass(slots=True, eq=False)
@@ -140,11 +151,14 @@ class Job:
     classes: Sequence[ClassRules]
     stages: Sequence[Stage]
     routes: Sequence[Route]
-    teams: Sequence[TeamLanes]
+    teams: Sequence[TeamRules]
     team_lanes: Sequence[int]
     supply: MutableSequence[int]  # for each lane, the people who could still serve it
     profiles: int  # beliefs about each person
     first_above: float  # the score beyond which a task goes to the front of its priority
+    sites: int  # 0 without a map
+    metres: Sequence[float]  # by the site left, then by the site reached
+    mean_services: Sequence[float]  # on a map: by group, then by stage
     budget: int  # labels that may still be started
 
     tasks: Sequence[Task]  # by number, in order of arrival
@@ -156,6 +170,7 @@ class Job:
     open_tasks: int = 0
     oldest_open: int = 0  # no task before this one is open
     in_line: int = 0
+    first_in_line: int = NONE  # on a map
     started: int = 0
     under_way: int = 0
     most_labels: int = 0  # on any one task
@@ -166,6 +181,12 @@ class Job:
     newest_request: int = NONE
     offers_due: bool = False  # something has changed since work was last offered
     next_in_round: int = NONE
+
+    # The information gain that a scan last worked out, and what it was for.
+    gain: float = 0.0
+    gain_sensitivity: float = 0.0
+    gain_specificity: float = 0.0
+    gain_log_odds: float = 0.0
 
 
 def belief_of(job: Job, seat: int, task: Task) -> Belief:

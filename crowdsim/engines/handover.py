@@ -4,8 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from crowdsim.dispatch.evidence import logit
 from crowdsim.dispatch.state import UNLIMITED
+from crowdsim.scenario.classes import chances_of_trouble
 from crowdsim.scenario.policies import is_uniform
+from crowdsim.world.places import earlier_checks
 from crowdsim.world.tasks import rows_by_class
 from crowdsim.world.triage import draw_samples
 from crowdsim.world.world import World
@@ -21,6 +24,10 @@ def given_fields(world: World, policy: str) -> dict[str, np.ndarray]:
         given["quota"] = np.array([one.dispatch.min_labels for one in scenario.task_classes])[tasks["task_class"]]
     if readings := world.readings:
         given |= {"score": readings.percentile, "log_odds": readings.evidence, "machine_vote": readings.vote}
+    if scenario.map:
+        given |= {"site": tasks["site"], "earlier_check": earlier_checks(scenario, tasks) + 1}
+    if scenario.trouble:
+        given["log_odds"] = _priors_of_checks(world)
     if scenario.has_steps:
         given["left_out"] = draw_samples(scenario, tasks)
     return given
@@ -30,6 +37,15 @@ def budget(world: World) -> int:
     if not world.scenario.has_budget:
         return UNLIMITED
     return int(min(_uniform_quotas(world).sum(dtype=float), UNLIMITED))
+
+
+def _priors_of_checks(world: World) -> np.ndarray:
+    scenario = world.scenario
+    (every,) = (demand.every or 0 for demand in scenario.tasks.demands if demand.checks_sites)
+    chances = chances_of_trouble(scenario, every)
+    by_site = np.array([logit(chances.get(site, 0.5)) for site in range(max(chances) + 1)])
+    is_check = np.array([one.checks_sites for one in scenario.task_classes])[world.tasks["task_class"]]
+    return by_site[world.tasks["site"]] * is_check
 
 
 def _uniform_quotas(world: World) -> np.ndarray:

@@ -14,7 +14,6 @@ NO_PATIENCE_LIMIT = -1
 
 @dataclass(frozen=True, slots=True)
 class TeamParameters:
-    first_service: int  # a place in Parameters.services
     other_work: int  # this and the next are places in Parameters.durations
     patience: int
     shift_length: int  # NEVER without shifts
@@ -31,7 +30,7 @@ class Parameters:
     earliest_end: int
     latest_end: int
     teams: list[TeamParameters]
-    services: list[int]  # for each group and then each stage, a place in `durations`
+    services: list[int]  # places in `durations`: for each stage, from a team's `first_service` on
     durations: list[float]
     breaks: list[int]
 
@@ -71,14 +70,13 @@ def _parameters_for(key: _ByIdentity, policy: str) -> Parameters:
 
 def _teams(scenario: Scenario, durations: list[float], breaks: list[int]) -> list[TeamParameters]:
     """This also fills `durations` and `breaks`."""
-    teams, stages = [], len(scenario.stages)
+    teams = []
     for team in scenario.teams:
         group, first_break = team.group, len(breaks)
         if team.shift:
             breaks += [time * 1000 for pause in team.shift.pauses for time in pause]
         teams.append(
             TeamParameters(
-                first_service=list(scenario.predictors).index(team.group_name) * stages,
                 other_work=tabulate(group.other_work, durations),
                 patience=tabulate(group.patience, durations) if group.arrivals else NO_PATIENCE_LIMIT,
                 shift_length=team.shift.length * 1000 if team.shift else NEVER,

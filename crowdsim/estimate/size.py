@@ -12,6 +12,7 @@ from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.units import HOUR, WEEK
 from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.arrivals import expected_arrivals
+from crowdsim.world.places import expected_trouble
 from crowdsim.world.tasks import expected_tasks
 
 MOST_VISITS_IN_VAIN = 10_000  # fewer are quick to simulate, and end in a warning
@@ -30,6 +31,7 @@ def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = N
     fewer_visits = "Check `arrivals` and `pass_mark`, set a shorter `duration`"
     sizes = (
         ("replications", scenario.replications, limits.REPLICATIONS, "replications", "Ask for fewer"),
+        ("trouble", expected_trouble(scenario), limits.LABELS, f"troubles {each}", "Lower `per_day`"),
         ("tasks", tasks, limits.TASKS, f"tasks {each}", "Simulate fewer tasks, in more replications"),
         (
             "predictors",

@@ -3,15 +3,19 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crowdsim.scenario.distributions import Distribution
 from crowdsim.scenario.keys.dispatch import REPLACED_BY_STEPS, Dispatch
 from crowdsim.scenario.keys.people import Group
+from crowdsim.scenario.keys.places import Map
 from crowdsim.scenario.keys.steps import MACHINE, Step
-from crowdsim.scenario.keys.targets import Targets, TimeTarget
-from crowdsim.scenario.keys.tasks import ClassKeys, Demand, Tasks
-from crowdsim.scenario.units import WEEK
+from crowdsim.scenario.keys.targets import TimeTarget
+from crowdsim.scenario.keys.tasks import ClassKeys, Demand
+from crowdsim.scenario.units import DAY, WEEK
+
+if TYPE_CHECKING:
+    from crowdsim.scenario.model import Scenario
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class TaskClass:
     name: str | None
     share: float  # of the tasks that come in a week, or in a batch
     demand: Demand | None  # its own, if it has any
+    checks_sites: bool  # its tasks are the checks of a round on a map
+    is_plain: bool  # its tasks are only work, and never right or wrong
     backlog: int
     priority: int
     prevalence: float
@@ -56,28 +62,46 @@ class Stage:
         return next((law for law in stated if law is not None), group.service)
 
 
-def resolve_classes(
-    tasks: Tasks, dispatch: Dispatch, targets: Targets, duration: float | None, has_accuracy: bool
-) -> list[TaskClass]:
+def resolve_classes(scenario: "Scenario") -> list[TaskClass]:
+    tasks = scenario.tasks
     classes: Mapping[Any, ClassKeys] = tasks.classes or {None: _ONLY_CLASS}
-    shares = _shares(list(classes.values()), duration)
+    shares = _shares(list(classes.values()), scenario)
     backlogs = _backlogs(tasks.backlog or 0, list(classes.values()), shares)
-    return [
-        TaskClass(
-            name=name,
-            share=shares[number],
-            demand=keys if keys.has_demand else None,
-            backlog=backlogs[number],
-            priority=number + 1 if keys.priority is None else keys.priority,
-            prevalence=tasks.prevalence if keys.prevalence is None else keys.prevalence,
-            service=keys.service,
-            patience=keys.patience or tasks.patience,
-            decide_by=keys.decide_by or tasks.decide_by,
-            dispatch=_dispatch_of(keys, dispatch, has_accuracy),
-            on_time=keys.on_time or targets.on_time,
+    has_accuracy, resolved = scenario.has_accuracy, []
+    for number, (name, keys) in enumerate(classes.items()):
+        source = keys if keys.has_demand else tasks
+        checks_sites = source.checks_sites and scenario.map is not None and bool(shares[number])
+        is_plain = scenario.trouble is not None and not checks_sites
+        prevalence = tasks.prevalence if keys.prevalence is None else keys.prevalence
+        if scenario.trouble and checks_sites:
+            chances = chances_of_trouble(scenario, source.every or 0)
+            prevalence = math.fsum(chances.values()) / (len(chances) or 1)
+        resolved.append(
+            TaskClass(
+                name=name,
+                share=shares[number],
+                demand=keys if keys.has_demand else None,
+                checks_sites=checks_sites,
+                is_plain=is_plain or not has_accuracy,
+                backlog=backlogs[number],
+                priority=number + 1 if keys.priority is None else keys.priority,
+                prevalence=prevalence,
+                service=keys.service,
+                patience=keys.patience or tasks.patience,
+                decide_by=keys.decide_by or tasks.decide_by,
+                dispatch=_ONE_VISIT if is_plain else _dispatch_of(keys, scenario.dispatch, has_accuracy),
+                on_time=keys.on_time or scenario.targets.on_time,
+            )
         )
-        for number, (name, keys) in enumerate(classes.items())
-    ]
+    return resolved
+
+
+def chances_of_trouble(scenario: "Scenario", every: float) -> dict[int, float]:
+    """Return the prior of a check, by site: the chance that trouble starts there in one interval."""
+    if not (scenario.map and scenario.trouble):
+        return {}
+    rates = [scenario.trouble.per_day / DAY * site.weight for site in scenario.map.sites.values()]
+    return {site: -math.expm1(-rates[site] * interval) for site, interval in scenario.map.checks(every)}
 
 
 def resolve_stages(classes: list[TaskClass], groups: Mapping[str, Group]) -> list[Stage]:
@@ -101,18 +125,21 @@ def resolve_stages(classes: list[TaskClass], groups: Mapping[str, Group]) -> lis
     return stages
 
 
-def tasks_a_week(demand: Demand, duration: float | None) -> float:
+def tasks_a_week(demand: Demand, duration: float | None, places: Map | None = None) -> float:
     """Count them before any growth. A batch is spread over the duration, or with none is counted whole."""
     if demand.arrivals:
         return 168.0 * demand.arrivals.hourly
+    if demand.checks_sites and places:
+        return math.fsum(WEEK / one.every for one in places.checks(demand.every or WEEK))
     return (demand.count or 0) * WEEK / (demand.every or duration or WEEK)
 
 
 _ONLY_CLASS = ClassKeys(share=1.0)
+_ONE_VISIT = Dispatch(labels_per_task=1, min_labels=1, max_labels=1)
 
 
-def _shares(classes: list[ClassKeys], duration: float | None) -> list[float]:
-    amounts = [tasks_a_week(keys, duration) for keys in classes]
+def _shares(classes: list[ClassKeys], scenario: "Scenario") -> list[float]:
+    amounts = [tasks_a_week(keys, scenario.duration, scenario.map) for keys in classes]
     if total := math.fsum(amounts):
         return [amount / total for amount in amounts]
     return [keys.share or 0.0 for keys in classes]

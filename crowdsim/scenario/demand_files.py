@@ -1,6 +1,7 @@
 """Replace each `arrivals.file` with the numbers that it holds, so that the scenario then stands without it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -51,8 +52,7 @@ def _fill_in(arrivals: dict[str, Any], file: Path, document: Document, path: Key
     except InputError as error:
         for problem in error.problems:
             remedy = f"{problem.remedy} {_OPTIONS}" if "--" in problem.remedy else problem.remedy
-            place = f"{file}, line {problem.line}" if problem.line else file
-            document.problems.append(document.problem(path, f"{place}: {problem.cause}", remedy))
+            document.problems.append(document.problem_in_file(path, replace(problem, remedy=remedy)))
         return []
     rates = [float(f"{rate:.6g}") for rate in demand.rates]
     arrivals["by_week"] = [rates[day * 24 : day * 24 + 24] for day in range(7)]

@@ -37,6 +37,11 @@ class Document:
         line = next((self.lines[path[:size]] for size in range(len(path), -1, -1) if path[:size] in self.lines), None)
         return Problem(cause, remedy, file=self.file, line=line, key=key or None, path=tuple(path))
 
+    def problem_in_file(self, path: KeyPath, problem: Problem) -> Problem:
+        """Place a problem of another file at the key that names that file."""
+        place = f"{problem.file}, line {problem.line}" if problem.line else problem.file
+        return self.problem(path, f"{place}: {problem.cause}", problem.remedy)
+
     def override(self, dotted: str, value: object) -> None:
         """Set one key, such as `predictors.cars.staff`. None removes it."""
         path = self._path_of(unicodedata.normalize("NFC", str(dotted).strip()))

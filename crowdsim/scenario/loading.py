@@ -12,6 +12,7 @@ from crowdsim.scenario.conflicts import conflicts
 from crowdsim.scenario.demand_files import read_demand_files
 from crowdsim.scenario.document import Document, plain
 from crowdsim.scenario.guesses import extremes, setting
+from crowdsim.scenario.maps.named_files import read_map_files
 from crowdsim.scenario.model import Confidence, Scenario
 from crowdsim.scenario.syntax import parse_document
 from crowdsim.scenario.validation import validate
@@ -40,6 +41,7 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
         document.values["name"] = Path(document.file).stem
     if "suppliers" in document.values and "predictors" not in document.values:
         raise InputError(document.problem((), "This is a market file, not a scenario.", "Use it with: crowdsim buy"))
+    read_map_files(document, Path(document.file or ".").parent)
     file_warnings = read_demand_files(document, Path(document.file or ".").parent)
     scenario = validate(document, Scenario, conflicts)
     scenario._file = document.file

@@ -24,6 +24,7 @@ from crowdsim.scenario.keys.arrivals import Arrivals
 from crowdsim.scenario.keys.dispatch import POLICIES, REPLACED_BY_STEPS, Confidence, Dispatch
 from crowdsim.scenario.keys.machine import Machine
 from crowdsim.scenario.keys.people import Cost, Gold, Group, Shift, Team
+from crowdsim.scenario.keys.places import Map, Trouble
 from crowdsim.scenario.keys.steps import Step
 from crowdsim.scenario.keys.targets import Prices, Targets, TimeTarget
 from crowdsim.scenario.keys.tasks import ClassKeys, Demand, Tasks
@@ -105,6 +106,10 @@ class Scenario(Section):
     """Tasks that arrive earlier are simulated but not measured."""
     replications: PositiveCount = 20
     seed: Whole = 0
+    map: Map | None = None
+    """The sites at which tasks are, and the streets between them."""
+    trouble: Trouble | None = None
+    """What the checks of a map's sites look for."""
     tasks: Tasks
     predictors: Annotated[dict[str, Group], must(bool, "There are no people.", "Describe at least one group.")]
     machine: Machine | None = None
@@ -164,7 +169,7 @@ class Scenario(Section):
     @property
     def task_classes(self) -> list[TaskClass]:
         """In file order."""
-        return resolve_classes(self.tasks, self.dispatch, self.targets, self.duration, self.has_accuracy)
+        return resolve_classes(self)
 
     @property
     def stages(self) -> list[Stage]:

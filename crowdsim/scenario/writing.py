@@ -13,11 +13,20 @@ from ruamel.yaml.representer import SafeRepresenter
 _COMMENT_COLUMN = 50
 
 
-class _QuotingClocks(SafeRepresenter):
-    """Programs that read YAML 1.1 take a bare 22:00 for the number 1320."""
+class _Quoting(SafeRepresenter):
+    """Inside braces, ruamel leaves a leading question mark or colon bare, and then cannot read it back."""
+
+    needs_quotes = r"[?:].*"
 
     def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> Any:
-        return super().represent_scalar(tag, value, '"' if re.fullmatch(r"\d+:\d\d", value) else style, anchor)
+        is_quoted = re.fullmatch(self.needs_quotes, value, re.DOTALL)
+        return super().represent_scalar(tag, value, '"' if is_quoted else style, anchor)
+
+
+class _QuotingClocks(_Quoting):
+    """Programs that read YAML 1.1 take a bare 22:00 for the number 1320."""
+
+    needs_quotes = rf"{_Quoting.needs_quotes}|\d+:\d\d"
 
 
 def as_yaml(value: object, one_line: bool = False) -> str:
@@ -25,7 +34,7 @@ def as_yaml(value: object, one_line: bool = False) -> str:
     writer, text = YAML(typ="safe", pure=True), io.StringIO()
     writer.default_flow_style, writer.width = one_line or None, sys.maxsize
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]  # the order of classes matters
-    writer.Representer = SafeRepresenter if one_line else _QuotingClocks
+    writer.Representer = _Quoting if one_line else _QuotingClocks
     writer.dump(json.loads(json.dumps(value), parse_float=_shortest), text)
     return text.getvalue().removesuffix("...\n").rstrip()
 

@@ -46,5 +46,5 @@ def _staffing(scenario: Scenario, found: Outlook) -> Staffing:
         return "ends_early"
     if not scenario.is_batch and any(map(is_tight, found.demands)):
         return "tight"
-    is_timed = any(target.at_least for target in targets_of(scenario))
+    is_timed = any(target.is_on_time for target in targets_of(scenario))
     return "short_hours" if is_timed and any(demand.short_hours for demand in found.demands) else "enough"

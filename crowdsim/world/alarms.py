@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from crowdsim.scenario.distributions import Distribution
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import LONGEST, milliseconds
+from crowdsim.scenario.units import milliseconds
 from crowdsim.world.clock import DEADLINES, TASKS_AGE, TASKS_LEAVE
-from crowdsim.world.streams import Sampler, Stream
+from crowdsim.world.streams import Stream, durations
 from crowdsim.world.tasks import rows_by_class
 from crowdsim.world.visits import join
 
@@ -27,17 +26,12 @@ def draw_alarms(scenario: Scenario, tasks: np.ndarray, stream: Stream) -> np.nda
             parts.append(_alarms(own, arrived + milliseconds(task_class.decide_by), DEADLINES))
         if task_class.patience:
             own_stream = stream / "patience" / task_class.name
-            of_backlog = _patience(task_class.patience, task_class.backlog, own_stream / "backlog")
-            of_rest = _patience(task_class.patience, len(own) - task_class.backlog, own_stream)
+            of_backlog = durations(task_class.patience, task_class.backlog, own_stream / "backlog")
+            of_rest = durations(task_class.patience, len(own) - task_class.backlog, own_stream)
             parts.append(_alarms(own, arrived + np.concatenate((of_backlog, of_rest)), TASKS_LEAVE))
         parts += [_alarms(own, arrived + milliseconds(age), TASKS_AGE) for name, age in ages if name == task_class.name]
     alarms = join(parts)
     return alarms.take(np.lexsort((alarms["task"], alarms["phase"], alarms["time"])))
-
-
-def _patience(law: Distribution, count: int, stream: Stream) -> np.ndarray:
-    seconds = np.minimum(Sampler(law, stream).draw(count), LONGEST)
-    return np.floor(seconds * 1000 + 0.5).astype(np.int64)
 
 
 def _alarms(tasks: np.ndarray, times: np.ndarray, phase: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from hashlib import blake2b
 import numpy as np
 
 from crowdsim.scenario import distributions as laws
+from crowdsim.scenario.units import LONGEST
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,12 @@ class Sampler:
         for number, part in enumerate(self.parts):
             np.copyto(drawn, part.draw(size), where=chosen == number)
         return drawn
+
+
+def durations(law: laws.Distribution, count: int, stream: Stream) -> np.ndarray:
+    """Draw so many, in milliseconds."""
+    seconds = np.minimum(Sampler(law, stream).draw(count), LONGEST)
+    return np.floor(seconds * 1000 + 0.5).astype(np.int64)
 
 
 def pick(random: np.random.Generator, among: int, size: int) -> np.ndarray:

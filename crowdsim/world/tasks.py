@@ -8,6 +8,7 @@ import numpy as np
 from crowdsim.scenario.model import Demand, Scenario, TaskClass
 from crowdsim.scenario.units import milliseconds
 from crowdsim.world.arrivals import expected_arrivals, poisson_arrivals
+from crowdsim.world.places import draw_checks, draw_sites
 from crowdsim.world.streams import Stream, pick_weighted
 from crowdsim.world.visits import join
 
@@ -17,6 +18,7 @@ TASK = np.dtype(
         ("key", "i8"),  # the source of its labels' draws
         ("hardness", "f8"),  # the part of a label's error that all labels on this task share
         ("task_class", "i4"),  # a place in Scenario.task_classes
+        ("site", "i2"),  # a place in Map.sites
         ("truth", "i1"),
         ("coin", "i1"),  # the decision at a tie
     ],
@@ -37,11 +39,9 @@ def draw_tasks(scenario: Scenario, stream: Stream) -> np.ndarray:
             times = np.zeros(task_class.backlog, np.int64)
             backlogs.append(_tasks(scenario, classes, times, number, own / "backlog"))
         if task_class.demand:
-            times = _arrival_times(scenario, task_class.demand, own / "arrivals", stream / "days")
-            arriving.append(_tasks(scenario, classes, times, number, own))
+            arriving.append(_of_demand(scenario, classes, task_class.demand, number, own, stream / "days"))
     if scenario.tasks.has_demand:
-        times = _arrival_times(scenario, scenario.tasks, stream / "arrivals", stream / "days")
-        arriving.append(_tasks(scenario, classes, times, _draw_classes(classes, len(times), stream), stream))
+        arriving.append(_of_demand(scenario, classes, scenario.tasks, None, stream, stream / "days"))
     if len(arriving) > 1:
         merged = join(arriving)
         arriving = [merged.take(np.argsort(merged["arrived"], kind="stable"))]
@@ -57,8 +57,25 @@ def _expected(scenario: Scenario, demand: Demand) -> float:
     duration = scenario.duration or 0
     if demand.arrivals:
         return expected_arrivals(demand.arrivals, scenario.starts, duration)
+    if scenario.map and demand.checks_sites:
+        return sum(math.ceil(duration / one.every) for one in scenario.map.checks(demand.every or 0))
     rounds = math.ceil(milliseconds(duration) / milliseconds(demand.every)) if demand.every else 1
     return (demand.count or 0) * rounds
+
+
+def _of_demand(
+    scenario: Scenario, classes: Sequence[TaskClass], demand: Demand, of_class: int | None, stream: Stream, days: Stream
+) -> np.ndarray:
+    """With no class given, each task's is drawn by the classes' shares."""
+    checks = None
+    if scenario.map and demand.checks_sites:
+        checks = draw_checks(scenario.map, demand.every or 0, milliseconds(scenario.duration or 0))
+    times = checks.arrived if checks else _arrival_times(scenario, demand, stream / "arrivals", days)
+    drawn = _draw_classes(classes, len(times), stream) if of_class is None else of_class
+    tasks = _tasks(scenario, classes, times, drawn, stream)
+    if checks:
+        tasks["site"] = checks.sites
+    return tasks
 
 
 def _arrival_times(scenario: Scenario, demand: Demand, stream: Stream, days: Stream) -> np.ndarray:
@@ -88,6 +105,10 @@ def _tasks(
     bits = (stream / "truth").generator.bit_generator.random_raw((count, 2))
     tasks["truth"] = (bits[:, 0] >> 11) * 2.0**-53 < prevalence
     tasks["key"], tasks["coin"] = bits[:, 1] >> 1, bits[:, 1] & 1
+    if scenario.map:
+        tasks["site"] = draw_sites(scenario.map, count, stream)
+    if scenario.trouble:
+        tasks["truth"] = 0  # until someone looks
     if scenario.tasks.correlation or scenario.machine:
         tasks["hardness"] = (stream / "hardness").generator.standard_normal(count)
     return tasks

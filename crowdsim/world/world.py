@@ -10,6 +10,7 @@ from crowdsim.progress import pulse
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
 from crowdsim.world.alarms import draw_alarms
+from crowdsim.world.places import EPISODE, draw_trouble
 from crowdsim.world.roster import DrawnRoster, Roster, team_stream
 from crowdsim.world.streams import Stream
 from crowdsim.world.tasks import draw_tasks
@@ -34,6 +35,14 @@ class World:
         """What the machine makes of each task, if there is one."""
         machine = self.scenario.machine
         return draw_readings(self.scenario, machine, self.tasks) if machine else None
+
+    @cached_property
+    def trouble(self) -> np.ndarray:
+        """EPISODE, by site and then by time."""
+        scenario = self.scenario
+        if scenario.map and scenario.trouble:
+            return draw_trouble(scenario, scenario.map, scenario.trouble, self.stream / "trouble")
+        return np.zeros(0, EPISODE)
 
     def patience_keys(self) -> list[int]:
         """Return each team's source of the draws of how long a walk-in waits."""

@@ -52,6 +52,11 @@ def test_a_saved_scenario_loads_again(file):
     assert ("min_labels" in saved["dispatch"]) == (file == WORK)
 
 
+def test_growth_beyond_double_survives_a_change():
+    scenario = crowdsim.load(crowdsim.load(WORK, {f"{CT}.arrivals.growth": "250%"}), {"seed": 1})
+    assert scenario.tasks.classes["ct"].arrivals.growth == 2.5
+
+
 def test_a_threshold_in_a_list_of_conditions_has_a_dotted_key():
     scenario = crowdsim.load(crowdsim.load(STEPS), {"dispatch.steps.second.when.score_above": "80%"})
     when = scenario.dispatch.steps["second"].when

@@ -21,6 +21,7 @@ from crowdsim.engines.agents.sources import DrawnLabels, LabelSource
 from crowdsim.engines.agents.workplace import Work, Workplace
 from crowdsim.engines.parameters import parameters_for
 from crowdsim.engines.records import ASSIGNMENT, DUTY, OUTCOME, Records
+from crowdsim.engines.trouble import Scene, opening_scene
 from crowdsim.world.clock import NEVER, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN
 from crowdsim.world.draws import mix
 from crowdsim.world.world import World
@@ -30,13 +31,15 @@ ROWS_AT_ONCE = 4096
 
 def simulate(world: World, policy: str | Policy, source: LabelSource | None = None) -> Records:
     """`source` stands in for drawn labels, as in a replay."""
-    run = Run(world, policy, source or DrawnLabels(world))
+    run = Run(world, policy, source)
     run.play()
     return run.records()
 
 
 class Run:
-    def __init__(self, world: World, policy: str | Policy, source: LabelSource) -> None:
+    def __init__(self, world: World, policy: str | Policy, source: LabelSource | None) -> None:
+        scene = Scene(**{name: column.tolist() for name, column in opening_scene(world).items()})
+        source = source or DrawnLabels(world, scene)
         self.world, self.policy = world, policy_name(policy)
         self.parameters = parameters_for(world.scenario, self.policy)
         tasks = _tasks(handover.given_fields(world, self.policy))
@@ -46,7 +49,7 @@ class Run:
         self.job = PlainJob(self.parameters.setup, tasks, handover.budget(world), own_line, source.has_label_for)
         self.env = simpy.Environment()
         self.dispatcher = Dispatcher(self.env, self.job)
-        self.workplace = Workplace(world, self.parameters, self.dispatcher, source, world.tasks["key"].tolist())
+        self.workplace = Workplace(world, self.parameters, self.dispatcher, source, scene, world.tasks["key"].tolist())
         self.recurring: dict[int, Predictor] = {}
 
     def play(self) -> None:
@@ -72,6 +75,7 @@ class Run:
             assignments=assignments,
             duties=np.array(self.workplace.duties, DUTY),
             left=np.array(self.workplace.left, np.int64),
+            seen_truth=np.array(self.workplace.scene.truth, np.int8),
         )
 
     def at(self, time: int, phase: int) -> Moment:

@@ -6,7 +6,8 @@ from typing import Any
 
 import simpy
 
-from crowdsim.dispatch.dispatcher import weigh
+from crowdsim.dispatch.dispatcher import start_at_base, weigh
+from crowdsim.engines import trouble
 from crowdsim.engines.agents.dispatcher import Process
 from crowdsim.engines.agents.moments import Moment
 from crowdsim.engines.agents.person import Person
@@ -36,6 +37,7 @@ class Predictor:
         if self.person.passed and not self.present:
             left.append(NOT_YET)
             self.present, self.now = True, now
+            start_at_base(self.dispatcher.job, self.seat)
             self.env.process(self.stay(self.visit, patience_key))
         else:
             left.append(now)
@@ -95,12 +97,14 @@ class Predictor:
     def label(self, row: int, position: int) -> Generator[simpy.Event, Any, int]:
         """A label in hand is finished, whatever ends meanwhile. Return the key of its draws."""
         workplace, job = self.workplace, self.dispatcher.job
-        task, stage = job.labels[row].task, job.labels[row].stage
-        key = labels.label_key(workplace.task_keys[task], position)
-        rates = self.profiles[job.classes[job.tasks[task].task_class].profile]
-        answer = workplace.source.answer(self.number, rates, task, key)
-        service = self.parameters.services[self.team.first_service + stage]
-        end = self.now + draws.duration(self.parameters.durations, service, key, labels.SERVICE)
+        label = job.labels[row]
+        task_class = job.classes[job.tasks[label.task].task_class]
+        if task_class.checks_for_trouble and position == 1:
+            trouble.look(workplace.scene, job, label.task, self.now)
+        key = labels.label_key(workplace.task_keys[label.task], position)
+        answer = workplace.source.answer(self.number, self.profiles[task_class.profile], label.task, key)
+        service = self.parameters.services[job.teams[self.person.team].first_service + label.stage]
+        end = self.now + label.travel + draws.duration(self.parameters.durations, service, key, labels.SERVICE)
         self.capacity -= 1
         workplace.work.append(Work(end, weigh(job, row, answer), self.visit, answer))
         if row % COUNT_EVERY == 0:

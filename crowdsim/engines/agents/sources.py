@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from crowdsim.engines.agents.person import Person
+from crowdsim.engines.trouble import Scene
 from crowdsim.world import labels
 from crowdsim.world.world import World
 
@@ -20,9 +21,9 @@ class LabelSource(Protocol):
 class DrawnLabels:
     has_label_for = None
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, scene: Scene) -> None:
         self.correlation = world.scenario.tasks.correlation
-        self.truth = world.tasks["truth"].tolist()
+        self.truth = scene.truth
         self.hardness = world.tasks["hardness"].tolist()
 
     def answer(self, predictor: int, person: Person, task: int, key: int) -> int:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crowdsim.engines.agents.dispatcher import Dispatcher
 from crowdsim.engines.agents.sources import LabelSource
 from crowdsim.engines.parameters import Parameters
+from crowdsim.engines.trouble import Scene
 from crowdsim.world.world import World
 
 
@@ -24,6 +25,7 @@ class Workplace:
     parameters: Parameters
     dispatcher: Dispatcher
     source: LabelSource
+    scene: Scene
     task_keys: list[int]
     spare_seats: list[int] = field(default_factory=list)
 

@@ -11,6 +11,7 @@ from crowdsim.engines import handover
 from crowdsim.engines.compiled.memory import Memory, as_array, layout, row_of
 from crowdsim.engines.compiled.state import BLOCK_SIZE, MARKS, Run
 from crowdsim.engines.parameters import Parameters, parameters_for
+from crowdsim.engines.trouble import opening_scene
 from crowdsim.world.world import World
 
 _STARTING_AT_NONE = [field.name for field in fields(Job) if field.default == NONE]
@@ -85,6 +86,8 @@ def _set_world(run: Memory, world: World, policy: str) -> None:
     run.attach("arrivals", world.tasks)
     run.attach("alarms", world.alarms)
     run.attach("patience_keys", np.array(world.patience_keys(), np.int64))
+    for name, column in opening_scene(world).items():
+        run.attach(name, column)
     run.resize("tasks", len(world.tasks))
     for name, column in handover.given_fields(world, policy).items():
         run.tables["tasks"][name] = column

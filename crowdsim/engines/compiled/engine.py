@@ -26,4 +26,5 @@ def simulate(world: World, policy: str) -> Records:
         assignments=tables["labels"][: counts["started"]][list(ASSIGNMENT.names or ())],
         duties=tables["duties"][: counts["duties_begun"]],
         left=tables["left"][: counts["visits_begun"]],
+        seen_truth=tables["truth"],
     )

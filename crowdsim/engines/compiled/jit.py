@@ -8,7 +8,7 @@ from typing import Any
 from numba import int64, uint64
 from numba.extending import overload
 
-from crowdsim.dispatch import containers as plain_containers, dispatcher, gain, line, steps, supply
+from crowdsim.dispatch import containers as plain_containers, dispatcher, gain, line, steps, travel
 from crowdsim.engines.compiled import containers, labellers, lane, predictor, rows, treap
 from crowdsim.engines.compiled.memory import layout
 from crowdsim.engines.compiled.sources import COMPILED_ONLY, SHARED
@@ -21,7 +21,7 @@ OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 # Inlining makes the kernel faster and compiling slower. These are long, and are called seldom or from many places.
 NOT_INLINED = {
     *(dispatcher.close, dispatcher.close_all, dispatcher.retire, dispatcher.age, dispatcher._give_up),
-    *(steps.begin_next, supply.serves, line._most_telling),
+    *(steps.begin_next, line._most_telling, line.nearest, travel.choose),
     *(lane.beyond, lane.around, lane._insertion_sort, lane._open, lane._split),
     *(lane._gather_marks, treap.insert, treap.remove, treap.beyond, labellers.set_mark),
     *(draws._seconds, draws.normal, draws.gamma, gain.information_gain, predictor._leave),

@@ -81,6 +81,8 @@ def _sooner(one: tuple[int, int], other: tuple[int, int]) -> tuple[int, int]:
 
 def _offer_work(run: Run) -> None:
     run.effort += min(run.requests, 64)  # most rounds end early
+    if run.sites:
+        run.effort += run.in_line // 8  # the line is scanned
     dispatcher.begin_round(run)
     while True:
         row = dispatcher.next_offer(run, run.now)

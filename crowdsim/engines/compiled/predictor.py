@@ -2,6 +2,7 @@
 
 from crowdsim.dispatch import dispatcher, requests
 from crowdsim.dispatch.state import NONE
+from crowdsim.engines import trouble
 from crowdsim.engines.compiled.labellers import set_mark
 from crowdsim.engines.compiled.state import ANYONE, Run
 from crowdsim.engines.compiled.timers import clear_timer, set_timer
@@ -28,19 +29,27 @@ def arrive(run: Run, row: int) -> None:
         run.left[row] = NOT_YET
         predictor.first_visit, predictor.given = row, 0
         predictor.patience_key = draws.mix(run.patience_keys[predictor.team], visit.number)
+        dispatcher.start_at_base(run, seat)
         _carry_on(run, seat)
 
 
 def label(run: Run, row: int) -> None:
     """A label in hand is finished, whatever ends meanwhile."""
     assignment = run.labels[row]
-    predictor, task = run.workers[assignment.seat], run.arrivals[assignment.task]
-    key = labels.label_key(task.key, run.tasks[assignment.task].started)
-    rates = run.people[predictor.number * run.profiles + run.classes[task.task_class].profile]
-    assignment.label = labels.answer(key, rates, task.truth, task.hardness, run.correlation)
+    number, predictor = assignment.task, run.workers[assignment.seat]
+    task, position = run.arrivals[number], run.tasks[number].started
+    task_class = run.classes[task.task_class]
+    truth = task.truth
+    if task_class.checks_for_trouble:
+        if position == 1:
+            trouble.look(run, run, number, run.now)
+        truth = run.truth[number]
+    key = labels.label_key(task.key, position)
+    rates = run.people[predictor.number * run.profiles + task_class.profile]
+    assignment.label = labels.answer(key, rates, truth, task.hardness, run.correlation)
     assignment.step = dispatcher.weigh(run, row, assignment.label)
-    service = run.services[run.team_parameters[predictor.team].first_service + assignment.stage]
-    assignment.end = run.now + draws.duration(run.durations, service, key, labels.SERVICE)
+    service = run.services[run.teams[predictor.team].first_service + assignment.stage]
+    assignment.end = run.now + assignment.travel + draws.duration(run.durations, service, key, labels.SERVICE)
     assignment.visit = predictor.visit
     predictor.capacity -= 1
     predictor.doing, predictor.label_key = LABELLING, key

@@ -8,13 +8,29 @@ from pathlib import Path
 
 import numpy as np
 
-from crowdsim.dispatch import dispatcher, evidence, gain, line, requests, rules, state, steps, supply
+from crowdsim.dispatch import dispatcher, evidence, gain, line, requests, rules, state, steps, supply, travel
+from crowdsim.engines import trouble
 from crowdsim.engines.compiled import containers, labellers, lane, loop, predictor, timers, treap
 from crowdsim.engines.compiled.memory import layout, row_of
 from crowdsim.engines.compiled.state import Run
 from crowdsim.world import clock, draws, labels
 
-SHARED = (clock, draws, labels, dispatcher, evidence, gain, line, requests, rules, state, steps, supply)
+SHARED = (
+    clock,
+    draws,
+    labels,
+    dispatcher,
+    evidence,
+    gain,
+    line,
+    requests,
+    rules,
+    state,
+    steps,
+    supply,
+    travel,
+    trouble,
+)
 COMPILED_ONLY = (containers, labellers, lane, loop, predictor, timers, treap)
 _COMPILER = ("entry.py", "jit.py", "rows.py")
 

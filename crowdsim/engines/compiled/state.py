@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from crowdsim.dispatch.state import Job, Label, Small, Task, Tiny, Worker
 from crowdsim.engines.parameters import TeamParameters
 from crowdsim.engines.records import DUTY
+from crowdsim.engines.trouble import Scene
 from crowdsim.world.alarms import ALARM
 from crowdsim.world.people import PERSON
 from crowdsim.world.tasks import TASK
@@ -85,7 +86,7 @@ class Timer:
 
 
 @dataclass(kw_only=True)
-class Run(Job):
+class Run(Job, Scene):
     tasks: Sequence[MarkedTask]
     workers: Sequence[Seat]
     labels: Sequence[Assignment]

@@ -100,6 +100,17 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
         "From a truly positive {task}'s arrival to its decision.",
     ),
     "machine_only": ("Decided by the machine alone", share, "Share of {tasks} that no person needs to see."),
+    "found": ("Trouble found in time", share, "Share of trouble that is found within the target time."),
+    "time_to_find_mean": (
+        "Average time to find trouble",
+        duration,
+        "From its beginning, for the trouble that is found.",
+    ),
+    "time_to_find_p90": ("90% of trouble found within", duration, "Trouble that is never found counts as the slowest."),
+    "between_visits_mean": ("Average time between visits", duration, "From one check of a site to the next."),
+    "between_visits_max": ("Longest time between visits", duration, "The longest that any site goes without a check."),
+    "travel_share": ("Working time spent travelling", share, "Travel, as a share of travel and time at sites."),
+    "rounds_skipped": ("Checks skipped", share, "Share of checks left out because the site's last was still open."),
     "total_cost": ("Pay and harm", money, "All pay, plus your prices for misses, false alarms and late {tasks}."),
 }
 

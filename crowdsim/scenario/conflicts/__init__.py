@@ -10,6 +10,7 @@ from crowdsim.scenario.conflicts.people import (
     in_staffing,
     refuse_if_shifts_are_missing,
 )
+from crowdsim.scenario.conflicts.places import in_places
 from crowdsim.scenario.conflicts.skills import in_skills
 from crowdsim.scenario.conflicts.steps import in_machine, in_steps
 from crowdsim.scenario.conflicts.targets import in_guesses, in_prices, in_targets
@@ -28,6 +29,7 @@ def conflicts(scenario: Scenario) -> Iterator[Conflict]:
         yield from in_presence(("predictors", name), group)
         yield from in_employment(("predictors", name), group)
     yield from in_skills(scenario)
+    yield from in_places(scenario)
     yield from in_machine(scenario)
     yield from in_steps(scenario)
     yield from in_staffing(scenario)

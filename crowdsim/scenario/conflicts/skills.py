@@ -10,7 +10,7 @@ from crowdsim.scenario.model import Group, Scenario
 _GIVE_RATES = "Give either `accuracy`, or both `sensitivity` and `specificity`."
 _ABOUT_ERRORS = (
     *("machine", "confidence", "agree", "error", "missed", "false_alarms", "gold", "assumed_accuracy"),
-    *("disagree", "any_positive", "all_negative"),
+    *("disagree", "any_positive", "all_negative", "trouble"),
 )
 
 

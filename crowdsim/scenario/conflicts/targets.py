@@ -30,8 +30,8 @@ def _in_section(path: KeyPath, targets: Targets | ClassKeys, classes: list[TaskC
 
 
 def in_prices(scenario: Scenario) -> Iterator[Conflict]:
-    sections = [scenario.targets, *(scenario.tasks.classes or {}).values()]
-    is_timed = any(isinstance(value, TimeTarget) for section in sections for _, value in section)
+    sections: list[Targets | ClassKeys] = [scenario.targets, *(scenario.tasks.classes or {}).values()]
+    is_timed = any(section.on_time or section.started_on_time for section in sections)
     if scenario.prices and scenario.prices.late and not is_timed:
         remedy = "Add `on_time` or `started_on_time` under targets, or remove this price."
         yield Conflict(("prices", "late"), "Nothing says when a task is late.", remedy)

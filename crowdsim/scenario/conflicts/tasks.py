@@ -22,10 +22,10 @@ def in_arrivals(path: KeyPath, arrivals: Arrivals) -> Iterator[Conflict]:
 def in_tasks(scenario: Scenario) -> Iterator[Conflict]:
     tasks = scenario.tasks
     classes = tasks.classes or {}
-    if any(keys.has_demand or keys.every for keys in classes.values()):
-        yield from _in_own_demand(tasks)
+    if any(keys.has_demand for keys in classes.values()):
+        yield from _in_own_demand(tasks, scenario.map is not None)
     else:
-        yield from _in_demand(("tasks",), tasks)
+        yield from _in_demand(("tasks",), tasks, scenario.map is not None)
         yield from _in_shares(tasks)
     if tasks.backlog and sum(one.backlog for one in scenario.task_classes) < scenario.opening_backlog:
         cause = "No class is left to have this `backlog`, since those that bring tasks state their own."
@@ -47,8 +47,11 @@ def in_timing(scenario: Scenario) -> Iterator[Conflict]:
         yield from _lost_in_warmup(scenario, scenario.duration)
 
 
-def _in_demand(path: KeyPath, demand: Demand) -> Iterator[Conflict]:
-    if (demand.count is None) == (demand.arrivals is None):
+def _in_demand(path: KeyPath, demand: Demand, has_map: bool) -> Iterator[Conflict]:
+    if demand.checks_sites:
+        if not has_map:
+            yield Conflict(path, "Nothing says how many tasks a round has.", "Give a `count`, or a `map` of sites.")
+    elif (demand.count is None) == (demand.arrivals is None):
         yield Conflict(path, "Tasks come as a batch or as a stream.", "Give either `count` or `arrivals`.")
     elif demand.every and demand.count is None:
         yield Conflict((*path, "every"), "A stream has no rounds.", "Remove `every`, or give `count` for `arrivals`.")
@@ -70,7 +73,7 @@ def _in_shares(tasks: Tasks) -> Iterator[Conflict]:
         yield Conflict(_CLASSES, cause, "Change a `share`, or add a class for the rest.")
 
 
-def _in_own_demand(tasks: Tasks) -> Iterator[Conflict]:
+def _in_own_demand(tasks: Tasks, has_map: bool) -> Iterator[Conflict]:
     for key in ("count", "every", "arrivals"):
         if getattr(tasks, key) is not None:
             cause = f"Classes have their own demand, so `{key}` here would count their tasks twice."
@@ -79,8 +82,8 @@ def _in_own_demand(tasks: Tasks) -> Iterator[Conflict]:
         if keys.share is not None:
             cause = "A `share` cannot be mixed with classes that have their own `arrivals` or `count`."
             yield Conflict((*_CLASSES, name, "share"), cause, "Give every class its own demand, or every one a share.")
-        elif keys.has_demand or keys.every or not keys.backlog:
-            yield from _in_demand((*_CLASSES, name), keys)
+        elif keys.has_demand or not keys.backlog:
+            yield from _in_demand((*_CLASSES, name), keys, has_map)
 
 
 def _lost_in_warmup(scenario: Scenario, duration: float) -> Iterator[Conflict]:

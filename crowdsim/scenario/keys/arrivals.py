@@ -3,7 +3,7 @@
 import math
 from typing import Annotated
 
-from pydantic import AfterValidator, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 from crowdsim.errors import BadValue, shown
 from crowdsim.scenario.fields import (
@@ -55,7 +55,13 @@ def _parse_growth(value: object) -> float:
     return growth
 
 
-_Growth = Annotated[float, PlainValidator(_parse_growth), WithJsonSchema({"type": ["number", "string"]})]
+def _write_growth(growth: float) -> float | str:
+    return growth if growth <= 1 else f"{100 * growth:.12g}%"
+
+
+_Growth = Annotated[
+    float, PlainValidator(_parse_growth), PlainSerializer(_write_growth), WithJsonSchema({"type": ["number", "string"]})
+]
 
 
 class Arrivals(Section):

@@ -21,10 +21,12 @@ from crowdsim.scenario.fields import (
     Section,
     Share,
     ShareDistribution,
+    Text,
     written,
 )
 from crowdsim.scenario.keys.arrivals import Arrivals
 from crowdsim.scenario.keys.employment import Contract, Extra, Extras, ShiftChoices
+from crowdsim.scenario.keys.places import Speed
 from crowdsim.scenario.keys.steps import as_names
 from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS
 
@@ -167,6 +169,11 @@ class Group(Rates):
 
     takes: _Takes | None = None
     """The classes that this group may take. By default it takes all."""
+
+    base: Text | None = None
+    """On a map: the site at which a visit starts. By default it is the first."""
+    speed: Speed | None = None
+    """On a map: how fast the group travels, such as 30km/h."""
 
     def skill(self, task_class: str | None) -> Skill | None:
         """Return how the group does this class, or None if it does not take it."""

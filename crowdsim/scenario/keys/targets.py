@@ -54,6 +54,8 @@ class Targets(Section):
     """The highest share of tasks that leave before anyone begins them."""
     backlog_cleared: PositiveDuration | None = None
     """The latest time for the last of the opening backlog to close."""
+    found: TimeTarget | None = None
+    """The share of trouble to be found within some time of its beginning."""
     holds_in: InnerShare | None = None
     """With `unsure`: the least share of futures in which the other targets hold. By default 80%."""
 

@@ -32,13 +32,18 @@ class Demand(Section):
     count: PositiveCount | None = None
     """A batch: this many tasks at time zero."""
     every: PositiveSpan | None = None
-    """With count: a new set this often."""
+    """With count: a new set this often. Alone, on a map: a check of each site this often."""
     arrivals: Arrivals | None = None
     """In place of count: a stream."""
 
     @property
     def has_demand(self) -> bool:
-        return self.count is not None or self.arrivals is not None
+        return (self.count or self.arrivals or self.every) is not None
+
+    @property
+    def checks_sites(self) -> bool:
+        """Whether it makes a check of each site of the map, every so often."""
+        return self.every is not None and self.count is None and self.arrivals is None
 
     @property
     def keeps_coming(self) -> bool:

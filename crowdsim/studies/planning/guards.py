@@ -100,7 +100,9 @@ def _on_dropped_work(evaluator: Evaluator, sample: Sample) -> Iterator[tuple[str
 
 def _free_to_leave(scenario: Scenario) -> list[str | None]:
     """Name the classes whose tasks may be abandoned with no target to limit that. A time target counts them late."""
-    covered = {target.task_class for target in targets_of(scenario) if target.at_least or target.measure == "abandoned"}
+    covered = {
+        target.task_class for target in targets_of(scenario) if target.is_on_time or target.measure == "abandoned"
+    }
     return [one.name for one in scenario.task_classes if one.patience and not covered & {None, one.name}]
 
 

@@ -33,7 +33,7 @@ def compare_with_erlang(plan: Tested, fresh: Evaluator, design: Design) -> Compa
 
 
 def _side(tested: Tested) -> Side:
-    timed = (one for one in targets_of(tested.scenario) if one.at_least and one.task_class is None)
+    timed = (one for one in targets_of(tested.scenario) if one.is_on_time and one.task_class is None)
     by_hour = (judge_parts(tested.sample, replace(target, each="hour")) for target in timed)
     worst = [min(hours, key=lambda one: one.estimate.mean if one.estimate else 1.0) for hours in by_hour if hours]
     hours = sum(team.headcount * post_hours(team) for team in staffed_teams(tested.scenario).values())

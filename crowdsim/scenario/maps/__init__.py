@@ -1,0 +1,1 @@
+"""Files of sites and streets, and the distances between sites."""

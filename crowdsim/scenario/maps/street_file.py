@@ -1,0 +1,94 @@
+"""A GeoJSON or OSMnx GraphML file, to the keys under which a scenario keeps its streets."""
+
+import io
+import json
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+from crowdsim.errors import InputError, Problem
+from crowdsim.scenario import limits
+from crowdsim.scenario.maps.lines import DECIMALS, Line, encode_lines
+from crowdsim.tables import plain_name, read_bytes
+from crowdsim.tables.text import decode
+
+Street = tuple[Line, bool]  # and whether it is one-way
+_SMALLER = "Cut the map down to the district that the sites are in."
+_FORMS = "Export the streets as GeoJSON lines, or save them with OSMnx as GraphML."
+
+
+def read_streets(path: Path) -> dict[str, str]:
+    def refusal(cause: str, remedy: str, line: int | None = None) -> InputError:
+        return InputError(Problem(cause, remedy, str(path), line))
+
+    data = read_bytes(path)
+    if len(data) > limits.STREET_FILE_BYTES:
+        raise refusal(f"The file is over the limit of {limits.STREET_FILE_BYTES / 1e6:g} MB.", _SMALLER)
+    text = decode(data, str(path)).lstrip()
+    try:
+        streets = list(_from_graphml(data) if text.startswith("<") else _from_geojson(json.loads(text), False))
+    except json.JSONDecodeError as error:
+        raise refusal("This is neither GeoJSON nor GraphML.", _FORMS, error.lineno) from None
+    except (ParseError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        raise refusal("A street's points cannot be read.", _FORMS) from None
+    if not streets:
+        raise refusal("The file holds no lines.", _FORMS)
+    points = sum(len(line.points) for line, _ in streets)
+    if points > limits.STREET_POINTS:
+        raise refusal(f"Its {points:,} points are over the limit of {limits.STREET_POINTS:,}.", _SMALLER)
+    return {
+        "two_way": encode_lines(line for line, is_one_way in streets if not is_one_way),
+        "one_way": encode_lines(line for line, is_one_way in streets if is_one_way),
+    }
+
+
+def _from_geojson(part: dict[str, Any], one_way: object) -> Iterator[Street]:
+    properties = {plain_name(key): value for key, value in (part.get("properties") or {}).items()}
+    one_way = properties.get("oneway", one_way)
+    for inner in filter(None, [*part.get("features", ()), *part.get("geometries", ()), part.get("geometry")]):
+        yield from _from_geojson(inner, one_way)
+    if part.get("type") not in ("LineString", "MultiLineString"):
+        return
+    way = str(one_way).strip().lower()
+    for given in [part["coordinates"]] if part["type"] == "LineString" else part["coordinates"]:
+        points = _points(given)
+        if len(points) > 1 and way in ("-1", "reverse"):  # OpenStreetMap's word for against the order of the points
+            yield Line(points[::-1]), True
+        elif len(points) > 1:
+            yield Line(points), way in ("yes", "true", "1", "1.0")
+
+
+def _from_graphml(data: bytes) -> Iterator[Street]:
+    """OSMnx writes a two-way street as two edges, and gives the bent ones a geometry."""
+    import networkx as nx
+
+    try:
+        graph = nx.read_graphml(io.BytesIO(data))
+    except nx.NetworkXError as error:
+        raise ValueError from error
+    lines: dict[Line, None] = {}
+    for start, end, edge in graph.edges(data=True):
+        ends = _points([(graph.nodes[node]["x"], graph.nodes[node]["y"]) for node in (start, end)])
+        bends = _points(re.findall(r"([-+.\de]+) +([-+.\de]+)", str(edge.get("geometry", ""))))
+        if bends and math.dist(bends[0], ends[0]) > math.dist(bends[-1], ends[0]):
+            bends = bends[::-1]
+        metres = round(float(edge["length"])) if "length" in edge else None
+        if metres is not None and metres < 0:
+            raise ValueError
+        lines[Line((ends[0], *bends[1:-1], ends[1]), metres)] = None
+    for line in lines:
+        back = Line(line.points[::-1], line.metres)
+        if not graph.is_directed() or (back in lines and line.points <= back.points):
+            yield line, False
+        elif back not in lines:
+            yield line, True
+
+
+def _points(given: Any) -> tuple[tuple[float, float], ...]:
+    points = tuple((round(float(point[0]), DECIMALS), round(float(point[1]), DECIMALS)) for point in given)
+    if not all(abs(number) < 1e8 for point in points for number in point):
+        raise ValueError
+    return points

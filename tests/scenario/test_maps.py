@@ -1,0 +1,93 @@
+"""How sites and streets are read, the distances between them, and what is refused."""
+
+import json
+
+import networkx as nx
+import pytest
+
+import crowdsim
+from crowdsim.scenario.maps.network import network_of
+
+PATROL = {"duration": "1d", "tasks": {"every": "8h"}, "predictors": {"cars": {"staff": 1, "speed": "30km/h"}}}
+DEGREE = 111_195  # metres, along a meridian
+BLOCK = [[0, 0], [1000, 0], [1000, 1000], [0, 1000], [0, 0]]
+
+
+def geojson(file, *streets):
+    features = [
+        {"type": "Feature", "properties": {"oneway": way}, "geometry": {"type": "LineString", "coordinates": points}}
+        for points, way in streets
+    ]
+    file.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    return str(file)
+
+
+def metres(**places):
+    return network_of(crowdsim.load(PATROL | {"map": places}).map).metres
+
+
+def test_without_streets_travel_is_straight():
+    assert metres(sites={"a": [0, 0], "b": [300, 400]})[0, 1] == 500
+    north = {"a": {"lon": 10, "lat": 60}, "b": {"lon": 10, "lat": 60.01}, "c": {"lon": 10.02, "lat": 60}}
+    assert metres(sites=north)[0, 1:] == pytest.approx([DEGREE / 100] * 2, rel=0.001)
+
+
+@pytest.mark.parametrize(("way", "there", "back"), [("no", 630, 630), ("yes", 630, 3430), ("-1", 3430, 630)])
+def test_a_site_joins_at_the_nearest_point_and_one_way_streets_hold(tmp_path, way, there, back):
+    found = metres(sites={"a": [200, -30], "b": [800, 0]}, streets=geojson(tmp_path / "s.geojson", (BLOCK, way)))
+    assert (found[0, 1], found[1, 0]) == pytest.approx((there, back))
+
+
+def test_osmnx_edges_keep_their_direction_and_length(tmp_path):
+    graph = nx.MultiDiGraph()
+    graph.add_nodes_from([(1, {"x": "4.0", "y": "50.0"}), (2, {"x": "4.0", "y": "50.01"})])
+    graph.add_edge(1, 2, length="1500")
+    graph.add_edge(2, 1, length="2000.2", geometry="LINESTRING (4 50.01, 4.01 50.005, 4 50)")
+    nx.write_graphml(graph, tmp_path / "s.graphml")
+    sites = {"a": {"lon": 4, "lat": 50}, "b": {"lon": 4, "lat": 50.01}}
+    found = metres(sites=sites, streets=str(tmp_path / "s.graphml"))
+    assert (found[0, 1], found[1, 0]) == pytest.approx((1500, 2000))
+
+
+def test_a_saved_scenario_stands_without_its_files(tmp_path):
+    (tmp_path / "sites.csv").write_text("Name;X (m);Y (m);Weight;Every\ndepot;0;0;0;\ngate;1000;500;2,5;4h\n")
+    geojson(tmp_path / "streets.geojson", (BLOCK, "yes"))
+    (tmp_path / "town.json").write_text(
+        json.dumps(PATROL | {"map": {"sites": "sites.csv", "streets": "streets.geojson"}})
+    )
+    scenario = crowdsim.load(tmp_path / "town.json")
+    for file in tmp_path.iterdir():
+        file.unlink()
+    (tmp_path / "saved.yaml").write_text(scenario.to_yaml())
+    for again in map(crowdsim.load, (scenario.resolved(), tmp_path / "saved.yaml")):
+        assert (again.map.sites["gate"].weight, again.map.sites["gate"].every) == (2.5, 4 * 3600)
+        assert network_of(again.map).metres.ravel() == pytest.approx([0, 1500, 2500, 0])
+
+
+TOWN = [[-73.6, 45.5], [-73.59, 45.5], [-73.59, 45.51]]
+HERE = {"lon": -73.6, "lat": 45.5}
+
+
+@pytest.mark.parametrize(
+    ("sites", "streets", "overrides", "terms"),
+    [
+        ({"a": HERE, "b": [0, 0]}, None, {}, "mixed"),
+        ({"a": {"lon": 37.7, "lat": -122.4}}, None, {}, "swapped"),
+        ({"a": {"lon": 45.505, "lat": -73.595}}, [TOWN], {}, "swapped"),
+        ({"a": HERE, "b": HERE, "c": {"lon": 45.5, "lat": -73.6}}, None, {}, "swapped"),
+        ({"a": [-73.6, 45.5], "b": [-73.59, 45.51]}, None, {}, "degrees"),
+        ({"a": [0, 0], "b": [50, 50]}, [TOWN], {}, "mixed"),
+        ({"a": [0, 0], "b": [2000, 0]}, [BLOCK], {}, "1,000 m from any street"),
+        ({"a": [0, 0], "b": [0, 9], "c": [1300, 0]}, [BLOCK, [[1300, 0], [1400, 0]]], {}, "unreachable"),
+        ({"depot": [0, 0]}, None, {"predictors.cars.base": "depo"}, "`depot`?"),
+        ({"a": [0, 0]}, None, {"predictors.cars.speed": 30}, "no unit"),
+        ({"a": [0, 0]}, None, {"predictors.cars.speed": None}, "`speed`"),
+        ({"a": [0, 0]}, None, {"map": None}, "`count`"),
+        ({"a": [0, 0]}, None, {"map.sites": "gone.csv"}, "gone.csv"),
+        ({"a": [0, 0]}, None, {"targets.found": {"share": 0.9, "within": "1h"}}, "`trouble`"),
+    ],
+)
+def test_a_map_that_cannot_be_right_is_refused(sites, streets, overrides, terms):
+    with pytest.raises(crowdsim.InputError) as raised:
+        crowdsim.load(PATROL | {"map": {"sites": sites, "streets": streets}}, overrides)
+    assert terms in str(raised.value)
