@@ -25,6 +25,17 @@ def backlog_values(records: Records, tasks: slice | np.ndarray, lag: float | Non
     return {"backlog": backlog, "backlog_growth": growth, "arrivals_between": len(arrived) - before}
 
 
+def lag_after_opening_backlog(records: Records, lag: float | None) -> float | None:
+    """Return the lag, or None if the opening backlog was still being cleared when that time began.
+
+    Other work queues up behind it meanwhile, which is no sign of too few people. The load still shows a real overload.
+    """
+    opening = records.outcomes[: records.scenario.opening_backlog]
+    if lag is None or not len(opening):
+        return lag
+    return lag if opening["closed"].max() <= milliseconds((records.scenario.duration or 0) - lag) else None
+
+
 def growth_lag(scenario: Scenario) -> float | None:
     """Choose the time over which a backlog's growth is measured: about half the measured span, in whole cycles.
 

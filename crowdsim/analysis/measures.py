@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crowdsim.analysis.backlog import backlog_values, growth_lag
+from crowdsim.analysis.backlog import backlog_values, growth_lag, lag_after_opening_backlog
 from crowdsim.analysis.decisions import claimed_errors, count_decisions
 from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.patrols import PATROL_MEASURES, patrol_counts, patrol_values
@@ -77,7 +77,7 @@ def measure(records: Records, with_week: bool = False) -> Measures:
     scenario, assignments, first = records.scenario, records.assignments, first_measured(records)
     collided = assignments["task"][assignments["collision"]]
     collided = collided[collided >= first]
-    lag, timely = growth_lag(scenario), timeliness(records, first)
+    lag, timely = lag_after_opening_backlog(records, growth_lag(scenario)), timeliness(records, first)
     measures = _of_tasks(records, slice(first, None), len(collided))
     measures.values |= backlog_values(records, slice(None), lag)
     _add_timeliness(measures, timely, slice(None))

@@ -9,8 +9,9 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.hours import HourCounts
-from crowdsim.analysis.load import ClassLoad, class_loads
+from crowdsim.analysis.load import measured_workload
 from crowdsim.analysis.measures import MEASURES, Measures
+from crowdsim.estimate.workload import ClassLoad, Workload
 
 SHARES = (
     "claimed_error",
@@ -91,10 +92,15 @@ class Sample:
         return HourCounts(on_time=counts[:, 1], judged=counts.sum(axis=1))
 
     @cached_property
-    def loads(self) -> list[ClassLoad]:
-        """Each class's work against its people's capacity. A batch has none."""
+    def workload(self) -> Workload | None:
+        """Who does how much on each stage of a task. A batch has none."""
         work = [run.work for run in self.runs if run.work]
-        return class_loads(work) if work else []
+        return measured_workload(work) if work else None
+
+    @property
+    def loads(self) -> list[ClassLoad]:
+        """Each class's work against its people's capacity."""
+        return self.workload.loads if self.workload else []
 
     @property
     def load(self) -> float:
@@ -105,7 +111,12 @@ class Sample:
     def beyond_capacity(self) -> list[ClassLoad]:
         """The loads of 100% or more. Where work is dropped, people can be busy throughout and nothing piles up."""
         full = (one for one in self.loads if one.ratio >= FULL_LOAD)
-        return [one for one in full if not self.of_class(one.task_class).mean("by_deadline") > SHEDDING]
+        return [one for one in full if not self.of_class(one.task_class).is_shedding]
+
+    @property
+    def is_shedding(self) -> bool:
+        """Whether deadlines, or the tasks' own patience, put a limit on the queue."""
+        return self.mean("by_deadline") + self.mean("abandoned") > SHEDDING
 
     @cached_property
     def overloaded_classes(self) -> list[str | None]:

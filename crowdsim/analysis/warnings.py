@@ -7,9 +7,10 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
 from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
+from crowdsim.estimate.workload import Workload
 from crowdsim.scenario.model import POLICIES, Scenario
 from crowdsim.scenario.nouns import NOUNS
-from crowdsim.scenario.units import DAY, HOUR
+from crowdsim.scenario.units import DAY, HOUR, WEEK
 from crowdsim.scenario.usage import Reader, no_estimate
 
 MANY_BY_DEADLINE = 0.05
@@ -22,7 +23,10 @@ def warnings_for(scenario: Scenario, samples: Mapping[str, Sample]) -> list[str]
     for policy, sample in samples.items():
         for fault in _faults(scenario, policy, sample):
             faults.setdefault(fault, []).append(policy)
-    sentences = scenario_warnings(scenario) + [f"Under {_listed(who)}, {fault}" for fault, who in faults.items()]
+    sentences = scenario_warnings(scenario)
+    for fault, who in faults.items():
+        is_named = scenario.has_choice_of_policy or list(samples) != list(scenario.policies)
+        sentences.append(f"Under {_listed(who)}, {fault}" if is_named else fault[0].upper() + fault[1:])
     if not scenario.is_batch and (declined := no_estimate(scenario, Reader.LOAD, "the load")):
         sentences.append(f"{declined} Only a growing backlog can show an overload, so simulate several weeks.")
     if any(len(sample) == 1 for sample in samples.values()):
@@ -43,9 +47,10 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
         whose = "no target on time is met"
         if len(sample.overloaded_classes) < len(scenario.task_classes):
             whose = f"no target on time is met for {listed(map(str, sample.overloaded_classes))}"
+        remedy = f"Add people, or ask for fewer {nouns.labels}." if scenario.has_accuracy else "Add people."
         yield (
             f"the service is overloaded: {overload_cause(scenario, sample)}, so waits depend on how long the run "
-            f"lasts, and {whose}. Add people, or ask for fewer {nouns.labels}."
+            f"lasts, and {whose}. {remedy}"
         )
     if sample.mean("by_deadline") > MANY_BY_DEADLINE:
         yield (
@@ -60,15 +65,34 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
     if sample.mean("unfinished") > 0:
         yield f"{share('unfinished')} are unfinished when the run ends: {nouns.fill(_why_unfinished(scenario, policy))}"
     if sample.mean("never_labelled") > NOTICEABLE:
-        yield f"{share('never_labelled')} get no {nouns.label}, and are decided on the prevalence alone."
-    yield from _starved_classes(sample)
+        yield f"{share('never_labelled')} get no {nouns.label}{_decided_unseen(scenario)}."
+    yield from _starved_classes(scenario, sample)
+
+
+def _decided_unseen(scenario: Scenario) -> str:
+    if not scenario.has_accuracy:
+        return ""
+    return f", and are decided on the {'score' if scenario.machine else 'prevalence'} alone"
+
+
+def on_growth(workload: Workload | None) -> Iterator[str]:
+    """Say in which week growth uses up the capacity, if it does so within a few years."""
+    if workload and workload.runs_out:
+        week, load = workload.runs_out
+        yield f"As demand grows, the capacity of {listed(load.groups)} runs out in about week {week:,}."
+        if week * WEEK > (workload.scenario.duration or 0) + WEEK:
+            yield "That is after the end of this run, and waits will lengthen well before then."
 
 
 def overload_cause(scenario: Scenario, sample: Sample) -> str:
     """Say in a clause what shows that a service is overloaded: its load, or else its backlog."""
     if sample.beyond_capacity:
         load = max(sample.beyond_capacity, key=lambda one: one.ratio)
-        return f"the work for {listed(load.groups)} is {load.ratio:.0%} of what they can do"
+        work = f"the work for {listed(load.groups)} is {load.ratio:.0%} of what they can do"
+        if sample.workload and sample.workload.runs_out:
+            week = sample.workload.runs_out[0]
+            return f"as demand grows, capacity runs out in about week {week:,}, and by the end {work}"
+        return work
     # If everyone is short, the tasks that a later group will see pile up too, through no fault of that group.
     parts = {f" of {name}": own for name, own in sample.classes.items()}
     parts = {f" for {name}": sample.groups[name] for name in sample.swamped} | parts
@@ -86,14 +110,21 @@ def _why_unfinished(scenario: Scenario, policy: str) -> str:
     return "too few people came who could take them."
 
 
-def _starved_classes(sample: Sample) -> Iterator[str]:
-    """A class starves when more urgent ones leave it no time."""
-    classes = list(sample.classes.items())
-    for name, own in classes[1:]:
-        neglected, of_first = (max(one.mean("unfinished"), one.mean("never_labelled")) for one in (own, classes[0][1]))
-        is_behind = name in sample.overloaded_classes and classes[0][0] not in sample.overloaded_classes
-        if is_behind or (neglected > NOTICEABLE and not neglected <= of_first):
-            yield f"the class {name} starves: more urgent classes go first, and leave too little time for it."
+def _starved_classes(scenario: Scenario, sample: Sample) -> Iterator[str]:
+    """A class starves when its people keep up with more urgent ones, which leave no time for it."""
+    neglect = {name: max(own.mean("unfinished"), own.mean("never_labelled")) for name, own in sample.classes.items()}
+    behind = set(sample.overloaded_classes)
+    suspects = [one for one in scenario.task_classes if one.name in neglect]
+    suspects = [one for one in suspects if one.name in behind or neglect[str(one.name)] > NOTICEABLE]
+    ordered = sorted(scenario.task_classes, key=lambda one: one.priority) if suspects else []
+    for own in suspects:
+        groups = [group for group in scenario.predictors.values() if group.skill(own.name)]
+        first = next(one for one in ordered if any(group.skill(one.name) for group in groups))
+        if first.priority < own.priority:
+            is_behind = own.name in behind and first.name not in behind
+            neglected, of_first = neglect[str(own.name)], neglect[str(first.name)]
+            if is_behind or (neglected > NOTICEABLE and not neglected <= of_first):
+                yield f"the class {own.name} starves: more urgent classes go first, and leave too little time for it."
 
 
 def _listed(policies: list[str]) -> str:

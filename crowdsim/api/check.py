@@ -28,6 +28,9 @@ _DEMAND_KEYS = (
     "reached",
     "classes",
     "short_hours",
+    "steps",
+    "capacity_runs_out",
+    "catch_up",
 )
 
 
@@ -83,8 +86,11 @@ def _demand_keys(scenario: Scenario, demand: Demand | None) -> dict[str, Any]:
         "exhausted": demand.exhausted,
         "reached": demand.reach,
         "short_hours": [{"day": WEEKDAYS[hour // 24], "hour": hour % 24} for hour in demand.short_hours],
+        "steps": {step.name: {"reached": step.reached, "labels": step.labels} for step in demand.steps},
+        "capacity_runs_out": demand.workload.runs_out and demand.workload.runs_out[0],
+        "catch_up": demand.workload.catch_up,
         "classes": {
-            kind.name: {"labels_per_task": kind.labels_per_task, "load": kind.load.ratio if timed else None}
+            kind.name: {"labels_per_task": float(kind.needs.labels.sum()), "load": kind.load.ratio if timed else None}
             for kind in demand.classes
             if kind.name is not None
         },

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from crowdsim import ComputeOptions
 
 ScenarioFile = Annotated[
-    str, Argument(metavar="SCENARIO", help="A scenario file, or one of: medical, patrol, crowd, screening.")
+    str, Argument(metavar="SCENARIO", help="A scenario file, or an example: medical, radiology, patrol...")
 ]
 Out = Annotated[Path | None, Option("--out", metavar="DIR", help="Where results go. By default, under reports/.")]
 Json = Annotated[bool, Option("--json", help="Print summary.json, and nothing else, on standard output.")]

@@ -34,10 +34,25 @@ class Capacity:
         return min(self.lifetime, float(self.by_minute[minutes > 0] @ minutes[minutes > 0]))
 
 
-def capacities(scenario: Scenario) -> list[Capacity]:
-    """One for each of `scenario.teams`."""
+def capacities(scenario: Scenario, labels: Floats | None = None) -> list[Capacity]:
+    """Return one for each of `scenario.teams`, on the mix of `labels` that its group gives at each stage.
+
+    Without those, a group's mix is that of all the work that it may take.
+    """
     require(scenario, Reader.CAPACITY, "what the people can do")
-    return [_capacity(team, scenario.duration or WEEK) for team in scenario.teams]
+    stages, times, usual = scenario.stages, label_times(scenario), {}
+    for row, name in enumerate(scenario.predictors):
+        mix = np.array([(stage.task_class.share + 1e-12) * (name in stage.groups) for stage in stages]) + 1e-300
+        if labels is not None and labels[row].any():
+            mix = labels[row]
+        usual[name] = float(np.clip(np.average(times[row], weights=mix), times[row].min(), times[row].max()))
+    return [capacity_of(scenario, team, usual[team.group_name]) for team in scenario.teams]
+
+
+def label_times(scenario: Scenario) -> Floats:
+    """Give the mean seconds for a label and its other work, with a row for each group and a column for each stage."""
+    stages, groups = scenario.stages, scenario.predictors.values()
+    return np.array([[stage.service(group).mean + group.other_work.mean for stage in stages] for group in groups])
 
 
 def group_shares(scenario: Scenario) -> dict[str, float]:
@@ -73,9 +88,10 @@ def labels_a_week(team: Team, label_time: float) -> float:
     return float(_by_minute(team, label_time).sum())
 
 
-def _capacity(team: Team, span: float) -> Capacity:
-    group = team.group
-    by_minute = _by_minute(team, group.service.mean + group.other_work.mean)
+def capacity_of(scenario: Scenario, team: Team, label_time: float) -> Capacity:
+    """Work out what a team can give, if each label takes so many seconds with its other work."""
+    group, span = team.group, scenario.duration or WEEK
+    by_minute = _by_minute(team, label_time)
     lifetime = (
         team.headcount * passing_share(group) * _visit(group.capacity) if group.staff and by_minute.any() else math.inf
     )

@@ -1,53 +1,52 @@
 """The labels that a scenario needs against those its people can give: an estimate from averages, without queues."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
 from crowdsim.engines.run_length import LONGEST_BATCH
-from crowdsim.estimate.capacity import Capacity, capacities
-from crowdsim.estimate.votes import LONGEST, Panel, Pattern
-from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import WEEK
+from crowdsim.estimate.capacity import Capacity, capacities, capacity_of
+from crowdsim.estimate.needs import ClassNeeds, class_needs
+from crowdsim.estimate.sharing import shared_out
+from crowdsim.estimate.short_hours import short_hours
+from crowdsim.estimate.workload import ClassLoad, Load, Workload, tasks_by_class
+from crowdsim.scenario.model import Scenario, Team
+from crowdsim.scenario.policies import is_uniform
+from crowdsim.scenario.units import HOUR, WEEK
 from crowdsim.scenario.usage import Reader, require
 
 _FEW_EXHAUSTED = 0.01  # a share of tasks that is not worth a word
 _ROUNDS = 56  # whose windows are looked at
-_NEVER_SETTLED = 0.02  # the share of tasks still open after LONGEST labels, beyond which no estimate is given
-
-
-@dataclass(frozen=True)
-class Load:
-    """Labels a week, for the batch, or in one hour."""
-
-    needed: float
-    available: float
-
-    @property
-    def ratio(self) -> float:
-        return self.needed / self.available if self.available else math.inf if self.needed else 0.0
 
 
 @dataclass(frozen=True)
 class Band:
-    """A run of label positions that only some groups may give."""
+    """The work that falls to some of the groups, since no others may take it."""
 
-    first: int
-    last: int
     groups: tuple[str, ...]
-    reach: float  # the share of tasks that get so far
     load: Load
 
 
 @dataclass(frozen=True)
 class ClassDemand:
     name: str | None
-    labels_per_task: float
-    load: Load  # of this class and the more urgent ones, which are served first
-    patterns: list[Pattern]
+    tasks: float  # a week, or in the batch
+    needs: ClassNeeds
+    load: Load  # on its tightest groups, with the work that it may have to wait for
+    groups: tuple[str, ...]  # those groups
+    short_hours: dict[int, Load]
+
+
+@dataclass(frozen=True)
+class StepDemand:
+    """For a week, or for the batch."""
+
+    name: str
+    reached: float  # a share of all tasks
+    labels: float
+    hours: float  # with the other work that follows each label
 
 
 @dataclass(frozen=True)
@@ -63,13 +62,16 @@ class Demand:
     bands: list[Band]
     reach: dict[str, float]  # for each group that comes in after the first label, the share of tasks that get so far
     classes: list[ClassDemand]
+    steps: list[StepDemand]
+    workload: Workload
     short_hours: dict[int, Load]  # a stream's hours of the week in which more work comes than can be done
     finish: float | None  # how long a batch takes, in seconds; infinite if it cannot be done
     allowed: float | None  # how long a batch may take, by its hard stop, its deadline or its target
 
     @property
     def tightest(self) -> float:
-        return max(load.ratio for load in (self.load, *(band.load for band in self.bands)))
+        parts = [band.load for band in self.bands] + [one.load for one in self.classes]
+        return max(load.ratio for load in (self.load, *parts))
 
     @property
     def is_short(self) -> bool:
@@ -94,34 +96,37 @@ def outlook(scenario: Scenario, policies: Sequence[str] = ()) -> Outlook:
     """Estimate demand under these policies, or else the scenario's. It may raise NoEstimateError."""
     require(scenario, Reader.DEMAND | Reader.VOTES | Reader.CAPACITY, "demand against capacity")
     policies = policies or scenario.policies
-    panel = Panel(scenario)
-    teams = [(capacity, _available(scenario, capacity)) for capacity in capacities(scenario)]
-    uniform = tuple(policy for policy in policies if policy == "uni")
-    adaptive = tuple(policy for policy in policies if policy != "uni")
-    demands = [_demand(panel, alike, teams) for alike in (uniform, adaptive) if alike]
-    return Outlook(tasks_a_period(scenario), teams, demands)
-
-
-def tasks_a_period(scenario: Scenario) -> float:
-    """A week, or in the batch."""
-    tasks = scenario.tasks
-    if tasks.arrivals:
-        return 168.0 * tasks.arrivals.hourly
-    return (tasks.count or 0) * (WEEK / tasks.every if tasks.every else 1.0)
+    uniform = tuple(filter(is_uniform, policies))
+    adaptive = tuple(policy for policy in policies if not is_uniform(policy))
+    demands = [_demand(scenario, alike) for alike in (uniform, adaptive) if alike]
+    teams = [(capacity, _available(scenario, capacity)) for capacity in _at_their_mix(demands[-1].workload)]
+    return Outlook(float(_busiest(scenario).sum()), teams, demands)
 
 
 def window(scenario: Scenario) -> float | None:
     """The time that a batch or a round is open for, if it leaves some of the people's time unusable."""
-    limits = [max(load.decide_by or math.inf for load in scenario.task_classes)]
+    limits, every = [max(load.decide_by or math.inf for load in scenario.task_classes)], _round_length(scenario)
     if scenario.is_batch:
         limits.append(scenario.duration or math.inf)
-    elif not scenario.tasks.every or limits[0] >= scenario.tasks.every:
+    elif not every or limits[0] >= every:
         return None
     return min(limits) if math.isfinite(min(limits)) else None
 
 
+def _round_length(scenario: Scenario) -> float | None:
+    """Return the time between rounds, if all tasks come in the same rounds."""
+    lengths = {demand.every for demand in scenario.tasks.demands}
+    return lengths.pop() if len(lengths) == 1 else None
+
+
+def _busiest(scenario: Scenario) -> np.ndarray:
+    """Count each class's tasks at the busier end of the run."""
+    first, last = (tasks_by_class(scenario, time) for time in (0.0, scenario.duration or 0.0))
+    return last if last.sum() > first.sum() else first
+
+
 def _available(scenario: Scenario, capacity: Capacity) -> float:
-    open_for, every = window(scenario), scenario.tasks.every
+    open_for, every = window(scenario), _round_length(scenario)
     if open_for is None:
         return capacity.a_week
     if every is None:
@@ -132,88 +137,90 @@ def _available(scenario: Scenario, capacity: Capacity) -> float:
     return usable if math.isinf(capacity.lifetime) else min(usable, capacity.a_week)
 
 
-def _demand(panel: Panel, policies: tuple[str, ...], teams: list[tuple[Capacity, float]]) -> Demand:
-    scenario, policy = panel.scenario, policies[0]
-    dispatch, tasks = scenario.dispatch, tasks_a_period(scenario)
-    settles = policy == "uni" or bool(dispatch.confidence or dispatch.agree or dispatch.max_labels)
-    reaches = [panel.reach(policy, load.prevalence) for load in scenario.task_classes]
-    reach = np.zeros(max(map(len, reaches)))
-    for load, own in zip(scenario.task_classes, reaches, strict=True):
-        reach[: len(own)] += load.share * own
-    budget = dispatch.labels_per_task if scenario.has_budget else None
-    spent = min(1.0, budget / reach.sum()) if budget and reach.any() else 1.0
-    open_ended = policy != "uni" and len(reach) == LONGEST and reach[-1] > _NEVER_SETTLED
-    labels_per_task = budget if budget and open_ended else spent * float(reach.sum())
-    available = math.fsum(labels for _, labels in teams)
-    classes, so_far = [], 0.0
-    for load, own in zip(scenario.task_classes, reaches, strict=True):
-        so_far += tasks * load.share * spent * own.sum()
-        patterns = panel.patterns(policy, load.prevalence) if settles else []
-        classes.append(ClassDemand(load.name, spent * own.sum(), Load(so_far, available), patterns))
-    # A budget that runs out cuts later labels more than earlier ones, so how far tasks get is not known.
-    known = spent == 1 and not open_ended
-    bands = list(_bands(panel, reach, tasks, teams)) if known else []
-    firsts = {name: group.from_label for name, group in scenario.predictors.items() if known and group.from_label > 1}
-    exhausted = math.fsum(load.share * panel.exhausted(policy, load.prevalence) for load in scenario.task_classes)
+def _at_their_mix(workload: Workload) -> list[Capacity]:
+    scenario = workload.scenario
+    return capacities(scenario, workload.labels * _busiest(scenario)[[one.class_number for one in scenario.stages]])
+
+
+def _demand(scenario: Scenario, policies: tuple[str, ...]) -> Demand:
+    needs, tasks = class_needs(scenario, policies[0]), _busiest(scenario)
+    shares = tasks / (tasks.sum() or 1)
+    workload = shared_out(scenario, np.concatenate([one.labels for one in needs]), _capacity_in_time(scenario))
+    teams, classes = _at_their_mix(workload), _classes(workload, needs, tasks)
+    labels = float(tasks @ [one.labels.sum() for one in needs])
+    is_known = all(one.is_known for one in needs)
+    bands = _bands(workload) if is_known else []
+    exhausted = float(shares @ [one.exhausted for one in needs])
+    worst_last = sorted((entry for one in classes for entry in one.short_hours.items()), key=lambda one: one[1].ratio)
     return Demand(
         policies,
-        open_ended=budget is None and (open_ended or not settles),
-        labels_per_task=labels_per_task,
-        exhausted=exhausted if known and (settles or budget) and exhausted > _FEW_EXHAUSTED else 0.0,
-        most_labels=panel.most_labels,
-        load=Load(tasks * labels_per_task, available),
+        open_ended=any(one.open_ended for one in needs),
+        labels_per_task=labels / (float(tasks.sum()) or 1),
+        exhausted=exhausted if is_known and exhausted > _FEW_EXHAUSTED else 0.0,
+        most_labels=max(needs, key=lambda one: (one.exhausted, one.most_labels)).most_labels,
+        load=Load(labels, math.fsum(_available(scenario, capacity) for capacity in teams)),
         bands=bands,
-        reach={name: float(reach[first - 1 : first].sum()) for name, first in firsts.items()},
+        reach=_reach_of_later_groups(scenario, needs, shares) if is_known else {},
         classes=classes,
-        short_hours=_short_hours(scenario, labels_per_task, [capacity for capacity, _ in teams]),
-        finish=_finish(scenario, tasks * labels_per_task, bands, [capacity for capacity, _ in teams]),
+        steps=_steps(workload, needs, tasks),
+        workload=workload,
+        short_hours=dict(sorted(dict(worst_last).items())),
+        finish=_finish(scenario, labels, bands, teams),
         allowed=min(filter(None, (window(scenario), scenario.targets.makespan)), default=None),
     )
 
 
-def _bands(panel: Panel, reach: np.ndarray, tasks: float, teams: list[tuple[Capacity, float]]) -> Iterator[Band]:
-    """Where every group may give every label, there is one only if some must give more than their share."""
-    runs = [(groups, list(run)) for groups, run in groupby(range(1, len(reach) + 1), panel.groups)]
-    for groups, positions in runs:
-        if len(groups) == len(panel.people):
-            continue
-        # These groups must also give every label that is open to only some of them (Hall's condition).
-        theirs = [position - 1 for others, run in runs if set(others) <= set(groups) for position in run]
-        available = math.fsum(labels for capacity, labels in teams if capacity.team.group_name in groups)
-        load = Load(tasks * float(reach[theirs].sum()), available)
-        yield Band(positions[0], positions[-1], groups, float(reach[positions[0] - 1]), load)
-    if len(runs) == 1:
-        by_group = {name: sum(labels for one, labels in teams if one.team.group_name == name) for name in runs[0][0]}
-        found = load_beyond_once_each(panel.scenario, tasks, tasks * float(reach.sum()), by_group)
-        if found and found[1].ratio > Load(tasks * float(reach.sum()), sum(by_group.values())).ratio:
-            yield Band(1, len(reach), found[0], float(reach[0]), found[1])
+def _capacity_in_time(scenario: Scenario) -> Callable[[Team, float], float]:
+    """Return what a team can give at some pace. Many classes ask for the same, so the answers are kept."""
+    known: dict[tuple[str, str | None, float], float] = {}
+    is_always_open = window(scenario) is None
+
+    def capacity(team: Team, label_time: float) -> float:
+        if (key := (team.group_name, team.shift_name, round(label_time, 6))) not in known:
+            own = capacity_of(scenario, team, label_time)
+            known[key] = own.a_week if is_always_open else _available(scenario, own)
+        return known[key]
+
+    return capacity
 
 
-def load_beyond_once_each(
-    scenario: Scenario, tasks: float, labels: float, capacity: Mapping[str, float]
-) -> tuple[tuple[str, ...], Load] | None:
-    """Find the groups that must give what is left of `labels` once the others have each seen all the `tasks`.
-
-    Nobody labels a task twice, so one quick person, or a machine, cannot stand in for everyone. `capacity` holds the
-    labels that each group has time for. It is None where no group has that much time, or all have.
-    """
-    most = dict.fromkeys(capacity, 0.0)
-    for team in scenario.teams:
-        if team.group_name in most and team.can_come:
-            most[team.group_name] += math.inf if team.one_time else team.headcount * tasks
-    rest = tuple(name for name in capacity if 0 < capacity[name] <= most[name])
-    by_others = sum(most[name] for name in capacity if capacity[name] > most[name])
-    if not rest or not by_others:
-        return None
-    return rest, Load(max(labels - by_others, 0.0), sum(capacity[name] for name in rest))
+def _bands(workload: Workload) -> list[Band]:
+    """List each set of groups but that of everyone, with the most that is asked of it."""
+    heaviest: dict[tuple[str, ...], ClassLoad] = {}
+    for one in workload.pool_loads:
+        heaviest[one.groups] = max(heaviest.get(one.groups, one), one, key=lambda each: (each.ratio, each.load.needed))
+    everyone = len(workload.scenario.predictors)
+    return [Band(groups, one.load) for groups, one in heaviest.items() if len(groups) < everyone]
 
 
-def _short_hours(scenario: Scenario, labels_per_task: float, teams: list[Capacity]) -> dict[int, Load]:
-    if not scenario.tasks.arrivals:
-        return {}
-    by_hour = np.sum([capacity.by_minute for capacity in teams], axis=0).reshape(168, 60).sum(axis=1)
-    loads = map(Load, labels_per_task * np.array(scenario.tasks.arrivals.week), by_hour)
-    return {hour: load for hour, load in enumerate(loads) if load.ratio > 1 + 1e-9}
+def _classes(workload: Workload, needs: list[ClassNeeds], tasks: np.ndarray) -> list[ClassDemand]:
+    loads, hours = {one.task_class: one for one in workload.loads}, short_hours(workload, tasks)
+    classes = []
+    for number, name in enumerate(workload.scenario.tasks.classes or [None]):
+        own = loads.get(name, ClassLoad(name, (), Load(0.0, 0.0)))
+        classes.append(ClassDemand(name, float(tasks[number]), needs[number], own.load, own.groups, hours[number]))
+    return classes
+
+
+def _steps(workload: Workload, needs: list[ClassNeeds], tasks: np.ndarray) -> list[StepDemand]:
+    """Steps of one name count together, whichever class they are of."""
+    totals: dict[str, np.ndarray] = {}
+    reached = np.concatenate([one.reached for one in needs])
+    each = np.array([reached / (tasks.sum() or 1), workload.labels.sum(axis=0), workload.seconds.sum(axis=0) / HOUR])
+    for stage, figures in zip(workload.scenario.stages, each.T, strict=True):
+        if stage.step_name is not None:
+            totals[stage.step_name] = totals.get(stage.step_name, 0.0) + figures * tasks[stage.class_number]
+    return [StepDemand(name, *figures.tolist()) for name, figures in totals.items()]
+
+
+def _reach_of_later_groups(scenario: Scenario, needs: list[ClassNeeds], shares: np.ndarray) -> dict[str, float]:
+    stages, reached = scenario.stages, np.concatenate([one.reached for one in needs])
+    found = {}
+    for name in (name for name, group in scenario.predictors.items() if group.from_label > 1):
+        columns = [column for column, stage in enumerate(stages) if name in stage.groups]
+        firsts = {stages[column].class_number: reached[column] for column in reversed(columns)}
+        found[name] = math.fsum(shares[number] * share for number, share in firsts.items())
+    return found
 
 
 def _finish(scenario: Scenario, labels: float, bands: list[Band], teams: list[Capacity]) -> float | None:

@@ -2,7 +2,7 @@
 
 import math
 
-from crowdsim.scenario.model import Arrivals, Scenario, Shift
+from crowdsim.scenario.model import Arrivals, Demand, Scenario, Shift
 from crowdsim.scenario.units import DAY, HOUR, WEEK, milliseconds
 from crowdsim.world.arrivals import expected_arrivals
 
@@ -13,14 +13,21 @@ def periods(scenario: Scenario) -> float:
 
 
 def tasks_bias(scenario: Scenario) -> float:
-    """The measured tasks, scaled to a week, over those of a true week, less 1: 0.4 is 40% too many."""
-    tasks, duration = scenario.tasks, scenario.duration or 0
-    if tasks.arrivals:
-        return _measured(scenario, tasks.arrivals) / periods(scenario) / (168 * tasks.arrivals.hourly) - 1
-    if not tasks.every:
+    """The measured tasks, scaled to a week, over those of a true week, less 1: 0.4 is 40% too many.
+
+    Of several sources of tasks, it is that of the one which is furthest out.
+    """
+    return max((_bias(scenario, demand) for demand in scenario.tasks.demands), key=abs, default=0.0)
+
+
+def _bias(scenario: Scenario, demand: Demand) -> float:
+    duration = scenario.duration or 0
+    if demand.arrivals:
+        return _measured(scenario, demand.arrivals) / periods(scenario) / (168 * demand.arrivals.hourly) - 1
+    if not demand.every:
         return 0.0
-    before, in_all = (math.ceil(milliseconds(time) / milliseconds(tasks.every)) for time in (scenario.warmup, duration))
-    return (in_all - before) * tasks.every / (duration - scenario.warmup) - 1
+    before, in_all = (math.ceil(milliseconds(end) / milliseconds(demand.every)) for end in (scenario.warmup, duration))
+    return (in_all - before) * demand.every / (duration - scenario.warmup) - 1
 
 
 def presence_bias(scenario: Scenario, name: str) -> float:
@@ -37,8 +44,10 @@ def presence_bias(scenario: Scenario, name: str) -> float:
 
 
 def _measured(scenario: Scenario, arrivals: Arrivals) -> float:
+    """Count the arrivals in the measured span. Growth is meant, and so is no bias."""
+    steady = arrivals.model_copy(update={"growth": None})
     before, in_all = (
-        expected_arrivals(arrivals, scenario.starts, time) for time in (scenario.warmup, scenario.duration or 0)
+        expected_arrivals(steady, scenario.starts, time) for time in (scenario.warmup, scenario.duration or 0)
     )
     return in_all - before
 

@@ -1,23 +1,29 @@
 """What the stopping rule does with one task's labels, leaving queues, deadlines and budgets aside."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from crowdsim.dispatch import evidence, rules
-from crowdsim.dispatch.setup import stopping_rule
+from crowdsim.dispatch.setup import rule_from
 from crowdsim.estimate.capacity import group_shares
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Scenario, TaskClass
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.usage import Reader, require
 from crowdsim.world import labels
 from crowdsim.world.clock import NEVER
 from crowdsim.world.people import Recruits
 from crowdsim.world.streams import Stream
+from crowdsim.world.tasks import TASK
+from crowdsim.world.triage import draw_readings
 
 LONGEST = 300  # labels on one task; a task still open after so many is followed no further
 _TRIALS = 4000  # tasks of each truth, and people of each group
 _MOST_PATTERNS = 16
+_THINNING = 25  # of tasks in order of their scores, one in so many is followed
 _STREAM = Stream(("votes",))  # fixed, so that an estimate does not move with the scenario's seed
 
 
@@ -31,18 +37,52 @@ class Pattern:
     decision: int | None  # None if it is open, or a coin decides
 
 
-class Panel:
-    """A sample of the people who would give each of a task's labels, with groups weighted by their capacity."""
+class SampleTask(NamedTuple):
+    """The last three are the machine's reading, if there is one."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    hardness: float
+    score: float = 0.0
+    evidence: float = 0.0
+    vote: int = 0
+
+
+class Voter(NamedTuple):
+    """Someone who gives one label on a task of a known truth."""
+
+    key: int  # the source of their luck
+    chance: float  # of being right
+    probit: float
+    shared_errors: float
+    believed_sensitivity: float
+    believed_specificity: float
+
+
+def sample_tasks(scenario: Scenario, truth: int, random: np.random.Generator) -> list[SampleTask]:
+    """Draw tasks of one truth. Their scores are evenly spread, so that a threshold cuts off its true share."""
+    if scenario.machine is None:
+        return [SampleTask(hardness) for hardness in random.standard_normal(_TRIALS).tolist()]
+    tasks = np.zeros(_TRIALS * _THINNING, TASK)
+    tasks["truth"], tasks["key"] = truth, random.integers(2**62, size=len(tasks))
+    tasks["hardness"] = random.standard_normal(len(tasks))
+    readings = draw_readings(scenario, scenario.machine, tasks)
+    kept = random.permutation(np.argsort(readings.percentile)[_THINNING // 2 :: _THINNING])
+    return list(map(SampleTask, *(column[kept].tolist() for column in (tasks["hardness"], *readings))))
+
+
+class Panel:
+    """A sample of the people who would give the labels of one class, with groups weighted by their capacity."""
+
+    def __init__(self, scenario: Scenario, task_class: TaskClass | None = None) -> None:
         require(scenario, Reader.VOTES, "what the stopping rule asks for")
-        self.scenario = scenario
+        task_class = task_class or scenario.task_classes[0]
+        self.scenario, self.dispatch = scenario, task_class.dispatch
         self.shares = {name: share or 1e-9 for name, share in group_shares(scenario).items()}
         self.people = {}
         for name in dict.fromkeys(team.group_name for team in scenario.teams if team.can_come):
-            drawn = Recruits(0, scenario.predictors[name], True, _STREAM / name).draw(_TRIALS)
-            if drawn["passed"].any():
-                self.people[name] = drawn[drawn["passed"]]
+            if (group := scenario.predictors[name]).skill(task_class.name):
+                drawn = Recruits(0, group, True, _STREAM / name).draw_profiles(_TRIALS, [task_class.name or ""])[:, 1]
+                if drawn["passed"].any():
+                    self.people[name] = drawn[drawn["passed"]]
         self.most_labels = self._most_labels()
         self._followed: dict[tuple[str, float], np.ndarray] = {}
 
@@ -50,12 +90,15 @@ class Panel:
         """Those who may give the label in this position, counting from 1."""
         return tuple(name for name in self.people if self.scenario.predictors[name].may_give(position))
 
+    def headcount(self, groups: Iterable[str]) -> int:
+        """Count the people of these groups who can work on the class. It is NEVER or more if new ones keep coming."""
+        able = self.people.keys() & groups
+        teams = [team for team in self.scenario.teams if team.can_come and team.group_name in able]
+        return sum(NEVER if team.one_time else team.headcount for team in teams)
+
     def _most_labels(self) -> int:
         """Nobody labels a task twice, so each label uses up a person: one of those whose turn ends soonest."""
-        free = dict.fromkeys(self.people, 0)
-        for team in self.scenario.teams:
-            if team.can_come and team.group_name in free:
-                free[team.group_name] += NEVER if team.one_time else team.headcount
+        free = {name: self.headcount([name]) for name in self.people}
         for position in range(1, LONGEST + 1):
             able = [name for name in self.groups(position) if free[name]]
             if not able:
@@ -63,14 +106,14 @@ class Panel:
             free[min(able, key=lambda name: self.scenario.predictors[name].to_label or NEVER)] -= 1
         return NEVER
 
-    def _weights(self, position: int) -> dict[str, float]:
-        total = math.fsum(self.shares[name] for name in self.groups(position))
-        return {name: self.shares[name] / total for name in self.groups(position)}
+    def _weights(self, groups: Iterable[str]) -> dict[str, float]:
+        shares = {name: self.shares[name] for name in groups if name in self.people}
+        return {name: share / math.fsum(shares.values()) for name, share in shares.items()}
 
     def patterns(self, policy: str, prevalence: float) -> list[Pattern]:
         """The shortest patterns, as many lengths as can be read at a glance. Orders that end alike are listed once."""
-        rule, dispatch = stopping_rule(self.scenario, policy), self.scenario.dispatch
-        quota = math.ceil(dispatch.labels_per_task or 0) if policy == "uni" else dispatch.min_labels
+        rule, dispatch = rule_from(self.dispatch, policy), self.dispatch
+        quota = math.ceil(dispatch.labels_per_task or 0) if is_uniform(policy) else dispatch.min_labels
         found: list[Pattern] = []
         still_open: list[tuple[tuple[int, ...], float]] = [((), evidence.logit(prevalence))]
         for position in range(1, min(self.most_labels, LONGEST) + 1):
@@ -91,8 +134,9 @@ class Panel:
         return found
 
     def _typical_rates(self, position: int) -> tuple[float, float]:
+        weights = self._weights(self.groups(position))
         sensitivity, specificity = (
-            math.fsum(weight * self.people[name][rate].mean() for name, weight in self._weights(position).items())
+            math.fsum(weight * self.people[name][rate].mean() for name, weight in weights.items())
             for rate in ("believed_sensitivity", "believed_specificity")
         )
         return sensitivity, specificity
@@ -112,15 +156,15 @@ class Panel:
         Exact under UNI. Otherwise a sample of tasks is followed to the end, since people's differences matter:
         two strong labels may settle what two average ones do not.
         """
-        if policy == "uni":
-            quota = min(self.scenario.dispatch.labels_per_task or 0, self.most_labels)
+        if is_uniform(policy):
+            quota = min(self.dispatch.labels_per_task or 0, self.most_labels)
             return np.minimum(1, quota - np.arange(math.ceil(quota)))
         return np.trim_zeros(self._wanted(policy, prevalence)[: min(self.most_labels, LONGEST)], "b")
 
     def exhausted(self, policy: str, prevalence: float) -> float:
         """The share of tasks that want another label when nobody is left to give it."""
-        if policy == "uni":
-            return min(max((self.scenario.dispatch.labels_per_task or 0) - self.most_labels, 0), 1)
+        if is_uniform(policy):
+            return min(max((self.dispatch.labels_per_task or 0) - self.most_labels, 0), 1)
         return float(self._wanted(policy, prevalence)[self.most_labels]) if self.most_labels <= LONGEST else 0.0
 
     def _wanted(self, policy: str, prevalence: float) -> np.ndarray:
@@ -131,35 +175,43 @@ class Panel:
         return self._followed[policy, prevalence]
 
     def _follow(self, policy: str, prevalence: float, truth: int) -> np.ndarray:
-        rule, quota = stopping_rule(self.scenario, policy), self.scenario.dispatch.min_labels
-        random, correlation = (_STREAM / truth).generator, self.scenario.tasks.correlation
-        rate = "sensitivity" if truth else "specificity"
-        columns = [rate, f"{rate}_probit", "shared_errors", "believed_sensitivity", "believed_specificity"]
-        tasks = [(hardness, 0, evidence.logit(prevalence)) for hardness in random.standard_normal(_TRIALS).tolist()]
+        rule, quota = rule_from(self.dispatch, policy), self.dispatch.min_labels
+        random, prior = (_STREAM / truth).generator, evidence.logit(prevalence)
+        tasks = [(one.hardness, 0, prior + one.evidence) for one in sample_tasks(self.scenario, truth, random)]
+        if self.scenario.machine and not quota:
+            tasks = [(hardness, yes, z) for hardness, yes, z in tasks if not rules.is_sure(rule, z)]
         wanted, stands_for = np.zeros(LONGEST + 1), 1 / _TRIALS
-        wanted[0] = 1
+        wanted[0] = len(tasks) / _TRIALS
         for position in range(1, min(self.most_labels, LONGEST) + 1):
             if position % 10 == 0 and len(tasks) > _TRIALS // 10:  # long tasks need fewer samples, and take the time
                 stands_for *= len(tasks) / len(tasks[::2])
                 tasks = tasks[::2]
-            people = self._draw(position, len(tasks), random)[columns].tolist()
-            keys = random.integers(2**62, size=len(tasks)).tolist()
+            voters = self.voters(self.groups(position), truth, len(tasks), random)
             still_open = []
-            for (hardness, yes, z), (chance, probit, shared, *believed), key in zip(tasks, people, keys, strict=True):
-                vote = truth if labels.is_right(key, chance, probit, hardness, shared * correlation) else 1 - truth
-                yes, z = yes + vote, z + evidence.step(vote, *believed)
-                if rules.closing_reason(rule, quota, yes, position - yes, z) == rules.OPEN:
-                    still_open.append((hardness, yes, z))
+            for (hardness, yes, z), voter in zip(tasks, voters, strict=True):
+                vote, move = self.vote(voter, truth, hardness)
+                if rules.closing_reason(rule, quota, yes + vote, position - yes - vote, z + move) == rules.OPEN:
+                    still_open.append((hardness, yes + vote, z + move))
             if not (tasks := still_open):
                 break
             wanted[position] = len(tasks) * stands_for
         return wanted
 
-    def _draw(self, position: int, count: int, random: np.random.Generator) -> np.ndarray:
-        weights = self._weights(position)
+    def voters(self, groups: Iterable[str], truth: int, count: int, random: np.random.Generator) -> list[Voter]:
+        """Draw so many people from these groups."""
+        weights, rate = self._weights(groups), "sensitivity" if truth else "specificity"
         sizes = random.multinomial(count, list(weights.values()))
         drawn = [random.choice(self.people[name], size) for name, size in zip(weights, sizes, strict=True)]
-        return random.permutation(np.concatenate(drawn))
+        columns = [rate, f"{rate}_probit", "shared_errors", "believed_sensitivity", "believed_specificity"]
+        people = random.permutation(np.concatenate(drawn))[columns].tolist()
+        keys = random.integers(2**62, size=count).tolist()
+        return [Voter(key, *person) for key, person in zip(keys, people, strict=True)]
+
+    def vote(self, voter: Voter, truth: int, hardness: float) -> tuple[int, float]:
+        """Return this person's label, and the move that it makes in the log-odds."""
+        correlation = voter.shared_errors * self.scenario.tasks.correlation
+        vote = truth if labels.is_right(voter.key, voter.chance, voter.probit, hardness, correlation) else 1 - truth
+        return vote, evidence.step(vote, voter.believed_sensitivity, voter.believed_specificity)
 
 
 def _closest_calls(level: list[Pattern], threshold: float) -> list[Pattern]:

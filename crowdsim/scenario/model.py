@@ -137,6 +137,11 @@ class Scenario(Section):
         return any(rates.has_rates for group in groups for rates in (group, *(group.takes or {}).values()))
 
     @property
+    def has_choice_of_policy(self) -> bool:
+        """False where tasks are simply taken in order of arrival, so that results need not name a policy."""
+        return self.policies != ("oldest",) or (self.has_accuracy and not self.has_steps)
+
+    @property
     def has_steps(self) -> bool:
         own = [keys.dispatch for keys in (self.tasks.classes or {}).values() if keys.dispatch]
         return bool(self.dispatch.steps) or any(rule.steps for rule in own)

@@ -23,16 +23,16 @@ class Reader(Flag):
     TWIN = auto()  # the compiled engine; without it, a scenario runs on SimPy
     CAPACITY = auto()  # estimate/capacity.py
     VOTES = auto()  # estimate/votes.py
-    DEMAND = auto()  # estimate/demand.py
+    DEMAND = auto()  # estimate/demand.py, and the modules that it draws on
     SIZE = auto()  # estimate/size.py, and the pace in execution/engine_choice.py
     SPAN = auto()  # estimate/span.py
     WARNINGS = auto()  # estimate/scenario_warnings.py
-    LOAD = auto()  # analysis/load.py
+    LOAD = auto()  # analysis/load.py, with estimate/workload.py
     THEORY = auto()  # theory/ideal.py, with the departures from it
 
 
 ALL = ~Reader(0)
-SIMULATED = Reader.TWIN | Reader.SIZE
+BEYOND_THEORY = ALL & ~Reader.THEORY
 
 
 class Keys(NamedTuple):
@@ -55,28 +55,29 @@ KEYS = [
     Keys("Group", "accuracy sensitivity specificity shared_errors gold assumed_accuracy from_label to_label", ALL),
     Keys("Group", "service other_work capacity staff shifts absence lateness arrivals pool patience", ALL),
     Keys("Group", "cost shift_choices at_least contract", ALL, reach_an_engine=False),
-    Keys("Tasks", "backlog patience", SIMULATED),
-    Keys("ClassKeys", "count every arrivals service priority backlog patience dispatch", SIMULATED),
+    Keys("Tasks", "backlog patience", ALL),
+    Keys("ClassKeys", "count every arrivals service priority backlog patience dispatch", ALL),
     Keys(
         "ClassKeys", "started_on_time error missed false_alarms abandoned backlog_cleared", ALL, reach_an_engine=False
     ),
-    Keys("ClassDispatch", "labels_per_task confidence min_labels max_labels agree positive_above steps", SIMULATED),
+    Keys("ClassDispatch", "labels_per_task confidence min_labels max_labels agree positive_above steps", BEYOND_THEORY),
     Keys("Arrivals", "by_week", ALL),
     Keys("Arrivals", "file", ALL, reach_an_engine=False),  # loading replaces it with numbers
-    Keys("Arrivals", "day_to_day growth", SIMULATED),
-    Keys("Group", "takes", SIMULATED),
-    Keys("Skill", "accuracy sensitivity specificity assumed_accuracy service after", SIMULATED),
+    Keys("Arrivals", "day_to_day growth", ALL),
+    Keys("Group", "takes", ALL),
+    Keys("Skill", "service after", ALL),
+    Keys("Skill", "accuracy sensitivity specificity assumed_accuracy", BEYOND_THEORY),
     Keys("Skill", "per_label", ALL, reach_an_engine=False),
     Keys("Targets", "abandoned backlog_cleared", ALL, reach_an_engine=False),
     Keys("TimeTarget", "counting", ALL, reach_an_engine=False),
     Keys("Hours", "start end days", ALL, reach_an_engine=False),
-    Keys("Scenario", "machine", SIMULATED),
-    Keys("Machine", "auc sensitivity specificity spread correlation flags first_above", SIMULATED),
+    Keys("Scenario", "machine", BEYOND_THEORY),
+    Keys("Machine", "auc sensitivity specificity spread correlation flags first_above", ALL),
     Keys("Machine", "cost", ALL, reach_an_engine=False),
     Keys("MachineCost", "per_label", ALL, reach_an_engine=False),
-    Keys("Dispatch", "steps", SIMULATED),
-    Keys("Step", "by labels when final service", SIMULATED),
-    Keys("Conditions", "disagree any_positive all_negative unsure score_above score_below sample", SIMULATED),
+    Keys("Dispatch", "steps", BEYOND_THEORY),
+    Keys("Step", "by labels when final service", ALL),
+    Keys("Conditions", "disagree any_positive all_negative unsure score_above score_below sample", ALL),
     Keys("Scenario", "map trouble", Reader.TWIN | Reader.SIZE),
     Keys("Map", "sites", Reader.TWIN | Reader.SIZE),
     Keys("Map", "streets", ALL, reach_an_engine=False),
@@ -140,6 +141,8 @@ def declined_keys(scenario: Scenario, readers: Reader) -> list[str]:
 
 def no_estimate(scenario: Scenario, readers: Reader, of: str) -> str | None:
     """Say in a sentence why these readers give no estimate `of` something. Return None if they can give one."""
+    if Reader.THEORY in readers and not scenario.has_accuracy:
+        return "The theory is about wrong answers, and no group in this scenario has an accuracy."
     paths = declined_keys(scenario, readers)
     if not paths:
         return None

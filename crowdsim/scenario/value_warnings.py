@@ -41,7 +41,7 @@ def _in_classes(tasks: Tasks) -> Iterator[str]:
 
 def _in_group(name: str, group: Group) -> Iterator[str]:
     rates = (group.sensitivity or group.accuracy, group.specificity or group.accuracy)
-    if sum(rate.mean for rate in rates if rate) < 1 - 1e-9:
+    if any(rates) and sum(rate.mean for rate in rates if rate) < 1 - 1e-9:
         yield (
             f"The people of {name} do worse than a guess, and a dispatcher who knows it reverses their answers. "
             "`accuracy`, `sensitivity` and `specificity` are each the chance of being right, not of a mistake."

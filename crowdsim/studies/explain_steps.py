@@ -47,7 +47,7 @@ def steps_towards(
     def batch(feature: Feature, prevalence: float, predictors: Keys) -> Between:
         keys = {
             "tasks": {"count": tasks, "prevalence": prevalence},
-            "predictors": predictors,
+            "predictors": {name: group | {"takes": None} for name, group in predictors.items()},  # it has no classes
             "dispatch": {"policies": [stand_in], "labels_per_task": labels_per_task},
         }
         return Between(feature, load(scenario, keys | dict.fromkeys(("duration", "warmup", "targets"))), stand_in)
@@ -76,6 +76,7 @@ def _features(scenario: Scenario, policy: str) -> list[Feature]:
     """Those that change something for this policy."""
     found = set(departures(scenario))
     rules = {Departure.ARRIVALS, Departure.DEADLINES, Departure.THRESHOLD, Departure.CLASSES}
+    rules |= {Departure.SKILLS, Departure.ABANDONMENT}
     if policy != "uni":
         rules.add(Departure.STOPPING_RULE)
     changes = {

@@ -70,7 +70,7 @@ class RunStudy:
     @property
     def is_measured(self) -> bool:
         """Whether any task arrived in the measured time."""
-        return self.samples[self.featured].estimate("error") is not None
+        return self.samples[self.featured].mean("tasks") > 0
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict | None]:

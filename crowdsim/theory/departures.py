@@ -20,24 +20,29 @@ class Departure(StrEnum):
     DEADLINES = "deadlines"
     CLASSES = "classes"
     ROUTING = "routing"
+    SKILLS = "skills"
+    ABANDONMENT = "abandonment"
 
 
 def departures(scenario: Scenario) -> list[Departure]:
     groups = [team.group for team in scenario.teams if team.can_come]
     rules, loads = scenario.dispatch, scenario.task_classes
     one_label_each = all(group.capacity == Fixed(1) and not group.pool and not group.shifts for group in groups)
+    takes_time = any(stage.service(group).mean for stage in scenario.stages for group in groups)
     applies = {
         Departure.TWO_RATES: not all(map(_is_symmetric, groups)),
         Departure.PREVALENCE: any(load.prevalence != 0.5 for load in loads),
         Departure.THRESHOLD: rules.positive_above != 0.5,
         Departure.CORRELATION: scenario.tasks.correlation > 0,
         Departure.COLLISIONS: not one_label_each,
-        Departure.CONCURRENCY: any(group.service.mean or not group.arrivals for group in groups),
+        Departure.CONCURRENCY: takes_time or not all(group.arrivals for group in groups),
         Departure.ARRIVALS: not scenario.is_batch,
         Departure.STOPPING_RULE: rules.confidence or rules.agree or rules.min_labels or rules.max_labels,
         Departure.DEADLINES: any(load.decide_by for load in loads) or (scenario.is_batch and scenario.duration),
         Departure.CLASSES: len(loads) > 1,
         Departure.ROUTING: any(group.from_label > 1 or group.to_label for group in groups),
+        Departure.SKILLS: any(group.takes for group in groups),
+        Departure.ABANDONMENT: any(load.patience for load in loads),
     }
     return [departure for departure, found in applies.items() if found]
 

@@ -6,6 +6,8 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis.targets import recommend, verdicts
+from crowdsim.analysis.warnings import warnings_for
+from crowdsim.estimate.demand import outlook
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 
@@ -101,3 +103,88 @@ def test_each_round_is_timed_from_its_own_start():
     assert samples["uni"].mean("round_makespan") == 1000 * 60
     assert samples["uni"].mean("makespan") == 21 * 86400 + 1000 * 60
     assert verdicts(scenario, samples["uni"]) == {"makespan": "met"}
+
+
+def kinds(classes, duration="2w", **groups):
+    """Work without accuracy. Each class is given as its tasks an hour, or with more keys beside those."""
+    keys = {name: own if isinstance(own, dict) else {"arrivals": {"per_hour": own}} for name, own in classes.items()}
+    return {"duration": duration, "tasks": {"classes": keys}, "predictors": groups}
+
+
+def stream(per_hour, **keys):
+    return {"arrivals": {"per_hour": per_hour}, **keys}
+
+
+def both_loads(source):
+    """Return each class's load as the runs show it, and as `check` estimates it."""
+    (demand,) = outlook(crowdsim.load(source)).demands
+    measured = {one.task_class: one.ratio for one in sample_of(source).loads}
+    return measured, {one.name: one.load.ratio for one in demand.classes}
+
+
+def test_each_class_has_its_own_demand_and_time():
+    classes = {"a": stream(2, service="6min"), "b": stream(1, service="30min")}
+    for loads in both_loads(kinds(classes, desk={"staff": 1})):
+        assert loads == pytest.approx({"a": 0.2, "b": 0.7})
+
+
+def test_equal_priorities_share_one_load_wherever_they_stand_in_the_file():
+    classes = {"late": stream(1, priority=5), "a": stream(2, priority=1), "b": stream(3, priority=1)}
+    for loads in both_loads(kinds(classes, desk={"staff": 1, "service": "6min"})):
+        assert loads == pytest.approx({"a": 0.5, "b": 0.5, "late": 0.6})
+
+
+def test_idle_people_without_the_skill_are_no_help():
+    general, neuro = {"staff": 5, "service": "6min", "takes": "ct"}, {"staff": 1, "service": "30min", "takes": "mr"}
+    source = kinds({"mr": 3, "ct": 5}, general=general, neuro=neuro)
+    for loads in both_loads(source):
+        assert loads == pytest.approx({"mr": 1.5, "ct": 0.1})
+    assert sample_of(source).overloaded_classes == ["mr"]
+    assert not any("starves" in warning for warning in warnings_for(*simulated(source)))
+
+
+def test_overflow_relieves_its_own_class_but_leaves_no_time_for_the_next():
+    """The desk does ten an hour and takes urgent work first, so the firm's spare time does nothing for the rest."""
+    firm = {"staff": 5, "service": "6min", "takes": {"urgent": {"after": "1h"}}}
+    source = kinds({"urgent": 12, "routine": 2}, desk={"staff": 1, "service": "6min"}, firm=firm)
+    for loads in both_loads(source):
+        assert loads["urgent"] == pytest.approx(12 / 60) and loads["routine"] > 1.1
+    assert any("routine starves" in warning for warning in warnings_for(*simulated(source)))
+
+
+def test_a_helper_who_is_always_busy_with_a_neighbours_overflow_is_not_overloaded():
+    classes = {"ct": stream(12, priority=1), "mr": stream(2, priority=1)}
+    general = {"staff": 1, "service": "6min", "takes": "ct"}
+    neuro = {"staff": 1, "service": "6min", "takes": {"mr": {}, "ct": {"after": "1h"}}}
+    source = kinds(classes, general=general, neuro=neuro)
+    for loads in both_loads(source):
+        assert loads == pytest.approx({"ct": 0.7, "mr": 0.7})
+
+
+def test_abandoned_work_does_not_pile_up():
+    sample = sample_of(kinds({"calls": stream(20, patience="1h")}, desk={"staff": 1, "service": "6min"}))
+    assert sample.mean("abandoned") == pytest.approx(0.5, abs=0.02) and not sample.overloaded
+
+
+@pytest.mark.parametrize(("per_hour", "overloaded"), [(8, []), (11, ["new"])])
+def test_an_opening_backlog_is_no_overload_and_hides_none(per_hour, overloaded):
+    """The backlog takes 700 hours, so the new work is never reached, and queues up behind it in either case."""
+    classes = {"old": {"backlog": 7000}, "new": stream(per_hour)}
+    sample = sample_of(kinds(classes, desk={"staff": 1, "service": "6min"}))
+    assert (sample.load, sample.overloaded_classes) == (pytest.approx(per_hour / 10), overloaded)
+
+
+@pytest.mark.parametrize(("duration", "overloaded"), [("4w", False), ("20w", True)])
+def test_growth_is_no_overload_until_capacity_runs_out(duration, overloaded):
+    """A load of 80% that doubles in a year reaches 100% after log2(1.25) years, which is 16.8 weeks."""
+    classes = {"a": {"arrivals": {"per_hour": 0.8, "growth": "100%"}}}
+    result = crowdsim.run(crowdsim.load(kinds(classes, duration, desk={"staff": 1, "service": "1h"})), jobs=1)
+    assert result.to_dict()["overloaded"] == {"oldest": overloaded}
+    assert "in about week 17" in " ".join([result.answer.headline, *result.answer.sentences])
+
+
+def test_a_later_step_overloads_its_own_group():
+    steps = {"read": {"by": "desk"}, "sign": {"by": "senior", "service": "90min"}}
+    keys = {"dispatch": {"steps": steps}, "predictors.senior": {"accuracy": 0.9, "staff": 1}, "duration": "3w"}
+    (load,) = sample_of(DESK, keys).beyond_capacity
+    assert (load.groups, load.ratio) == (("senior",), pytest.approx(1.5))

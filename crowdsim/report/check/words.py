@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.analysis.hours import as_parts
-from crowdsim.estimate.demand import Demand, Load, Outlook, window
+from crowdsim.analysis.warnings import on_growth
+from crowdsim.estimate.demand import ClassDemand, Demand, Outlook, window
 from crowdsim.estimate.votes import Pattern
-from crowdsim.report.common.description import period, positions
+from crowdsim.estimate.workload import Load, has_growth
+from crowdsim.report.common.description import period
 from crowdsim.report.common.names import NOUNS, Nouns, policy_title, week_time
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import capital, counted, duration, listed, number, share, stated_duration
@@ -33,25 +35,37 @@ _HEADLINES = {
 def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
     """A paragraph for each stopping rule: are there enough people?"""
     nouns = NOUNS[scenario.domain]
-    return [f"{_under(demand)}: {' '.join(_verdict(scenario, demand, nouns))}" for demand in outlook.demands]
+    return [
+        capital(f"{_under(demand)}: " * scenario.has_choice_of_policy + " ".join(_verdict(scenario, demand, nouns)))
+        for demand in outlook.demands
+    ]
 
 
 def shortages(scenario: Scenario, outlook: Outlook) -> list[str]:
     """A warning for each stopping rule that asks for more than the people can give."""
     labels = NOUNS[scenario.domain].labels
+    remedy = f"Add people, or ask for fewer {labels}." if scenario.has_accuracy else "Add people."
     return [
-        f"Under {_under(demand)}, the work needs more {labels} than the people can give, so "
-        f"{_consequence(scenario)}. Add people, or ask for fewer {labels}."
+        (f"Under {_under(demand)}, the" if scenario.has_choice_of_policy else "The")
+        + f" work needs more {labels} than the people can give, so {_consequence(scenario, demand)}. {remedy}"
         for demand in outlook.demands
         if demand.is_short
     ]
 
 
-def _consequence(scenario: Scenario) -> str:
+def _consequence(scenario: Scenario, demand: Demand) -> str:
+    tasks = NOUNS[scenario.domain].tasks
     if scenario.is_batch:
         return "the batch will not be finished in time"
-    if all(load.decide_by for load in scenario.task_classes):
-        return f"the deadline will cut some {NOUNS[scenario.domain].tasks} short"
+    pairs = zip(scenario.task_classes, demand.classes, strict=True)
+    short = [task_class for task_class, own in pairs if own.load.ratio >= 1] or scenario.task_classes
+    if all(one.decide_by for one in short):
+        return f"the deadline will cut some {tasks} short"
+    if all(one.decide_by or one.patience for one in short):
+        return f"some {tasks} will leave before anyone begins them"
+    if len(short) < len(demand.classes):
+        names = listed(str(one.name) for one in short)
+        return f"the service is overloaded and the backlog of {names} will keep growing"
     return "the service is overloaded and its backlog will keep growing"
 
 
@@ -62,6 +76,8 @@ def headline(study: CheckStudy) -> str:
     demands, labels = study.outlook.demands, NOUNS[study.scenario.domain].labels
     short = [demand for demand in demands if demand.is_short]
     scope = f" under {_under(short[0])}" if len(short) < len(demands) else ""
+    if runs_out := short[0].workload.runs_out:
+        scope += f" from about week {runs_out[0]:,}"
     return f"The scenario is valid, but{scope} it asks for more {labels} than its people can give."
 
 
@@ -80,7 +96,11 @@ def _verdict(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
         )
         return
     each = f"about {number(float(demand.labels_per_task), 2)} {nouns.labels} for each {nouns.task}"
-    yield f"{each}, or {_labels(demand.load.needed)} {period(scenario)}."
+    when = " at the busier end of the run" if has_growth(scenario) else ""
+    if scenario.has_accuracy or abs(demand.labels_per_task - 1) > 1e-9:
+        yield f"{each}, or {_labels(demand.load.needed)} {period(scenario)}{when}."
+    else:
+        yield f"there are {_labels(demand.load.needed)} {nouns.tasks} {period(scenario)}{when}."
     if demand.exhausted:
         yield (
             f"There are too few people for the rule: about {share(demand.exhausted)} of {nouns.tasks} need more than "
@@ -113,15 +133,31 @@ def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
         yield f"That is {_percent(demand.load)} of what the people can give."
     band = max(demand.bands, key=lambda band: band.load.ratio, default=None)
     if band and band.load.ratio > demand.load.ratio:
-        yield f"The tightest group is {listed(band.groups)}, at {_percent(band.load)}."
+        who = "groups are" if len(band.groups) > 1 else "group is"
+        yield f"The tightest {who} {listed(band.groups)}, at {_percent(band.load)}."
     if demand.is_short:
-        yield f"There are not enough people: {_consequence(scenario)}."
+        yield f"There are not enough people: {_consequence(scenario, demand)}."
     elif is_tight(demand):
         yield "That is tight: expect queues."
     elif not demand.exhausted:
         yield "On average there are enough people."
-    if demand.short_hours and not demand.is_short:
-        yield from _short_hours(demand.short_hours)
+    yield from on_growth(demand.workload)
+    if demand.is_short:
+        return
+    if catch_up := demand.workload.catch_up:
+        yield f"With the time to spare, it takes about {duration(catch_up)} to get over the opening backlog."
+    if short := _most_pressing(scenario, demand):
+        sentences = list(_short_hours(short.short_hours))
+        if short.name is not None and short.short_hours != demand.short_hours:
+            sentences[0] = f"For the class {short.name}, {sentences[0][0].lower()}{sentences[0][1:]}"
+        yield from sentences
+
+
+def _most_pressing(scenario: Scenario, demand: Demand) -> ClassDemand | None:
+    """Of the classes with short hours, choose the one that can wait least, and then the one with most such hours."""
+    waits = [one.on_time.within if one.on_time else math.inf for one in scenario.task_classes]
+    short = [(wait, own) for wait, own in zip(waits, demand.classes, strict=True) if own.short_hours]
+    return min(short, key=lambda one: (one[0], -len(one[1].short_hours)))[1] if short else None
 
 
 def _short_hours(loads: dict[int, Load]) -> Iterator[str]:
@@ -176,33 +212,48 @@ def capacity_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
         return tables
     for demand in outlook.demands:
         if not demand.open_ended:
-            tables += filter(None, (_by_band(demand, nouns), _by_class(demand, nouns)))
+            tables += filter(None, (table(scenario, demand) for table in (_by_band, _by_class, _by_step)))
     return tables
 
 
-def _by_band(demand: Demand, nouns: Nouns) -> Table | None:
+def _titled(scenario: Scenario, demand: Demand, title: str) -> str:
+    return f"{title}: {_under(demand)}" if scenario.has_choice_of_policy else title
+
+
+def _by_band(scenario: Scenario, demand: Demand) -> Table | None:
     rows = [
-        [
-            f"{listed(band.groups)} ({positions(band.first, band.last, nouns)})",
-            share(band.reach),
-            _labels(band.load.needed),
-            _labels(band.load.available),
-            _percent(band.load),
-        ]
+        [listed(band.groups), _labels(band.load.needed), _labels(band.load.available), _percent(band.load)]
         for band in demand.bands
     ]
-    head = ["Who", f"{capital(nouns.tasks)} that reach them", "Needed", "Can give", "Load"]
-    return Table(f"Demand on each group: {_under(demand)}", head, rows) if rows else None
+    head = ["Who", f"{capital(NOUNS[scenario.domain].labels)} needed", "Can give", "Load"]
+    note = "The work that no other group may take, and their part of the more urgent work."
+    return Table(_titled(scenario, demand, "Demand on each group"), head, rows, note) if rows else None
 
 
-def _by_class(demand: Demand, nouns: Nouns) -> Table | None:
-    rows = [
-        [kind.name, number(float(kind.labels_per_task), 2), _percent(kind.load)]
-        for kind in demand.classes
-        if kind.name is not None
-    ]
-    head = ["Class", nouns.fill("{Labels} per {task}"), "Load, with the classes above"]
-    return Table(f"Demand from each class: {_under(demand)}", head, rows) if rows else None
+def _by_class(scenario: Scenario, demand: Demand) -> Table | None:
+    if not scenario.tasks.classes:
+        return None
+    nouns, classes = NOUNS[scenario.domain], demand.classes
+    columns = {"Class": [str(one.name) for one in classes]}
+    if has_skills := any(group.takes for group in scenario.predictors.values()):
+        columns["Tightest groups"] = [listed(one.groups) for one in classes]
+    columns[f"{capital(nouns.tasks)} {period(scenario)}"] = [_labels(one.tasks) for one in classes]
+    if scenario.has_accuracy:
+        columns[nouns.fill("{Labels} per {task}")] = [number(float(one.needs.labels.sum()), 2) for one in classes]
+    columns["Load"] = [_percent(one.load) for one in classes]
+    if demand.short_hours:
+        columns["Short hours a week"] = [str(len(one.short_hours)) for one in classes]
+    note = "A class's load includes the work that it may have to wait for, which is as urgent or more so."
+    rows = list(map(list, zip(*columns.values(), strict=True)))
+    return Table(_titled(scenario, demand, "Demand from each class"), list(columns), rows, note, words=1 + has_skills)
+
+
+def _by_step(scenario: Scenario, demand: Demand) -> Table | None:
+    nouns, span = NOUNS[scenario.domain], period(scenario)
+    rows = [[step.name, share(step.reached), _labels(step.labels), _labels(step.hours)] for step in demand.steps]
+    head = ["Step", f"{capital(nouns.tasks)} that reach it", f"{capital(nouns.labels)} {span}", f"Hours {span}"]
+    note = nouns.fill("From a sample of {tasks}. The hours include the other duties that follow each {label}.")
+    return Table("Demand from each step", head, rows, note) if rows else None
 
 
 def vote_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
@@ -212,12 +263,12 @@ def vote_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
         Table(
             _under(demand) + ("" if kind.name is None else f", class {kind.name}"),
             [capital(nouns.labels), "What happens", "Chance it is positive"],
-            [[_votes(pattern), _outcome(pattern, nouns), share(pattern.chance)] for pattern in kind.patterns],
+            [[_votes(pattern), _outcome(pattern, nouns), share(pattern.chance)] for pattern in kind.needs.patterns],
             words=2,
         )
         for demand in outlook.demands
         for kind in demand.classes
-        if kind.patterns
+        if kind.needs.patterns
     ]
 
 

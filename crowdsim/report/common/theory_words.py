@@ -25,6 +25,8 @@ _DEPARTURES = {
     Departure.DEADLINES: "A deadline can force a decision. The twin has none.",
     Departure.CLASSES: "Some classes of {task} go first. In the twin all are alike.",
     Departure.ROUTING: "Some people give only certain of {a_task}'s {labels}. In the twin anyone gives any.",
+    Departure.SKILLS: "Some people take only certain classes of {task}. In the twin anyone takes any.",
+    Departure.ABANDONMENT: "{Tasks} that wait too long leave with no decision. In the twin all are decided.",
 }
 _IN_BRIEF = {
     Departure.TWO_RATES: "two error rates",
@@ -38,6 +40,8 @@ _IN_BRIEF = {
     Departure.DEADLINES: "deadlines",
     Departure.CLASSES: "classes of {task}",
     Departure.ROUTING: "people who give only certain {labels}",
+    Departure.SKILLS: "people who take only certain classes",
+    Departure.ABANDONMENT: "{tasks} that leave undecided",
 }
 _CONSTANTS = {
     "c_uni": "The paper's rate under a fixed quota.",

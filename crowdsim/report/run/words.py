@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, targets_of
-from crowdsim.analysis.warnings import overload_cause
+from crowdsim.analysis.warnings import on_growth, overload_cause
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.changes import change, told
 from crowdsim.report.common.description import period, stopping_rule, target_limit, target_name
@@ -42,7 +42,7 @@ def headline(study: RunStudy) -> str:
 def _at_stated_values(study: RunStudy) -> str:
     scenario, policy = study.scenario, study.featured
     nouns, title, error = NOUNS[scenario.domain], policy_title(policy), study.samples[policy].estimate("error")
-    if error is None:
+    if not study.is_measured:
         return f"No {nouns.task} arrived in the measured time, so there is no result."
     if study.undone == "overloaded":
         return _overloaded(study)
@@ -175,6 +175,8 @@ def _sum(scenario: Scenario, sample: Sample, measure: str) -> str:
 def _on_shortfalls(study: RunStudy) -> Iterator[str]:
     if undone := _undone(study):
         yield undone
+    if study.undone != "overloaded":
+        yield from on_growth(study.samples[study.featured].workload)
     if study.shortage:
         yield from shifts.on_shortage(study.scenario, study.shortage)
 
