@@ -6,9 +6,7 @@ from crowdsim.cli.terminal import command_line, tell
 
 
 def command(
-    name: Annotated[
-        str, Argument(metavar="NAME", help="An example, such as medical, radiology, patrol or market.")
-    ],
+    name: Annotated[str, Argument(metavar="NAME", help="An example, such as medical, radiology, patrol or market.")],
     file: Annotated[str | None, Argument(metavar="[FILE]", help="By default NAME.yaml.")] = None,
 ) -> None:
     """Copy an example to start from. It never overwrites."""

@@ -59,7 +59,9 @@ def tasks_by_class(scenario: Scenario, time: float = 0.0) -> np.ndarray:
         if scenario.is_batch:
             counts.append(share * (demand.count or 0) + one.backlog)
         else:
-            counts.append(share * tasks_a_week(demand, None, scenario.map) * grown(demand.arrivals, time) * demand.keeps_coming)
+            counts.append(
+                share * tasks_a_week(demand, None, scenario.map) * grown(demand.arrivals, time) * demand.keeps_coming
+            )
     return np.array(counts, float)
 
 

@@ -62,7 +62,7 @@ def test_the_command_says_it_all_and_writes_nothing(command, tmp_path):
         "Decided on time, symptomatic: at least 90% within 3 days.",
         "yes, yes closed as positive",
         "yes, no needs another",
-        "readers (opinions 1 and 2) 100% 1,400 1,620 86%",  # 3 people x 90% x 4 h x 5 days x 30 an hour
+        "readers 1,400 1,620 86%",  # 3 people x 90% x 4 h x 5 days x 30 an hour
         "get as far as opinion 3, the first that seniors may give",
     ):
         assert expected in said
