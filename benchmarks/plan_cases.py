@@ -73,12 +73,15 @@ CASES: dict[str, tuple[dict[str, Any], dict[str, str]]] = {
 
 def cheapest_clearly_met(scenario: Scenario, vary: dict[str, str], replications: int = 400) -> tuple[dict, float]:
     """By brute force. Points are first screened with a few runs, then given many, cheapest first."""
-    screen = sweep(load(scenario, LONG_RUN | {"replications": 4}), vary).points.sort_values("cost_per_period")
+    screen = sweep(load(scenario, LONG_RUN | {"replications": 4}), vary, guards=False).points.sort_values(
+        "cost_per_period"
+    )
     for _, row in screen.iterrows():
         if _is_hopeless(row, scenario):
             continue
         settings = {key: row[key] for key in vary}
-        found = sweep(load(scenario, LONG_RUN | {"replications": replications}), {k: [v] for k, v in settings.items()})
+        point = {key: [value] for key, value in settings.items()}
+        found = sweep(load(scenario, LONG_RUN | {"replications": replications}), point, guards=False)
         if found.points["verdict"][0] == "met":
             return settings, found.points["cost_per_period"][0]
     raise AssertionError("no point of the grid meets the targets")

@@ -1,13 +1,16 @@
-"""What `crowdsim plan medical` takes, against a full grid over its default ranges.
+"""What `crowdsim plan medical` takes, against a full grid over its default ranges, and what two harder plans take.
 
 python -m benchmarks.plan_effort
 """
 
 import math
 import time
+from pathlib import Path
 
 from crowdsim import load, plan, run
 from crowdsim.studies.planning.ranges import read_ranges
+
+LARGE_ROTA = Path(__file__).parent.parent / "tests" / "faults" / "big_rota.yaml"
 
 
 def _grid_runs(name: str) -> int:
@@ -16,6 +19,12 @@ def _grid_runs(name: str) -> int:
     ranges = read_ranges(scenario, None, (), limited=True)
     spaces = (ranges.spaces(policy) for policy in scenario.policies)
     return scenario.replications * sum(len(own) * min(space.size for space in own) for own in spaces)
+
+
+def _seconds(source: str | Path, policy: str | None = None) -> int:
+    start = time.perf_counter()
+    plan(source, policies=policy, jobs=2)
+    return math.ceil(time.perf_counter() - start)
 
 
 def measure() -> dict[str, float]:
@@ -28,6 +37,8 @@ def measure() -> dict[str, float]:
         "runs of the full grid": grid,
         "the plan's runs over the grid's (below 0.05)": runs / grid,
         "seconds with two jobs (about 60)": math.ceil(seconds),
+        "seconds for radiology (below 120)": _seconds("radiology"),
+        "seconds for a rota of 400 posts under uni (below 180)": _seconds(LARGE_ROTA, "uni"),
     }
 
 

@@ -1,5 +1,7 @@
 """A plan's cost against the cheapest point of its grid that clearly meets the targets in a long run.
 
+The guards are off, since the grid is judged by its targets alone.
+
 python -m benchmarks.plan_optimality
 """
 
@@ -16,8 +18,9 @@ def measure() -> dict[str, float]:
         _, least = cheapest_clearly_met(scenario, vary)
         ratios = []
         for seed in range(SEEDS):
-            (settings,) = plan(load(scenario, {"seed": seed}), vary).settings.values()
-            again = sweep(load(scenario, LONG_RUN | {"replications": 400}), {k: [v] for k, v in settings.items()})
+            (settings,) = plan(load(scenario, {"seed": seed}), vary, guards=False).settings.values()
+            point = {key: [value] for key, value in settings.items()}
+            again = sweep(load(scenario, LONG_RUN | {"replications": 400}), point, guards=False)
             ratios.append(again.points["cost_per_period"][0] / least)
         figures[f"{name}: plan's cost over the grid's cheapest, worst of {SEEDS} seeds (at most 1.03)"] = max(ratios)
     return figures

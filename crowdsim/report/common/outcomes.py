@@ -45,5 +45,9 @@ def figures_of(scenario: Scenario, outcomes: Sequence[Outcome], others: Sequence
 
 def spent(scenario: Scenario, spending: str, outcome: Outcome) -> str:
     """'87,360 a week', '336 paid hours a week'."""
+    return amount_text(scenario, spending, outcome.mean(spending))
+
+
+def amount_text(scenario: Scenario, spending: str, amount: float) -> str:
     what = {"cost": "", "paid_hours": " paid hours", "labels": f" {NOUNS[scenario.domain].labels}"}[spending]
-    return f"{figure(scenario, spending).unit(outcome.mean(spending))}{what} {period(scenario)}"
+    return f"{figure(scenario, spending).unit(amount)}{what} {period(scenario)}"

@@ -4,7 +4,6 @@ from crowdsim.report.common.answer import Answer, KeyFigure
 from crowdsim.report.common.grid import Grid
 from crowdsim.report.plan import tables, words
 from crowdsim.report.plan.headline import headline
-from crowdsim.report.plan.rule import speaks_of_policies
 from crowdsim.report.plan.shifts import chosen_shifts
 from crowdsim.report.plan.trade_off import trade_off_grid
 from crowdsim.report.roster.parts import key_figures as roster_figures
@@ -15,7 +14,7 @@ from crowdsim.studies.planning.study import PlanStudy
 def plan_answer(study: PlanStudy) -> Answer:
     """Say whom to roster, or why no plan meets the targets."""
     grids = first_tables(study)
-    if speaks_of_policies(study.scenario, study.nearest.policy):
+    if study.scenario.has_choice_of_policy:
         grids.append(tables.by_policy(study))
     return Answer(
         headline=headline(study),

@@ -13,7 +13,7 @@ from crowdsim.report.plan.reasons import why_not
 from crowdsim.report.plan.rule import stopping_rule, under
 from crowdsim.report.plan.shifts import posts_by_times, weekly_hours
 from crowdsim.report.roster.words import no_roster
-from crowdsim.scenario.model import Scenario, Team
+from crowdsim.scenario.model import Scenario, Shift, Team
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.rota import shifts_key, staffed_teams
@@ -92,7 +92,11 @@ def _on_shifts(teams: list[Team]) -> str:
     """'4 on early, 3 on night', or where days differ, '7 on day, Monday to Friday; 2 on night, every day'."""
     if all(team.shift and len(team.shift.days) == 7 for team in teams):
         return ", ".join(f"{team.headcount:,} on {team.shift_name}" for team in teams)
-    return "; ".join(f"{t.headcount:,} on {t.shift_name}, {days_text(t.shift.days)}" for t in teams if t.shift)
+    return "; ".join(f"{t.headcount:,} on {t.shift_name}, {_days(t.shift)}" for t in teams if t.shift)
+
+
+def _days(shift: Shift) -> str:
+    return days_text(shift.days).removeprefix("on ")
 
 
 def _other_keys(tested: Tested) -> str:

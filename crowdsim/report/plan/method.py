@@ -10,7 +10,6 @@ from crowdsim.report.common.wording import (
 from crowdsim.report.plan.requirements import (
     GUARD_NAMES,
 )
-from crowdsim.report.plan.rule import speaks_of_policies
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -28,7 +27,7 @@ def method(study: PlanStudy) -> list[tuple[str, str]]:
         if plan.search.finer:
             ranges += "; then fractions of a label"
         tried = f"Searched: {ranges}. {counted(len(plan.search.candidates), 'plan')} tried, {how}."
-        term = policy_title(plan.policy) if speaks_of_policies(study.scenario, plan.policy) else "Plans"
+        term = policy_title(plan.policy) if study.scenario.has_choice_of_policy else "Plans"
         facts.append((term, tried if ranges else "Nothing could be varied."))
     return [
         *facts,

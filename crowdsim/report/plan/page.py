@@ -7,7 +7,6 @@ from crowdsim.report.common.rendering import render
 from crowdsim.report.plan import charts, reasons, tables, words
 from crowdsim.report.plan.answer import first_tables, plan_answer
 from crowdsim.report.plan.method import method
-from crowdsim.report.plan.rule import speaks_of_policies
 from crowdsim.report.plan.shifts import erlang_grids
 from crowdsim.report.roster.parts import drawings
 from crowdsim.studies.planning.study import PlanStudy
@@ -29,7 +28,7 @@ def plan_page(study: PlanStudy, command: str | None) -> str:
         rosters=drawings(study.people.rosters) if study.people else [],
         erlang=erlang_grids(study),
         week=charts.through_the_week(study),
-        policies_matter=speaks_of_policies(study.scenario, study.nearest.policy) or len(study.plans) > 1,
+        policies_matter=study.scenario.has_choice_of_policy or len(study.plans) > 1,
         over_uni=words.over_uni(study),
         costs=charts.costs(study),
         by_policy=tables.by_policy(study),

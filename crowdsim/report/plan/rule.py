@@ -10,17 +10,13 @@ from crowdsim.scenario.policies import is_uniform
 
 
 def under(scenario: Scenario, policy: str) -> str:
-    """' under Oldest first (OLDEST)'. Work without accuracy is simply done in order, so no policy is named."""
-    return f" under {policy_title(policy)}" if speaks_of_policies(scenario, policy) else ""
-
-
-def speaks_of_policies(scenario: Scenario, policy: str) -> bool:
-    return scenario.has_accuracy or policy != "oldest"
+    """' under Oldest first (OLDEST)', unless tasks are simply taken in order of arrival."""
+    return f" under {policy_title(policy)}" if scenario.has_choice_of_policy or policy != "oldest" else ""
 
 
 def stopping_rule(scenario: Scenario, policy: str) -> str:
     """', stopping at 95% confidence or after 5 opinions'. Classes with different rules are named."""
-    if not speaks_of_policies(scenario, policy) and not scenario.has_steps:
+    if not under(scenario, policy) and not scenario.has_steps:
         return ""
     classes: dict[str, list[str]] = {}
     for one in scenario.task_classes:

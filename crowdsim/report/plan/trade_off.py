@@ -22,7 +22,7 @@ def trade_off_grid(scenario: Scenario, found: TradeOff, what: str = "plan") -> G
     hours = f"Hours are those in which {nouns.tasks} arrive, in blocks of four." if found.worst_hours else ""
     if not found.has_today:
         return Grid(f"The {what}'s weak points", head[::2], [row[::2] for row in rows], hours)
-    policy = ", under the same policy" if scenario.has_accuracy else ""
+    policy = ", under the same policy" if scenario.has_choice_of_policy else ""
     note = f"Today is the scenario as it stands{policy}. {hours}".strip()
     return Grid(f"What the {what} gives up", head, rows, note)
 

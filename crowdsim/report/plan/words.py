@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from crowdsim.analysis.amounts import WEEKS_A_YEAR
 from crowdsim.report.common.description import period
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.outcomes import figure, spent
-from crowdsim.report.common.settings import settings_text
+from crowdsim.report.common.outcomes import amount_text, figure, spent
+from crowdsim.report.common.settings import setting_name, settings_text
 from crowdsim.report.common.wording import (
     capital,
     counted,
@@ -52,7 +52,7 @@ def follow_up(study: PlanStudy) -> list[str]:
         _safety(study),
         *([sentence] for sentence in _people(study)),
         on_erlang(study),
-        trade_off_sentences(study.scenario, study.margins.trade_off),
+        [*trade_off_sentences(study.scenario, study.margins.trade_off), *_remedy(study)],
         _binding(study),
         _cheapest_unproven(study),
     )
@@ -87,6 +87,14 @@ def _safety(study: PlanStudy) -> Iterator[str]:
         )
     elif safety:
         yield "That safety costs nothing: no cheaper plan was found even for the stated values alone."
+
+
+def _remedy(study: PlanStudy) -> Iterator[str]:
+    assert study.best and study.margins
+    if remedy := study.margins.remedy:
+        who = setting_name(study.best.tested.scenario, remedy.key)
+        price = amount_text(study.scenario, study.spending, max(remedy.extra.mean, 0))
+        yield f"One more post for {who} would bring those hours back to {share(remedy.on_time.mean)}, for {price} more."
 
 
 def _binding(study: PlanStudy) -> Iterator[str]:
@@ -194,7 +202,7 @@ def over_uni(study: PlanStudy) -> str:
 
 
 def _today(today: Tested) -> str:
-    lead = "Under the same policy, the scenario" if today.scenario.has_accuracy else "The scenario"
+    lead = "Under the same policy, the scenario" if today.scenario.has_choice_of_policy else "The scenario"
     return f"{lead} as it stands {_standing(today, 'does too')}."
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from crowdsim.analysis.targets import targets_of
 from crowdsim.estimate.capacity import Capacity
-from crowdsim.estimate.demand import Demand, outlook
+from crowdsim.estimate.demand import Demand, Outlook, outlook
 from crowdsim.scenario.classes import tasks_a_week
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario, Team
@@ -26,14 +26,12 @@ class Headcount(NamedTuple):
 
 
 def headcounts(scenario: Scenario, policy: str) -> dict[str, Headcount]:
-    """By the key of each team's count. Where the demand has no estimate, the search starts from today's count."""
-    today = {key: team.headcount for key, team in staffed_teams(scenario).items()}
-    ample = load(scenario, {key: max(count, _ENOUGH_PEOPLE) for key, count in today.items()} | _window(scenario))
-    try:
-        seen = outlook(ample, [policy])
-    except NoEstimateError:
-        teams = staffed_teams(scenario)
-        return {key: Headcount(_most_needed(scenario, teams[key]), count) for key, count in today.items()}
+    """By the key of each team's count. Where groups cannot stand in for each other, today's count is the likeliest."""
+    teams = staffed_teams(scenario)
+    today = {key: team.headcount for key, team in teams.items()}
+    seen = _outlook_with_enough_people(scenario, policy)
+    if seen is None:
+        return {key: Headcount(_most_needed(scenario, team), team.headcount) for key, team in teams.items()}
     (demand,) = seen.demands
     if demand.open_ended:
         return {key: Headcount(count, count) for key, count in today.items()}
@@ -72,10 +70,21 @@ def first_rotas(scenario: Scenario, counts: dict[str, Headcount]) -> list[dict[s
     return rotas
 
 
+def _outlook_with_enough_people(scenario: Scenario, policy: str) -> Outlook | None:
+    has_skills = any(group.takes for group in scenario.predictors.values())
+    if has_skills or scenario.has_steps or not scenario.tasks.has_demand:
+        return None
+    enough = {key: max(team.headcount, _ENOUGH_PEOPLE) for key, team in staffed_teams(scenario).items()}
+    try:
+        return outlook(load(scenario, enough | _window(scenario)), [policy])
+    except NoEstimateError:
+        return None
+
+
 def _most_needed(scenario: Scenario, team: Team) -> int:
     """Reckon generously the posts on each shift, if the group gave every label open to it. It only sets a range."""
     span = scenario.duration or WEEK
-    a_week = math.fsum(tasks_a_week(demand, scenario.duration) for demand in scenario.tasks.demands)
+    a_week = math.fsum(tasks_a_week(demand, scenario.duration, scenario.map) for demand in scenario.tasks.demands)
     work, most_labels = 0.0, 0
     for stage in scenario.stages:
         if team.group_name in stage.groups:

@@ -37,6 +37,15 @@ class Variant:
 
 
 @dataclass(frozen=True)
+class Remedy:
+    """One more post, which would win back most of what the plan gives up in the hours that lose most."""
+
+    key: str
+    on_time: Estimate  # in those hours
+    extra: Estimate
+
+
+@dataclass(frozen=True)
 class Margins:
     today: Tested | None  # the scenario as it stands, under the plan's policy; None if a group has no shifts yet
     change: Estimate | None  # in spending since today, paired
@@ -46,6 +55,20 @@ class Margins:
     more_correlation: Variant | None  # None for work without accuracy
     single_runs: Estimate  # the share that meet every target
     trade_off: TradeOff
+
+    @property
+    def remedy(self) -> Remedy | None:
+        """The cheapest, if there is any."""
+        fall, found = self.trade_off.steepest_fall, []
+        for one in self.neighbours:
+            (key,) = one.changes
+            if not (fall and fall.today and one.tested and one.extra and one.step > 0):
+                continue
+            share = fall.plan.block.share(one.tested.sample)
+            halfway = (fall.plan.on_time.mean + fall.today.on_time.mean) / 2
+            if key in staffed_teams(one.tested.scenario) and share and share.mean > halfway:
+                found.append(Remedy(key, share, one.extra))
+        return min(found, key=lambda remedy: remedy.extra.mean, default=None)
 
     def idle_keys(self, plan: Tested) -> list[str]:
         """Name the keys whose neighbouring values all give the very same runs as the plan."""

@@ -8,15 +8,18 @@ from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.targets import Target, target_values
 from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.guards import KEEPING_UP
-from crowdsim.studies.planning.requirements import Assessment
+from crowdsim.studies.planning.requirements import Assessment, Requirement
+from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.safety import screen
 from crowdsim.studies.planning.trials import Evaluator, Trial
+from crowdsim.studies.planning.year import YEAR
 from crowdsim.world.tasks import expected_tasks
 
 LOOKS = (5, 10, 20, 40, 80, 160)  # replications
 _SHORT_LOOKS = LOOKS[:4]
 MOST_TO_CONFIRM = 640
 _ENOUGH_TO_PASS, _ENOUGH_TO_COMPARE, _CLOSE = 10, 20, 80
+_RELIEF = 0.95  # of the turnaround
 _GLANCE, _LONG_RUN = 2, 1500  # replications; tasks in each
 _HOPELESS = 0.9  # a shortfall: two and a half times as many late as allowed
 
@@ -71,12 +74,23 @@ class Race:
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
         self.close_calls: list[CloseCall] = []
+        self.overturned: dict[Trial, dict[str, Requirement]] = {}  # what each failed over a year
 
     def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
         """Judge a plan at the stated values, and if it passes, in the futures that `unsure` allows."""
+        if foreseen := self.foreseen_failures(trial):
+            return "failed", assessment(self.evaluator, trial, LOOKS[0]).including(foreseen)
         result, now = self._at_stated_values(trial, saves_much)
         futures = screen(self.evaluator, trial) if result == "passed" else {}
         return "failed" if any(one.shortfall for one in futures.values()) else result, now.including(futures)
+
+    def foreseen_failures(self, trial: Trial) -> dict[str, Requirement]:
+        """Give the failures of a plan that the year overturned, if this one plainly does nothing to mend them."""
+        for earlier, failures in self.overturned.items():
+            for failure in failures.values():
+                if failure.target and _is_no_relief(trial, earlier, failure.target.task_class):
+                    return failures
+        return {}
 
     def _at_stated_values(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
         """A plan that saves little must pass clearly and soon. A large rota has hundreds such along the edge."""
@@ -98,6 +112,8 @@ class Race:
 
     def remember(self, trial: Trial, unmet: Assessment) -> None:
         """The assessment may be that on fresh seeds."""
+        if failures := {name: one for name, one in unmet.unmet.items() if name.startswith(YEAR)}:
+            self.overturned[trial] = failures
         if unmet.replications >= _CLOSE:
             self.close_calls += [
                 CloseCall(trial, one.target, one.estimate, unmet.replications)
@@ -128,6 +144,19 @@ class Race:
             return None
         own, other = (target_values(one.scenario, one.first(replications), call.target) for one in (trial, call.trial))
         return student(own - other if call.target.at_least else other - own)
+
+
+def _is_no_relief(trial: Trial, earlier: Trial, task_class: str | None) -> bool:
+    """Tell whether the plan only has other posts, no more of them for this class, and leaves it waiting as long."""
+    teams = staffed_teams(trial.scenario)
+    for key, value in trial.settings.items():
+        if key not in teams:
+            if value != earlier.settings[key]:
+                return False
+        elif value > earlier.settings[key] and (task_class is None or teams[key].group.skill(task_class)):
+            return False
+    own, before = (one.first(LOOKS[0]).of_class(task_class).mean("turnaround_mean") for one in (trial, earlier))
+    return own > _RELIEF * before
 
 
 def _half_width(estimate: Estimate) -> float:

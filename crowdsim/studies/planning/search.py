@@ -74,7 +74,9 @@ class Search:
         self._races[candidate.space].remember(candidate.trial, on_fresh_seeds)
         passed, self._passed, self.best = self._passed, [], None
         for other in passed:
-            if other is not candidate:
+            if foreseen := self._races[other.space].foreseen_failures(other.trial):
+                other.result, other.assessment = "failed", other.assessment.including(foreseen)
+            elif other is not candidate:
                 self._accept(other)
         for other in self.candidates:  # what saved too little beside the rejected plan may save much now
             if other.result == "doubtful" and other.assessment.replications < LOOKS[-1]:

@@ -62,7 +62,9 @@ def _settle(evaluator: Evaluator, trial: Trial, weeks: int) -> Year:
     for replications in _LOOKS:
         found = _requirements(evaluator, trial, replications)
         verdicts = {one.verdict for one in found.values()}
-        if "missed" in verdicts or "unclear" not in verdicts:
+        # Near full load, years differ so much that a plan which seems well short would take long to prove so.
+        is_well_short = any(_drifts(one) and one.shortfall > 1 / replications for one in found.values())
+        if "missed" in verdicts or "unclear" not in verdicts or is_well_short:
             break
     settled = {YEAR + name: _settled(one) for name, one in found.items()}
     return Year(weeks, replications, settled)
@@ -80,7 +82,7 @@ def _requirements(evaluator: Evaluator, trial: Trial, replications: int) -> dict
 def _settled(requirement: Requirement) -> Requirement:
     """What the runs leave unclear goes by its mean if it can drift, and else by the confirmation's many runs."""
     if requirement.verdict == "unclear":
-        falls_short = requirement.estimate is not None and requirement.shortfall and _drifts(requirement)
+        falls_short = requirement.shortfall and _drifts(requirement)
         requirement = replace(requirement, verdict="missed" if falls_short else "met")
     shortfall = requirement.shortfall if requirement.verdict == "missed" else 0.0
     return replace(requirement, shortfall=shortfall, guard="keeps_up")
@@ -88,4 +90,4 @@ def _settled(requirement: Requirement) -> Requirement:
 
 def _drifts(requirement: Requirement) -> bool:
     """Whether a slowly growing backlog would change it."""
-    return requirement.target is not None and requirement.target.measure in ON_TIME
+    return bool(requirement.target and requirement.estimate and requirement.target.measure in ON_TIME)

@@ -103,6 +103,7 @@ def test_without_guards_the_plan_says_what_it_gives_up(quiet_night):
     assert worst["plan"]["hours"].startswith("00:00 to 04:00")
     assert worst["plan"]["share"]["mean"] < 75 / 240 < 0.9 < worst["today"]["share"]["mean"]
     assert "What it gives up" in said(result) and "guards are off" in said(result)
+    assert "One more post for readers on night would bring those hours back" in said(result)
 
 
 def test_hours_that_are_closed_today_are_not_guarded(quiet_night):
@@ -195,3 +196,10 @@ def test_the_commands_take_no_guards(command):
         words = (name, str(FAULTS / "rare.yaml"), "--vary", f"{QUOTA}=1,3", "--no-report")
         found = command(*words, "--no-guards").stdout
         assert "1 opinion per case" in found and "gives up" in found and "100%" in found
+
+
+def test_a_large_rota_takes_few_runs():
+    """10,500 labels of 100 minutes are 208 posts of 84 hours. Overtime adds a little to each, and today has 400."""
+    summary = crowdsim.plan(fault("big_rota", {"targets.error": None}), policies="uni").to_dict()
+    assert 180 < sum(summary["plans"]["uni"]["settings"].values()) < 215
+    assert summary["runs"] < 3000
