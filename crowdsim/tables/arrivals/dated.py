@@ -40,7 +40,7 @@ def read_dated(table: Table, stamps: Column, hints: ArrivalHints) -> Demand:
             f'Column "{task.name}" of {name} repeats, so its {len(table):,} rows were taken for {timed.sum():,} tasks, '
             f"each arriving with its earliest row. If every row is a task, add --arrival-id {NO_COLUMN}."
         )
-    _refuse_stray_date(table, clock, timed)
+    refuse_stray_date(table, clock, timed)
 
     clock, counts = clock[timed], counts[timed]
     if counted and not has_hours and (days := _days_to_a_row(clock)) >= 7:
@@ -56,7 +56,7 @@ def read_dated(table: Table, stamps: Column, hints: ArrivalHints) -> Demand:
     return Demand(table.file, [column.name for column in (stamps, hour, counted, task) if column], pattern, warnings)
 
 
-def _refuse_stray_date(table: Table, clock: Floats, timed: np.ndarray) -> None:
+def refuse_stray_date(table: Table, clock: Floats, timed: np.ndarray) -> None:
     """A few rows far from all the others have a mistyped date."""
     rows = np.flatnonzero(timed)[np.argsort(clock[timed])]
     gaps = np.diff(clock[rows]) / DAY

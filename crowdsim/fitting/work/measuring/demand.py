@@ -1,0 +1,51 @@
+"""When tasks arrive, and how much whole days differ."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.stats import chi2
+
+from crowdsim.fitting.work.log import Flags, WorkLog
+from crowdsim.tables.arrivals import Weekly, hour_of_week, weekly_from_times
+from crowdsim.week import DAY
+
+_FEWEST_FOR_OWN_PATTERN = 500
+
+
+def weekly_demand(log: WorkLog) -> Weekly:
+    return _weekly(log, np.ones(len(log), bool))
+
+
+def demand_of_class(log: WorkLog, task_class: int, whole: Weekly) -> Weekly:
+    """A class with too few tasks to show a pattern of its own follows that of the whole."""
+    own = log.task_class == task_class
+    if own.sum() >= _FEWEST_FOR_OWN_PATTERN:
+        return _weekly(log, own)
+    return part_of(whole, float(own.mean()))
+
+
+def part_of(whole: Weekly, share: float) -> Weekly:
+    return replace(whole, per_hour=whole.per_hour * share, arrivals=whole.arrivals * share)
+
+
+def day_to_day(log: WorkLog) -> float:
+    """Give the standard deviation of a day's rate over its weekday's mean, beyond what Poisson arrivals would show.
+
+    A count with mean m and such a deviation s has variance m + (s m)². It is 0 unless Pearson's test shows more.
+    """
+    dates = log.dates[1:-1]  # the first and the last may be cut short
+    counts = np.bincount((log.arrived // DAY).astype(int) - log.dates[0])[dates - log.dates[0]]
+    weekday = hour_of_week(dates * float(DAY)) // 24
+    weeks = np.bincount(weekday, minlength=7)[weekday]
+    usual = np.bincount(weekday, counts, 7)[weekday] / weeks
+    used = (weeks > 1) & (usual > 0)
+    squares, usual, freedom = (counts - usual)[used] ** 2, usual[used], 1 - 1 / weeks[used]
+    if not used.any() or np.sum(squares / usual) < chi2.ppf(0.95, freedom.sum()):
+        return 0.0
+    return float(np.sqrt(max(np.sum(squares - freedom * usual), 0) / np.sum(freedom * usual**2)))
+
+
+def _weekly(log: WorkLog, counted: Flags) -> Weekly:
+    weekly = weekly_from_times(log.arrived, counted.astype(float), log.missing_dates)
+    assert weekly is not None
+    return weekly
