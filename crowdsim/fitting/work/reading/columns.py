@@ -8,8 +8,8 @@ from crowdsim.fitting.work.reading import names
 from crowdsim.fitting.work.reading.hints import ROLES, LogHints, option
 from crowdsim.fitting.work.reading.lengths import holds_lengths
 from crowdsim.tables import Column, Table, is_missing, listed
-from crowdsim.tables.arrivals.demand import NO_COLUMN
 from crowdsim.tables.columns import holds_timestamps, inventory, with_date
+from crowdsim.tables.table import NO_COLUMN
 
 Roles = dict[str, Column]
 

@@ -1,0 +1,79 @@
+"""Fit on one part of a log, and forecast the waits of a later part."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from crowdsim.execution.compute import Compute
+from crowdsim.fitting.work.draft import WorkDraft
+from crowdsim.fitting.work.forecasting.calibration import calibrate
+from crowdsim.fitting.work.forecasting.checks import Comparison, compare
+from crowdsim.fitting.work.forecasting.erlang_a import ErlangA, erlang_a
+from crowdsim.fitting.work.forecasting.waits import Figures, Waits, simulated_waits
+from crowdsim.fitting.work.log import WorkLog
+from crowdsim.fitting.work.measuring.presence import SLOT, SLOTS_A_DAY
+from crowdsim.fitting.work.measuring.service import measure_service
+from crowdsim.week import DAY, HOUR
+
+FEWEST_DAYS, FEWEST_IN_A_HALF = 12, 100
+
+
+class Rivals(NamedTuple):
+    """The simpler forecasts."""
+
+    erlang_a: Figures
+    same_as_before: Figures
+
+
+@dataclass(frozen=True)
+class WaitsBacktest:
+    """The forecast of the later days' waits from the earlier days alone."""
+
+    split: int  # the first of the later days, since 1970
+    comparison: Comparison
+    rivals: Rivals
+    rivals_by_hour: dict[int, Rivals]
+    hindsight: Figures  # the same forecast, but with the later days' real demand and shifts
+
+    @property
+    def verdict(self) -> str:
+        """Met, missed or unclear: the worst of the four figures' verdicts."""
+        return self.comparison.overall.verdict
+
+
+def halves(log: WorkLog) -> tuple[WorkLog, WorkLog] | None:
+    """Cut the log at the midnight nearest its middle, unless either half would be too small."""
+    is_earlier = log.arrived < (log.dates[0] + log.span // 2) * DAY
+    timed = log.ended > log.started
+    if log.span < FEWEST_DAYS or min(np.sum(timed & is_earlier), np.sum(timed & ~is_earlier)) < FEWEST_IN_A_HALF:
+        return None
+    return log.take(is_earlier), log.take(~is_earlier)
+
+
+def backtest(earlier: WorkLog, later: WorkLog, within: float, compute: Compute) -> WaitsBacktest:
+    before, real = Waits.of_log(earlier), Waits.of_log(later)
+    draft, simulated = calibrate(WorkDraft(earlier, measure_service(earlier), within), before, compute)
+    comparison = compare(real, simulated, later.classes, within)
+    erlang = erlang_forecast(draft, before)
+    hour_of_slot = np.arange(7 * SLOTS_A_DAY) * SLOT % DAY // HOUR
+    informed = replace(draft, service=draft.service.with_demand_of(later).with_people_of(later))
+    return WaitsBacktest(
+        int(earlier.dates[0] + (later.dates[-1] - earlier.dates[0] + 1) // 2),
+        comparison,
+        Rivals(erlang.figures(within), before.figures(within)),
+        {
+            hour: Rivals(erlang.figures(within, hour_of_slot == hour), before.in_hour(hour).figures(within))
+            for hour in comparison.by_hour
+        },
+        simulated_waits(informed.scenario(), compute).figures(within),
+    )
+
+
+def erlang_forecast(draft: WorkDraft, fitted_on: Waits) -> ErlangA:
+    """Erlang A is given the same demand, posts and calibrated time away as the scenario, with all classes as one."""
+    service, leavers = draft.service, fitted_on.abandoned.mean()
+    patience = float(np.nanmean(fitted_on.wait) / leavers) if leavers else math.inf
+    rates = np.repeat(service.demand.rates, HOUR // SLOT) / HOUR
+    return erlang_a(rates, service.posts.ravel(), service.mean_service + draft.mean_away, max(patience, 1e-3))
