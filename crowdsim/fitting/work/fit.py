@@ -12,6 +12,7 @@ from crowdsim.fitting.work.forecasting.calibration import calibrate
 from crowdsim.fitting.work.forecasting.checks import Comparison, compare
 from crowdsim.fitting.work.forecasting.waits import Waits
 from crowdsim.fitting.work.log import LogReading, WorkLog
+from crowdsim.fitting.work.measuring.demand import recent_change
 from crowdsim.fitting.work.measuring.service import measure_service
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import DAY, HOUR, MINUTE
@@ -32,6 +33,12 @@ class FittedWork:
     backtest: WaitsBacktest | None
     is_overloaded: bool
     demand: Demand | None  # in place of the log's own
+    recent_change: float | None  # in demand: the last four weeks against the whole log
+
+    @property
+    def comparison(self) -> Comparison:
+        """The harder of the tests that were made."""
+        return self.backtest.comparison if self.backtest else self.reproduction
 
 
 def fit_log(
@@ -57,7 +64,8 @@ def fit_log(
     scenario = draft.scenario()
     (samples,) = replicate([Order(scenario, scenario.policies, range(3))], compute)
     is_overloaded = any(sample.overloaded for sample in samples.values())
-    return FittedWork(reading, replace(draft, labels=labels), reproduction, tested, is_overloaded, demand)
+    draft = replace(draft, labels=labels)
+    return FittedWork(reading, draft, reproduction, tested, is_overloaded, demand, recent_change(log))
 
 
 def _round_time(seconds: float) -> float:

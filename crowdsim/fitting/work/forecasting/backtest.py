@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import brentq
 
 from crowdsim.execution.compute import Compute
 from crowdsim.fitting.work.draft import WorkDraft
-from crowdsim.fitting.work.forecasting.calibration import calibrate
+from crowdsim.fitting.work.forecasting.calibration import calibrate, most_away
 from crowdsim.fitting.work.forecasting.checks import Comparison, compare
 from crowdsim.fitting.work.forecasting.erlang_a import ErlangA, erlang_a
 from crowdsim.fitting.work.forecasting.waits import Figures, Waits, simulated_waits
 from crowdsim.fitting.work.log import WorkLog
 from crowdsim.fitting.work.measuring.presence import SLOT, SLOTS_A_DAY
-from crowdsim.fitting.work.measuring.service import measure_service
+from crowdsim.fitting.work.measuring.service import Service, measure_service
 from crowdsim.week import DAY, HOUR
 
 FEWEST_DAYS, FEWEST_IN_A_HALF = 12, 100
@@ -56,11 +57,11 @@ def backtest(earlier: WorkLog, later: WorkLog, within: float, compute: Compute) 
     before, real = Waits.of_log(earlier), Waits.of_log(later)
     draft, simulated = calibrate(WorkDraft(earlier, measure_service(earlier), within), before, compute)
     comparison = compare(real, simulated, later.classes, within)
-    erlang = erlang_forecast(draft, before)
+    erlang = erlang_forecast(draft.service, before)
     hour_of_slot = np.arange(7 * SLOTS_A_DAY) * SLOT % DAY // HOUR
     informed = replace(draft, service=draft.service.with_demand_of(later).with_people_of(later))
     return WaitsBacktest(
-        int(earlier.dates[0] + (later.dates[-1] - earlier.dates[0] + 1) // 2),
+        int(later.dates[0]),
         comparison,
         Rivals(erlang.figures(within), before.figures(within)),
         {
@@ -71,9 +72,21 @@ def backtest(earlier: WorkLog, later: WorkLog, within: float, compute: Compute) 
     )
 
 
-def erlang_forecast(draft: WorkDraft, fitted_on: Waits) -> ErlangA:
-    """Erlang A is given the same demand, posts and calibrated time away as the scenario, with all classes as one."""
-    service, leavers = draft.service, fitted_on.abandoned.mean()
-    patience = float(np.nanmean(fitted_on.wait) / leavers) if leavers else math.inf
+def erlang_forecast(service: Service, before: Waits) -> ErlangA:
+    """Erlang A gets the same demand and posts, with all classes as one.
+
+    To be fair to it, its time away is calibrated to the earlier mean wait too, wherever that can be done.
+    """
+    wait, leavers = float(np.nanmean(before.wait)), before.abandoned.mean()
+    patience = max(wait / leavers, 1e-3) if leavers else math.inf
     rates = np.repeat(service.demand.rates, HOUR // SLOT) / HOUR
-    return erlang_a(rates, service.posts.ravel(), service.mean_service + draft.mean_away, max(patience, 1e-3))
+
+    def with_away(away: float) -> ErlangA:
+        return erlang_a(rates, service.posts.ravel(), service.mean_service + away, patience)
+
+    def excess(away: float) -> float:
+        return min(with_away(away).figures(0).wait_mean, 10 * wait + 1) - wait
+
+    if excess(0) < 0 < excess(most := most_away(service)):
+        return with_away(brentq(excess, 0, most, xtol=0.001 * service.mean_service))
+    return with_away(service.mean_away)

@@ -12,10 +12,16 @@ import numpy as np
 from crowdsim.execution.compute import Compute
 from crowdsim.fitting.work.draft import WorkDraft
 from crowdsim.fitting.work.forecasting.waits import Waits, simulated_waits
+from crowdsim.fitting.work.measuring.service import Service
 
 _STEPS = 6
 _CLOSE_ENOUGH = 0.02
 _NOT_WORTH_TUNING = 0.05
+
+
+def most_away(service: Service) -> float:
+    """Beyond this, a longer time away would only hide that the model does not fit."""
+    return service.mean_service + 3 * service.mean_away
 
 
 def calibrate(draft: WorkDraft, real: Waits, compute: Compute) -> tuple[WorkDraft, Waits]:
@@ -25,7 +31,6 @@ def calibrate(draft: WorkDraft, real: Waits, compute: Compute) -> tuple[WorkDraf
     """
     service, target = draft.service, real.estimates(draft.within)[0]
     tried: list[tuple[float, WorkDraft]] = []
-    most = service.mean_service + 3 * service.mean_away
     floor = 0.001 * service.mean_service  # so that no wait at all has a logarithm
     error = ((target.high or 0) - target.mean) / 2 / (target.mean + floor)
     allowed, slope = max(error, _NOT_WORTH_TUNING), 5.0
@@ -43,7 +48,7 @@ def calibrate(draft: WorkDraft, real: Waits, compute: Compute) -> tuple[WorkDraf
         if tried:
             slope = float(np.clip((gap - tried[-1][0]) / (handling(draft) - handling(tried[-1][1])), 1, 100))
         tried.append((gap, draft))
-        away = float(np.clip(math.exp(handling(draft) - gap / slope) - service.mean_service, 0, most))
+        away = float(np.clip(math.exp(handling(draft) - gap / slope) - service.mean_service, 0, most_away(service)))
         if math.isclose(away, draft.mean_away, abs_tol=floor):
             break
         draft, allowed = replace(draft, calibrated_away=away), _CLOSE_ENOUGH

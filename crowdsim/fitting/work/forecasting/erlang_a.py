@@ -10,7 +10,7 @@ from scipy.stats import poisson
 from crowdsim.fitting.work.forecasting.waits import NO_FIGURES, Figures
 from crowdsim.fitting.work.log import Floats
 
-_POINTS = 3000
+_POINTS = 1500
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from crowdsim.tables.arrivals import Weekly, hour_of_week, weekly_from_times
 from crowdsim.week import DAY
 
 _FEWEST_FOR_OWN_PATTERN = 500
+_RECENT_DAYS = 28
 
 
 def weekly_demand(log: WorkLog) -> Weekly:
@@ -43,6 +44,14 @@ def day_to_day(log: WorkLog) -> float:
     if not used.any() or np.sum(squares / usual) < chi2.ppf(0.95, freedom.sum()):
         return 0.0
     return float(np.sqrt(max(np.sum(squares - freedom * usual), 0) / np.sum(freedom * usual**2)))
+
+
+def recent_change(log: WorkLog) -> float | None:
+    """Give the demand of the last four weeks over that of the whole log, less 1, if the log has eight weeks."""
+    if log.span < 2 * _RECENT_DAYS:
+        return None
+    recent = log.take(log.arrived >= (log.dates[-1] + 1 - _RECENT_DAYS) * DAY)
+    return weekly_demand(recent).per_hour / weekly_demand(log).per_hour - 1
 
 
 def _weekly(log: WorkLog, counted: Flags) -> Weekly:

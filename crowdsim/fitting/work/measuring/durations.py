@@ -1,6 +1,7 @@
 """The distributions of service, time away and patience, each in the simplest form that fits."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import stats
@@ -91,11 +92,11 @@ def patience(wait: Floats, abandoned: Flags) -> Measured | None:
     chance = 2.5 / np.sqrt(np.searchsorted(np.sort(gave_up), edges, side="right"))
     if np.all(np.abs(-np.expm1(-edges / steady.mean) / gone - 1) <= np.maximum(chance, 0.05)):
         return Measured(steady, leavers)
-    # Beyond the last edge, tasks go on leaving at the rate that was seen there.
-    further = np.nansum(np.maximum(wait - edges[-1], 0)) / max(np.sum(gave_up > edges[-1]), 1)
-    ends = [0, *edges, edges[-1] + max(2 * further, 1)]
-    weights = np.diff([0, *gone, 1])
-    parts = [Uniform(float(low), float(high)) if high > low else Fixed(0) for low, high in zip(ends, ends[1:], strict=False)]
+    # Beyond the last edge, tasks go on leaving at the rate that was seen there. Two pieces stand for that exponential.
+    further = max(np.nansum(np.maximum(wait - edges[-1], 0)) / max(np.sum(gave_up > edges[-1]), 1), 1)
+    ends = [0, *edges, edges[-1] + further / 2, edges[-1] + 2.5 * further]
+    weights = np.diff([0, *gone, 1 - (1 - gone[-1]) * np.exp(-0.5), 1])
+    parts = [Uniform(float(low), float(high)) if high > low else Fixed(0) for low, high in pairwise(ends)]
     kept = np.flatnonzero(weights > 0)
     return Measured(Mixture(tuple(weights[kept].tolist()), tuple(parts[place] for place in kept)), leavers)
 

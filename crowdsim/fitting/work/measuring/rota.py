@@ -14,7 +14,7 @@ from crowdsim.week import DAY
 MOST_SHIFTS = 10
 _WEEK = 7 * SLOTS_A_DAY
 _SHORTEST_PART, _LONGEST = 8, 25  # half hours
-_LEAST_PENALTY = 0.3
+_LEAST_PENALTY = 0.12
 
 
 @dataclass(frozen=True, order=True)

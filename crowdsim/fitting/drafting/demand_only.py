@@ -1,0 +1,38 @@
+"""The scenario of a file of demand alone. Everything about the people is a placeholder."""
+
+import math
+from pathlib import Path
+
+from crowdsim.fitting.drafting.demand import arrivals_lines, span_lines
+from crowdsim.fitting.drafting.lines import caveat_lines, indented, quoted, yaml_text
+from crowdsim.tables.archives import stem
+from crowdsim.tables.arrivals import Demand
+
+ONLY_DEMAND = (
+    "Only the demand was measured. The time that a task takes and the number of people are made up, so the waits "
+    "mean nothing until you put in your own."
+)
+_MINUTES, _BUSY_AT_THE_PEAK = 10, 0.8
+
+
+def demand_scenario(demand: Demand) -> str:
+    """Return the text of a scenario that runs, with enough people for the busiest hour."""
+    file = Path(demand.file).name
+    staff = math.ceil(max(demand.rates) * _MINUTES / 60 / _BUSY_AT_THE_PEAK)
+    return yaml_text(
+        [
+            (f"# Fitted to {quoted(file)}. Values marked `measured` come from it. Replace those marked `assumed`.", ""),
+            ("format: 1", ""),
+            (f"name: {quoted(stem(file))}", ""),
+            *caveat_lines([ONLY_DEMAND, *demand.warnings]),
+            ("domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"),
+            *span_lines(demand, labels_per_task=1),
+            ("tasks:", ""),
+            *indented(arrivals_lines(demand)),
+            ("predictors:", ""),
+            ("  team:", ""),
+            (f"    service: {{exponential: {_MINUTES}min}}", "assumed: put in how long a task takes"),
+            (f"    staff: {staff}", "assumed: always present; put in your own shifts"),
+            ("    cost: {per_hour: 1}", "assumed: so that cost counts hours; put in what you pay"),
+        ]
+    )
