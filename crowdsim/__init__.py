@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from crowdsim.api.compare import CompareResult as CompareResult, compare as compare
     from crowdsim.api.files import check_writable as check_writable, folder_name as folder_name
     from crowdsim.api.fit import FitResult as FitResult, fit as fit
+    from crowdsim.api.fit_work import DemandFitResult as DemandFitResult, WorkFitResult as WorkFitResult
     from crowdsim.api.inputs import ComputeOptions as ComputeOptions
     from crowdsim.api.label_files import Reading as Reading
     from crowdsim.api.new import new as new
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
         InputWarning as InputWarning,
         Problem as Problem,
     )
+    from crowdsim.fitting.work.log import LogReading as LogReading, UnclearLog as UnclearLog
     from crowdsim.progress import Cancelled as Cancelled, Progress as Progress, watched_by as watched_by
     from crowdsim.report.common.answer import Answer as Answer, KeyFigure as KeyFigure, Topic as Topic
     from crowdsim.report.common.grid import Cell as Cell, Grid as Grid
@@ -48,6 +50,8 @@ _HOMES = {
     "api.compare": ["CompareResult", "compare"],
     "api.files": ["check_writable", "folder_name"],
     "api.fit": ["FitResult", "fit"],
+    "api.fit_work": ["DemandFitResult", "WorkFitResult"],
+    "fitting.work.log": ["LogReading", "UnclearLog"],
     "api.inputs": ["ComputeOptions"],
     "api.label_files": ["Reading"],
     "api.new": ["new"],

@@ -1,6 +1,6 @@
-"""`fit`: from a real label export to estimates and a scenario."""
+"""`fit`: from real labels, a work log or a file of demand to estimates and a scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +10,11 @@ import pandas as pd
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.api.files import File
+from crowdsim.api.fit_arguments import log_hints, refuse_without_files, time_allowed
+from crowdsim.api.fit_work import DemandFitResult, WorkFitResult
 from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.inputs import refusing_unknown
-from crowdsim.api.label_files import Reading, data_keys, hints_from
+from crowdsim.api.label_files import Answers, Reading, data_keys, hints_from
 from crowdsim.api.result import Result
 from crowdsim.execution.compute import Compute
 from crowdsim.fitting.drafting.draft import scenario_from
@@ -20,6 +22,8 @@ from crowdsim.fitting.fit import Fitted, fit_export
 from crowdsim.fitting.forecasting.backtest import Vote
 from crowdsim.fitting.forecasting.policies import PolicyCheck
 from crowdsim.fitting.reading import read_export
+from crowdsim.fitting.work.fit import fit_log
+from crowdsim.fitting.work.reading import read_log
 from crowdsim.report.common.answer import Answer
 from crowdsim.scenario.model import Scenario
 from crowdsim.tables.arrivals import ArrivalHints, read_arrivals
@@ -109,8 +113,14 @@ def _judged(vote: Vote | PolicyCheck) -> dict[str, Any]:
 
 @refusing_unknown
 def fit(
-    labels: str | Path,
+    labels: str | Path | None = None,
     *,
+    work: str | Path | None = None,
+    work_columns: Mapping[str, str] | Sequence[str] | None = None,
+    work_sheet: str | None = None,
+    work_ignore: Answers | None = None,
+    abandoned: Answers | None = None,
+    within: str | None = None,
     arrivals: str | Path | None = None,
     arrival_time: str | None = None,
     arrival_count: str | None = None,
@@ -119,14 +129,37 @@ def fit(
     score: str | None = None,
     plain: bool = False,
     **reading: Unpack[Reading],
-) -> FitResult:
-    """Estimate accuracies, the correlation of errors and the pace of work from a label file.
+) -> FitResult | WorkFitResult | DemandFitResult:
+    """Fit a scenario to a label file, a work log or a file of demand, or to several of them together.
+
+    `labels` gives accuracies, the correlation of errors and the pace of work.
+
+    `work` is a log of when each task arrived, began and ended. It gives demand, times, skills and shifts. Where it is
+    misread, `work_columns` maps roles to its columns, `abandoned` names the outcomes of tasks that left unserved, and
+    `work_ignore` the outcomes or classes to leave out. `within`, such as "20s", is the time allowed for a start.
 
     `arrivals` is a file of demand, which makes the scenario a stream. Where that file is ambiguous, the `arrival_`
     arguments name its columns and its sheet. `score` names the column of a model's scores, or is "none". `plain` is
     Dawid and Skene's estimate, with no shrinkage and no correlation.
     """
+    on_log = {
+        "work_columns": work_columns,
+        "work_sheet": work_sheet,
+        "work_ignore": work_ignore,
+        "abandoned": abandoned,
+    }
+    on_labels = {"score": score, "plain": plain} | {name: given for name, given in reading.items() if name != "dates"}
+    refuse_without_files(labels, work, arrivals, on_labels, on_log | {"within": within})
     hints = replace(hints_from(reading), score=score)
     arrival_hints = ArrivalHints(arrival_time, arrival_count, arrival_id, arrival_sheet, hints.dates)
     demand = read_arrivals(arrivals, arrival_hints) if arrivals else None
-    return FitResult(fit_export(read_export(labels, hints), demand, plain, Compute(jobs=1)))
+    if work:
+        allowed = time_allowed(within)
+        log, read = read_log(work, log_hints(work_columns, abandoned, work_ignore, work_sheet, hints.dates))
+        judged = fit_export(read_export(labels, hints), None, plain, Compute(jobs=1)) if labels else None
+        fitted = fit_log(log, read, allowed, demand, judged, Compute(jobs=1))
+        return WorkFitResult(fitted, FitResult(judged) if judged else None)
+    if labels:
+        return FitResult(fit_export(read_export(labels, hints), demand, plain, Compute(jobs=1)))
+    assert demand is not None
+    return DemandFitResult(demand)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -24,12 +24,15 @@ from crowdsim.scenario.units import format_clock
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import WEEKDAYS
 
+if TYPE_CHECKING:
+    from crowdsim.api.fit import FitResult
+
 
 class WorkFitResult(Result):
     """The fit of a work log. `labels` is the fit of the label file that was given with it, if one was."""
 
-    def __init__(self, fitted: FittedWork, labels: Result | None, label_people: pd.DataFrame | None) -> None:
-        self._fitted, self.labels, self._label_people = fitted, labels, label_people
+    def __init__(self, fitted: FittedWork, labels: "FitResult | None") -> None:
+        self._fitted, self.labels = fitted, labels
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -71,7 +74,8 @@ class WorkFitResult(Result):
 
     def _keys(self) -> dict[str, Any]:
         fitted, tested = self._fitted, self._fitted.backtest
-        waits = {"verdict": None, "within": fitted.draft.within, "fitted_days": _comparison(fitted.reproduction, None)}
+        waits: dict[str, Any] = {"verdict": None, "within": fitted.draft.within}
+        waits["fitted_days"] = _comparison(fitted.reproduction, None)
         if tested:
             split = str(np.datetime64(tested.split, "D"))
             waits |= {"verdict": tested.verdict, "split": split, "hindsight": tested.hindsight._asdict()}
@@ -90,8 +94,8 @@ class WorkFitResult(Result):
         yield "scenario.yaml", self._scenario_text
         if len(self.people):
             yield "workers.csv", csv_text(self.people)
-        if self._label_people is not None:
-            yield "people.csv", csv_text(self._label_people)
+        if self.labels:
+            yield "people.csv", csv_text(self.labels.people)
 
 
 def _figures(part: Part, rivals: Rivals | None) -> dict[str, dict[str, Any]]:

@@ -26,10 +26,17 @@ class Reading(TypedDict, total=False):
     dates: str | None  # day-first or month-first
 
 
+def as_texts(values: Answers | None) -> tuple[str, ...]:
+    """One value of a file, or several, as the file spells them."""
+    if values is None:
+        return ()
+    return tuple(map(str, values if isinstance(values, list | tuple | set) else [values]))
+
+
 def hints_from(reading: Reading) -> Hints:
     given: dict[str, Any] = {key: value for key, value in reading.items() if value is not None}
     for key in given.keys() & {"positive", "ignore"}:
-        given[key] = tuple(map(str, given[key] if isinstance(given[key], list | tuple | set) else [given[key]]))
+        given[key] = as_texts(given[key])
     if "dates" in given and given["dates"] not in get_args(DateOrder):
         remedy = f"Use {' or '.join(get_args(DateOrder))}."
         raise InputError(Problem(f"{shown(given['dates'])} is not an order of day and month.", remedy, key="dates"))

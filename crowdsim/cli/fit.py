@@ -1,12 +1,33 @@
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Argument, Context, Option
 
 from crowdsim.cli import label_files, options
 from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
 from crowdsim.cli.terminal import tell
 
+LabelFile = Annotated[str | None, Argument(metavar="[LABELS]", help=label_files.LABEL_FILE_HELP)]
+Work = Annotated[
+    str | None,
+    Option("--work", metavar="LOG", help="A log of when each task arrived, began and ended, and who did it."),
+]
+WorkColumns = Annotated[
+    list[str] | None,
+    Option(
+        "--work-column",
+        metavar="ROLE=COLUMN",
+        help="Its column for arrived, started, ended, wait, service, worker, class, outcome or task. Repeatable.",
+    ),
+]
+WorkSheet = Annotated[str | None, Option("--work-sheet", metavar="NAME", help="Its sheet, in a workbook.")]
+WorkIgnore = Annotated[
+    list[str] | None, Option("--work-ignore", metavar="VALUE", help="An outcome or class to leave out. Repeatable.")
+]
+Abandoned = Annotated[
+    list[str] | None, Option("--abandoned", metavar="VALUE", help="An outcome of tasks that left unserved. Repeatable.")
+]
+Within = Annotated[str | None, Option("--within", metavar="TIME", help="The time allowed for a start, such as 20s.")]
 Arrivals = Annotated[
     str | None,
     Option("--arrivals", metavar="FILE", help="When tasks arrive: timestamps, or counts by weekday and hour."),
@@ -24,7 +45,13 @@ Plain = Annotated[bool, Option("--plain", help="Dawid and Skene's estimate: no s
 
 def command(
     context: Context,
-    labels: label_files.LabelFile,
+    labels: LabelFile = None,
+    work: Work = None,
+    work_columns: WorkColumns = None,
+    work_sheet: WorkSheet = None,
+    work_ignore: WorkIgnore = None,
+    abandoned: Abandoned = None,
+    within: Within = None,
     arrivals: Arrivals = None,
     arrival_time: ArrivalTime = None,
     arrival_count: ArrivalCount = None,
@@ -45,11 +72,15 @@ def command(
     as_json: options.Json = False,
     no_report: options.NoReport = False,
 ) -> None:
-    """Turn a real label export into a scenario, and test its forecast."""
+    """Turn real labels, a work log or arrivals into a scenario, and test its forecast."""
     from crowdsim import fit
 
-    reading, folder = label_files.reading(context), results_folder(out, no_report, labels, "-fit")
-    demand = {name: value for name, value in context.params.items() if name.startswith("arrival")}
-    deliver(lambda: fit(labels, score=score, plain=plain, **demand, **reading), show, folder, as_json)
+    reading, folder = (
+        label_files.reading(context),
+        results_folder(out, no_report, work or labels or arrivals or "", "-fit"),
+    )
+    on_times = ("arrival", "work_", "abandoned", "within")
+    others = {name: value for name, value in context.params.items() if name.startswith(on_times)}
+    deliver(lambda: fit(labels, work=work, score=score, plain=plain, **others, **reading), show, folder, as_json)
     if folder:
         tell(f"Scenario: {folder / 'scenario.yaml'} (check its assumed values, then give it to crowdsim run)")

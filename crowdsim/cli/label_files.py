@@ -7,12 +7,8 @@ from typer import Argument, Context, Option
 if TYPE_CHECKING:
     from crowdsim import Reading
 
-LabelFile = Annotated[
-    str,
-    Argument(
-        metavar="LABELS", help="A CSV, TSV or Excel table of labels, or an MTurk, Appen, Toloka or Label Studio export."
-    ),
-]
+LABEL_FILE_HELP = "A CSV, TSV or Excel table of labels, or an MTurk, Appen, Toloka or Label Studio export."
+LabelFile = Annotated[str, Argument(metavar="LABELS", help=LABEL_FILE_HELP)]
 Task = Annotated[str | None, Option("--task", metavar="COLUMN", help="The column that names the task.")]
 Worker = Annotated[
     str | None,

@@ -44,7 +44,10 @@ class WorkDraft:
         return yaml_text(
             [
                 (f"# Fitted to {quoted(file)}: {len(self.log):,} tasks on {len(self.log.dates):,} days.", ""),
-                ("# Values marked `measured` come from the data, and any marked `calibrated` were tuned to match it.", ""),
+                (
+                    "# Values marked `measured` come from the data, and any marked `calibrated` are tuned to it.",
+                    "",
+                ),
                 ("# Check those marked `assumed`.", ""),
                 ("format: 1", ""),
                 (f"name: {quoted(stem(file))}", ""),
@@ -104,7 +107,9 @@ class WorkDraft:
             for name, own in group.takes.items():
                 yield f"  {name_key(name)}:{'' if own else ' {}'}", ""
                 if own:
-                    yield from indented(indented(law_lines("service", own.law, f"measured: {own.cases:,} of its tasks")))
+                    yield from indented(
+                        indented(law_lines("service", own.law, f"measured: {own.cases:,} of its tasks"))
+                    )
         if away := self._away(group):
             yield from law_lines("other_work", *away)
 

@@ -78,4 +78,8 @@ def named_shifts(shifts: list[Shift]) -> dict[str, Shift]:
 
 
 def _part_of_day(hour: float) -> str:
-    return next(name for until, name in ((5, "night"), (11.5, "early"), (16, "day"), (22, "late"), (24, "night")) if hour < until)
+    return next(
+        name
+        for until, name in ((5, "night"), (11.5, "early"), (16, "day"), (22, "late"), (24, "night"))
+        if hour < until
+    )

@@ -20,7 +20,8 @@ def demand_answer(demand: Demand) -> Answer:
     has_hours = bool(weekly.by_hour or weekly.by_week)
     source = f"It was read from the columns {quoted(demand.columns, 4)} of {Path(demand.file).name}."
     return Answer(
-        headline=f"About {a_day} tasks arrive a day" + (f", and {peak} in the busiest hour, {busiest}." if has_hours else "."),
+        headline=f"About {a_day} tasks arrive a day"
+        + (f", and {peak} in the busiest hour, {busiest}." if has_hours else "."),
         tone="unclear",
         sentences=[f"{ONLY_DEMAND} A work log, given with --work, would measure those too.", source, *demand.warnings],
         key_figures=[KeyFigure("Tasks a day", a_day, "on average over the whole week")],

@@ -59,6 +59,8 @@ def erlang_a(rates: Floats, posts: Floats, handling: float, patience: float) -> 
             chances[period, -1] = 1
             continue
         busy = poisson.logpmf(np.arange(people), load)
-        logs = np.append(logsumexp(busy) - busy[-1], rate * held - people * times / handling + np.log(rate * np.diff(edges)))
+        logs = np.append(
+            logsumexp(busy) - busy[-1], rate * held - people * times / handling + np.log(rate * np.diff(edges))
+        )
         chances[period, :-1] = np.exp(logs - logsumexp(logs))
     return ErlangA(rates, np.concatenate(([0], times, [math.inf])), chances, patience)

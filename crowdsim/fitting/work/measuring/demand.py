@@ -36,7 +36,7 @@ def day_to_day(log: WorkLog) -> float:
     """
     dates = log.dates[1:-1]  # the first and the last may be cut short
     counts = np.bincount((log.arrived // DAY).astype(int) - log.dates[0])[dates - log.dates[0]]
-    weekday = hour_of_week(dates * float(DAY)) // 24
+    weekday = hour_of_week(dates.astype(float) * DAY) // 24
     weeks = np.bincount(weekday, minlength=7)[weekday]
     usual = np.bincount(weekday, counts, 7)[weekday] / weeks
     used = (weeks > 1) & (usual > 0)

@@ -61,7 +61,9 @@ def time_away(least: Floats, most: Floats) -> Measured:
         return Measured(Fixed(0), len(most))
     edges = np.append(0, np.geomspace(max(most[most > 0].min(), most.max() / 1e4), most.max() * 1.001, _BINS))
     values = np.append(0, (edges[:-1] + edges[1:]) / 2)  # the first bin is no time at all
-    spans, counts = np.unique(np.searchsorted(edges, least) * len(edges) + np.searchsorted(edges, most), return_counts=True)
+    spans, counts = np.unique(
+        np.searchsorted(edges, least) * len(edges) + np.searchsorted(edges, most), return_counts=True
+    )
     first, last = np.divmod(spans, len(edges))
     bins = np.arange(len(edges))
     may_lie_in = ((first[:, None] <= bins) & (bins <= last[:, None])).astype(float)

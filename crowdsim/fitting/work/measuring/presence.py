@@ -15,7 +15,7 @@ def mean_present(log: WorkLog, began: Floats, ended: Floats) -> Floats:
 
     A half hour that the log never covers is like the same half hour of its other days.
     """
-    midnights = log.dates * float(DAY)
+    midnights = log.dates.astype(float) * DAY
     edges = midnights[:, None] + SLOT * np.arange(SLOTS_A_DAY + 1)
     origin = midnights[0]
     present = np.diff(_time_since(began - origin, edges - origin) - _time_since(ended - origin, edges - origin)) / SLOT

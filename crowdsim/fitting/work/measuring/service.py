@@ -72,7 +72,9 @@ class Service:
     def with_demand(self, whole: Weekly) -> "Service":
         """Share out another demand among the classes, as the log's own was."""
         shares = [one.demand.per_hour / self.demand.per_hour for one in self.classes]
-        classes = [replace(one, demand=demand.part_of(whole, part)) for one, part in zip(self.classes, shares, strict=True)]
+        classes = [
+            replace(one, demand=demand.part_of(whole, part)) for one, part in zip(self.classes, shares, strict=True)
+        ]
         return replace(self, demand=whole, classes=classes)
 
     def with_demand_of(self, log: WorkLog) -> "Service":
@@ -136,8 +138,10 @@ def _groups(log: WorkLog, work: Work, sessions: Sessions, skills: Skills) -> Ite
         group = Group(
             name="team" if len(skills.done) == 1 else f"team_{number + 1}",
             people={log.workers[person]: int(tasks[person]) for person in named},
-            takes={log.classes[one]: _own_service(log, work, theirs, one) for one in np.flatnonzero(takes)},
-            away=durations.time_away(sessions.least[gaps], sessions.most[gaps]) if gaps.sum() >= _FEWEST_TIMED else None,
+            takes={log.classes[one]: _own_service(log, work, theirs, one) for one in np.flatnonzero(takes).tolist()},
+            away=durations.time_away(sessions.least[gaps], sessions.most[gaps])
+            if gaps.sum() >= _FEWEST_TIMED
+            else None,
             present=np.zeros(0),
             shifts=[],
             never_leaves=False,

@@ -51,7 +51,9 @@ def find_sessions(log: WorkLog, work: Work, takes: Flags) -> Sessions:
     continues = (gap <= longest[hour]) & (away <= _longest_pause(away[is_short], away[is_short]))
 
     # People are there before their first task and after their last, for about as long as they idle between tasks.
-    idle = np.bincount(hour[continues], perhaps_idle[continues], 24) / np.maximum(np.bincount(hour[continues], None, 24), 1)
+    idle = np.bincount(hour[continues], perhaps_idle[continues], 24) / np.maximum(
+        np.bincount(hour[continues], None, 24), 1
+    )
     first, last = ~continues, np.roll(~continues, -1)
     before = np.minimum(idle[(started[first] % DAY // HOUR).astype(int)], np.minimum(perhaps_idle, gap / 2)[first])
     after = np.minimum(next_wait - ended, np.roll(gap, -1) / 2)[last]

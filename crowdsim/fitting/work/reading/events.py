@@ -38,7 +38,9 @@ def times_by_case(table: Table, roles: Roles, dates: DateOrder | None, guesses: 
     return Times(_end_of_the_one_before(roles["task"], started, ended), started, ended)
 
 
-def times_of_events(table: Table, roles: Roles, lifecycle: Column, dates: DateOrder | None, guesses: list[str]) -> Times:
+def times_of_events(
+    table: Table, roles: Roles, lifecycle: Column, dates: DateOrder | None, guesses: list[str]
+) -> Times:
     """Give each start the next completion of its activity in its case. Other rows get no times."""
     stamps = [column for column in called(table.columns, names.ANY_MOMENT) if holds_timestamps(column)]
     stamp = roles.get("arrived") or roles.get("ended") or roles.get("started") or next(iter(stamps), None)

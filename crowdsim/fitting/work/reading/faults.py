@@ -30,7 +30,7 @@ class Tally:
 def repeats(roles: Roles, times: Times) -> Flags:
     """Which rows say again what an earlier one does. Without a task's name or a worker, two tasks may look alike."""
     names = [roles[role].codes for role in ("task", "worker", "class") if role in roles]
-    keys = [*names, *(np.nan_to_num(each) for each in (times.arrived, times.started, times.ended))]
+    keys: list[np.ndarray] = [*names, *(np.nan_to_num(each) for each in (times.arrived, times.started, times.ended))]
     order = np.lexsort(keys)
     repeated = np.zeros(len(order), bool)
     repeated[order[1:]] = np.all([np.diff(key[order]) == 0 for key in keys], axis=0)
@@ -43,7 +43,9 @@ def possible_times(times: Times, outcomes: Outcomes, left_out: Flags) -> tuple[T
     """Blank the times that cannot be true, and count their rows. Such a task did arrive, so it stays as demand."""
     arrived, abandoned = times.arrived, outcomes.abandoned
     started = np.where(abandoned, np.nan, times.started)
-    ended = np.where(abandoned, np.fmin(times.ended, np.where(times.started > arrived, times.started, np.nan)), times.ended)
+    ended = np.where(
+        abandoned, np.fmin(times.ended, np.where(times.started > arrived, times.started, np.nan)), times.ended
+    )
     tally = Tally(left_out, {})
 
     tally.add("start before they arrive", started < arrived)

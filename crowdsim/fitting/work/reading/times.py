@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from crowdsim.fitting.work.log import Floats
 from crowdsim.fitting.work.reading.columns import Roles, not_found
 from crowdsim.fitting.work.reading.hints import option

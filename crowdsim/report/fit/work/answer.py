@@ -78,7 +78,11 @@ def _set_aside(fitted: FittedWork) -> list[str]:
     left_out, untimed = (sum(rows.values()) for rows in (fitted.reading.left_out, fitted.reading.untimed))
     said = [f"{left_out:,} left out"] if left_out else []
     said += [f"{untimed:,} with missing or impossible times"] if untimed else []
-    return [f"Among the {fitted.reading.rows:,} rows, the reading found {listed(said)}. The reasons are below."] if said else []
+    return (
+        [f"Among the {fitted.reading.rows:,} rows, the reading found {listed(said)}. The reasons are below."]
+        if said
+        else []
+    )
 
 
 def _headline(fitted: FittedWork) -> str:
@@ -102,7 +106,9 @@ def _on_the_backtest(fitted: FittedWork, tested: WaitsBacktest) -> list[str]:
     rivals = [name for name, figures in zip(tables.RIVALS, tested.rivals, strict=True) if overall.is_close(figures)]
     named = listed(name if name.startswith("Erlang") else f'"{name.lower()}"' for name in rivals)
     if tested.verdict == "met" and rivals:
-        said.append(f"So is every figure of {named}: this shows that the fit is sound, not that it beats a simpler forecast.")
+        said.append(
+            f"So is every figure of {named}: this shows that the fit is sound, not that it beats a simpler forecast."
+        )
     elif rivals:
         said.append(f"A simpler forecast does better: {named} came close on every figure.")
     else:

@@ -78,10 +78,11 @@ def _about_parts(fitted: FittedWork) -> Iterator[str]:
     """An average that holds can hide hours and classes that do not."""
     if fitted.comparison.overall.verdict == "missed":
         return
+    factor = stated(CLOSE_ENOUGH_IN_A_PART)
     if parts := missed_parts(fitted, hopeful=True):
-        yield f"The scenario is too hopeful, by over {stated(CLOSE_ENOUGH_IN_A_PART)} times, for {parts}. Leave room there."
+        yield f"The scenario is too hopeful, by over {factor} times, for {parts}. Leave room there."
     if parts := missed_parts(fitted, hopeful=False):
-        yield f"The scenario is too gloomy, by over {stated(CLOSE_ENOUGH_IN_A_PART)} times, for {parts}."
+        yield f"The scenario is too gloomy, by over {factor} times, for {parts}."
 
 
 def missed_parts(fitted: FittedWork, *, hopeful: bool) -> str:

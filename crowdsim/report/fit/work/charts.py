@@ -32,7 +32,9 @@ def _by_hour(fitted: FittedWork, measure: str) -> Chart:
         dots(ax, middles, curve({hour: part.real for hour, part in parts.items()}), INK, 30, label="Real")
         ours = curve({hour: part.forecast for hour, part in parts.items()})
         ax.plot(middles, ours, color=SERIES[0], linewidth=2.2, label="This scenario")
-        for place, (label, colour, dashes) in enumerate(zip(tables.RIVALS, (SERIES[2], GREY), ("--", ":"), strict=True)):
+        for place, (label, colour, dashes) in enumerate(
+            zip(tables.RIVALS, (SERIES[2], GREY), ("--", ":"), strict=True)
+        ):
             values = curve({hour: both[place] for hour, both in rivals.items()})
             if not np.isnan(values).all():
                 ax.plot(middles, values, color=colour, linestyle=dashes, linewidth=1.3, label=label)

@@ -115,7 +115,9 @@ def shifts(fitted: FittedWork) -> Grid:
         for name, *rest in _shift_rows(group)
     ]
     note = "A post is someone at work on these tasks. Long breaks, other duties, absence and leave come on top."
-    return Grid("Shifts that give the people who were present", list(map(Cell, ("Shift", "Days", "Hours", "Posts"))), rows, note)
+    return Grid(
+        "Shifts that give the people who were present", list(map(Cell, ("Shift", "Days", "Hours", "Posts"))), rows, note
+    )
 
 
 def _shift_rows(group: Group) -> list[tuple[str, str, str, str]]:
