@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from crowdsim.analysis.patrols import is_check
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import Records
 from crowdsim.scenario.model import Scenario
@@ -19,9 +20,12 @@ def backlog_values(records: Records, tasks: slice | np.ndarray, lag: float | Non
     backlog = int(np.count_nonzero(closed > end))
     if lag is None:
         return {"backlog": backlog}
+    if scenario.map:  # a site has one open check at most, so checks never pile up
+        can_pile_up = ~is_check(records)[tasks]
+        arrived, closed = arrived[can_pile_up], closed[can_pile_up]
     earlier = end - milliseconds(lag)
     before = int(np.searchsorted(arrived, earlier))
-    growth = backlog - int(np.count_nonzero(closed[:before] > earlier))
+    growth = int(np.count_nonzero(closed > end) - np.count_nonzero(closed[:before] > earlier))
     return {"backlog": backlog, "backlog_growth": growth, "arrivals_between": len(arrived) - before}
 
 

@@ -53,8 +53,9 @@ def cohorts_of(scenario: Scenario) -> list[Cohort]:
         for name in scenario.tasks.classes or ():
             inherited = replace(general, task_class=name)
             targets.setdefault(inherited.name, inherited)
-    truths = (False, True) if scenario.has_accuracy else (False,)
-    return [Cohort(target, positive) for positive in truths for target in targets.values()]
+    judged = {name for one in scenario.task_classes if not one.is_plain for name in (one.name, None)}
+    positives = [Cohort(target, True) for target in targets.values() if target.task_class in judged]
+    return [Cohort(target, False) for target in targets.values()] + positives
 
 
 def weakest_block(scenario: Scenario, sample: Sample) -> tuple[Block, Estimate] | None:

@@ -17,6 +17,7 @@ def bipartite_graph(records: Records) -> nx.Graph:
 
     An edge's `order` is its row in the assignments, `position` its place among its task's labels and `depth` its place
     in its predictor's visit. Those two count from 1. The graph's `assignments` is the number in the whole run.
+    On a map, a task has its `site`, and an edge's `travel` comes before its `start`.
     """
     assignments = records.assignments[:MOST_EDGES]
     total, tasks, people = len(records.assignments), len(records.tasks), len(records.people)
@@ -29,7 +30,7 @@ def bipartite_graph(records: Records) -> nx.Graph:
     frame = pd.DataFrame({name: assignments[name] for name in ("task", "visit")})
     edges = _rows(
         order=np.arange(len(assignments)),
-        start=assignments["start"] / 1000,
+        start=(assignments["start"] + assignments["travel"]) / 1000,
         end=assignments["end"] / 1000,
         label=assignments["label"],
         step=assignments["step"],
@@ -37,6 +38,7 @@ def bipartite_graph(records: Records) -> nx.Graph:
         used=assignments["used"].astype(int),
         position=frame.groupby("task").cumcount().to_numpy() + 1,
         depth=frame.groupby("visit").cumcount().to_numpy() + 1,
+        **({"travel": assignments["travel"] / 1000} if records.scenario.map else {}),
     )
     ends = zip(assignments["task"].tolist(), assignments["predictor"].tolist(), edges, strict=True)
     graph.add_edges_from((f"t{task}", f"p{predictor}", edge) for task, predictor, edge in ends)
@@ -45,7 +47,7 @@ def bipartite_graph(records: Records) -> nx.Graph:
 
 def _add_tasks(graph: nx.Graph, records: Records, count: int) -> None:
     tasks, outcomes = records.tasks[:count], records.outcomes[:count]
-    names = [load.name for load in records.scenario.task_classes]
+    names, places = [load.name for load in records.scenario.task_classes], records.scenario.map
     classes = [{} if name is None else {"class": printable(name)} for name in names]
     nodes = _rows(
         bipartite=np.full(count, TASKS),
@@ -54,6 +56,7 @@ def _add_tasks(graph: nx.Graph, records: Records, count: int) -> None:
         reason=np.array(REASONS, object)[outcomes["reason"]],
         truth=tasks["truth"],
         decision=outcomes["decision"],
+        **({"site": np.array(list(map(printable, places.sites)), object)[tasks["site"]]} if places else {}),
     )
     class_numbers = tasks["task_class"].tolist()
     graph.add_nodes_from((f"t{number}", node | classes[class_numbers[number]]) for number, node in enumerate(nodes))

@@ -20,8 +20,9 @@ class Work:
 
     scenario: Scenario
     tasks: np.ndarray  # of each class, without those that the run ended too soon to begin
+    skipped: np.ndarray  # those of them that were checks left out
     labels: np.ndarray
-    seconds: np.ndarray  # of working time, which the labels and the other work after them took
+    seconds: np.ndarray  # of working time, which the labels, the way to them and the other work after them took
 
 
 def work_done(records: Records, team: np.ndarray) -> Work:
@@ -35,6 +36,7 @@ def work_done(records: Records, team: np.ndarray) -> Work:
     return Work(
         scenario,
         tasks=np.bincount(task_class[seen], minlength=stages[-1].class_number + 1),
+        skipped=np.bincount(task_class[outcomes["reason"] == rules.SKIPPED], minlength=stages[-1].class_number + 1),
         labels=np.bincount(cell, minlength=size).reshape(len(names), -1),
         seconds=np.bincount(cell, _working_time(records, team), size).reshape(len(names), -1) / 1000,
     )
@@ -55,13 +57,17 @@ def _working_time(records: Records, team: np.ndarray) -> np.ndarray:
     return np.minimum(taken, stop - into_shift)
 
 
-def measured_workload(runs: Sequence[Work]) -> Workload | None:
-    """Pool the runs. Return None if the scenario has a key that the load does not understand."""
+def measured_workload(runs: Sequence[Work], as_asked: bool = False) -> Workload | None:
+    """Pool the runs. Return None if the scenario has a key that the load does not understand.
+
+    With `as_asked`, a skipped check counts for as much work as one that was done.
+    """
     scenario = runs[0].scenario
     if declined_keys(scenario, Reader.LOAD):
         return None
     stages = scenario.stages
-    tasks = np.sum([run.tasks for run in runs], axis=0)[[stage.class_number for stage in stages]]
+    by_class = np.sum([run.tasks - run.skipped if as_asked else run.tasks for run in runs], axis=0)
+    tasks = by_class[[stage.class_number for stage in stages]]
     labels = np.sum([run.labels for run in runs], axis=0) / np.maximum(tasks, 1)
     seconds = np.sum([run.seconds for run in runs], axis=0) / np.maximum(tasks, 1)
     if not tasks.all():

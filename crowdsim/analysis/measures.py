@@ -10,6 +10,7 @@ from crowdsim.analysis.decisions import claimed_errors, count_decisions
 from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.patrols import PATROL_MEASURES, patrol_counts, patrol_values
 from crowdsim.analysis.pay import Payroll, payroll, team_of
+from crowdsim.analysis.sites import SiteSums, site_sums
 from crowdsim.analysis.timeliness import TIME_TARGETS, Timeliness, below_quota, needs_no_person, timeliness
 from crowdsim.analysis.waits import backlog_cleared, time_values
 from crowdsim.analysis.week_profile import WeekProfile, week_profile
@@ -39,7 +40,7 @@ GROUP_MEASURES = ("reached", "labels", "paid_hours", "utilisation", "cost")
 class Measures:
     """Beside the reported measures, `values` holds what warnings, reports and plans need:
 
-    `tasks` (those measured), `labels`, `paid_hours`; the shares `by_deadline`, `exhausted` and `below_quota`;
+    `tasks` (those measured), `labels`, `paid_hours`; the shares `by_deadline`, `skipped`, `exhausted`, `below_quota`;
     with prices, `error_harm` and `late_harm`; and `backlog_growth` with `arrivals_between`, where the run is
     long enough to tell whether work piles up.
     """
@@ -52,6 +53,7 @@ class Measures:
     by_hour: dict[str, np.ndarray] = field(default_factory=dict)
     work: Work | None = None  # of the whole service, unless it is a batch
     week: WeekProfile | None = None  # likewise, and only if it was asked for
+    sites: SiteSums | None = None  # on a map, and only with the week
 
     def count(self, measure: str, hits: np.ndarray, total: int | None = None) -> None:
         self.counts[measure] = int(np.count_nonzero(hits)), len(hits) if total is None else int(total)
@@ -94,6 +96,8 @@ def measure(records: Records, with_week: bool = False) -> Measures:
     _add_work(measures, records, first, lag)
     if with_week and not scenario.is_batch:
         measures.week = week_profile(records, first)
+    if with_week and scenario.map:
+        measures.sites = site_sums(records, first)
     measures.values["total_cost"] = math.nan
     if scenario.prices:
         _add_harm(measures, scenario.prices, timely)
@@ -104,7 +108,8 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
     tasks, outcomes = records.tasks[measured], records.outcomes[measured]
     reason, labels = outcomes["reason"], int(outcomes["started"].sum())
     measures = Measures({"tasks": len(tasks), "labels": labels})
-    measures.values.update(labels_per_task=_ratio(labels, len(tasks)), collision_rate=_ratio(collisions, labels))
+    taken_up = int(np.count_nonzero(reason != rules.SKIPPED))  # a skipped check must not pass for a saving
+    measures.values.update(labels_per_task=_ratio(labels, taken_up), collision_rate=_ratio(collisions, labels))
     _add_decisions(measures, records.scenario, tasks, outcomes)
     abandoned, unseen = reason == rules.ABANDONED, outcomes["labels"] == 0
     unneeded = needs_no_person(outcomes)
@@ -112,6 +117,7 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
     measures.count("abandoned", abandoned)
     measures.count("machine_only", unneeded if records.scenario.machine else unneeded[:0])
     measures.count("by_deadline", reason == rules.DEADLINE)
+    measures.count("skipped", reason == rules.SKIPPED)
     measures.count("exhausted", reason == rules.EXHAUSTED)
     measures.count("below_quota", below_quota(records, measured))
     measures.count("cut_short", (reason == rules.DEADLINE) | (reason == rules.EXHAUSTED))

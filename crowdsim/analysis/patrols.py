@@ -55,9 +55,8 @@ def judged_by_time(records: Records, found: Searches) -> BySite:
     scenario = records.scenario
     assert scenario.map
     intervals = np.zeros(len(scenario.map.sites))
-    for demand in scenario.tasks.demands:
-        for site, every in scenario.map.checks(demand.every or 0) if demand.checks_sites else ():
-            intervals[site] = every
+    for site, every in scenario.check_intervals.items():
+        intervals[site] = every
     wanted = np.maximum(ROUNDS_TO_JUDGE * intervals, scenario.targets.found.within if scenario.targets.found else 0)
     margins = 1000 * np.minimum(wanted, ((scenario.duration or 0) - scenario.warmup) / 2)
     kept = found.time_left >= margins[found.sites]

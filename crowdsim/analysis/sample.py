@@ -13,14 +13,10 @@ from crowdsim.analysis.load import measured_workload
 from crowdsim.analysis.measures import MEASURES, Measures
 from crowdsim.estimate.workload import ClassLoad, Workload
 
-SHARES = (
-    "claimed_error",
-    "collision_rate",
-    "utilisation",
-    "travel_share",
-)  # beside the shares of tasks, which are counted
+SHARES = ("claimed_error", "collision_rate", "utilisation", "travel_share")  # beside those that are counted
 OVERLOAD = 0.02  # the growth of a backlog, as a share of the tasks that arrived meanwhile
 FULL_LOAD = 0.995  # which is shown as 100%
+BUSY = 0.85  # the load from which people have little time to spare
 SHEDDING = 0.01  # with more of its tasks dropped than this, a class's queue has a limit of its own
 
 
@@ -97,10 +93,22 @@ class Sample:
         work = [run.work for run in self.runs if run.work]
         return measured_workload(work) if work else None
 
-    @property
+    @cached_property
     def loads(self) -> list[ClassLoad]:
-        """Each class's work against its people's capacity."""
-        return self.workload.loads if self.workload else []
+        """Each class's work against its people's capacity.
+
+        Skipped checks count as work only if their people are busy. Otherwise they fell due when nobody was on duty.
+        """
+        done = self.workload.loads if self.workload else []
+        short = [one.task_class for one in done if one.ratio >= BUSY and self.of_class(one.task_class).is_skipping]
+        asked = measured_workload([run.work for run in self.runs if run.work], as_asked=True) if short else None
+        as_asked = {one.task_class: one for one in asked.loads if one.task_class in short} if asked else {}
+        return [as_asked.get(one.task_class, one) for one in done]
+
+    @property
+    def is_skipping(self) -> bool:
+        """Whether any check was left out, because its site's last was still open."""
+        return self.mean("skipped") > 0
 
     @property
     def load(self) -> float:

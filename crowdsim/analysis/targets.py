@@ -10,7 +10,7 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.hours import Part
 from crowdsim.analysis.measures import MEASURES
-from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.sample import SHEDDING, Sample
 from crowdsim.analysis.timeliness import TIME_TARGETS
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.model import Scenario, TimeTarget
@@ -202,10 +202,19 @@ def recommend(scenario: Scenario, samples: Mapping[str, Sample]) -> Recommendati
         return None
     if len(rivals) == 1:
         return Recommendation(rivals[0], None, ())
-    for criterion in PRICED_CRITERIA if scenario.prices else CRITERIA:
+    for criterion in _criteria(scenario, [samples[name] for name in rivals]):
         best = samples[min(rivals, key=lambda name: samples[name].mean(criterion))]
         gaps = {name: samples[name].difference(best, criterion) for name in rivals}
         rivals = [name for name, gap in gaps.items() if not (gap and gap.excludes_zero)]
         if len(rivals) == 1:
             return Recommendation(rivals[0], criterion, ())
     return Recommendation(rivals[0], None, tuple(rivals[1:]))
+
+
+def _criteria(scenario: Scenario, samples: list[Sample]) -> list[str]:
+    """No policy wins on cost by skipping checks, and trouble that is found sooner counts before fewer errors."""
+    criteria = list(PRICED_CRITERIA if scenario.prices else CRITERIA)
+    if scenario.trouble:
+        criteria.insert(criteria.index("error"), "time_to_find_mean")
+    is_skipping = any(sample.mean("rounds_skipped") > SHEDDING for sample in samples)
+    return ["rounds_skipped", *criteria] if is_skipping else criteria

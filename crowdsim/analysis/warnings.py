@@ -43,14 +43,20 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
     def share(measure: str) -> str:
         return f"{_rounded(100 * sample.mean(measure))}% of {nouns.tasks}"
 
+    skipped = f"{_rounded(100 * sample.mean('rounds_skipped'))}% of checks"
     if sample.overloaded:
         whose = "no target on time is met"
         if len(sample.overloaded_classes) < len(scenario.task_classes):
             whose = f"no target on time is met for {listed(map(str, sample.overloaded_classes))}"
         remedy = f"Add people, or ask for fewer {nouns.labels}." if scenario.has_accuracy else "Add people."
+        effect = f"waits depend on how long the run lasts, and {whose}. {remedy}"
+        if only_checks_suffer(scenario, sample):
+            effect = f"{skipped} are skipped. Add people, or lengthen `every`."
+        yield f"the service is overloaded: {overload_cause(scenario, sample)}, so {effect}"
+    if sample.mean("rounds_skipped") > NOTICEABLE and not only_checks_suffer(scenario, sample):
         yield (
-            f"the service is overloaded: {overload_cause(scenario, sample)}, so waits depend on how long the run "
-            f"lasts, and {whose}. {remedy}"
+            f"{skipped} are skipped, because the site's last was still open when they fell due. "
+            "Lengthen `every`, or add people in the hours when rounds fall behind."
         )
     if sample.mean("by_deadline") > MANY_BY_DEADLINE:
         yield (
@@ -67,6 +73,12 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
     if sample.mean("never_labelled") > NOTICEABLE:
         yield f"{share('never_labelled')} get no {nouns.label}{_decided_unseen(scenario)}."
     yield from _starved_classes(scenario, sample)
+
+
+def only_checks_suffer(scenario: Scenario, sample: Sample) -> bool:
+    """Tell whether the service is overloaded, but in such a way that checks are skipped and nothing piles up."""
+    checks = {one.name for one in scenario.task_classes if one.checks_sites}
+    return sample.overloaded and checks >= set(sample.overloaded_classes)
 
 
 def _decided_unseen(scenario: Scenario) -> str:

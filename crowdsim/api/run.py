@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.api.by_hour import by_hour_table
+from crowdsim.api.by_site import sites_table
 from crowdsim.api.files import File, safe_name
 from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.graphml import graphml_text
@@ -54,6 +55,11 @@ class RunResult(Result):
         """A row for each policy and hour of the week, with all replications pooled. A batch has none."""
         return by_hour_table(self._study.weeks)
 
+    @cached_property
+    def sites(self) -> "pd.DataFrame":
+        """A row for each policy and site, with all replications pooled. It is empty without a map."""
+        return sites_table(self._study.scenario, self._study.sites)
+
     @property
     def recommended(self) -> str | None:
         """The cheapest policy that keeps up and meets every target, if any does."""
@@ -81,6 +87,8 @@ class RunResult(Result):
         yield "replications.csv", csv_text(self.replications)
         if self._study.weeks:
             yield "by_hour.csv", csv_text(self.by_hour)
+        if self._study.sites:
+            yield "sites.csv", csv_text(self.sites)
         for policy, records in self._study.first_runs.items():
             folder, run = safe_name(policy), Simulation(records)
             yield f"{folder}/assignments.csv", csv_text(run.assignments)

@@ -56,9 +56,10 @@ def _on_classes(scenario: Scenario) -> Iterator[str]:
     by_class = groupby(scenario.stages, lambda stage: stage.class_number)
     settings = [_Setting(scenario, list(stages), policies) for _, stages in by_class]
     checks = [_on_later_labels, _on_signing_early, _on_headcount, _on_steps, _on_late_help]
-    checks += [_on_beliefs, _on_unheard_labels] if scenario.has_accuracy else []
-    for check in checks:
-        yield from list(dict.fromkeys(one for setting in settings for one in check(setting)))[:_MOST_OF_A_KIND]
+    judged = [setting for setting in settings if not setting.task_class.is_plain]
+    for check in (*checks, _on_beliefs, _on_unheard_labels):
+        found = (one for setting in (settings if check in checks else judged) for one in check(setting))
+        yield from list(dict.fromkeys(found))[:_MOST_OF_A_KIND]
 
 
 def _on_later_labels(setting: _Setting) -> Iterator[str]:

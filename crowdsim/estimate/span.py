@@ -26,8 +26,14 @@ def _bias(scenario: Scenario, demand: Demand) -> float:
         return _measured(scenario, demand.arrivals) / periods(scenario) / (168 * demand.arrivals.hourly) - 1
     if not demand.every:
         return 0.0
-    before, in_all = (math.ceil(milliseconds(end) / milliseconds(demand.every)) for end in (scenario.warmup, duration))
-    return (in_all - before) * demand.every / (duration - scenario.warmup) - 1
+    intervals = [demand.every]
+    if demand.checks_sites and scenario.map:
+        intervals = [one.every for one in scenario.map.checks(demand.every)]
+    before, in_all = (
+        sum(math.ceil(milliseconds(end) / milliseconds(every)) for every in intervals)
+        for end in (scenario.warmup, duration)
+    )
+    return (in_all - before) / math.fsum((duration - scenario.warmup) / every for every in intervals) - 1
 
 
 def presence_bias(scenario: Scenario, name: str) -> float:

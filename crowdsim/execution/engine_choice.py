@@ -21,6 +21,7 @@ from crowdsim.world.streams import Stream
 from crowdsim.world.tasks import expected_tasks
 
 PER_LABEL = {"simpy": 30e-6, "compiled": 0.5e-6}
+PER_TASK_SCANNED = {"simpy": 2.5e-6, "compiled": 0.015e-6}  # on a map, each label looks at the whole line
 PER_RUN = 1e-3
 UNKNOWN_LABELS = 10_000.0  # in a run whose size has no estimate
 FEW_LABELS = 3  # on a task: not worth a closer estimate
@@ -36,10 +37,17 @@ def seconds_a_replication(scenario: Scenario, policies: Sequence[str | Policy]) 
     else:
         visits = expected_visits(scenario)
         work = [(policy, likely_labels(scenario, policy_name(policy)) + visits / 2) for policy in policies]
-    return {
-        engine: sum(PER_RUN + labels * PER_LABEL[_for(policy, engine)] for policy, labels in work)
-        for engine in PER_LABEL
-    }
+    line = _likely_line(scenario)
+    pace = {engine: PER_LABEL[engine] + line * PER_TASK_SCANNED[engine] for engine in PER_LABEL}
+    return {engine: sum(PER_RUN + labels * pace[_for(policy, engine)] for policy, labels in work) for engine in pace}
+
+
+def _likely_line(scenario: Scenario) -> float:
+    """Count the tasks that a person on a map chooses among. Of those that come together, half are left on average."""
+    if scenario.map is None:
+        return 0.0
+    together = sum(demand.count or 0 for demand in scenario.tasks.demands)
+    return (together + len(scenario.check_intervals) + scenario.opening_backlog) / 2
 
 
 def likely_labels(scenario: Scenario, policy: str) -> float:

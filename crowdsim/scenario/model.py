@@ -29,6 +29,7 @@ from crowdsim.scenario.keys.steps import Step
 from crowdsim.scenario.keys.targets import Prices, Targets, TimeTarget
 from crowdsim.scenario.keys.tasks import ClassKeys, Demand, Tasks
 from crowdsim.scenario.limits import CAVEATS
+from crowdsim.scenario.nouns import NOUNS, PATROL_ON_A_MAP, Nouns
 from crowdsim.scenario.writing import as_yaml
 
 __all__ = [
@@ -175,6 +176,17 @@ class Scenario(Section):
     def task_classes(self) -> list[TaskClass]:
         """In file order."""
         return resolve_classes(self)
+
+    @property
+    def check_intervals(self) -> dict[int, float]:
+        """The time between the checks of each site that has any, by its place in the map. The shortest counts."""
+        rounds = [demand.every or 0 for demand in self.tasks.demands if demand.checks_sites]
+        return dict(self.map.checks(min(rounds))) if self.map and rounds else {}
+
+    @property
+    def nouns(self) -> Nouns:
+        """The words of its domain. On a map a site is a place, so a patrol's tasks need another name."""
+        return PATROL_ON_A_MAP if self.map and self.domain == "patrol" else NOUNS[self.domain]
 
     @property
     def stages(self) -> list[Stage]:

@@ -30,3 +30,4 @@ NOUNS = {
     "patrol": Nouns("site", "sites", "a site", "patrol", "patrols", "a patrol", "check", "checks", "a check"),
     "crowd": Nouns("item", "items", "an item", "worker", "workers", "a worker", "label", "labels", "a label"),
 }
+PATROL_ON_A_MAP = Nouns("task", "tasks", "a task", "patrol", "patrols", "a patrol", "visit", "visits", "a visit")

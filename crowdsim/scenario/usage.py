@@ -33,6 +33,7 @@ class Reader(Flag):
 
 ALL = ~Reader(0)
 BEYOND_THEORY = ALL & ~Reader.THEORY
+WITH_TRAVEL = BEYOND_THEORY & ~(Reader.CAPACITY | Reader.VOTES | Reader.DEMAND)  # only runs tell how far people go
 
 
 class Keys(NamedTuple):
@@ -78,14 +79,14 @@ KEYS = [
     Keys("Dispatch", "steps", BEYOND_THEORY),
     Keys("Step", "by labels when final service", ALL),
     Keys("Conditions", "disagree any_positive all_negative unsure score_above score_below sample", ALL),
-    Keys("Scenario", "map trouble", Reader.TWIN | Reader.SIZE),
-    Keys("Map", "sites", Reader.TWIN | Reader.SIZE),
+    Keys("Scenario", "map trouble", WITH_TRAVEL),
+    Keys("Map", "sites", WITH_TRAVEL),
     Keys("Map", "streets", ALL, reach_an_engine=False),
-    Keys("Site", "x y weight every", Reader.TWIN | Reader.SIZE),
+    Keys("Site", "x y weight every", WITH_TRAVEL),
     Keys("Site", "lon lat", ALL, reach_an_engine=False),  # an engine gets only the distances
     Keys("Streets", "two_way one_way", ALL, reach_an_engine=False),
-    Keys("Trouble", "per_day lasts", Reader.TWIN | Reader.SIZE),
-    Keys("Group", "base speed", Reader.TWIN | Reader.SIZE),
+    Keys("Trouble", "per_day lasts", WITH_TRAVEL),
+    Keys("Group", "base speed", WITH_TRAVEL),
     Keys("Targets", "found", ALL, reach_an_engine=False),
     Keys("Gold", "trials prior pass_mark", ALL),
     Keys("Shift", "start end staff days breaks", ALL),

@@ -96,7 +96,7 @@ def falls_short(judgements: Mapping[str, Judgement]) -> bool:
 
 
 def _on_time(judgements: Mapping[str, Judgement]) -> dict[str, Judgement]:
-    return {name: one for name, one in judgements.items() if one.target.measure in ON_TIME}
+    return {name: one for name, one in judgements.items() if one.target.measure in (*ON_TIME, "found")}
 
 
 def _shortfall(scenario: Scenario, sample: Sample, worst: Target) -> tuple[float, ...]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.patrols import PATROL_MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, Verdict, judge, overall
 from crowdsim.scenario.model import Scenario
 
 SPENDING = ("cost", "paid_hours", "labels")  # each for a week, or for a batch
 _AMOUNTS = (*SPENDING, "total_cost")
-_AS_MEASURED = ("error", "missed", "turnaround_p90", "labels_per_task", "utilisation")
+_AS_MEASURED = ("error", "missed", "turnaround_p90", "labels_per_task", "utilisation", *PATROL_MEASURES)
 
 
 @dataclass(frozen=True)

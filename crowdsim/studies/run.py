@@ -24,6 +24,7 @@ from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.usage import Reader, no_estimate
 from crowdsim.studies.by_hour import Week, week_of
+from crowdsim.studies.by_site import SiteFigures, neglected_sites, site_figures
 from crowdsim.studies.one_more_post import Shortage, falls_short, find_shortage
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class RunStudy:
     explained: "Explained | None" = None
     futures: "dict[str, Holding]" = field(default_factory=dict)  # with `unsure`
     weeks: dict[str, Week] = field(default_factory=dict)  # unless it is a batch
+    sites: dict[str, list[SiteFigures]] = field(default_factory=dict)  # on a map
     shortage: Shortage | None = None  # under the featured policy, if it is short of time
 
     @cached_property
@@ -84,13 +86,16 @@ class RunStudy:
         }
 
     @property
-    def undone(self) -> Literal["overloaded", "unfinished", "never_labelled"] | None:
+    def undone(self) -> Literal["overloaded", "unfinished", "never_labelled", "rounds_skipped"] | None:
         """How the featured policy fails to get through its work, which targets on quality alone do not show."""
         sample = self.samples[self.featured]
         if sample.overloaded:
             return "overloaded"
         if sample.mean("unfinished") > 0:
             return "unfinished"
+        skips_a_site = any(site.neglected == "rounds_skipped" for site in self.sites.get(self.featured, ()))
+        if skips_a_site or sample.mean("rounds_skipped") > NOTICEABLE:
+            return "rounds_skipped"
         return "never_labelled" if sample.mean("never_labelled") > NOTICEABLE else None
 
     @property
@@ -131,12 +136,14 @@ class RunStudy:
     def summary(self) -> dict[str, Any]:
         """Return the command's own keys of summary.json."""
         differences = {f"{later}-{earlier}": found for (later, earlier), found in self.differences.items()}
+        neglected = {policy: [site.name for site in neglected_sites(own)] for policy, own in self.sites.items()}
         return {
             "scenario": self.scenario.resolved(),
             **results_by_policy(self),
             "differences": differences,
             "recommended": self.recommendation and self.recommendation.policy,
             **({"one_more_post": self.shortage.summary()} if self.shortage else {}),
+            **({"neglected": neglected} if self.sites else {}),
             **({"explained": self.explained} if self.explained else {}),
             **({"futures": {policy: one.summary() for policy, one in self.futures.items()}} if self.futures else {}),
         }
@@ -156,7 +163,8 @@ def run_study(
     study = _with_enough_runs(judge_samples(scenario, delivery.samples), order, compute)
     scenario, samples = study.scenario, study.samples
     weeks = {} if scenario.is_batch else {policy: week_of(scenario, sample) for policy, sample in samples.items()}
-    study = replace(study, first_runs=delivery.first_runs, weeks=weeks)
+    sites = {policy: site_figures(scenario, sample) for policy, sample in samples.items()} if scenario.map else {}
+    study = replace(study, first_runs=delivery.first_runs, weeks=weeks, sites=sites)
     if scenario.unsure:
         study = _with_futures(study, policies, compute)
     if _is_short_or_tight(study):

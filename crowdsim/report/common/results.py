@@ -110,6 +110,11 @@ def service_grid(scenario: Scenario, samples: Samples) -> Grid:
     return _by_policy("", samples, _rows(scenario, samples, wanted))
 
 
+def explained_grid(scenario: Scenario, samples: Samples, measures: Iterable[str]) -> Grid:
+    """Give a row to each of these measures that has something to show, with what it means."""
+    return _by_policy("", samples, _rows(scenario, samples, measures, explained=True))
+
+
 def measures_grid(scenario: Scenario, samples: Samples) -> Grid:
     return _by_policy("", samples, _rows(scenario, samples, MEASURES, explained=True), runs_note(scenario))
 

@@ -7,6 +7,7 @@ from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.wording import capital, counted, stated, stated_share
 from crowdsim.scenario.model import Scenario, Shift
 from crowdsim.studies.planning.rota import staffed_teams
+from crowdsim.studies.planning.rules import is_interval
 from crowdsim.studies.variations import as_typed
 
 _NAMES = {
@@ -31,6 +32,8 @@ _SHARES = {
 
 def setting_name(scenario: Scenario, key: str) -> str:
     """'physicians on night', 'opinions per case'. It may start with a user's own name, so it gets no capital."""
+    if is_interval(key) and scenario.check_intervals and _checks_sites(scenario, key):
+        return "time between checks"
     if key in _NAMES:
         return NOUNS[scenario.domain].fill(_NAMES[key])
     for name in sorted(scenario.tasks.classes or (), key=len, reverse=True):
@@ -62,6 +65,11 @@ def setting_value(key: str, value: Any) -> str:
 def settings_text(scenario: Scenario, settings: Mapping[str, Any]) -> str:
     """'physicians on night 3, confidence 95%', with = between each name and its value."""
     return ", ".join(f"{setting_name(scenario, key)} = {setting_value(key, value)}" for key, value in settings.items())
+
+
+def _checks_sites(scenario: Scenario, key: str) -> bool:
+    name = key.removeprefix("tasks.classes.").removesuffix(".every")
+    return (scenario.tasks.classes or {}).get(name, scenario.tasks).checks_sites
 
 
 def _spaced(key: str) -> str:

@@ -6,7 +6,7 @@ from crowdsim.report.common import results
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import NOUNS, policy_meaning
 from crowdsim.report.common.rendering import render
-from crowdsim.report.run import charts, futures, graph, shifts, week_charts, words
+from crowdsim.report.run import charts, futures, graph, places, shifts, week_charts, words
 from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.theory import theory_section
 from crowdsim.report.run.tornado import tornado
@@ -41,6 +41,7 @@ def _sections(study: RunStudy) -> Values:
         "runs_note": results.runs_note(study.scenario),
         "has_warmup": bool(study.scenario.warmup),
         "choice": _choice(study),
+        "places": places.section(study),
         "week": _week(study),
         "futures": _futures(study),
         "classes": _classes(study),

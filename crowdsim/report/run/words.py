@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, targets_of
-from crowdsim.analysis.warnings import on_growth, overload_cause
+from crowdsim.analysis.warnings import on_growth, only_checks_suffer, overload_cause
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.changes import change, told
 from crowdsim.report.common.description import period, stopping_rule, target_limit, target_name
@@ -13,7 +13,7 @@ from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, measure_unit, policy_title
 from crowdsim.report.common.results import judged, measured, row_name, telling
 from crowdsim.report.common.wording import counted, interval, listed, mean, money_in, rounded, share
-from crowdsim.report.run import futures, shifts
+from crowdsim.report.run import futures, places, shifts
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
@@ -21,7 +21,7 @@ _MOST_NAMED = 3  # targets in one sentence
 
 
 def _undone(study: RunStudy) -> str | None:
-    if study.undone is None or study.undone == "overloaded":  # the headline tells of an overload
+    if study.undone is None or study.undone == "overloaded" or study.undone == "rounds_skipped":  # told in the headline
         return None
     part = share(study.samples[study.featured].mean(study.undone))
     fate = "left unfinished" if study.undone == "unfinished" else "decided with nobody having seen them"
@@ -36,7 +36,7 @@ def headline(study: RunStudy) -> str:
     """Say which policy to use or how it stands, and whether other futures tell against that."""
     is_good = study.is_measured and study.verdicts[study.featured] in ("met", None) and not study.undone
     caveat = futures.caveat(study.futures[study.featured]) if study.futures and is_good else None
-    return " ".join(filter(None, (_at_stated_values(study), caveat)))
+    return " ".join(filter(None, (_at_stated_values(study), places.caveat(study), caveat)))
 
 
 def _at_stated_values(study: RunStudy) -> str:
@@ -60,6 +60,9 @@ def _overloaded(study: RunStudy) -> str:
     cause = overload_cause(scenario, sample) + (f" under {policy_title(study.featured)}" if study.rival else "")
     classes = sample.overloaded_classes
     whose = f" of class {listed(map(str, classes))}" if len(classes) < len(scenario.task_classes) else ""
+    if only_checks_suffer(scenario, sample):
+        skipped = share(sample.mean("rounds_skipped"))
+        return f"Under {under}, the service is overloaded, and {skipped} of checks are skipped: {cause}."
     return f"Under {under}, the service is overloaded, and {NOUNS[scenario.domain].tasks}{whose} pile up: {cause}."
 
 
@@ -80,6 +83,8 @@ def _choice(study: RunStudy) -> str:
     merit = {
         "total_cost": "costs least in pay and harm together",
         "cost": "costs least",
+        "rounds_skipped": "skips the fewest checks",
+        "time_to_find_mean": "finds trouble soonest" + (" among the cheapest" if paid else ""),
         "error": "is wrong least often" + (" among the cheapest" if paid else ""),
         "labels_per_task": f"needs the fewest {NOUNS[scenario.domain].labels} among the "
         + ("cheapest and " if paid else "")
@@ -139,7 +144,14 @@ def follow_up(study: RunStudy) -> list[str]:
     doubts = [*futures.sentences(study, study.featured)] if study.futures else []
     week = study.weeks.get(study.featured) if study.undone != "overloaded" else None
     hours = [*shifts.on_weakest_hours(study.scenario, week)] if week else []
-    paragraphs = (_on_the_policy(study), _on_shortfalls(study), hours, doubts, _on_what_next(study))
+    paragraphs = (
+        _on_the_policy(study),
+        places.sentences(study),
+        _on_shortfalls(study),
+        hours,
+        doubts,
+        _on_what_next(study),
+    )
     return [text for sentences in paragraphs if (text := " ".join(sentences))]
 
 

@@ -42,6 +42,7 @@ class Network:
     def __init__(self, points: tuple[Point, ...], in_degrees: bool, streets: Streets | None) -> None:
         self.in_degrees, self.origin = in_degrees, np.mean(points, axis=0)
         self.sites = self.flatten(np.array(points))
+        self.streets = streets
         self.segments = self._cut_up(streets) if streets else None
 
     def flatten(self, points: np.ndarray) -> np.ndarray:
@@ -49,6 +50,12 @@ class Network:
         if not self.in_degrees:
             return points
         return np.radians(points - self.origin) * EARTH_RADIUS * [math.cos(math.radians(self.origin[1])), 1]
+
+    @cached_property
+    def street_lines(self) -> list[np.ndarray]:
+        """The points of each street in metres, for drawing."""
+        texts = (self.streets.two_way, self.streets.one_way) if self.streets else ()
+        return [self.flatten(np.array(line.points)) for text in texts for line in decode_lines(text)]
 
     @cached_property
     def nearest(self) -> list[Join]:

@@ -12,9 +12,11 @@ from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.blocks import on_hours
 from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.rota import least_posts, posts_of_group
+from crowdsim.studies.planning.rounds import skipped_while_closed
 from crowdsim.studies.planning.trials import Evaluator
 
-KEEPING_UP, MISSES, UNSEEN = "overloaded", "missed", "never_labelled"  # names of requirements
+# The names of requirements.
+KEEPING_UP, MISSES, UNSEEN, SKIPPED = "overloaded", "missed", "never_labelled", "rounds_skipped"
 NO_WORSE_THAN_TODAY = ("unfinished", "cut_short")
 MAY_DROP = 0.01
 MISSES_OVER_ERROR = 1.5
@@ -32,6 +34,9 @@ def on_guards(evaluator: Evaluator, plan: Scenario, sample: Sample) -> dict[str,
         found[MISSES] = _on_misses(evaluator, sample)
     if "work" in guards:
         found |= _on_dropped_work(evaluator, sample)
+    if "work" in guards and plan.check_intervals:
+        allowed = MAY_DROP + skipped_while_closed(evaluator.today.scenario, plan)
+        found[SKIPPED] = _small(sample.estimate(SKIPPED), SKIPPED, allowed)
     return {name: one for name, one in found.items() if name not in evaluator.criteria.waived}
 
 
@@ -61,8 +66,8 @@ def on_keeping_up(sample: Sample) -> Requirement:
 
 
 def _limits_misses(scenario: Scenario) -> bool:
-    """Tell whether `missed` has a target: for all tasks, or in every class."""
-    limited = {target.task_class for target in targets_of(scenario) if target.measure == "missed"}
+    """Tell whether `missed` has a target: for all tasks, or in every class. One on `found` limits it too."""
+    limited = {target.task_class for target in targets_of(scenario) if target.measure in (MISSES, "found")}
     return None in limited or limited == {one.name for one in scenario.task_classes}
 
 
@@ -106,11 +111,11 @@ def _free_to_leave(scenario: Scenario) -> list[str | None]:
     return [one.name for one in scenario.task_classes if one.patience and not covered & {None, one.name}]
 
 
-def _small(estimate: Estimate | None, measure: str) -> Requirement:
-    limit = Target(measure, MAY_DROP)
+def _small(estimate: Estimate | None, measure: str, allowed: float = MAY_DROP) -> Requirement:
+    limit = Target(measure, allowed)
     if estimate is None or estimate.mean == 0:
         return Requirement("met", 0.0, estimate, limit, "work")
-    return Requirement(verdict(limit, estimate), math.log1p(excess(estimate.mean, MAY_DROP)), estimate, limit, "work")
+    return Requirement(verdict(limit, estimate), math.log1p(excess(estimate.mean, allowed)), estimate, limit, "work")
 
 
 def _small_or_as_today(evaluator: Evaluator, sample: Sample, measure: str) -> Requirement:

@@ -7,6 +7,7 @@ from typing import Any
 from crowdsim.analysis.targets import targets_of
 from crowdsim.scenario.model import Scenario, TaskClass
 from crowdsim.scenario.policies import is_uniform
+from crowdsim.studies.planning.rounds import interval_values
 from crowdsim.studies.variations import Settings
 
 QUOTA, CONFIDENCE, THRESHOLD = "dispatch.labels_per_task", "dispatch.confidence", "dispatch.positive_above"
@@ -32,16 +33,21 @@ def matters(scenario: Scenario, policy: str, key: str) -> bool:
     return rule_name(key) != "labels_per_task" or scenario.is_batch
 
 
+def is_interval(key: str) -> bool:
+    return key.startswith("tasks.") and key.endswith(".every")
+
+
 def sets_the_workload(key: str) -> bool:
-    return rule_name(key) in ("labels_per_task", "steps", *_ADAPTIVE_ONLY)
+    return rule_name(key) in ("labels_per_task", "steps", *_ADAPTIVE_ONLY) or is_interval(key)
 
 
 def rule_values(scenario: Scenario, policy: str, minimise: str) -> Values:
     """List the values to try, if anything limits mistakes. The first key is the one that most changes the workload.
 
     A key is searched where it is written: in `dispatch`, or in a class's own. A protocol in steps is left as it is.
+    On a map, the time between checks comes first.
     """
-    keys: Values = {}
+    keys: Values = {**interval_values(scenario)}
     if not limited_mistakes(scenario, minimise):
         return keys
     for task_class in sorted(scenario.task_classes, key=lambda one: -one.share):

@@ -1,0 +1,51 @@
+"""Plans for rounds on a map."""
+
+import pytest
+
+import crowdsim
+from crowdsim.studies.planning.rounds import skipped_while_closed
+
+
+def yard(sites=6, **group):
+    """All sites are at one spot, and a check takes 50 minutes."""
+    guards = {"speed": "6km/h", "service": "50min", "accuracy": 0.999999, "cost": {"per_hour": 10}}
+    return {
+        "duration": "8d",
+        "warmup": "1d",
+        "map": {"sites": {f"gate {number}": [0, 0] for number in range(sites)}},
+        "tasks": {"every": "2h"},
+        "predictors": {"guards": guards | (group or {"staff": 5})},
+        "dispatch": {"policies": "oldest", "agree": 1},
+    }
+
+
+def test_a_plan_lengthens_the_interval_as_far_as_the_target_allows():
+    """Checks every 6 hours take one guard 5, and find all within 7. Every 4 hours, they would need two guards."""
+    keys = yard() | {"trouble": {"per_day": 1}, "targets": {"found": {"share": 0.95, "within": "7h"}}}
+    found = crowdsim.plan(keys)
+    assert found.settings["oldest"] == {"predictors.guards.staff": 1, "tasks.every": "6h"}
+    assert "time between checks = 6h" in found.answer.headline
+
+
+def test_a_plan_does_not_save_by_skipping_checks():
+    """A round is 5 hours of work in 2, so it takes three guards. Nothing else limits the interval, so it stays."""
+    keys = yard() | {"targets": {"error": 0.05}}
+    found = crowdsim.plan(keys, lock=["dispatch"])
+    assert found.settings["oldest"] == {"predictors.guards.staff": 3}
+
+
+def test_a_plan_covers_the_hours_in_which_checks_would_be_skipped():
+    """With nobody at night, the day could do all that is left, and the load would look light."""
+    shifts = {
+        "day": {"start": "08:00", "end": "20:00", "staff": 2},
+        "night": {"start": "20:00", "end": "08:00", "staff": 2},
+    }
+    keys = yard(1, shifts=shifts) | {"targets": {"error": 0.05}}
+    assert list(crowdsim.plan(keys, lock=["dispatch"]).settings["oldest"].values()) == [1, 1]
+
+
+def test_checks_that_fall_due_while_closed_are_not_held_against_a_plan():
+    """Only those due at 10, 12, 14 and 16 follow an interval with anyone on duty."""
+    closed = crowdsim.load(yard(1, shifts={"day": {"start": "08:00", "end": "16:00", "staff": 3}}))
+    assert skipped_while_closed(closed, closed) == pytest.approx(8 / 12)
+    assert crowdsim.run(closed).summary["mean"]["oldest", "rounds_skipped"] == pytest.approx(8 / 12)
