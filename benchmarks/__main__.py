@@ -18,6 +18,7 @@ SECTIONS = {
     "cores": "Two cores",
     "memory": "Peak memory",
     "plan_effort": "`plan`",
+    "roster_speed": "`roster`",
     "theory_overhead": "The theory in a report",
     "fit_scaling": "`fit`",
     "market": "`buy`",

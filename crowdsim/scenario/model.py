@@ -168,9 +168,10 @@ class Scenario(Section):
 
     @property
     def most_labellers(self) -> float:
-        """Of one task, since nobody labels it twice. Infinite if new people keep coming."""
+        """Of one task, since nobody labels it twice. Infinite if new people keep coming, or are yet to be planned."""
         teams = [team for team in self.teams if team.can_come]
-        return math.inf if any(team.one_time for team in teams) else sum(team.headcount for team in teams)
+        is_open = any(team.one_time for team in teams) or any(team.group.awaits_shifts for team in self.teams)
+        return math.inf if is_open else sum(team.headcount for team in teams)
 
     @property
     def task_classes(self) -> list[TaskClass]:

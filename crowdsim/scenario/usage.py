@@ -144,6 +144,9 @@ def no_estimate(scenario: Scenario, readers: Reader, of: str) -> str | None:
     """Say in a sentence why these readers give no estimate `of` something. Return None if they can give one."""
     if Reader.THEORY in readers and not scenario.has_accuracy:
         return "The theory is about wrong answers, and no group in this scenario has an accuracy."
+    waiting = [name for name, group in scenario.predictors.items() if group.awaits_shifts]
+    if waiting and readers & (Reader.CAPACITY | Reader.DEMAND | Reader.THEORY):
+        return f"There is no estimate of {of} until crowdsim plan has chosen shifts for {listed(waiting)}."
     paths = declined_keys(scenario, readers)
     if not paths:
         return None
@@ -153,7 +156,8 @@ def no_estimate(scenario: Scenario, readers: Reader, of: str) -> str | None:
 def require(scenario: Scenario, readers: Reader, of: str) -> None:
     """Raise NoEstimateError unless these readers understand the scenario."""
     if cause := no_estimate(scenario, readers, of):
-        raise NoEstimateError(Problem(cause, "To simulate it, use crowdsim run."))
+        can_run = not any(group.awaits_shifts for group in scenario.predictors.values())
+        raise NoEstimateError(Problem(cause, "To simulate it, use crowdsim run." if can_run else ""))
 
 
 @cache

@@ -80,6 +80,11 @@ def _in_breaks(path: KeyPath, shift: Shift) -> Iterator[Conflict]:
 
 
 def in_staffing(scenario: Scenario) -> Iterator[Conflict]:
+    for name, group in scenario.predictors.items():
+        if group.awaits_shifts and scenario.is_batch:
+            cause = "`shift_choices` are for a week's work, and a batch has none."
+            remedy = "Give the group `shifts`, or make the tasks rounds or a stream."
+            yield Conflict(("predictors", name, "shift_choices"), cause, remedy)
     coming = [team for team in scenario.teams if team.can_come]
     groups = scenario.predictors.values()
     if any([group.staff, group.shifts, group.arrivals].count(None) == 3 for group in groups):

@@ -23,7 +23,7 @@ from crowdsim.studies.variations import Settings
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
 _FEWEST, _MOST = 40, 160  # replications of each neighbour
-_CHOSEN_SHIFTS = 8  # of those that the plan chose itself, so many are tried with a post fewer
+_CHOSEN_SHIFTS = 4  # of those that the plan chose itself, so many are tried with a post fewer
 
 
 @dataclass(frozen=True)

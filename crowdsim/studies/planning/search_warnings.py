@@ -25,7 +25,8 @@ def search_warnings(ranges: Ranges, plans: Sequence[Plan], spending: str, idle: 
             )
     for name, group in ranges.scenario.predictors.items():
         if group.shift_choices and shifts_key(name) not in searched:
-            yield f"The `shift_choices` of {name} were not used, since --vary or --lock keeps its shifts as they are."
+            reason = "a batch has no week" if ranges.scenario.is_batch else "--vary or --lock keeps its shifts"
+            yield f"The `shift_choices` of {name} were not used, since {reason}."
     if ranges.scenario.has_steps and not ranges.given and limited_mistakes(ranges.scenario, ranges.minimise):
         yield "The `steps` were kept as they are. To search a threshold or a number of labels, name it with --vary."
     if not searched:

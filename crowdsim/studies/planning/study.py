@@ -29,7 +29,6 @@ from crowdsim.studies.planning.waivers import with_fewest_waivers
 from crowdsim.studies.planning.year import is_part_of_a_week, lasting, over_a_year
 from crowdsim.studies.shift_design.comparison import Comparison, compare_with_erlang
 from crowdsim.studies.shift_design.ranges import DesignRanges, design_ranges
-from crowdsim.studies.shift_design.refusals import refuse_choices_for_a_batch
 from crowdsim.studies.variations import Settings, Vary
 
 
@@ -120,7 +119,6 @@ def plan_study(
     compute: Compute,
     criteria: Criteria,
 ) -> PlanStudy:
-    refuse_choices_for_a_batch(scenario)
     if compute.limits:
         refuse_if_too_large(scenario, tuple(map(policy_name, policies)))
     ranges = design_ranges(scenario, vary, lock, compute.limits, criteria)

@@ -5,7 +5,7 @@ import numpy as np
 from crowdsim.studies.planning.race import LOOKS, MOST_TO_CONFIRM
 from crowdsim.studies.planning.trials import Evaluator, Trial
 from crowdsim.studies.shift_design.lateness import Forecast, Lateness, Observed
-from crowdsim.studies.shift_design.moves import Mover
+from crowdsim.studies.shift_design.moves import Mover, Prices
 from crowdsim.studies.shift_design.rotas import Rotas
 from crowdsim.world.tasks import expected_tasks
 
@@ -13,7 +13,9 @@ _TASKS_A_LOOK, _TASKS_TO_CONFIRM = 100_000, 2_500_000  # which set the runs for 
 _MOST_LOOKS = 120
 _PATIENCE = 8  # looks in a row that find nothing better
 _HOPELESS = 0.5  # a forecast strain that is not worth a look
-_SLIGHT = 0.002  # of the price; a smaller saving is not worth one either
+_FIRST_CUT = 0.12  # the most that one look takes off the price, until a look has overshot
+_OVERSHOT = 0.7  # the strain of a rota with twice as many late as may be
+_SLIGHT = 0.002  # of the price; a smaller saving is not worth a look
 _STRICTER, _STRICTEST = 0.95, 0.1  # times the lateness allowed, after a failure
 _MOST_FAILURES = 5
 
@@ -28,7 +30,7 @@ class Improvement:
         runs_to_confirm = int(np.clip(_TASKS_TO_CONFIRM / tasks, LOOKS[2], MOST_TO_CONFIRM))
         self._lateness = Lateness(evaluator, kinds, rotas.groups, runs_to_confirm)
         self._start = self._origin = start
-        self._strictness = 1.0
+        self._strictness, self._cut = 1.0, _FIRST_CUT
         self._tried = {self._rota(start).tobytes()}
         self._hopeful: list[Trial] = []
         self._idle = self._failures = 0
@@ -40,12 +42,12 @@ class Improvement:
         """The cheapest hopeful rota with a price below this that has not been handed out before."""
         while self._idle < _PATIENCE and len(self._tried) < _MOST_LOOKS:
             to_beat = min([below, *map(self.price, self._hopeful)]) * (1 - _SLIGHT)
-            forecast = self._forecast(self._origin)
-            proposal = self._mover.propose(self._rota(self._origin), forecast, to_beat, self._tried)
-            if proposal is None or (proposal.strain > _HOPELESS and np.isfinite(to_beat)):
-                self._idle = _PATIENCE
-            else:
+            prices = Prices(min(self.price(self._origin), to_beat) * (1 - self._cut), to_beat)
+            proposal = self._mover.propose(self._rota(self._origin), self._forecast(self._origin), prices, self._tried)
+            if proposal and (proposal.strain < _HOPELESS or np.isinf(to_beat)):
                 self._look_at(proposal.rota)
+            else:
+                self._idle = _PATIENCE
         cheapest = min((one for one in self._hopeful if self.price(one) < below), key=self.price, default=None)
         if cheapest:
             self._hopeful.remove(cheapest)
@@ -72,8 +74,12 @@ class Improvement:
         if trial is None:
             return
         self._lateness.learn(self._observed(self._origin), self._observed(trial))
+        strain = self._strain(trial)
+        if strain > max(_OVERSHOT, self._strain(self._origin)):
+            self._cut /= 2  # a queue near its capacity tips over with little warning
+            return
         self._origin = trial
-        if self._strain(trial) <= 0:
+        if strain <= 0:
             self._hopeful.append(trial)
             self._idle = 0
 

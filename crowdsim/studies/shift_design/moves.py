@@ -25,6 +25,11 @@ Move = dict[int, int]
 """The posts that some options gain or lose."""
 
 
+class Prices(NamedTuple):
+    least: float  # or a post less, so that a small rota can always lose one
+    below: float
+
+
 class Proposal(NamedTuple):
     strain: float  # 0 if it is forecast to keep every limit
     outlay: float  # its price, with something for each different shift
@@ -43,21 +48,24 @@ class Mover:
         self._shifts_next_to = _overlapping(rotas.same_times.T @ hours)
         self._options_of = [np.flatnonzero(column) for column in rotas.same_times.T]
 
-    def propose(self, origin: np.ndarray, forecast: Forecast, below: float, tried: Container[bytes]) -> Proposal | None:
-        """Of the untried rotas with a price below this, the cheapest that should do, or else the least late."""
+    def propose(
+        self, origin: np.ndarray, forecast: Forecast, prices: Prices, tried: Container[bytes]
+    ) -> Proposal | None:
+        """Of the untried rotas in this range of prices, the cheapest that should do, or else the least late."""
         rotas, rota, fine = self._rotas, origin, _FIRST_FINE
         a_post = rotas.price[origin > 0].mean() if origin.any() else rotas.price.mean()
         no_losing, no_gaining = np.zeros((2, len(rota)), int)  # the last step at which each is tabu for an option
         best = None
         for step in range(1, _STEPS + _STEPS_AN_OPTION * np.count_nonzero(origin)):
             moves = self._allowed_moves(rota, forecast.origin)
+            moves = moves[np.flatnonzero(_after(rota, moves, rotas.price) >= prices.least - a_post)]
             strains = forecast.strain(_after(rota, moves, rotas.at_work))
             strain, tightest = np.maximum(strains, 0).sum(axis=1), strains.max(axis=1)
             price = _after(rota, moves, rotas.price)
             shifts = np.count_nonzero(_after(rota, moves, rotas.same_times), axis=1)
             outlay = np.round((price + _ANOTHER_SHIFT * (origin @ rotas.price) * shifts) / a_post, 9)
             in_order = np.lexsort((tightest, outlay, strain))
-            for move in in_order[price[in_order] < below]:
+            for move in in_order[price[in_order] < prices.below]:
                 found = Proposal(strain[move], outlay[move], tightest[move], rota + _row(moves, move))
                 if not found.beats(best):
                     break

@@ -59,6 +59,6 @@ def _gets_new_shifts(scenario: Scenario, name: str, varied: list[str], locked: l
     """`--vary` searches only its own keys, and a lock on any of a group's shifts keeps them all."""
     group, key = scenario.predictors[name], shifts_key(name)
     is_named = any(is_within(key, other) or is_within(other, key) for other in (*varied, *locked))
-    if group.shift_choices is None or is_named:
+    if group.shift_choices is None or is_named or scenario.is_batch:
         return False
     return group.awaits_shifts or not varied

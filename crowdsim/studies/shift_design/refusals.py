@@ -6,9 +6,8 @@ from itertools import groupby
 import numpy as np
 
 from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
-from crowdsim.errors import Infeasible, InputError, Problem, listed
+from crowdsim.errors import Infeasible, Problem, listed
 from crowdsim.estimate.capacity import on_duty
-from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK, format_clock
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.ranges import Ranges
@@ -20,14 +19,6 @@ from crowdsim.studies.shift_design.workload import arrivals_of, stages_of
 from crowdsim.week import DAY_NAMES
 
 _MOST_NAMED = 3  # stretches of hours in a message
-
-
-def refuse_choices_for_a_batch(scenario: Scenario) -> None:
-    cause = "Shifts are chosen for a week's work, and a batch has none."
-    remedy = "Give the group `shifts` instead, or make the tasks rounds or a stream."
-    for name, group in scenario.predictors.items():
-        if group.shift_choices and scenario.is_batch:
-            raise InputError(Problem(cause, remedy, scenario.file, key=f"predictors.{name}.shift_choices"))
 
 
 def refuse_uncoverable(design: Design, criteria: Criteria) -> None:

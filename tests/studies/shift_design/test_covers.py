@@ -142,4 +142,10 @@ def test_hours_that_nothing_can_cover(desk, keys, options, words, tmp_path):
 
 def test_a_batch_has_no_week_to_design(desk):
     with pytest.raises(crowdsim.InputError, match="a batch has none"):
-        crowdsim.plan(desk({"tasks": {"count": 50}, "warmup": None}))
+        desk({"tasks": {"count": 50}, "warmup": None})
+
+
+def test_check_says_what_a_group_without_shifts_is_waiting_for(desk):
+    result = crowdsim.check(desk())
+    assert "until crowdsim plan has chosen shifts for nurses" in result.to_html()
+    assert not [warning for warning in result.warnings if "too few people" in warning]
