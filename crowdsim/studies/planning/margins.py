@@ -16,14 +16,15 @@ from crowdsim.studies.planning.confirmation import Tested, measure_at, screened
 from crowdsim.studies.planning.guards import MISSES
 from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.requirements import Requirement, single_runs_meeting
-from crowdsim.studies.planning.rota import is_shifts_key, post_hours, shifts_key, staffed_teams
+from crowdsim.studies.planning.rota import is_shifts_key, post_hours, staffed_teams
 from crowdsim.studies.planning.trade_off import TradeOff, trade_off
 from crowdsim.studies.planning.trials import Evaluator
+from crowdsim.studies.shift_design.design import MANY_SHIFTS
 from crowdsim.studies.variations import Settings
 
 MORE_DEMAND, MORE_CORRELATION = 0.1, 0.15
 _FEWEST, _MOST = 40, 160  # replications of each neighbour
-_CHOSEN_SHIFTS = 4  # of those that the plan chose itself, so many are tried with a post fewer
+_LARGEST_SHIFTS = 4  # of the groups that have many, only so many are tried, with a post fewer
 
 
 @dataclass(frozen=True)
@@ -155,10 +156,10 @@ def _saves(variant: Variant) -> bool:
 
 def _neighbours(plan: Tested, spaces: Sequence[Space]) -> Iterator[tuple[str, Any, int]]:
     teams = staffed_teams(plan.scenario)
-    chosen = [key for key, team in teams.items() if shifts_key(team.group_name) in plan.settings]
-    largest = sorted(chosen, key=lambda key: -teams[key].headcount * post_hours(teams[key]))[:_CHOSEN_SHIFTS]
+    many = [key for key, team in teams.items() if len(team.group.shifts or ()) >= MANY_SHIFTS]
+    largest = sorted(many, key=lambda key: -teams[key].headcount * post_hours(teams[key]))[:_LARGEST_SHIFTS]
     for key, team in teams.items():
-        steps = (-1, 1) if key not in chosen else (-1,) * (key in largest)
+        steps = (-1, 1) if key not in many else (-1,) * (key in largest)
         yield from ((key, team.headcount + step, step) for step in steps if team.headcount + step >= 0)
     for key, values in searched_values(spaces).items():
         if key not in teams and not is_shifts_key(plan.scenario, key):

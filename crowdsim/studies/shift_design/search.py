@@ -71,7 +71,7 @@ class ShiftSearch(Search):
 
 
 def _is_on_time(requirement: Requirement) -> bool:
-    return requirement.target is not None and requirement.target.within is not None
+    return requirement.target is not None and requirement.target.is_on_time
 
 
 def _is_only_late(assessment: Assessment) -> bool:

@@ -18,7 +18,7 @@ def arrivals_of(scenario: Scenario, task_class: TaskClass) -> np.ndarray:
     demand, share = (task_class.demand, 1.0) if task_class.demand else (scenario.tasks, task_class.share)
     if demand.arrivals:
         return share * np.array(demand.arrivals.week)
-    return np.full(HOURS_A_WEEK, share * tasks_a_week(demand, scenario.duration) / HOURS_A_WEEK)
+    return np.full(HOURS_A_WEEK, share * tasks_a_week(demand, scenario.duration, scenario.map) / HOURS_A_WEEK)
 
 
 def stages_of(scenario: Scenario, name: str) -> list[Stage]:
