@@ -52,6 +52,8 @@ class _Setting:
 
 
 def _on_classes(scenario: Scenario) -> Iterator[str]:
+    if any(group.awaits_shifts for group in scenario.predictors.values()):
+        return  # who can come is for a plan to say
     policies = scenario.policies
     by_class = groupby(scenario.stages, lambda stage: stage.class_number)
     settings = [_Setting(scenario, list(stages), policies) for _, stages in by_class]

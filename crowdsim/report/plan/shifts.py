@@ -6,6 +6,7 @@ from crowdsim.report.common.description import target_name
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.outcomes import figure
 from crowdsim.report.common.wording import counted, listed, mean, share, stated
+from crowdsim.report.plan.tables import main_sums
 from crowdsim.report.roster.parts import DAYS
 from crowdsim.scenario.model import Group
 from crowdsim.scenario.units import DAY, HOUR, format_clock
@@ -83,6 +84,9 @@ def on_erlang(study: PlanStudy) -> Iterator[str]:
         gap = f"{share(abs(theirs.hours / ours.hours - 1))} {'more' if theirs.hours > ours.hours else 'fewer'}"
         size = f"has {counted(theirs.hours, 'hour')} a week, {gap} than the plan's {stated(ours.hours)}"
     result = _ERLANG_VERDICTS[theirs.tested.assessment.verdict]
+    if (measure := study.criteria.minimise) != "cost":
+        shown = figure(study.scenario, measure)
+        result += f", and “{shown.name}” is {mean(theirs.tested.outcome.figures[measure], shown.unit)}"
     yield f"Sizing each hour by Erlang C, as workforce tools do, gives a rota that {size}; simulated alike, {result}."
 
 
@@ -91,9 +95,8 @@ def erlang_grids(study: PlanStudy) -> list[Grid]:
         return []
     scenario, sides = study.scenario, (study.erlang.plan, study.erlang.erlang)
     rows = [[Cell("Rostered hours a week"), *(Cell(stated(side.hours)) for side in sides)]]
-    if study.spending == "cost":
-        cost = figure(scenario, "cost")
-        rows.append([Cell(cost.name), *(cost.cell(side.tested.outcome) for side in sides)])
+    for shown in (figure(scenario, measure) for measure in main_sums(study)):
+        rows.append([Cell(shown.name), *(shown.cell(side.tested.outcome) for side in sides)])
     for place, worst in enumerate(study.erlang.plan.worst_hours):
         heading = Cell(f"{target_name(scenario, worst.target)}, in the worst hour")
         rows.append([heading, *(_worst_hour(side, place) for side in sides)])

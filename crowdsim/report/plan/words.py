@@ -64,8 +64,8 @@ def _people(study: PlanStudy) -> list[str]:
     if study.people is None or study.impossible or not study.people.rosters.found:
         return []
     first, *others = roster_sentences(study.people.rosters)
-    today = f", where today's posts take {head_count(study.people.today):,}" if study.people.today else ""
-    return [f"Employ {whom_to_employ(study.people.rosters)}{today}. {first}", *others]
+    today = f" Today's posts take {head_count(study.people.today):,}." if study.people.today else ""
+    return [f"Employ {whom_to_employ(study.people.rosters)}.{today} {first}", *others]
 
 
 def _safety(study: PlanStudy) -> Iterator[str]:

@@ -30,14 +30,14 @@ def _headline(study: RosterStudy) -> str:
         return f"These posts take {whom}, but they fall short of what the service needs."
     if study.verdict == "unclear":
         return f"These posts take {whom}, and may or may not meet the targets."
-    return f"Employ {whom} to fill these posts."
+    return f"To fill these posts, employ {whom}."
 
 
 def _on_service(study: RosterStudy) -> list[str]:
     run = study.run
     if study.rosters.impossible:
         return ["Loosen the rule, or take those shifts from the group."]
-    under = f"Under {policy_title(run.featured)}, the service"
+    under = f"Under {policy_title(run.featured)}, the service" if run.scenario.has_choice_of_policy else "The service"
     advice = " To find posts that do, try crowdsim plan."
     if run.undone:
         return [f"{under} does not get through its work.{advice}"]

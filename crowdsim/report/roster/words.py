@@ -34,11 +34,20 @@ def head_count(rosters: Rosters) -> int:
 
 
 def whom_to_employ(rosters: Rosters) -> str:
-    """'19 people as physicians', or '31 people: 19 as physicians and 12 as nurses'."""
+    """'19 people as physicians', or '31 people (19 as physicians and 12 as nurses), before any cover for leave'."""
     counts = {name: roster.establishment.head_count for name, roster in rosters.found.items()}
-    if len(counts) == 1:
-        return f"{people(head_count(rosters))} as {next(iter(counts))}"
-    return f"{people(head_count(rosters))} ({listed(f'{count:,} as {name}' for name, count in counts.items())})"
+    whom = f"{people(head_count(rosters))} as {next(iter(counts))}"
+    if len(counts) > 1:
+        whom = f"{people(head_count(rosters))} ({listed(f'{count:,} as {name}' for name, count in counts.items())})"
+    uncovered = _without_leave(rosters)
+    if not uncovered:
+        return whom
+    leave = "leave" if len(uncovered) == len(counts) else f"the leave of {listed(uncovered)}"
+    return f"{whom}, before any cover for {leave}"
+
+
+def _without_leave(rosters: Rosters) -> list[str]:
+    return [name for name, roster in rosters.found.items() if not roster.contract.leave]
 
 
 def no_roster(rosters: Rosters) -> str:
@@ -91,8 +100,6 @@ def _leave(roster: Roster) -> Iterator[str]:
     if leave := roster.contract.leave:
         cover = roster.establishment.head_count - len(roster.lines)
         yield f"Covering {stated_share(leave)} leave takes {cover:,} more."
-    else:
-        yield "Nobody is counted to cover holidays or training, as no “leave” is set in the contract."
 
 
 def _unused(roster: Roster) -> Iterator[str]:
@@ -126,12 +133,14 @@ def on_cover(rosters: Rosters, name: str) -> list[str]:
     return sentences
 
 
-def on_left_out(rosters: Rosters) -> list[str]:
-    """Name the groups that the head count does not include."""
+def on_left_out(rosters: Rosters) -> Iterator[str]:
+    """Say whom the head count does not include."""
+    if uncovered := _without_leave(rosters):
+        yield f"To count those who cover holidays and training, set “leave” in the contract of {listed(uncovered)}."
     rostered = {*rosters.found, *rosters.impossible}
     others = dict.fromkeys(team.group_name for team in rosters.scenario.teams if team.can_come)
-    missing = [name for name in others if name not in rostered]
-    return [f"The head count and the payroll leave out {listed(missing)}, who have no roster."] if missing else []
+    if missing := [name for name in others if name not in rostered]:
+        yield f"The head count and the payroll do not include {listed(missing)}, who have no roster."
 
 
 def how_to_read(roster: Roster) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from crowdsim.analysis.targets import Judgement, judge_parts, targets_of
-from crowdsim.studies.planning.confirmation import Tested, measure_at
+from crowdsim.studies.planning.confirmation import Tested, measure_at, screened
 from crowdsim.studies.planning.rota import post_hours, staffed_teams
 from crowdsim.studies.planning.trials import Evaluator
 from crowdsim.studies.shift_design.design import Design
@@ -29,7 +29,7 @@ def compare_with_erlang(plan: Tested, fresh: Evaluator, design: Design) -> Compa
     trial = settings and fresh.trial(plan.settings | settings)
     if not trial:
         return None
-    return Comparison(_side(plan), _side(measure_at(fresh, trial, plan.assessment.replications)))
+    return Comparison(_side(plan), _side(screened(fresh, measure_at(fresh, trial, plan.assessment.replications))))
 
 
 def _side(tested: Tested) -> Side:

@@ -59,7 +59,7 @@ def test_a_contract_brings_the_head_count_beside_todays(ward):
     roster = result.to_dict()["rosters"]["nurses"]
     lengths = {name: shift.length / 3600 for name, shift in plan.predictors["nurses"].shifts.items()}
     assert sum(lengths[name] for line in roster["lines"] for name in line if name) == posts(plan).sum()
-    said = f"Employ {roster['head_count']} people as nurses, where today's posts take 19."
+    said = f"Employ {roster['head_count']} people as nurses. Today's posts take 19."
     assert said in " ".join(result.answer.sentences)
 
 
