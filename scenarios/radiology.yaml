@@ -49,16 +49,16 @@ tasks:
       arrivals: {<<: *clinic, per_day: 25}
       service: {lognormal: {mean: 20min, sd: 9min}}
       priority: 3
-      backlog: 120       # waiting at the start
+      backlog: 300       # waiting at the start
       backlog_cleared: 2w
-      on_time: {<<: *two_days, within: 45h}
+      on_time: {<<: *two_days, within: 45h}   # five working days
 
 predictors:              # the people, in groups that you name
   general:
     takes: [emergency, ward, ct, xray]
     other_work: {exponential: 2min}      # calls and questions, after each report
     shifts:
-      day: {start: "08:00", end: "17:00", staff: 6, days: mon-fri}
+      day: {start: "08:00", end: "17:00", staff: 5, days: mon-fri}
       weekend: {start: "08:00", end: "17:00", staff: 2, days: weekends}
       evening: {start: "17:00", end: "23:00", staff: 1}
       night: {start: "23:00", end: "08:00", staff: 1, per_hour: 260}

@@ -30,6 +30,8 @@ def yearly(scenario: Scenario, sample: Sample, measure: str) -> Estimate | None:
 def amount_change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Estimate | None:
     """The paired difference of `amount`."""
     if measure in later.runs[0].counts:
+        if not later.counts(measure)[1].any() or not earlier.counts(measure)[1].any():
+            return None  # there was nothing to count among, as in work without accuracy
         change = student(later.counts(measure)[0] - earlier.counts(measure)[0])
     else:
         change = later.difference(earlier, measure)

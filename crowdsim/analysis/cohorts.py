@@ -48,7 +48,7 @@ def cohorts_of(scenario: Scenario) -> list[Cohort]:
     """List all tasks and each class, then the positives of each. A batch arrives in one moment, and has none."""
     if scenario.is_batch:
         return []
-    targets = {target.name: target for target in targets_of(scenario) if target.is_on_time}
+    targets = {target.name: target for target in targets_of(scenario) if target.is_on_time and target.step is None}
     for general in [target for target in targets.values() if target.task_class is None]:
         for name in scenario.tasks.classes or ():
             inherited = replace(general, task_class=name)

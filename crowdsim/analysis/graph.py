@@ -40,9 +40,22 @@ def bipartite_graph(records: Records) -> nx.Graph:
         depth=frame.groupby("visit").cumcount().to_numpy() + 1,
         **({"travel": assignments["travel"] / 1000} if records.scenario.map else {}),
     )
+    if records.scenario.has_steps:
+        names = [printable(stage.step_name or "") for stage in records.scenario.stages]
+        for edge, stage in zip(edges, assignments["stage"].tolist(), strict=True):
+            edge["step_name"] = names[stage]
+    if not records.scenario.has_accuracy:
+        _forget_answers(graph, edges)
     ends = zip(assignments["task"].tolist(), assignments["predictor"].tolist(), edges, strict=True)
     graph.add_edges_from((f"t{task}", f"p{predictor}", edge) for task, predictor, edge in ends)
     return graph
+
+
+def _forget_answers(graph: nx.Graph, edges: list[dict[str, object]]) -> None:
+    """In work without accuracy, truths, labels and rates are only stand-ins."""
+    for attributes in (*graph.nodes.values(), *edges):
+        for name in ("truth", "decision", "sensitivity", "specificity", "label", "step"):
+            attributes.pop(name, None)
 
 
 def _add_tasks(graph: nx.Graph, records: Records, count: int) -> None:

@@ -11,6 +11,7 @@ from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.patrols import PATROL_MEASURES, patrol_counts, patrol_values
 from crowdsim.analysis.pay import Payroll, payroll, team_of
 from crowdsim.analysis.sites import SiteSums, site_sums
+from crowdsim.analysis.steps import StepTotals, step_totals, ways_taken
 from crowdsim.analysis.timeliness import TIME_TARGETS, Timeliness, below_quota, needs_no_person, timeliness
 from crowdsim.analysis.waits import backlog_cleared, time_values
 from crowdsim.analysis.week_profile import WeekProfile, week_profile
@@ -34,6 +35,8 @@ MEASURES = (
 _OF_THE_WHOLE = ("utilisation", "cost", "cost_per_task", "total_cost", "work_hours", *PATROL_MEASURES)
 TASK_MEASURES = tuple(one for one in MEASURES if one not in _OF_THE_WHOLE)
 GROUP_MEASURES = ("reached", "labels", "paid_hours", "utilisation", "cost")
+STEP_MEASURES = ("reached", "labels", "work_hours", "wait_mean", "on_time")
+SHARE_MEASURES = ("labels", "work_hours")  # of one group on one class
 
 
 @dataclass
@@ -49,6 +52,8 @@ class Measures:
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)  # hits and total, for each share of tasks
     classes: dict[str, "Measures"] = field(default_factory=dict)
     groups: dict[str, "Measures"] = field(default_factory=dict)
+    steps: dict[str, "Measures"] = field(default_factory=dict)
+    ways: dict[tuple[str, ...], int] = field(default_factory=dict)  # the tasks that went through each list of steps
     # For each time target that is set: its tasks by truth, whether on time, and hour of arrival from Monday 00:00.
     by_hour: dict[str, np.ndarray] = field(default_factory=dict)
     work: Work | None = None  # of the whole service, unless it is a batch
@@ -94,6 +99,10 @@ def measure(records: Records, with_week: bool = False) -> Measures:
         of_class.values |= backlog_values(records, own, lag)
         _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
     _add_work(measures, records, first, lag)
+    if scenario.has_steps:
+        totals = step_totals(records, first, counted_labels(records))
+        measures.steps = {name: _of_step(one) for name, one in totals.items()}
+        measures.ways = ways_taken(records, first) if with_week else {}
     if with_week and not scenario.is_batch:
         measures.week = week_profile(records, first)
     if with_week and scenario.map:
@@ -123,6 +132,16 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
     measures.count("cut_short", (reason == rules.DEADLINE) | (reason == rules.EXHAUSTED))
     measures.count("unfinished", reason == rules.UNFINISHED)
     measures.values |= time_values(records.scenario, tasks, outcomes)
+    return measures
+
+
+def _of_step(totals: StepTotals) -> Measures:
+    measures = Measures({"labels": totals.labels, "work_hours": totals.work_hours})
+    measures.values["wait_mean"] = _ratio(totals.wait, totals.waited)
+    measures.counts["reached"] = totals.reached, totals.tasks
+    measures.counts["on_time"] = int(totals.by_hour[:, 1].sum()), int(totals.by_hour.sum())
+    measures.values |= {name: _ratio(*counts) for name, counts in measures.counts.items()}
+    measures.by_hour["on_time"] = totals.by_hour.astype(np.min_scalar_type(totals.by_hour.max()))
     return measures
 
 
@@ -180,10 +199,21 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
             reached[task[own[team]]] = True
         measures.groups[name] = Measures(_totals(accounts, own))
         measures.groups[name].count("reached", reached[first:])
+        if records.scenario.tasks.classes and not own.all():
+            measures.groups[name].classes = _by_class(records, own[team] & counted)
         if group.from_label > 1:
             outcomes = records.outcomes
             waiting = (outcomes["reason"] == rules.UNFINISHED) & (outcomes["labels"] == group.from_label - 1)
             measures.groups[name].values |= backlog_values(records, np.flatnonzero(reached | waiting), lag)
+
+
+def _by_class(records: Records, chosen: np.ndarray) -> dict[str, Measures]:
+    """Add up these labels, and the hours that they took, for each class."""
+    names, labels = records.scenario.tasks.classes or {}, records.assignments[chosen]
+    task_class = records.tasks["task_class"][labels["task"]]
+    counts = np.bincount(task_class, minlength=len(names)).tolist()
+    hours = (np.bincount(task_class, labels["end"] - labels["start"], len(names)) / (1000 * HOUR)).tolist()
+    return {name: Measures({"labels": counts[n], "work_hours": hours[n]}) for n, name in enumerate(names)}
 
 
 def _labels_by_class(records: Records, team: np.ndarray, counted: np.ndarray) -> np.ndarray:

@@ -72,6 +72,10 @@ class Sample:
     def groups(self) -> dict[str, "Sample"]:
         return {name: Sample(tuple(run.groups[name] for run in self.runs)) for name in self.runs[0].groups}
 
+    @cached_property
+    def steps(self) -> dict[str, "Sample"]:
+        return {name: Sample(tuple(run.steps[name] for run in self.runs)) for name in self.runs[0].steps}
+
     def of_class(self, name: str | None) -> "Sample":
         """Narrow the sample to one class. None stands for all tasks."""
         return self if name is None else self.classes[name]
@@ -116,6 +120,11 @@ class Sample:
         return max((one.ratio for one in self.loads), default=math.nan)
 
     @property
+    def runs_out(self) -> int | None:
+        """The week in which growth uses up the capacity, if that comes within a few years."""
+        return self.workload.runs_out[0] if self.workload and self.workload.runs_out else None
+
+    @property
     def beyond_capacity(self) -> list[ClassLoad]:
         """The loads of 100% or more. Where work is dropped, people can be busy throughout and nothing piles up."""
         full = (one for one in self.loads if one.ratio >= FULL_LOAD)
@@ -140,6 +149,18 @@ class Sample:
     def overloaded(self) -> bool:
         """Whether the work of any class piles up. Ask this of the whole service, not of a class's own sample."""
         return bool(self.overloaded_classes)
+
+    def holds_up(self, step: str) -> bool:
+        """Tell whether work piles up at this step or before it. A slow sign-off does not delay the first read."""
+        stages = self.workload.scenario.stages if self.workload else []
+        last = {stage.class_number: place for place, stage in enumerate(stages) if stage.step_name == step}
+        on_the_way = [stage for place, stage in enumerate(stages) if place <= last.get(stage.class_number, -1)]
+        full = [one for one in self.workload.pool_loads if one.ratio >= FULL_LOAD] if self.workload else []
+        for stage in (one for one in on_the_way if one.task_class.name in self.overloaded_classes and one.groups):
+            pools = [set(one.groups) for one in full if one.task_class == stage.task_class.name]
+            if not pools or any(pool >= set(stage.groups) for pool in pools):
+                return True
+        return False
 
     @property
     def swamped(self) -> list[str]:

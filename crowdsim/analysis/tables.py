@@ -14,6 +14,10 @@ def assignments_table(records: Records) -> pd.DataFrame:
     numbers = {name: rows[name].astype(np.int64) for name in ("task", "predictor", "label")}
     flags = {name: rows[name].astype(np.int64) for name in ("collision", "used")}
     table = pd.DataFrame(times | numbers | {"step": rows["step"]} | flags)
+    if records.scenario.has_steps:
+        table["step_name"] = np.array([stage.step_name for stage in records.scenario.stages], object)[rows["stage"]]
+    if not records.scenario.has_accuracy:
+        table[["label", "step"]] = np.nan
     if records.scenario.map:
         table["start"], table["travel"] = (rows["start"] + rows["travel"]) / 1000, rows["travel"] / 1000
     return table
@@ -57,7 +61,7 @@ def predictors_table(records: Records) -> pd.DataFrame:
             "predictor": np.arange(len(people)),
             "group": np.array([team.group_name for team in teams], object)[people["team"]],
             "shift": np.array([team.shift_name for team in teams], object)[people["team"]],
-            **{rate: people[rate] for rate in rates},
+            **{rate: people[rate] if records.scenario.has_accuracy else np.nan for rate in rates},
             "labels": np.bincount(records.assignments["predictor"], minlength=len(people)),
         }
     )

@@ -13,6 +13,7 @@ from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.sample import SHEDDING, Sample
 from crowdsim.analysis.timeliness import TIME_TARGETS
 from crowdsim.estimate.span import periods
+from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.model import Scenario, TimeTarget
 
 Verdict = Literal["met", "missed", "unclear"]
@@ -31,16 +32,24 @@ class Target:
     within: float | None = None  # seconds, for a share that is on time
     task_class: str | None = None
     each: str | None = None  # `hour` or `day`, for a share on time that must hold in each
+    counting: Hours | None = None  # the only hours that count toward `within`
+    step: str | None = None  # for the time to the end of this step
 
     @property
     def name(self) -> str:
-        """Its key in summary.json: `error`, or `routine.on_time` for a class's own."""
+        """Its key in summary.json: `error`, `routine.on_time` for a class's own, or `steps.panel.on_time`."""
+        if self.step is not None:
+            return f"steps.{self.step}.{self.measure}"
         return self.measure if self.task_class is None else f"{self.task_class}.{self.measure}"
 
     @property
     def is_on_time(self) -> bool:
         """Whether it is a share of tasks that must be in time, and so has a figure for each hour of arrival."""
         return self.measure in TIME_TARGETS
+
+    def part_of(self, sample: Sample) -> Sample:
+        """Narrow a sample to the class or the step that this target is about."""
+        return sample.of_class(self.task_class) if self.step is None else sample.steps[self.step]
 
     @property
     def at_least(self) -> bool:
@@ -94,18 +103,20 @@ def excess(found: float, allowed: float) -> float:
 
 
 def targets_of(scenario: Scenario) -> list[Target]:
-    """List the targets of all tasks, then those of each class. A class inherits only `on_time`."""
+    """List the targets of all tasks, of each class and of each step. A class inherits only `on_time`."""
     stated = {key: value for key, value in scenario.targets if key in MEASURES}
     targets = [_target(key, value) for key, value in stated.items() if value is not None]
     for name, keys in (scenario.tasks.classes or {}).items():
         own = {key: getattr(keys, key, None) for key in stated} | {"on_time": keys.on_time or stated["on_time"]}
         targets += [_target(key, value, name) for key, value in own.items() if value is not None]
-    return targets
+    stages = scenario.stages if scenario.has_steps else []
+    steps = {stage.step_name: stage.step.on_time for stage in stages if stage.step}
+    return targets + [replace(_target("on_time", value), step=name) for name, value in steps.items() if value]
 
 
 def _target(measure: str, value: float | TimeTarget, task_class: str | None = None) -> Target:
     if isinstance(value, TimeTarget):
-        return Target(measure, value.share, value.within, task_class, value.each)
+        return Target(measure, value.share, value.within, task_class, value.each, value.counting)
     return Target(measure, value, task_class=task_class)
 
 
@@ -117,7 +128,7 @@ def judged_on(scenario: Scenario, target: Target) -> str:
 
 def target_values(scenario: Scenario, sample: Sample, target: Target) -> np.ndarray:
     """Give each replication's figure over its whole span, in the target's own terms."""
-    values = sample.of_class(target.task_class).values(judged_on(scenario, target))
+    values = target.part_of(sample).values(judged_on(scenario, target))
     return values / periods(scenario) if target.measure == "cost" else values
 
 
@@ -127,7 +138,7 @@ def judge(scenario: Scenario, sample: Sample) -> dict[str, Judgement]:
 
 
 def _judge(scenario: Scenario, sample: Sample, target: Target) -> Judgement:
-    own = sample.of_class(target.task_class)
+    own = target.part_of(sample)
     estimate = own.estimate(judged_on(scenario, target))
     if estimate and target.measure == "cost":
         estimate = estimate.times(1 / periods(scenario))
@@ -138,16 +149,29 @@ def _judge(scenario: Scenario, sample: Sample, target: Target) -> Judgement:
     never_clears = target.measure == "backlog_cleared" and estimate is None
     if piles_up or never_clears or (target.measure == "makespan" and own.mean("unfinished") > 0):
         return replace(found, verdict="missed")
-    return found
+    is_too_hopeful = target.measure == "backlog_cleared" and is_cleared_too_late(scenario, sample, target.task_class)
+    return replace(found, verdict="unclear") if is_too_hopeful and found.verdict == "met" else found
+
+
+def is_cleared_too_late(scenario: Scenario, sample: Sample, task_class: str | None = None) -> bool:
+    """Tell whether a backlog was cleared only once arrivals had stopped, though some would have gone ahead of it."""
+    if scenario.is_batch or not sample.of_class(task_class).mean("backlog_cleared") > (scenario.duration or 0):
+        return False
+    classes = scenario.task_classes
+    last = max(one.priority for one in classes if one.backlog and task_class in (None, one.name))
+    is_oldest_first = not scenario.has_accuracy or scenario.policies == ("oldest",)
+    return any(one.share and one.priority < last for one in classes) or not is_oldest_first
 
 
 def _is_overloaded(sample: Sample, target: Target) -> bool:
+    if target.step is not None:
+        return sample.holds_up(target.step)
     return sample.overloaded if target.task_class is None else target.task_class in sample.overloaded_classes
 
 
 def judge_parts(sample: Sample, target: Target) -> list[Judgement]:
     """Judge each hour or day by itself, for a target with `each`."""
-    counts = sample.of_class(target.task_class).by_hour(target.measure) if target.each else None
+    counts = target.part_of(sample).by_hour(target.measure) if target.each else None
     if counts is None:
         return []
     parts = counts.days() if target.each == "day" else counts.blocks(1, lambda one: verdict(target, one) == "missed")

@@ -41,7 +41,7 @@ def timeliness(records: Records, first: int) -> dict[str, Timeliness]:
         allowed = np.array([milliseconds(target.within) if target else NEVER for target in targets])
         taken = _time_taken(records, first, measure, targets)
         late = taken > allowed[tasks["task_class"]]
-        by_hour = _count_by_hour(scenario, tasks, ~late, len(targets))
+        by_hour = count_by_hour(scenario, tasks, ~late, len(targets))
         by_hour[allowed == NEVER] = 0
         found[measure] = Timeliness(late, by_hour)
     return found
@@ -86,7 +86,8 @@ def _time_taken(records: Records, first: int, measure: str, targets: list[TimeTa
     return np.where(happened | needs_no_person(outcomes), taken, NEVER)
 
 
-def _count_by_hour(scenario: Scenario, tasks: np.ndarray, on_time: np.ndarray, classes: int) -> np.ndarray:
+def count_by_hour(scenario: Scenario, tasks: np.ndarray, on_time: np.ndarray, classes: int) -> np.ndarray:
+    """Count these tasks by class, truth, whether on time, and hour of arrival."""
     hour = hour_of_week(scenario, tasks["arrived"])
     row = 4 * tasks["task_class"] + 2 * tasks["truth"] + on_time
     counts = np.bincount(row * HOURS_A_WEEK + hour, minlength=classes * 4 * HOURS_A_WEEK)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from crowdsim.analysis.backlog import growth_lag
 from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.targets import is_cleared_too_late
 from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
 from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
@@ -13,7 +16,7 @@ from crowdsim.scenario.nouns import NOUNS
 from crowdsim.scenario.units import DAY, HOUR, WEEK
 from crowdsim.scenario.usage import Reader, no_estimate
 
-MANY_BY_DEADLINE = 0.05
+MANY_DROPPED = 0.05
 NOTICEABLE = 0.01
 
 
@@ -58,7 +61,7 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
             f"{skipped} are skipped, because the site's last was still open when they fell due. "
             "Lengthen `every`, or add people in the hours when rounds fall behind."
         )
-    if sample.mean("by_deadline") > MANY_BY_DEADLINE:
+    if sample.mean("by_deadline") > MANY_DROPPED:
         yield (
             f"{share('by_deadline')} reach the `decide_by` deadline and are decided on the {nouns.labels} "
             "they have, which can hide an overloaded service. Add people, or allow more time."
@@ -72,6 +75,7 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
         yield f"{share('unfinished')} are unfinished when the run ends: {nouns.fill(_why_unfinished(scenario, policy))}"
     if sample.mean("never_labelled") > NOTICEABLE:
         yield f"{share('never_labelled')} get no {nouns.label}{_decided_unseen(scenario)}."
+    yield from (sentence[0].lower() + sentence[1:] for sentence in on_opening_backlog(scenario, sample))
     yield from _starved_classes(scenario, sample)
 
 
@@ -85,6 +89,20 @@ def _decided_unseen(scenario: Scenario) -> str:
     if not scenario.has_accuracy:
         return ""
     return f", and are decided on the {'score' if scenario.machine else 'prevalence'} alone"
+
+
+def on_opening_backlog(scenario: Scenario, sample: Sample) -> Iterator[str]:
+    """Say when the opening backlog is cleared, and whether that figure can be trusted."""
+    if not scenario.opening_backlog or scenario.is_batch:
+        return
+    cleared, tasks = sample.values("backlog_cleared"), NOUNS[scenario.domain].tasks
+    if np.isnan(cleared).any():
+        yield "The opening backlog is not cleared before the run ends. Add people, or lengthen `duration`."
+    elif is_cleared_too_late(scenario, sample):
+        yield (
+            f"The opening backlog is cleared only after new {tasks} have stopped coming, at the end of `duration`, "
+            "so in real life it may take much longer. Lengthen `duration` to see when."
+        )
 
 
 def on_growth(workload: Workload | None) -> Iterator[str]:
@@ -101,8 +119,7 @@ def overload_cause(scenario: Scenario, sample: Sample) -> str:
     if sample.beyond_capacity:
         load = max(sample.beyond_capacity, key=lambda one: one.ratio)
         work = f"the work for {listed(load.groups)} is {load.ratio:.0%} of what they can do"
-        if sample.workload and sample.workload.runs_out:
-            week = sample.workload.runs_out[0]
+        if week := sample.runs_out:
             return f"as demand grows, capacity runs out in about week {week:,}, and by the end {work}"
         return work
     # If everyone is short, the tasks that a later group will see pile up too, through no fault of that group.

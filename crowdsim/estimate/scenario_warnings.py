@@ -46,8 +46,7 @@ class _Setting:
     def a_task(self) -> str:
         """It names the class only where that has people or rules of its own, so that equal warnings become one."""
         name, scenario = self.task_class.name, self.scenario
-        has_own_people = any(group.takes for group in scenario.predictors.values())
-        is_special = has_own_people or (scenario.has_accuracy and self.rules != scenario.dispatch)
+        is_special = scenario.has_skills or (scenario.has_accuracy and self.rules != scenario.dispatch)
         return f"{self.nouns.a_task} of class {name}" if name is not None and is_special else self.nouns.a_task
 
 

@@ -59,9 +59,8 @@ def tasks_by_class(scenario: Scenario, time: float = 0.0) -> np.ndarray:
         if scenario.is_batch:
             counts.append(share * (demand.count or 0) + one.backlog)
         else:
-            counts.append(
-                share * tasks_a_week(demand, None, scenario.map) * grown(demand.arrivals, time) * demand.keeps_coming
-            )
+            a_week = tasks_a_week(demand, None, scenario.map) if demand.keeps_coming else 0.0
+            counts.append(share * a_week * grown(demand.arrivals, time))
     return np.array(counts, float)
 
 

@@ -148,6 +148,16 @@ class Scenario(Section):
         return bool(self.dispatch.steps) or any(rule.steps for rule in own)
 
     @property
+    def has_skills(self) -> bool:
+        """Whether any group names the classes that it takes."""
+        return any(group.takes for group in self.predictors.values())
+
+    @property
+    def has_patience(self) -> bool:
+        """Whether any task may leave before it is begun."""
+        return any(keys.patience for keys in (self.tasks.classes or {}).values()) or self.tasks.patience is not None
+
+    @property
     def opening_backlog(self) -> int:
         """These tasks have the lowest numbers."""
         return (self.tasks.backlog or 0) + sum(keys.backlog or 0 for keys in (self.tasks.classes or {}).values())

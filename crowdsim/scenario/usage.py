@@ -78,6 +78,7 @@ KEYS = [
     Keys("MachineCost", "per_label", ALL, reach_an_engine=False),
     Keys("Dispatch", "steps", BEYOND_THEORY),
     Keys("Step", "by labels when final service", ALL),
+    Keys("Step", "on_time", ALL, reach_an_engine=False),
     Keys("Conditions", "disagree any_positive all_negative unsure score_above score_below sample", ALL),
     Keys("Scenario", "map trouble", WITH_TRAVEL),
     Keys("Map", "sites", WITH_TRAVEL),

@@ -12,12 +12,14 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario.fields import Section
+from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import format_duration
 from crowdsim.studies.run import RunStudy, judge_samples, results_by_policy
 
 _LABELS_ONLY = ("name", "description", "caveats", "domain")  # keys that change no result
+_Limit = tuple[float, Hours | None]  # the time allowed, and the hours that count toward it
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,12 @@ class Comparison:
         own = {stem: study.scenario.caveats or () for stem, study in self.studies.items()}
         shared = [caveat for caveat in own[self.today] if all(caveat in each for each in own.values())]
         return shared + [f"{stem}: {caveat}" for stem, each in own.items() for caveat in each if caveat not in shared]
+
+    @property
+    def names_policies(self) -> bool:
+        """False if every file simply takes its tasks in order of arrival."""
+        is_oldest = all(list(study.samples) == ["oldest"] for study in self.studies.values())
+        return not is_oldest or all(study.scenario.has_choice_of_policy for study in self.studies.values())
 
     @property
     def proposals(self) -> list[str]:
@@ -161,7 +169,7 @@ def _edits(key: str, before: Any, after: Any, resolved_before: Any, resolved_aft
             yield Edit(key, list(old), list(new))
     elif blocks:
         yield Edit(key, *(one and one.model_dump(mode="json", exclude_unset=True) for one in (before, after)))
-    elif resolved_before != resolved_after:
+    elif resolved_before != resolved_after and (before is None or before != after):  # steps leave defaults out
         yield Edit(key, resolved_before, resolved_after)
 
 
@@ -171,16 +179,16 @@ def _unlike(today: Scenario, proposal: Scenario, task_class: str | None = None) 
     return tuple(measure for measure in old if old[measure] and new[measure] and old[measure] != new[measure])
 
 
-def _time_limits(scenario: Scenario, task_class: str | None) -> dict[str, dict[str | None, float]]:
+def _time_limits(scenario: Scenario, task_class: str | None) -> dict[str, dict[str | None, _Limit]]:
     """By class, or under None if one limit holds for all the tasks."""
     names = [one.name for one in scenario.task_classes]
-    found: dict[str, dict[str | None, float]] = {}
+    found: dict[str, dict[str | None, _Limit]] = {}
     for measure in TIME_TARGETS:
         targets = dict(zip(names, time_targets(scenario, measure), strict=True))
         own = {name: target for name, target in targets.items() if task_class in (None, name)}
-        limits = {name: target.within for name, target in own.items() if target}
+        limits = {name: (target.within, target.counting) for name, target in own.items() if target}
         is_general = len(limits) == len(own) and len(set(limits.values())) == 1
-        found[measure] = {None: min(limits.values())} if is_general else limits
+        found[measure] = {None: next(iter(limits.values()))} if is_general else limits
     return found
 
 
@@ -192,6 +200,8 @@ def _on_comparing(today: Scenario, proposal: Scenario) -> Iterator[str]:
         )
     if _is_paid(today) != _is_paid(proposal):
         yield "Of this and the first file only one sets pay, so the change in cost means nothing. Set `cost` in both."
+    if proposal.has_accuracy != today.has_accuracy:
+        yield "Of this and the first file only one gives accuracies, so mistakes cannot be compared."
     if proposal.prices != today.prices:
         yield "The `prices` are not those of the first file, so no change in `total_cost` is given."
     if proposal.unsure:

@@ -11,12 +11,23 @@ from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.closest import closest
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.hours import ENOUGH_TASKS
-from crowdsim.analysis.measures import GROUP_MEASURES, TASK_MEASURES
+from crowdsim.analysis.measures import GROUP_MEASURES, SHARE_MEASURES, STEP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, Recommendation, Verdict, judge, judge_parts, overall, recommend, worst
-from crowdsim.analysis.warnings import NOTICEABLE, warnings_for
+from crowdsim.analysis.targets import (
+    Judgement,
+    Recommendation,
+    Verdict,
+    judge,
+    judge_parts,
+    overall,
+    recommend,
+    targets_of,
+    worst,
+)
+from crowdsim.analysis.warnings import MANY_DROPPED, NOTICEABLE, warnings_for
 from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.records import Records
+from crowdsim.estimate.workload import has_growth
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, deliver, replicate
 from crowdsim.scenario import limits
@@ -86,7 +97,7 @@ class RunStudy:
         }
 
     @property
-    def undone(self) -> Literal["overloaded", "unfinished", "never_labelled", "rounds_skipped"] | None:
+    def undone(self) -> Literal["overloaded", "unfinished", "never_labelled", "rounds_skipped", "abandoned"] | None:
         """How the featured policy fails to get through its work, which targets on quality alone do not show."""
         sample = self.samples[self.featured]
         if sample.overloaded:
@@ -96,7 +107,12 @@ class RunStudy:
         skips_a_site = any(site.neglected == "rounds_skipped" for site in self.sites.get(self.featured, ()))
         if skips_a_site or sample.mean("rounds_skipped") > NOTICEABLE:
             return "rounds_skipped"
-        return "never_labelled" if sample.mean("never_labelled") > NOTICEABLE else None
+        if sample.mean("never_labelled") > NOTICEABLE:
+            return "never_labelled"
+        # A target on time counts those who leave as late, so they are hidden only where there is none.
+        watched = {one.task_class for one in targets_of(self.scenario) if one.is_on_time or one.measure == "abandoned"}
+        hidden = [one.name for one in self.scenario.task_classes if not watched & {None, one.name}]
+        return "abandoned" if any(sample.of_class(name).mean("abandoned") > MANY_DROPPED for name in hidden) else None
 
     @property
     def verdict(self) -> Verdict | None:
@@ -205,7 +221,7 @@ def _with_enough_runs(study: RunStudy, order: Order, compute: Compute) -> RunStu
 def _tasks_in_unclear_parts(study: RunStudy) -> Iterator[int]:
     for policy, sample in study.samples.items():
         for target in (one.target for one in study.judgements[policy].values() if one.verdict == "unclear"):
-            counts = sample.of_class(target.task_class).by_hour(target.measure)
+            counts = target.part_of(sample).by_hour(target.measure)
             parts = (one.part for one in judge_parts(sample, target) if one.verdict == "unclear")
             yield from (counts.tasks(part.hours) for part in parts if counts and part)
 
@@ -245,10 +261,25 @@ def results_by_policy(study: RunStudy) -> dict[str, Any]:
         results["weekly_cost"] = {policy: amount(scenario, sample, "cost") for policy, sample in samples.items()}
         results["yearly_cost"] = {policy: yearly(scenario, sample, "cost") for policy, sample in samples.items()}
         results["load"] = {policy: sample.load for policy, sample in samples.items()}
+        if has_growth(scenario):
+            results["capacity_runs_out"] = {policy: sample.runs_out for policy, sample in samples.items()}
         results["overloaded"] = {policy: sample.overloaded for policy, sample in samples.items()}
     if scenario.tasks.classes:
         results["classes"] = {
             policy: {name: own.estimates(TASK_MEASURES) for name, own in sample.classes.items()}
+            for policy, sample in samples.items()
+        }
+    if scenario.tasks.classes and len(scenario.predictors) > 1:
+        results["groups_by_class"] = {
+            policy: {
+                group: {name: own.estimates(SHARE_MEASURES) for name, own in work.classes.items()}
+                for group, work in sample.groups.items()
+            }
+            for policy, sample in samples.items()
+        }
+    if scenario.has_steps:
+        results["steps"] = {
+            policy: {name: step.estimates(STEP_MEASURES) for name, step in sample.steps.items()}
             for policy, sample in samples.items()
         }
     return results

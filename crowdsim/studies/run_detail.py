@@ -35,5 +35,5 @@ def run_detail(records: Records) -> RunDetail:
         backlog(records, edges),
         present(records, edges),
         backlog(records, days) if duration > until else None,
-        study_network(bipartite_graph(records)),
+        study_network(bipartite_graph(records)) if scenario.has_accuracy else None,
     )

@@ -116,5 +116,10 @@ def _tasks(
 
 def rows_by_class(tasks: np.ndarray, classes: int) -> list[np.ndarray]:
     """Return the numbers of each class's tasks, in order."""
-    order = np.argsort(tasks["task_class"], kind="stable")
-    return np.split(order, np.cumsum(np.bincount(tasks["task_class"], minlength=classes))[:-1])
+    return rows_by(tasks["task_class"], classes)
+
+
+def rows_by(numbers: np.ndarray, count: int) -> list[np.ndarray]:
+    """Return the rows in which each number below `count` stands, in order."""
+    order = np.argsort(numbers, kind="stable")
+    return np.split(order, np.cumsum(np.bincount(numbers, minlength=count))[:-1])

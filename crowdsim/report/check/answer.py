@@ -2,7 +2,7 @@
 
 from crowdsim.report.check import words
 from crowdsim.report.common.answer import Answer, Topic
-from crowdsim.report.common.description import FLATTERING, describe, flattering_defaults
+from crowdsim.report.common.said_back.scenario import FLATTERING, describe, flattering_defaults
 from crowdsim.report.common.table import Table
 from crowdsim.studies.check import CheckStudy
 

@@ -235,7 +235,7 @@ def _by_class(scenario: Scenario, demand: Demand) -> Table | None:
         return None
     nouns, classes = NOUNS[scenario.domain], demand.classes
     columns = {"Class": [str(one.name) for one in classes]}
-    if has_skills := any(group.takes for group in scenario.predictors.values()):
+    if scenario.has_skills:
         columns["Tightest groups"] = [listed(one.groups) for one in classes]
     columns[f"{capital(nouns.tasks)} {period(scenario)}"] = [_labels(one.tasks) for one in classes]
     if scenario.has_accuracy:
@@ -245,7 +245,9 @@ def _by_class(scenario: Scenario, demand: Demand) -> Table | None:
         columns["Short hours a week"] = [str(len(one.short_hours)) for one in classes]
     note = "A class's load includes the work that it may have to wait for, which is as urgent or more so."
     rows = list(map(list, zip(*columns.values(), strict=True)))
-    return Table(_titled(scenario, demand, "Demand from each class"), list(columns), rows, note, words=1 + has_skills)
+    return Table(
+        _titled(scenario, demand, "Demand from each class"), list(columns), rows, note, words=1 + scenario.has_skills
+    )
 
 
 def _by_step(scenario: Scenario, demand: Demand) -> Table | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from crowdsim.report.common.answer import Topic
-from crowdsim.report.common.description import FLATTERING, describe, flattering_defaults
+from crowdsim.report.common.said_back.scenario import FLATTERING, describe, flattering_defaults
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.writing import as_yaml
 

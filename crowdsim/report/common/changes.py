@@ -8,12 +8,12 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.report.common.description import period
 from crowdsim.report.common.grid import Cell
 from crowdsim.report.common.names import NOUNS, measure_unit
-from crowdsim.report.common.results import MISTAKES, SUMS
+from crowdsim.report.common.results import AMOUNTS, MISTAKES, SUMS
 from crowdsim.report.common.wording import UNDEFINED, Unit, duration, money_in, number, points, share, varies
 from crowdsim.scenario.model import Scenario
 from crowdsim.week import WEEKS_A_YEAR
 
-_COUNTED = MISTAKES | {"labels": "{labels}"}
+_COUNTED = MISTAKES | {"labels": "{labels}", "work_hours": "hours of work"}
 # What changes, and the words that follow "12 min more" or "2.0 points less".
 _PHRASES = {
     "on_time": ("the share decided on time", "decided on time"),
@@ -22,6 +22,8 @@ _PHRASES = {
     "utilisation": ("paid time in use", "of paid time in use"),
     "turnaround_mean": ("the average turnaround", "in average turnaround"),
     "makespan": ("the time to finish", "to finish"),
+    "abandoned": ("the share abandoned", "abandoned"),
+    "backlog_cleared": ("the time to clear the backlog", "to clear the backlog"),
     "cost": ("pay", "in pay"),
     "total_cost": ("pay and harm together", "in pay and harm together"),
 }
@@ -92,6 +94,8 @@ def change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> 
     """For a table: in the measure's own unit. Cost is for a week, or for the batch."""
     if measure in SUMS:
         return Change(amount_change(scenario, later, earlier, measure), money_in(scenario.currency), "less", "more")
+    if measure in AMOUNTS:
+        return Change(amount_change(scenario, later, earlier, measure), number, "fewer", "more")
     unit = measure_unit(measure, scenario.currency)
     down, up = ("shorter", "longer") if unit is duration else ("lower", "higher")
     size = points if unit is share else _two_digits if unit is number else unit
@@ -107,7 +111,7 @@ def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Ch
     value, things = amount_change(scenario, later, earlier, measure), NOUNS[scenario.domain].fill(_COUNTED[measure])
     if value and not scenario.is_batch and max(abs(end or 0) for end in (value.mean, value.low, value.high)) < 1:
         value, per = value.times(WEEKS_A_YEAR), "a year"
-    return Change(value, _two_digits, "fewer", "more", things, things, per)
+    return Change(value, number if measure in AMOUNTS else _two_digits, "fewer", "more", things, things, per)
 
 
 def _two_digits(value: float) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from crowdsim.report.common.wording import Unit, duration, money, money_in, number, share
+from crowdsim.report.common.wording import Unit, duration, money, money_in, number, per_thousand, share
 from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
 from crowdsim.scenario.units import DAY, format_clock
 from crowdsim.week import DAY_NAMES
@@ -92,7 +92,11 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
     "wait_p90": ("90% started within", duration, "The wait that 9 {tasks} in 10 beat."),
     "backlog_cleared": ("Backlog cleared after", duration, "From the start until the opening backlog is all decided."),
     "flagged": ("Decided positive", share, "Share of {tasks} that are decided positive, rightly or not."),
-    "detected": ("Positives found", share, "Truly positive {tasks} that are decided positive, as a share of all."),
+    "detected": (
+        "Positives found per 1,000",
+        per_thousand,
+        "Truly positive {tasks} that are decided positive, for each 1,000 {tasks} of any kind.",
+    ),
     "work_hours": ("Hours of work", number, "The hours that people spend on {labels}."),
     "turnaround_positive_mean": (
         "Average turnaround of positives",
@@ -115,8 +119,13 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
 }
 
 
+_IN_MEDICINE = {"flagged": "Recall rate", "detected": "Cases found per 1,000"}
+
+
 def measure_name(measure: str, nouns: Nouns) -> str:
     """'labels_per_task' becomes 'Opinions per case'."""
+    if nouns == NOUNS["medical"] and measure in _IN_MEDICINE:
+        return _IN_MEDICINE[measure]
     return nouns.fill(_MEASURES[measure][0])
 
 

@@ -33,7 +33,7 @@ def figure(scenario: Scenario, key: str) -> Figure:
 
 def target_figure(scenario: Scenario, target: Target) -> Figure:
     own = figure(scenario, target.measure)
-    return own if target.task_class is None else Figure(target.name, target_name(scenario, target), own.unit)
+    return own if target.name == target.measure else Figure(target.name, target_name(scenario, target), own.unit)
 
 
 def figures_of(scenario: Scenario, outcomes: Sequence[Outcome], others: Sequence[str]) -> list[Figure]:

@@ -1,16 +1,16 @@
 """One scenario's results as tables: by policy, by class and by group."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, targets_of
-from crowdsim.report.common.description import period, target_limit, target_name
+from crowdsim.report.common.description import period, target_limit, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, measure_meaning, measure_name, measure_unit, policy_title
+from crowdsim.report.common.names import NOUNS, measure_meaning, measure_name, measure_unit
 from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
@@ -18,8 +18,9 @@ from crowdsim.studies.run import RunStudy
 Samples = Mapping[str, Sample]
 
 MISTAKES = {"error": "wrong decisions", "missed": "misses", "false_alarms": "false alarms"}
-TIMES = ("wait_mean", "turnaround_mean", "turnaround_p50", "turnaround_p90", "turnaround_p95")
-SUMS = ("cost", "total_cost")  # shown for a week, or for a batch
+TIMES = ("wait_mean", "wait_p90", "turnaround_mean", "turnaround_p50", "turnaround_p90", "turnaround_p95")
+SUMS = ("cost", "total_cost")
+AMOUNTS = (*SUMS, "work_hours")  # shown for a week, or for a batch
 _MOST_COLUMNS = 4
 _ONLY_IF_SEEN = ("cost", "cost_per_task", "cut_short", "unfinished", "never_labelled", "backlog", "makespan", *TIMES)
 
@@ -28,12 +29,19 @@ def telling(measures: Iterable[str], scenario: Scenario, samples: Iterable[Sampl
     """Those with something to show. A cost of 0 where no pay is set, say, would only mislead."""
     samples = list(samples)
 
+    in_rounds = any(demand.every for demand in scenario.tasks.demands)
+    has_one_label = not scenario.has_accuracy and all(sample.mean("labels_per_task") <= 1 for sample in samples)
+    applies = {
+        "makespan": scenario.is_batch or (scenario.targets.makespan and not in_rounds),
+        "round_makespan": in_rounds,
+        "machine_only": any(sample.mean("machine_only") > 0 for sample in samples),
+        "abandoned": any(sample.mean("abandoned") > 0 for sample in samples) or scenario.has_patience,
+        "labels_per_task": not has_one_label,
+        "collision_rate": not has_one_label,
+    }
+
     def tells(measure: str) -> bool:
-        if measure == "makespan" and not (
-            scenario.is_batch or (scenario.targets.makespan and not scenario.tasks.every)
-        ):
-            return False
-        if measure == "round_makespan" and not scenario.tasks.every:
+        if not applies.get(measure, True):
             return False
         means = [sample.mean(measure) for sample in samples]
         return any(mean > 0 if measure in _ONLY_IF_SEEN else mean >= 0 for mean in means)
@@ -41,14 +49,25 @@ def telling(measures: Iterable[str], scenario: Scenario, samples: Iterable[Sampl
     return list(filter(tells, measures))
 
 
+def reads_in_steps(scenario: Scenario) -> bool:
+    """Tell whether the question is one of triage, which is weighed in hours saved and positives found."""
+    return scenario.has_steps or scenario.machine is not None
+
+
+def main_measures(scenario: Scenario) -> list[str]:
+    """List those beyond the usual ones that this scenario's keys put in the foreground."""
+    of_triage = ["flagged", "detected", "machine_only", "work_hours"] if reads_in_steps(scenario) else []
+    return [*of_triage, "abandoned", "backlog_cleared"]
+
+
 def row_name(scenario: Scenario, measure: str) -> str:
     name = measure_name(measure, NOUNS[scenario.domain])
-    return f"{name} {period(scenario)}" if measure in SUMS else name
+    return f"{name} {period(scenario)}" if measure in AMOUNTS else name
 
 
 def measured(scenario: Scenario, sample: Sample, measure: str) -> Cell:
     """Cost is for a week, or for the batch."""
-    value = amount(scenario, sample, measure) if measure in SUMS else sample.estimate(measure)
+    value = amount(scenario, sample, measure) if measure in AMOUNTS else sample.estimate(measure)
     return Cell.of(value, measure_unit(measure, scenario.currency))
 
 
@@ -57,6 +76,10 @@ def judged(judgement: Judgement, currency: str | None = None) -> Cell:
     cell = Cell.of(judgement.estimate, measure_unit(target.measure, currency), judgement.verdict)
     if not judgement.is_overruled:
         return replace(cell, note=f"{cell.note}\nWorst: {judgement.part.name}".lstrip()) if judgement.part else cell
+    if target.measure == "backlog_cleared" and judgement.estimate:
+        return Cell(cell.text, "but only after arrivals stop", judgement.verdict)
+    if target.measure == "backlog_cleared":
+        return Cell("not cleared", "before the run ends", judgement.verdict)
     return Cell(cell.text, "but work piles up, or is left undone", judgement.verdict)
 
 
@@ -69,18 +92,23 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
         + [judged(own[target.name], scenario.currency) for own in study.judgements.values()]
         for target in targets
     ]
-    main = ("error", "labels_per_task", "makespan" if scenario.is_batch else "turnaround_p90", "utilisation", "cost")
-    untargeted = [measure for measure in (*main, "total_cost") if measure not in {target.name for target in targets}]
+    time = "makespan" if scenario.is_batch else "turnaround_p90"
+    main = ("error", "labels_per_task", *main_measures(scenario), time, "utilisation", "cost", "total_cost")
+    shown = {target.name for target in targets} | {one.measure for one in targets if one.measure == "backlog_cleared"}
+    if scenario.has_skills:
+        shown.add("utilisation")  # an average over people who cannot stand in for each other would mislead
+    untargeted = [measure for measure in main if measure not in shown]
     rows += _rows(scenario, samples, untargeted)
-    if any(sample.overloaded for sample in samples.values()):
-        rows.append([Cell("Load", "work against capacity"), *map(load_cell, samples.values())])
+    if any(sample.overloaded or (scenario.has_skills and sample.loads) for sample in samples.values()):
+        note = "of the tightest groups" if scenario.has_skills else "work against capacity"
+        rows.append([Cell("Load", note), *map(load_cell, samples.values())])
     rows += [
         [Cell(f"{capital(NOUNS[scenario.domain].tasks)} that reach {name}")]
         + [Cell.of(sample.groups[name].estimate("reached"), share) for sample in samples.values()]
         for name, group in scenario.predictors.items()
         if group.from_label > 1
     ]
-    return _by_policy(caption, samples, rows, runs_note(scenario))
+    return _by_policy(scenario, caption, samples, rows, runs_note(scenario))
 
 
 def load_cell(sample: Sample) -> Cell:
@@ -102,12 +130,16 @@ def mistakes_grid(scenario: Scenario, samples: Samples) -> Grid:
         + [Cell.of(amount(scenario, sample, measure), number) for sample in samples.values()]
         for measure, name in MISTAKES.items()
     ]
-    return _by_policy("", samples, rows + _rows(scenario, samples, ("missed", "false_alarms"), explained=True))
+    shares = ["missed", "false_alarms", *(["flagged", "detected"] if reads_in_steps(scenario) else [])]
+    return _by_policy(scenario, "", samples, rows + _rows(scenario, samples, shares, explained=True))
 
 
 def service_grid(scenario: Scenario, samples: Samples) -> Grid:
-    wanted = ("on_time", "started_on_time", *TIMES, "makespan", "cut_short", "never_labelled", "unfinished")
-    return _by_policy("", samples, _rows(scenario, samples, wanted))
+    times = [one for one in TIMES if one != "wait_p90" or not scenario.has_accuracy or scenario.has_patience]
+    times += ["turnaround_positive_mean"] if reads_in_steps(scenario) else []
+    fates = ("abandoned", "backlog_cleared", "makespan", "cut_short", "never_labelled", "unfinished")
+    wanted = ("on_time", "started_on_time", *times, *fates)
+    return _by_policy(scenario, "", samples, _rows(scenario, samples, wanted))
 
 
 def explained_grid(scenario: Scenario, samples: Samples, measures: Iterable[str]) -> Grid:
@@ -116,7 +148,7 @@ def explained_grid(scenario: Scenario, samples: Samples, measures: Iterable[str]
 
 
 def measures_grid(scenario: Scenario, samples: Samples) -> Grid:
-    return _by_policy("", samples, _rows(scenario, samples, MEASURES, explained=True), runs_note(scenario))
+    return _by_policy(scenario, "", samples, _rows(scenario, samples, MEASURES, explained=True), runs_note(scenario))
 
 
 def _rows(scenario: Scenario, samples: Samples, measures: Iterable[str], explained: bool = False) -> list[list[Cell]]:
@@ -127,15 +159,21 @@ def _rows(scenario: Scenario, samples: Samples, measures: Iterable[str], explain
     ]
 
 
-def _by_policy(caption: str, samples: Samples, rows: list[list[Cell]], note: str = "") -> Grid:
-    return Grid(caption, [Cell("Measure"), *map(Cell.policy, samples)], rows, note)
+def _by_policy(scenario: Scenario, caption: str, samples: Samples, rows: list[list[Cell]], note: str = "") -> Grid:
+    return Grid(caption, [Cell("Measure"), *policy_heads(scenario, samples)], rows, note)
+
+
+def policy_heads(scenario: Scenario, policies: Collection[str]) -> list[Cell]:
+    """Head a column for each policy, or the only one with "Result" where there is no policy to speak of."""
+    return [Cell.policy(one) if len(policies) > 1 or under(scenario, one) else Cell("Result") for one in policies]
 
 
 def classes_grid(study: RunStudy, policy: str) -> Grid:
     """Each class alone, against its own target."""
     scenario, judgements, classes = study.scenario, study.judgements[policy], study.samples[policy].classes
     targets = [one.target for one in judgements.values() if one.target.task_class is not None]
-    usual = ("on_time", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
+    usual = ["on_time", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task"]
+    usual += ["abandoned", "backlog_cleared"]
     measures = telling(dict.fromkeys((*usual, *(target.measure for target in targets))), scenario, classes.values())
     rows = []
     for name, own in classes.items():
@@ -147,7 +185,7 @@ def classes_grid(study: RunStudy, policy: str) -> Grid:
         rows.append([Cell(name, limit), Cell.of(amount(scenario, own, "tasks"), number), *cells])
     head = ["Class", f"{capital(NOUNS[scenario.domain].tasks)} {period(scenario)}"]
     head += [row_name(scenario, measure) for measure in measures]
-    grid = Grid(f"Each class under {policy_title(policy)}", list(map(Cell, head)), rows)
+    grid = Grid(f"Each class{under(scenario, policy)}", list(map(Cell, head)), rows)
     return grid.turned() if len(rows) <= _MOST_COLUMNS else grid
 
 
@@ -172,4 +210,4 @@ def groups_grid(study: RunStudy, policy: str) -> Grid:
     note = nouns.fill("{A_task} reaches a group if one of its people starts {a_label} on it.")
     if any(group.arrivals for group in scenario.predictors.values()):
         note += " For those who drop in, paid hours are the time that they are present."
-    return Grid(f"Workload of each group under {policy_title(policy)}", list(map(Cell, head)), rows, note)
+    return Grid(f"Workload of each group{under(scenario, policy)}", list(map(Cell, head)), rows, note)

@@ -61,6 +61,11 @@ def share(value: float | None) -> str:
     return f"{percent:,.{decimals}f}%"
 
 
+def per_thousand(value: float | None) -> str:
+    """A share as a number in each 1,000: 6.1."""
+    return number(None if value is None else 1000.0 * value, 2)
+
+
 def stated_share(value: float) -> str:
     """A share that the user gave: 5%, 99.5%."""
     return stated(100 * value) + "%"

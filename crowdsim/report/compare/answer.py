@@ -10,11 +10,11 @@ from crowdsim.studies.compare import Comparison
 def compare_answer(comparison: Comparison) -> Answer:
     """Say what each proposal changes, and how each scenario stands against its own targets."""
     details: list[Grid | Topic] = [results_grid(study, stem) for stem, study in comparison.studies.items()]
-    sentences = []
+    sentences: list[str] = []
     for stem in comparison.proposals:
         # With one proposal, its gist is the headline.
         gist = f"{words.gist(comparison, stem)} " if len(comparison.proposals) > 1 else ""
-        sentences.append(gist + words.footing(comparison, stem))
+        sentences += filter(None, [(gist + words.footing(comparison, stem)).strip()])
         edits = words.edits_table(comparison, stem)
         edited = [f"{key}: from {old} to {new}" for key, old, new in edits.rows]
         title = words.pair_title(comparison, stem, comparison.featured_pair(stem))

@@ -18,7 +18,7 @@ from crowdsim.report.common.names import measure_unit, policy_code, policy_name
 from crowdsim.report.common.wording import Unit, duration, number, share
 from crowdsim.studies.compare import Comparison
 
-_AXES: dict[Unit, str] = {share: "Change, in percentage points", duration: "Change in time"}
+_AXES: dict[Unit, str] = {share: "Change, in percentage points", duration: "Change in time", number: "Change, in hours"}
 _HIGHER_IS_BETTER = ("on_time", "started_on_time")
 
 
@@ -41,7 +41,8 @@ def changes_chart(comparison: Comparison, measure: str) -> Chart | None:
     with canvas(rows_height(len(rows))) as ax:
         interval_rows(ax, rows)
         target_line(ax, 0, "no change", upright=True)
-        ax.set(xlabel=_AXES.get(unit, f"Change, in {scenario.currency or 'money'}"), xlim=(-1.15 * reach, 1.15 * reach))
+        axis = _AXES.get(unit, f"Change, in {scenario.currency or 'money'}")
+        ax.set(xlabel=axis, xlim=(-1.15 * reach, 1.15 * reach))
         ticks_in(ax.xaxis, number if unit is share else unit)
         if len(colours) > 1:
             legend(ax, {policy_name(policy): colour for policy, colour in colours.items()})

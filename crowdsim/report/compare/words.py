@@ -1,12 +1,14 @@
 """A comparison in sentences and tables, for its page and for the terminal."""
 
+from collections.abc import Iterator
+
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.warnings import overload_cause
 from crowdsim.report.common.changes import Change, change, told
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_title
-from crowdsim.report.common.results import SUMS, measured, row_name, runs_note, telling
+from crowdsim.report.common.results import SUMS, measured, reads_in_steps, row_name, runs_note, telling
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import UNDEFINED, capital, listed, money_in, rounded
 from crowdsim.report.run.words import standing, why_unclear
@@ -14,21 +16,32 @@ from crowdsim.scenario.writing import as_yaml
 from crowdsim.studies.compare import Comparison, Pair
 from crowdsim.week import WEEKS_A_YEAR
 
-_CLASS_MEASURES = ("on_time", "turnaround_mean", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task")
+_CLASS_MEASURES = (
+    *("on_time", "turnaround_mean", "turnaround_p90", "abandoned", "backlog_cleared"),
+    *("error", "missed", "false_alarms", "labels_per_task"),
+)
 
 
 def pair_title(comparison: Comparison, stem: str, pair: Pair) -> str:
+    if not comparison.names_policies:
+        return f"{stem} against {comparison.today}"
     if pair.policy == pair.baseline_policy:
         return f"{stem} against {comparison.today}, both under {policy_title(pair.policy)}"
     todays = f"{comparison.today} under {policy_title(pair.baseline_policy)}"
     return f"{stem} under {policy_title(pair.policy)}, against {todays}"
 
 
+def _is_triage(comparison: Comparison) -> bool:
+    return any(reads_in_steps(study.scenario) for study in comparison.studies.values())
+
+
 def main_measures(comparison: Comparison, pairs: list[Pair]) -> list[str]:
     """Those that a planner asks about first, where these pairs have them."""
     scenario = comparison.scenario
     time = "makespan" if scenario.is_batch else "turnaround_mean"
-    wanted = ("missed", "false_alarms", "on_time", "started_on_time", time, "unfinished", "cost", "total_cost")
+    wanted = ["work_hours"] if _is_triage(comparison) else []
+    wanted += ["missed", "false_alarms", "on_time", "started_on_time", "abandoned", time, "backlog_cleared"]
+    wanted += ["unfinished", "cost", "total_cost"]
     return telling(wanted, scenario, [sample for pair in pairs for sample in (pair.sample, pair.baseline)])
 
 
@@ -40,7 +53,8 @@ def _told(comparison: Comparison, pair: Pair, measures: list[str]) -> list[Chang
 def changes(comparison: Comparison, stem: str) -> list[str]:
     """A sentence for each main measure, then for each class, whose loss the whole may hide."""
     pair = comparison.featured_pair(stem)
-    measures = ["error", *main_measures(comparison, [pair]), "labels"]
+    main = main_measures(comparison, [pair])
+    measures = [*main, "labels"] if _is_triage(comparison) else ["error", *main, "labels"]
     sentences = [capital(one.sentence) + "." for one in _told(comparison, pair, measures)]
     for name, own in _class_pairs(comparison, stem, pair.policy).items():
         found = _told(comparison, own, ["missed", "on_time", "turnaround_mean"])
@@ -85,26 +99,52 @@ def gist(comparison: Comparison, stem: str) -> str:
         measures.insert(0, "error")  # their sum may be clear where neither is
     if pair.sample.overloaded:
         return f"{stem} is overloaded: {overload_cause(comparison.studies[stem].scenario, pair.sample)}."
+    if "work_hours" in measures:
+        return _hours_and_misses(comparison, stem, pair)
     clear = [one.brief for one in _told(comparison, pair, measures) if one.is_clear]
+    quality = ["mistakes", "time"] if "missed" in measures else ["time"]
     if clear and not any(one.is_clear for one in _told(comparison, pair, [m for m in measures if m not in SUMS])):
-        return f"Against {today}, {stem} gives {listed(clear)}, and no clear change in mistakes or time."
-    return f"Against {today}, {stem} gives {listed(clear) or 'no clear change in mistakes, time or pay'}."
+        return f"Against {today}, {stem} gives {listed(clear)}, and no clear change in {listed(quality, 'or')}."
+    return f"Against {today}, {stem} gives {listed(clear) or 'no clear change in ' + listed([*quality, 'pay'], 'or')}."
+
+
+def _hours_and_misses(comparison: Comparison, stem: str, pair: Pair) -> str:
+    """The misses are given with their interval even if no change is clear, since that is what the hours may cost."""
+    hours, *misses = _told(comparison, pair, ["work_hours", "missed"])
+    saving = f"makes no clear change in {hours.subject}"
+    if hours.value and hours.is_clear:
+        before = pair.baseline.mean("work_hours")
+        part = f" ({abs(pair.sample.mean('work_hours') / before - 1):.0%})" if before else ""
+        size = f"{hours.unit(abs(hours.value.mean))} {{}}hours of work {hours.per}{part}"
+        saving = f"saves {size.format('')}" if hours.value.mean < 0 else f"needs {size.format('more ')}"
+    return f"Against {comparison.today}, {stem} {', with '.join([saving, *(one.sentence for one in misses)])}."
+
+
+def _beside_hours_and_misses(comparison: Comparison, pair: Pair) -> Iterator[str]:
+    others = [one for one in main_measures(comparison, [pair]) if one not in ("work_hours", "missed")]
+    if clear := [one.brief for one in _told(comparison, pair, others) if one.is_clear]:
+        yield f"It also gives {listed(clear)}."
+    work, paid = (pair.sample.difference(pair.baseline, one) for one in ("work_hours", "paid_hours"))
+    if work and paid and work.excludes_zero and work.mean < 0 and paid.mean > work.mean / 4:
+        yield "The people are paid for about as many hours or more, so the time saved is not yet money saved."
 
 
 def footing(comparison: Comparison, stem: str) -> str:
     """Which policies the gist compares, and how each side stands against its own targets."""
     pair = comparison.featured_pair(stem)
     against = "in both" if pair.policy == pair.baseline_policy else f"against {policy_title(pair.baseline_policy)}"
-    policies = f"That is with {policy_title(pair.policy)} {against}."
+    sentences = [f"That is with {policy_title(pair.policy)} {against}."] if comparison.names_policies else []
+    if _is_triage(comparison) and not pair.sample.overloaded:
+        sentences += _beside_hours_and_misses(comparison, pair)
     pay = amount_change(comparison.scenario, pair.sample, pair.baseline, "cost")
     if pay and pay.excludes_zero and not comparison.scenario.is_batch:
         a_year = money_in(comparison.scenario.currency)(rounded(abs(pay.mean) * WEEKS_A_YEAR))
-        policies += f" Over a year, it costs about {a_year} {'more' if pay.mean > 0 else 'less'}."
+        sentences.append(f"Over a year, it costs about {a_year} {'more' if pay.mean > 0 else 'less'}.")
     sides = {comparison.today: pair.baseline_policy, stem: pair.policy}
     if all(comparison.studies[name].verdicts[policy] == "met" for name, policy in sides.items()):
-        return f"{policies} Both meet every target."
+        return " ".join([*sentences, "Both meet every target."])
     standings = [f"{name} {found}" for name, policy in sides.items() if (found := _standing(comparison, name, policy))]
-    return f"{policies} As for targets, {'; '.join(standings)}." if standings else policies
+    return " ".join([*sentences, f"As for targets, {'; '.join(standings)}."] if standings else sentences)
 
 
 def _standing(comparison: Comparison, stem: str, policy: str) -> str | None:
@@ -141,10 +181,11 @@ def overview_grid(comparison: Comparison) -> Grid:
     scenario, studies = comparison.scenario, comparison.studies
     samples = [sample for study in studies.values() for sample in study.samples.values()]
     time = "makespan" if scenario.is_batch else "turnaround_p90"
-    measures = telling(("error", "missed", "on_time", "started_on_time", time, "cost"), scenario, samples)
+    quality = ("work_hours", "missed", "flagged", "detected") if _is_triage(comparison) else ("error", "missed")
+    measures = telling((*quality, "on_time", "started_on_time", "abandoned", time, "cost"), scenario, samples)
     judged = any(own for study in studies.values() for own in study.judgements.values())
     rows = [
-        [Cell(stem, policy_title(policy))]
+        [Cell(stem, policy_title(policy) if comparison.names_policies else "")]
         + [measured(scenario, sample, measure) for measure in measures]
         + ([_verdict_cell(study.verdicts[policy])] if judged else [])
         for stem, study in studies.items()

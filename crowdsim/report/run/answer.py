@@ -5,7 +5,7 @@ from crowdsim.report.common.grid import Grid
 from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.results import results_grid
 from crowdsim.report.common.table import Table
-from crowdsim.report.run import futures, shifts, words
+from crowdsim.report.run import futures, shifts, steps, words
 from crowdsim.studies.run import RunStudy
 
 
@@ -15,6 +15,8 @@ def run_answer(study: RunStudy) -> Answer:
     if not study.is_measured:
         return Answer(words.headline(study), tone)
     details: list[Grid | Table] = [results_grid(study, study.scenario.name)]
+    if study.scenario.has_steps:
+        details.append(steps.steps_grid(study, study.featured))
     if study.shortage and study.shortage.posts[1:] and study.verdict != "met":
         details.append(shifts.posts_grid(study.scenario, study.shortage))
     if study.futures and study.rival:

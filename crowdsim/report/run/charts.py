@@ -1,6 +1,6 @@
 """A run's figures on quality and service. Each is None where it would have nothing to show."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import cycle
 from typing import Any
 
@@ -13,7 +13,7 @@ from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.report.common import figures
 from crowdsim.report.common.colours import GREY, policy_colours, series_colours
-from crowdsim.report.common.description import period
+from crowdsim.report.common.description import period, time_allowed, under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, rows_height, target_line, ticks_in
 from crowdsim.report.common.names import DAYS, NOUNS, measure_name, policy_name, policy_title
 from crowdsim.report.common.results import MISTAKES, telling
@@ -43,6 +43,10 @@ def _by_policy(
         ticks_in(ax.xaxis, unit)
         alt = "; ".join(f"{policy_title(policy)}: {mean(value, unit)}" for policy, value in values.items())
         return chart(ax, title=title, alt=f"{title}. {alt}.", caption=caption)
+
+
+def _row_names(scenario: Scenario, policies: Collection[str]) -> list[str]:
+    return [policy_name(one) if len(policies) > 1 or under(scenario, one) else "" for one in policies]
 
 
 def error(study: RunStudy) -> Chart | None:
@@ -82,7 +86,7 @@ def spread(study: RunStudy) -> Chart | None:
         for row, (policy, sample) in enumerate(study.samples.items()):
             heights = row + np.linspace(-0.22, 0.22, shown)  # in place of jitter, which is random
             figures.dots(ax, sample.values("error")[:shown], heights, colours[policy], 22, alpha=0.8)
-        figures.name_rows(ax, list(map(policy_name, colours)))
+        figures.name_rows(ax, _row_names(scenario, colours))
         if scenario.targets.error:
             target_line(ax, scenario.targets.error, upright=True)
         right = ax.get_xlim()[1]
@@ -110,8 +114,8 @@ def turnaround(study: RunStudy) -> Chart | None:
             ax.plot(times, [row] * len(times), color=colours[policy], linewidth=1)
             for time, (_, marker) in zip(times, marks.values(), strict=True):
                 figures.dots(ax, [time], [row], colours[policy], 60, marker=marker)
-        figures.name_rows(ax, list(map(policy_name, colours)))
-        if target:
+        figures.name_rows(ax, _row_names(scenario, colours))
+        if target and not target.counting:
             target_line(ax, target.within, f"target for {stated_share(target.share)}", upright=True)
         ax.set(xlabel="Time from arrival to decision", xlim=(0, 1.05 * ax.get_xlim()[1]))
         ticks_in(ax.xaxis, duration)
@@ -119,7 +123,7 @@ def turnaround(study: RunStudy) -> Chart | None:
         return chart(
             ax,
             title="Turnaround",
-            alt="For each policy, the time within which half, 90% and 95% are decided.",
+            alt="The time within which half, 90% and 95% are decided.",
             caption=f"The time within which half, 90% and 95% of {NOUNS[scenario.domain].tasks} are decided. "
             "A long line means that a few wait far longer than most.",
         )
@@ -148,7 +152,8 @@ def policy_lines(ax: Axes, lines: Mapping[str, pd.Series], among: Mapping[str, o
     top = 1.08 * max(line.max() for line in lines.values()) or 1
     ax.set_ylim(-0.02 * top, top)
     ax.margins(x=0.03 if marker else 0)
-    legend(ax, {policy_name(one): Line2D([], [], color=colours[one], linestyle=dashes[one], lw=2) for one in lines})
+    if len(among) > 1:
+        legend(ax, {policy_name(one): Line2D([], [], color=colours[one], ls=dashes[one], lw=2) for one in lines})
 
 
 def _span(scenario: Scenario) -> str:
@@ -168,7 +173,8 @@ def backlog(study: RunStudy, details: Mapping[str, RunDetail], whole_run: bool =
     if whole_run:
         caption = "Averages over whole days of the first run. A line that keeps climbing means too few people."
     elif scenario.is_batch:
-        caption = f"From {_span(scenario)}. A line stays flat while a policy keeps all {tasks} open, to return to them."
+        flat = f" A line stays flat while a policy keeps all {tasks} open, to return to them."
+        caption = f"From {_span(scenario)}.{flat if scenario.has_choice_of_policy else ''}"
     else:
         caption = f"From {_span(scenario)}. Look at when the peaks come, and whether they clear."
     with canvas() as ax:
@@ -177,7 +183,7 @@ def backlog(study: RunStudy, details: Mapping[str, RunDetail], whole_run: bool =
         ticks_in(ax.yaxis, number)
         time_axis(ax, scenario)
         title = "Backlog over the whole run" if whole_run else "Backlog"
-        return chart(ax, title=title, alt=f"The number of open {tasks} over time, by policy.", caption=caption)
+        return chart(ax, title=title, alt=f"The number of open {tasks} over time.", caption=caption)
 
 
 def present(study: RunStudy, policy: str, detail: RunDetail) -> Chart | None:
@@ -195,7 +201,7 @@ def present(study: RunStudy, policy: str, detail: RunDetail) -> Chart | None:
             ax,
             title="People present",
             alt="The number of people present over time, with the groups stacked.",
-            caption=f"From {_span(study.scenario)}, under {policy_title(policy)}. Hold its dips against the backlog's "
+            caption=f"From {_span(study.scenario)}{under(study.scenario, policy)}. Hold its dips against the backlog's "
             "peaks. Whoever is absent, or has reached their limit, is not counted.",
         )
 
@@ -208,7 +214,7 @@ def class_on_time(study: RunStudy) -> list[Chart | None]:
             {policy: sample.classes[load.name].estimate("on_time") for policy, sample in study.samples.items()},
             share,
             f"Decided on time: {load.name}",
-            f"Share decided within {stated_duration(load.on_time.within)}",
+            f"Share decided within {time_allowed(load.on_time.within, load.on_time.counting)}",
             f"Further right is better. {_DOT_AND_LINE}",
             load.on_time.share,
         )

@@ -9,9 +9,11 @@ from matplotlib.lines import Line2D
 
 from crowdsim.analysis.network import Network
 from crowdsim.report.common.colours import ALERT, GREY, INK, policy_colours, series_colours
+from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, dots, legend, ticks_in
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_name, policy_title
+from crowdsim.report.common.results import policy_heads
 from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, printable, share, stated
 from crowdsim.report.run.charts import policy_lines, time_axis
 from crowdsim.studies.run import RunStudy
@@ -46,7 +48,7 @@ def on_collisions(study: RunStudy) -> str:
     """Say in one line how often the task that is first in line has to wait for someone else."""
     nouns, rate = NOUNS[study.scenario.domain], study.samples[study.featured].mean("collision_rate")
     return (
-        f"Under {policy_title(study.featured)}, {share(rate)} of {nouns.labels} go to a later {nouns.task}, "
+        f"{share(rate)} of {nouns.labels}{under(study.scenario, study.featured)} go to a later {nouns.task}, "
         f"because the {nouns.predictor} has already seen the first in line."
     )
 
@@ -83,7 +85,7 @@ def network_grid(study: RunStudy, networks: Networks) -> Grid:
             lambda one: Cell(number(one.components), f"the largest: {share(one.largest_component)}"),
         ),
     ]
-    return Grid("The graph of the first run", [Cell("Measure"), *map(Cell.policy, networks)], rows)
+    return Grid("The graph of the first run", [Cell("Measure"), *policy_heads(study.scenario, networks)], rows)
 
 
 def collisions_grid(study: RunStudy, networks: Networks) -> Grid:
@@ -96,7 +98,7 @@ def collisions_grid(study: RunStudy, networks: Networks) -> Grid:
             for name in study.scenario.predictors
         ]
     caption = f"Share of {NOUNS[study.scenario.domain].labels} that were collisions"
-    return Grid(caption, [Cell("Given by"), *map(Cell.policy, networks)], rows)
+    return Grid(caption, [Cell("Given by"), *policy_heads(study.scenario, networks)], rows)
 
 
 def collision_charts(study: RunStudy, networks: Networks) -> list[Chart | None]:

@@ -6,8 +6,9 @@ from crowdsim.report.common import results
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import NOUNS, policy_meaning
 from crowdsim.report.common.rendering import render
-from crowdsim.report.run import charts, futures, graph, places, shifts, week_charts, words
+from crowdsim.report.run import charts, futures, graph, places, shifts, skills, steps, week_charts, words
 from crowdsim.report.run.answer import run_answer
+from crowdsim.report.run.flow import flow
 from crowdsim.report.run.theory import theory_section
 from crowdsim.report.run.tornado import tornado
 from crowdsim.studies.run import RunStudy
@@ -45,12 +46,14 @@ def _sections(study: RunStudy) -> Values:
         "week": _week(study),
         "futures": _futures(study),
         "classes": _classes(study),
-        "quality": _quality(study),
+        "steps": _steps(study),
+        "quality": _quality(study) if study.scenario.has_accuracy else None,
         "service": _service(study),
         "workload": _workload(study),
         "collisions": _collisions(study, networks),
         "graph": _graph(study, networks),
         "theory": theory_section(study),
+        "has_accuracy": study.scenario.has_accuracy,
         "no_theory": study.no_theory,
         "measures": results.measures_grid(study.scenario, study.samples),
     }
@@ -99,8 +102,16 @@ def _classes(study: RunStudy) -> Values | None:
         return None
     return {
         "grids": [results.classes_grid(study, policy) for policy in _featured_first(study)],
+        "who": skills.who_did_what_grid(study, study.featured),
         "charts": charts.class_on_time(study),
     }
+
+
+def _steps(study: RunStudy) -> Values | None:
+    if not study.scenario.has_steps:
+        return None
+    grids = [steps.steps_grid(study, policy) for policy in _featured_first(study)]
+    return {"chart": flow(study, study.featured), "grids": grids}
 
 
 def _quality(study: RunStudy) -> Values:

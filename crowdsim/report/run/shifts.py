@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.analysis.targets import Judgement
-from crowdsim.report.common.description import period, shift_hours, target_name
+from crowdsim.report.common.description import period, shift_hours, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, measure_name, measure_unit, policy_title
+from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
 from crowdsim.report.common.results import judged
 from crowdsim.report.common.wording import capital, counted, mean, money_in, number, share
 from crowdsim.scenario.model import Scenario, Team
@@ -94,7 +94,7 @@ def posts_grid(scenario: Scenario, shortage: Shortage) -> Grid:
 
     head = ["Posts", target_name(scenario, shortage.today.target), f"More pay {period(scenario)}"]
     rows = [[Cell("As today"), judged(shortage.today), Cell(pay(0))], *map(row, shortage.posts)]
-    note = f"Each is simulated under {policy_title(shortage.policy)}, with the same {NOUNS[scenario.domain].tasks}."
+    note = f"Each is simulated with the same {NOUNS[scenario.domain].tasks}{under(scenario, shortage.policy)}."
     if len(shortage.posts) < sum(bool(team.staff_key) for team in scenario.teams):
         note += " The others helped less in their first runs."
     columns = 3 if is_paid else 2
@@ -119,4 +119,4 @@ def shifts_grid(scenario: Scenario, policy: str, week: Week) -> Grid:
         "All runs together. {Tasks} count by when they arrive, in every shift that is on then. "
         "A shift can look late because the one before it leaves a backlog."
     )
-    return Grid(f"Each shift under {policy_title(policy)}", list(map(Cell, head)), list(map(cells, week.shifts)), note)
+    return Grid(f"Each shift{under(scenario, policy)}", list(map(Cell, head)), list(map(cells, week.shifts)), note)

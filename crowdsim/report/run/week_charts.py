@@ -8,8 +8,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from crowdsim.report.common.colours import ALERT, HEAT, RULE, SERIES
+from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in, wrapped
-from crowdsim.report.common.names import DAYS, NOUNS, policy_title
+from crowdsim.report.common.names import DAYS, NOUNS
 from crowdsim.report.common.wording import share, stated
 from crowdsim.report.run.shifts import team_name
 from crowdsim.scenario.model import Scenario
@@ -24,7 +25,7 @@ _LEAST_DARK = 0.1  # a share late that is below this is never drawn in the darke
 
 def demand_and_capacity(scenario: Scenario, policy: str, week: Week) -> Chart | None:
     """Draw the people needed against those present, with the shifts below. Rounds come at once, so show who is busy."""
-    is_stream = not scenario.tasks.count
+    is_stream = all(demand.arrivals for demand in scenario.tasks.demands)
     needed = week.work if is_stream else np.nan_to_num(week.utilisation) * week.present
     if not np.nansum(needed):
         return None
@@ -42,9 +43,11 @@ def demand_and_capacity(scenario: Scenario, policy: str, week: Week) -> Chart | 
         ax.set_xlim(0, 168)
         ax.set_ylabel("People", loc="top")
         legend(ax, {"Present": Patch(color=_PRESENT), name: Line2D([], [], color=ALERT)})
-        caption = f"All runs together, under {policy_title(policy)}."
+        caption = f"All runs together{under(scenario, policy)}."
         if is_stream:
             caption += " Where the line is above the shading, more work arrives than can be done, and a queue builds."
+        if scenario.has_skills or scenario.has_steps:
+            caption += " Everyone present is counted, though not all may take every kind of work."
         return chart(
             ax,
             title="Demand against capacity",
@@ -104,5 +107,5 @@ def lateness_map(scenario: Scenario, policy: str, week: Week) -> Chart | None:
             ax,
             title=f"When {NOUNS[scenario.domain].tasks} are {'late' if measure == 'on_time' else 'started late'}",
             alt=f"A map of the share late, by weekday and hour of arrival. {worst}",
-            caption=f"All runs together, under {policy_title(policy)}. {worst}",
+            caption=f"All runs together{under(scenario, policy)}. {worst}",
         )

@@ -1,5 +1,6 @@
 """What a run comes to, in the sentences that open its page and its lines in the terminal."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.amounts import amount, yearly
@@ -8,23 +9,39 @@ from crowdsim.analysis.targets import Judgement, targets_of
 from crowdsim.analysis.warnings import on_growth, only_checks_suffer, overload_cause
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.changes import change, told
-from crowdsim.report.common.description import period, stopping_rule, target_limit, target_name
+from crowdsim.report.common.description import period, target_limit, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, measure_unit, policy_title
-from crowdsim.report.common.results import judged, measured, row_name, telling
-from crowdsim.report.common.wording import counted, interval, listed, mean, money_in, rounded, share
+from crowdsim.report.common.results import judged, main_measures, measured, row_name, telling
+from crowdsim.report.common.said_back.rules import stopping_rule
+from crowdsim.report.common.wording import (
+    capital,
+    counted,
+    duration,
+    interval,
+    listed,
+    mean,
+    money_in,
+    rounded,
+    share,
+)
 from crowdsim.report.run import futures, places, shifts
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
 _MOST_NAMED = 3  # targets in one sentence
+_FATES = {
+    "unfinished": "left unfinished",
+    "never_labelled": "decided with nobody having seen them",
+    "abandoned": "abandoned before anyone begins them",
+}
 
 
 def _undone(study: RunStudy) -> str | None:
     if study.undone is None or study.undone == "overloaded" or study.undone == "rounds_skipped":  # told in the headline
         return None
     part = share(study.samples[study.featured].mean(study.undone))
-    fate = "left unfinished" if study.undone == "unfinished" else "decided with nobody having seen them"
+    fate = _FATES[study.undone]
     return f"Take care: {part} of {NOUNS[study.scenario.domain].tasks} are {fate}."
 
 
@@ -41,7 +58,7 @@ def headline(study: RunStudy) -> str:
 
 def _at_stated_values(study: RunStudy) -> str:
     scenario, policy = study.scenario, study.featured
-    nouns, title, error = NOUNS[scenario.domain], policy_title(policy), study.samples[policy].estimate("error")
+    nouns, sample = NOUNS[scenario.domain], study.samples[policy]
     if not study.is_measured:
         return f"No {nouns.task} arrived in the measured time, so there is no result."
     if study.undone == "overloaded":
@@ -49,21 +66,44 @@ def _at_stated_values(study: RunStudy) -> str:
     if len(study.samples) > 1:
         return _choice(study) if study.recommendation else _no_choice(study)
     if targets_of(scenario):
-        return f"Under {title}, the service {standing(scenario, study.judgements[policy])}."
-    return f"Under {title}, {mean(error, share)} of {nouns.tasks} are decided wrongly."
+        finding = f"the service {standing(scenario, study.judgements[policy])}"
+    elif error := sample.estimate("error"):
+        finding = f"{mean(error, share)} of {nouns.tasks} are decided wrongly"
+    else:
+        finding = _on_pace(scenario, sample)
+    return _opening(under(scenario, policy), f"{finding}.")
+
+
+def _opening(policy: str, sentence: str) -> str:
+    """Begin a sentence with its policy, if one is named."""
+    return capital(f"{policy.strip()}, {sentence}" if policy else sentence)
+
+
+def _on_pace(scenario: Scenario, sample: Sample) -> str:
+    """With no target and no errors to tell of, say how soon the work is done."""
+    tasks = NOUNS[scenario.domain].tasks
+    if scenario.is_batch:
+        fate = "is stopped" if sample.mean("unfinished") > 0 else "is done"
+        return f"the batch {fate} after {duration(sample.mean('makespan'))}"
+    if sample.mean("abandoned") > 0:
+        wait = duration(sample.mean("wait_mean"))
+        return f"{share(sample.mean('abandoned'))} of {tasks} are abandoned, and the average wait is {wait}"
+    load = f" at a load of {sample.load:.0%}" if sample.load > 0 else ""
+    return f"the service keeps up{load}, and 90% of {tasks} are done within {duration(sample.mean('turnaround_p90'))}"
 
 
 def _overloaded(study: RunStudy) -> str:
     """The featured policy is overloaded only if all are."""
     scenario, sample = study.scenario, study.samples[study.featured]
-    under = "every policy" if study.rival else policy_title(study.featured)
+    policies = "under every policy" if study.rival else under(scenario, study.featured)
     cause = overload_cause(scenario, sample) + (f" under {policy_title(study.featured)}" if study.rival else "")
     classes = sample.overloaded_classes
     whose = f" of class {listed(map(str, classes))}" if len(classes) < len(scenario.task_classes) else ""
     if only_checks_suffer(scenario, sample):
         skipped = share(sample.mean("rounds_skipped"))
-        return f"Under {under}, the service is overloaded, and {skipped} of checks are skipped: {cause}."
-    return f"Under {under}, the service is overloaded, and {NOUNS[scenario.domain].tasks}{whose} pile up: {cause}."
+        return _opening(policies, f"the service is overloaded, and {skipped} of checks are skipped: {cause}.")
+    tasks = NOUNS[scenario.domain].tasks
+    return _opening(policies, f"the service is overloaded, and {tasks}{whose} pile up: {cause}.")
 
 
 def _choice(study: RunStudy) -> str:
@@ -149,6 +189,7 @@ def follow_up(study: RunStudy) -> list[str]:
         places.sentences(study),
         _on_shortfalls(study),
         hours,
+        _on_time_ahead(study),
         doubts,
         _on_what_next(study),
     )
@@ -161,7 +202,8 @@ def _on_the_policy(study: RunStudy) -> Iterator[str]:
     is_named = not other or (study.recommendation and not study.recommendation.tied)
     rule = stopping_rule(scenario, policy)
     opening = f"Under {policy_title(policy)}," if study.recommendation else f"{policy_title(policy)} comes closest:"
-    yield rule if is_named else f"{opening} {rule[0].lower()}{rule[1:]}"
+    if rule:
+        yield rule if is_named else f"{opening} {rule[0].lower()}{rule[1:]}"
     if telling(["cost"], scenario, [sample]):
         yield f"The service costs {_sum(scenario, sample, 'cost')}."
     if scenario.prices:
@@ -187,15 +229,30 @@ def _sum(scenario: Scenario, sample: Sample, measure: str) -> str:
 def _on_shortfalls(study: RunStudy) -> Iterator[str]:
     if undone := _undone(study):
         yield undone
-    if study.undone != "overloaded":
-        yield from on_growth(study.samples[study.featured].workload)
     if study.shortage:
         yield from shifts.on_shortage(study.scenario, study.shortage)
 
 
+def _on_time_ahead(study: RunStudy) -> Iterator[str]:
+    """Say what a backlog and growth mean for a service that keeps up."""
+    sample = study.samples[study.featured]
+    if sample.overloaded or sample.workload is None:
+        return
+    cleared, catch_up = sample.estimate("backlog_cleared"), sample.workload.catch_up
+    if cleared and catch_up and 2 * cleared.mean < catch_up < math.inf:
+        yield (
+            f"The opening backlog is cleared after {duration(cleared.mean)}, but newer work queues up behind it: "
+            f"the queue is back to its usual length only after about {duration(catch_up)}."
+        )
+    elif catch_up and catch_up < math.inf and not cleared:
+        yield f"With the time to spare, it takes about {duration(catch_up)} to get over the opening backlog."
+    yield from on_growth(sample.workload)
+
+
 def _on_what_next(study: RunStudy) -> Iterator[str]:
     if study.verdict == "missed" and study.judgements[study.featured]:
-        yield "To find a staffing and a rule that meet the targets, try crowdsim plan."
+        sought = "a staffing and a rule that meet" if study.scenario.has_accuracy else "a staffing that meets"
+        yield f"To find {sought} the targets, try crowdsim plan."
     else:
         yield from why_unclear(study.scenario, study.judgements[study.featured])
 
@@ -209,6 +266,9 @@ def why_unclear(scenario: Scenario, judgements: Mapping[str, Judgement]) -> Iter
     needed = []
     for one in unclear[:_MOST_NAMED]:
         name = f"“{target_name(scenario, one.target)}”"
+        if one.is_overruled:
+            yield f"{name} is unclear because it comes only after arrivals stop. Lengthen `duration`."
+            continue
         if one.estimate is None or one.estimate.low is None:
             yield f"{name} is unclear because too few {NOUNS[scenario.domain].tasks} arose on which to measure it."
             continue
@@ -235,9 +295,11 @@ def key_figures(study: RunStudy) -> list[KeyFigure]:
         figures.append(KeyFigure(target_name(scenario, one.target), cell.text, note, cell.verdict))
     if study.futures:
         figures.append(futures.key_figure(study.futures[policy]))
-    others = ("error", *(["labels_per_task"] if len(figures) < 3 else []), "cost", "total_cost")
-    for measure in telling(others, scenario, [sample]):
-        if measure not in judgements:
+    others = ["error", *(["labels_per_task"] if len(figures) < 3 else []), *main_measures(scenario)]
+    others += ["wait_mean"] if not scenario.has_accuracy and len(figures) < 3 else []
+    shown = {*judgements, *({"backlog_cleared"} & {one.target.measure for one in judgements.values()})}
+    for measure in telling((*others, "cost", "total_cost"), scenario, [sample]):
+        if measure not in shown:
             cell = measured(scenario, sample, measure)
             figures.append(KeyFigure(row_name(scenario, measure), cell.text, cell.note))
     return figures

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from crowdsim.errors import listed, suggest
 from crowdsim.scenario.classes import Stage
+from crowdsim.scenario.conflicts.targets import in_counting
 from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.keys.dispatch import REPLACED_BY_STEPS
 from crowdsim.scenario.keys.steps import MACHINE, Step
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Scenario, TimeTarget
 
 
 def in_machine(scenario: Scenario) -> Iterator[Conflict]:
@@ -31,11 +32,16 @@ def in_steps(scenario: Scenario) -> Iterator[Conflict]:
         return
     yield from _mixed_with_steps(scenario)
     has_voted = set()
+    targets: dict[str | None, TimeTarget | None] = {}
     for stage in scenario.stages:
         if stage.step is None:
             continue
         path = (*dispatch_path(scenario, stage.task_class.name, "steps"), stage.step_name or "")
         yield from _in_conditions(scenario, stage, stage.step, (*path, "when"))
+        yield from in_counting(path, stage.step)
+        if targets.setdefault(stage.step_name, stage.step.on_time) != stage.step.on_time:
+            cause = "Steps of one name are measured together, and another class's has a different `on_time`."
+            yield Conflict(path, cause, "Give them the same, or give this step another name.")
         if not stage.by_machine:
             yield from _in_people(scenario, stage, stage.step, path)
         elif stage.class_number in has_voted:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crowdsim.scenario.document import Conflict, KeyPath
-from crowdsim.scenario.model import ClassKeys, Scenario, Targets, TaskClass, TimeTarget
+from crowdsim.scenario.model import ClassKeys, Scenario, Step, Targets, TaskClass, TimeTarget
 
 _NOT_GUESSES = ("format", "name", "description", "duration", "warmup", "replications", "seed", "unsure")
 
@@ -22,7 +22,11 @@ def _in_section(path: KeyPath, targets: Targets | ClassKeys, classes: list[TaskC
     if targets.backlog_cleared and not any(one.backlog for one in classes):
         remedy = "Say how many wait at the start, or remove this target."
         yield Conflict((*path, "backlog_cleared"), "These tasks have no `backlog` to clear.", remedy)
-    for key, target in targets:
+    yield from in_counting(path, targets)
+
+
+def in_counting(path: KeyPath, section: Targets | ClassKeys | Step) -> Iterator[Conflict]:
+    for key, target in section:
         hours = target.counting if isinstance(target, TimeTarget) else None
         if hours and (hours.start is None) != (hours.end is None):
             cause = "These hours need both a `start` and an `end`."

@@ -19,6 +19,7 @@ from crowdsim.scenario.fields import (
     must,
     or_text,
 )
+from crowdsim.scenario.keys.targets import TimeTarget
 
 MACHINE = "machine"
 _WORDS = ("disagree", "any_positive", "all_negative", "unsure")
@@ -100,6 +101,8 @@ class Step(Section):
     """This step's majority is the decision."""
     service: DurationDistribution | None = None
     """The time that one of its labels takes."""
+    on_time: TimeTarget | None = None
+    """The share of the tasks that reach it to be through it within some time of their arrival."""
 
     @property
     def conditions(self) -> Conditions:

@@ -4,7 +4,8 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis.targets import Target
-from crowdsim.report.common.description import flattering_defaults, target_limit
+from crowdsim.report.common.description import target_limit
+from crowdsim.report.common.said_back.scenario import flattering_defaults
 
 OVERLOADED = {
     "duration": "2w",
