@@ -23,7 +23,7 @@ from crowdsim.world.triage import draw_readings
 LONGEST = 300  # labels on one task; a task still open after so many is followed no further
 _TRIALS = 4000  # tasks of each truth, and people of each group
 _MOST_PATTERNS = 16
-_THINNING = 25  # of tasks in order of their scores, one in so many is followed
+_THINNING = 100  # of tasks in order of their scores, one in so many is followed
 _STREAM = Stream(("votes",))  # fixed, so that an estimate does not move with the scenario's seed
 
 

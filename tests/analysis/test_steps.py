@@ -65,13 +65,14 @@ def test_steps_of_one_name_cannot_have_two_targets():
 
 
 def test_each_assignment_names_its_step():
+    """At 10 minutes both begin, and the senior is first for having been free longer."""
     run = crowdsim.simulate(crowdsim.load(SIGN_OFF), "oldest", engine="simpy")
-    assert list(run.assignments["step_name"]) == ["read", "read", "sign", "read", "sign", "sign"]
+    assert list(run.assignments["step_name"]) == ["read", "sign", "read", "read", "sign", "sign"]
     assert {edge["step_name"] for *_, edge in run.graph().edges(data=True)} == {"read", "sign"}
 
 
 def test_the_estimate_follows_the_scores_and_the_votes():
-    """Numerical integration over the shared hardness gives 1.123 labels. The third step is sampled, from 800 tasks."""
+    """Integration over the shared hardness gives 1.123 labels. The estimate samples votes on 4,000 tasks."""
     (demand,) = outlook(crowdsim.load(TRIAGE, {"dispatch.steps.audit": {"when": {"sample": 0.02}}})).demands
     reached = {step.name: step.reached for step in demand.steps}
     assert reached.pop("third") == pytest.approx(0.023, abs=4 * (0.023 / 4000) ** 0.5)

@@ -36,7 +36,7 @@ def test_work_without_accuracy_speaks_of_no_errors_and_no_policies(radiology, co
     result = {
         "run": lambda: crowdsim.run(radiology, **QUICK),
         "check": lambda: crowdsim.check(radiology),
-        "compare": lambda: crowdsim.compare(radiology, fewer, **QUICK),
+        "compare": lambda: crowdsim.compare([radiology, fewer], **QUICK),
     }[command]()
     banned = r".{30}\b(?:errors?|wrong\w*|mistakes?|polic\w+|oldest first|accura\w+|positives?|theory|no estimate)\b"
     assert re.findall(banned, text_of(result), re.I) == []
@@ -94,7 +94,7 @@ def test_shares_on_time_with_other_working_hours_are_not_compared():
     target = {"share": 0.9, "within": "1h"}
     today = crowdsim.load(DESK, {"targets.on_time": target})
     proposal = crowdsim.load(today, {"name": "new", "targets.on_time.counting": {"days": "mon-fri"}})
-    (differences,) = crowdsim.compare(today, proposal, **QUICK).to_dict()["differences"].values()
+    (differences,) = crowdsim.compare([today, proposal], **QUICK).to_dict()["differences"].values()
     assert differences["on_time"] is None
 
 
@@ -116,7 +116,7 @@ def test_the_theory_explains_classes_with_their_own_people():
 
 def test_a_comparison_with_triage_leads_with_hours_and_misses():
     files = [crowdsim.load(name, {"duration": "4w", "replications": 3}) for name in ("screening", "ai_triage")]
-    result = crowdsim.compare(*files, **QUICK)
+    result = crowdsim.compare(files, **QUICK)
     assert re.search(r"saves 2\d\.\d hours of work a week \(4\d%\), with .*misses", result.answer.headline)
     assert "not yet money saved" in said(result)
     text = text_of(crowdsim.run(files[1], **QUICK))

@@ -129,12 +129,13 @@ def _finish(finish: float, allowed: float | None, nouns: Nouns) -> str:
 
 
 def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
-    if math.isfinite(demand.load.available):
-        yield f"That is {_percent(demand.load)} of what the people can give."
     band = max(demand.bands, key=lambda band: band.load.ratio, default=None)
-    if band and band.load.ratio > demand.load.ratio:
+    is_uneven = band is not None and band.load.ratio > demand.load.ratio + 0.005
+    if math.isfinite(demand.load.available) and not (is_uneven and scenario.has_skills):  # idle people may be no help
+        yield f"That is {_percent(demand.load)} of what the people can give."
+    if band and is_uneven:
         who = "groups are" if len(band.groups) > 1 else "group is"
-        yield f"The tightest {who} {listed(band.groups)}, at {_percent(band.load)}."
+        yield f"The tightest {who} {listed(band.groups)}, at a load of {_percent(band.load)}."
     if demand.is_short:
         yield f"There are not enough people: {_consequence(scenario, demand)}."
     elif is_tight(demand):
@@ -146,11 +147,12 @@ def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
         return
     if catch_up := demand.workload.catch_up:
         yield f"With the time to spare, it takes about {duration(catch_up)} to get over the opening backlog."
-    if short := _most_pressing(scenario, demand):
-        sentences = list(_short_hours(short.short_hours))
-        if short.name is not None and short.short_hours != demand.short_hours:
-            sentences[0] = f"For the class {short.name}, {sentences[0][0].lower()}{sentences[0][1:]}"
-        yield from sentences
+    short = _most_pressing(scenario, demand)
+    if short and short.short_hours.keys() != demand.short_hours.keys():
+        first, *others = _short_hours(short.short_hours)
+        yield from (f"For the class {short.name}, {first[0].lower()}{first[1:]}", *others)
+    else:
+        yield from _short_hours(demand.short_hours)
 
 
 def _most_pressing(scenario: Scenario, demand: Demand) -> ClassDemand | None:
@@ -245,9 +247,8 @@ def _by_class(scenario: Scenario, demand: Demand) -> Table | None:
         columns["Short hours a week"] = [str(len(one.short_hours)) for one in classes]
     note = "A class's load includes the work that it may have to wait for, which is as urgent or more so."
     rows = list(map(list, zip(*columns.values(), strict=True)))
-    return Table(
-        _titled(scenario, demand, "Demand from each class"), list(columns), rows, note, words=1 + scenario.has_skills
-    )
+    title = _titled(scenario, demand, "Demand from each class")
+    return Table(title, list(columns), rows, note, words=1 + scenario.has_skills)
 
 
 def _by_step(scenario: Scenario, demand: Demand) -> Table | None:
