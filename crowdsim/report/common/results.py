@@ -144,7 +144,7 @@ def service_grid(scenario: Scenario, samples: Samples) -> Grid:
 
 def explained_grid(scenario: Scenario, samples: Samples, measures: Iterable[str]) -> Grid:
     """Give a row to each of these measures that has something to show, with what it means."""
-    return _by_policy("", samples, _rows(scenario, samples, measures, explained=True))
+    return _by_policy(scenario, "", samples, _rows(scenario, samples, measures, explained=True))
 
 
 def measures_grid(scenario: Scenario, samples: Samples) -> Grid:
