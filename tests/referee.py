@@ -11,9 +11,10 @@ from functools import cache
 from statistics import NormalDist
 from types import SimpleNamespace
 
+from crowdsim.engines.parameters import parameters_for
 from crowdsim.world import draws
 from crowdsim.world.clock import TASKS_LEAVE
-from crowdsim.world.labels import ANSWER, OTHER_WORK, SERVICE
+from crowdsim.world.labels import ANSWER, OTHER_WORK, SERVICE, named_answer
 from crowdsim.world.triage import draw_samples
 
 NORMAL = NormalDist()
@@ -49,6 +50,7 @@ class Referee:
         self.visits, self.people, self.tasks = rows(world.roster.visits), rows(world.roster.people), rows(world.tasks)
         self.classes = self.scenario.task_classes
         self.sites = list(self.scenario.map.sites.values()) if self.scenario.map else []
+        self.answers, self.mistakes = self.scenario.answers, parameters_for(self.scenario, policy).mistakes
         self.trouble = rows(world.trouble)
         self.prepare_tasks(world)
         self.special, self.profiles = self.scenario.classes_with_own_accuracy, list(map(rows, world.roster.profiles))
@@ -82,6 +84,10 @@ class Referee:
             steps = (task.rule.steps or {}).values()
             task.to_do = [(step, not left_out[number] >> bit & 1) for bit, step in enumerate(steps)]
             task.step, task.machine_votes, task.final = None, [], None
+            if self.answers:
+                shares = [kind.answers.get(name, 0) / sum(kind.answers.values()) for name in self.answers]
+                task.logs, task.coin = [math.log(max(share, 1e-9)) for share in shares], task.key >> 32
+                task.z = self.gap(task)
             task.is_watched = kind.checks_sites and self.scenario.trouble is not None
             if self.scenario.trouble:
                 task.z = self.prior_of_check(task) if task.is_watched else 0.0
@@ -90,6 +96,30 @@ class Referee:
                 task.z += evidence
                 task.priority = (kind.priority, task.score <= (self.scenario.machine.first_above or 1))
         self.budget = labels if self.scenario.is_batch and all(each) else math.inf
+
+    def gap(self, task):
+        best, second = sorted(task.logs, reverse=True)[:2]
+        return best - second
+
+    def odds(self, task, answer):
+        rest = [log for other, log in enumerate(task.logs) if other != answer]
+        return task.logs[answer] - max(rest) - math.log(sum(math.exp(log - max(rest)) for log in rest))
+
+    def believed_rows(self, person, task):
+        skill, count = person.group.skill(task.kind.name), len(self.answers)
+        stated = (skill if skill.has_rates else person.group).confusion
+        if stated and not person.group.gold and {skill.assumed_accuracy, person.group.assumed_accuracy} == {None}:
+            return [[max(stated[truth].get(label, 0), 1e-9) for label in self.answers] for truth in self.answers]
+        right = self.rates(person, task).believed_sensitivity
+        return [[right if i == j else (1 - right) / (count - 1) for j in range(count)] for i in range(count)]
+
+    def named_gain(self, person, task):
+        """In billionths."""
+        weights = [math.exp(log - max(task.logs)) for log in task.logs]
+        chances, table = [weight / sum(weights) for weight in weights], self.believed_rows(person, task)
+        said = [sum(p * row[label] for p, row in zip(chances, table, strict=True)) for label in range(len(table))]
+        cells = [(p, q, said[label]) for p, row in zip(chances, table, strict=True) for label, q in enumerate(row)]
+        return round(1e9 * sum(p * q * math.log(q / mean) for p, q, mean in cells))
 
     def prior_of_check(self, task):
         site = self.sites[task.site]
@@ -222,6 +252,9 @@ class Referee:
 
     def is_sure(self, task):
         sure = task.rule.confidence
+        if sure and self.answers:
+            likeliest = task.logs.index(max(task.logs))
+            return self.odds(task, likeliest) >= logit(sure.by_answer[self.answers[likeliest]]) - 1e-9
         return sure and not -logit(sure.negative) + 1e-9 < task.z < logit(sure.positive) - 1e-9
 
     def votes(self, task):
@@ -247,7 +280,7 @@ class Referee:
     def holds(self, when, task):
         votes = set(self.votes(task))
         return not (
-            (when.disagree and votes != {0, 1})
+            (when.disagree and len(votes) < 2)
             or (when.any_positive and 1 not in votes)
             or (when.all_negative and 1 in votes)
             or (when.unsure and self.is_sure(task))
@@ -281,9 +314,11 @@ class Referee:
             return task.priority, task.arrived, 0, journey, task.number
         rates = own.believed_sensitivity, own.believed_specificity
         doubt = round(abs(task.z - task.threshold) * 1e9)
-        if self.policy == "ig" and abs(sum(rates) - 1) >= 1e-4:
+        time = max(journey + 1000 * self.service(person, task).mean, 1)
+        if self.policy == "ig" and self.answers:
+            doubt = -self.named_gain(person, task) / 1e9 / time
+        elif self.policy == "ig" and abs(sum(rates) - 1) >= 1e-4:
             z = round(task.z * 1e9)
-            time = max(journey + 1000 * self.service(person, task).mean, 1)
             doubt = -float(gain(abs(z) if rates[0] == rates[1] else z, *rates)) / time
         return task.priority, math.inf, doubt, journey, task.number
 
@@ -297,7 +332,9 @@ class Referee:
             return task.priority, *order, task.number
         doubt, own = round(abs(task.z - task.threshold) * 1e9), self.rates(person, task)
         rates = own.believed_sensitivity, own.believed_specificity
-        if self.policy == "ig" and abs(sum(rates) - 1) >= 1e-4:
+        if self.policy == "ig" and self.answers:  # the random scenarios' lines are too short to be cut off
+            doubt = -self.named_gain(person, task), doubt
+        elif self.policy == "ig" and abs(sum(rates) - 1) >= 1e-4:
             z = round(task.z * 1e9)
             is_even = rates[0] == rates[1]
             doubt = abs(z) if is_even and not self.special else gain(abs(z) if is_even else z, *rates).copy_negate()
@@ -346,6 +383,9 @@ class Referee:
         person.doing, person.until = "label", arrives + self.draw(self.service(person, task), key, SERVICE)
         person.label = SimpleNamespace(start=self.now, end=person.until, task=task.number, predictor=person.number)
         vars(person.label).update(label=int(is_right == task.truth), collision=collision, visit=person.visit)
+        if self.answers:
+            hard = task.truth, task.hardness, self.scenario.tasks.correlation
+            person.label.label = named_answer(self.mistakes, len(self.answers), key, task.key, own, *hard)
         vars(person.label).update(key=key, landed=False, used=False)
         person.capacity -= 1
         task.labels.append(person.label)
@@ -356,7 +396,12 @@ class Referee:
         se, sp = self.rates(person, task).believed_sensitivity, self.rates(person, task).believed_specificity
         label.landed, label.used = True, task.closed is None
         if label.used:
-            task.z += math.log(se / (1 - sp) if label.label else (1 - se) / sp)
+            if self.answers:
+                table = self.believed_rows(person, task)
+                task.logs = [log + math.log(row[label.label]) for log, row in zip(task.logs, table, strict=True)]
+                task.z = self.gap(task)
+            else:
+                task.z += math.log(se / (1 - sp) if label.label else (1 - se) / sp)
             if len(task.labels) >= task.quota and all(one.landed for one in task.labels):
                 self.close_if_settled(task)
         if len(self.labels) == self.budget and all(one.landed for one in self.labels):
@@ -370,15 +415,14 @@ class Referee:
         self.give_up_on_the_exhausted()
 
     def close_if_settled(self, task):
-        yes = sum(one.label for one in task.labels)
-        no = len(task.labels) - yes
+        most, next_most = [*sorted(Counter(one.label for one in task.labels).values(), reverse=True), 0][:2]
         if task.step:
             is_full = len(task.labels) - task.step_from == task.step.labels
             if is_full or (task.step.conditions.unsure and self.is_sure(task)):
                 self.next_step(task)
         elif self.policy == "uni":
             self.close(task, "quota")
-        elif task.rule.agree and max(yes, no) >= task.rule.agree and yes != no:
+        elif task.rule.agree and most >= task.rule.agree and most > next_most:
             self.close(task, "agreed")
         elif self.is_sure(task):
             self.close(task, "confident")
@@ -406,5 +450,12 @@ class Referee:
             task.decision = int(votes.count(1) > votes.count(0))
         if reason in ("abandoned", "skipped"):
             task.decision = -1
+        elif self.answers:
+            every = range(len(self.answers))
+            leaders = [answer for answer in every if votes.count(answer) == max(map(votes.count, every))]
+            best = max(task.logs[answer] for answer in leaders)
+            equals = [answer for answer in leaders if task.logs[answer] >= best - 1e-9]
+            task.decision = equals[task.coin % len(equals)]
+            task.z = self.odds(task, task.decision)
         if task.is_watched and task.truth and task.decision == 1 and self.votes(task):
             self.trouble = [one for one in self.trouble if one.site != task.site or one.begins > self.now]

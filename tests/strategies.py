@@ -133,7 +133,7 @@ ON_LABELS = [[], [], ["disagree"], ["any_positive"], ["all_negative"], [{"sample
 def protocols(draw, groups, has_machine):
     """Return the keys of a `dispatch` with steps."""
     dispatch = draw(some(2, confidence=CONFIDENCE))
-    when = sampled_from(ON_LABELS + [[{"score_above": 0.5}], [{"score_below": 0.6}]] * has_machine)
+    when = sampled_from(ON_LABELS + [[{"score_above": 0.5}], [{"score_below": 0.6}]] * 2 * has_machine)
     if "confidence" in dispatch:
         when = when | when.map(lambda conditions: [*conditions, "unsure"])
     by = st.lists(sampled_from(groups), min_size=1, max_size=2, unique=True)
@@ -144,19 +144,27 @@ def protocols(draw, groups, has_machine):
     return dispatch | {"steps": {f"step {number}": step for number, step in enumerate(steps)}}
 
 
+# Left to itself, Hypothesis seldom draws several features together. So tests take each of these in turn.
+MIXES = [
+    *("plain", "kinds", "machine", "kinds machine", "steps machine", "kinds steps"),
+    *("map", "map trouble", "kinds map trouble", "steps map", "answers", "answers kinds map", "answers steps"),
+]
+
+
 @st.composite
-def scenarios(draw):
-    scenario = deepcopy(draw(merged(DEMAND, keys(predictors=GROUPS, seed=integers(0, 999)))))
-    scenario |= draw(some(4, starts="sun 22:00", machine=MACHINE))
-    scenario["tasks"] |= draw(keys() | WAITING)
-    if draw(st.booleans()):
+def scenarios(draw, mix=None):
+    features = (mix or draw(sampled_from(MIXES))).split()
+    scenario = deepcopy(draw(merged(DEMAND, keys(predictors=GROUPS, seed=integers(0, 999)), some(starts="sun 22:00"))))
+    if "machine" in features:
+        scenario["machine"] = draw(MACHINE)
+    if "kinds" in features:
+        scenario["tasks"] |= draw(WAITING)
         _add_kinds_of_work(draw, scenario)
-    if draw(sampled_from([False, False, True])):
-        _add_steps(draw, scenario)
-    else:
-        _add_stopping_rule(draw, scenario)
-    if draw(sampled_from([False, False, False, True])):
-        _add_map(draw, scenario)
+    (_add_steps if "steps" in features else _add_stopping_rule)(draw, scenario)
+    if "map" in features:
+        _add_map(draw, scenario, has_trouble="trouble" in features)
+    if "answers" in features:
+        _add_answers(draw, scenario)
     try:
         return crowdsim.load(scenario)
     except crowdsim.InputError:
@@ -195,7 +203,7 @@ def _add_stopping_rule(draw, scenario):
         own |= draw(some(dispatch=STOPPING))
 
 
-def _add_map(draw, scenario):
+def _add_map(draw, scenario, has_trouble):
     place = keys(x=sampled_from([0, 1000, 2000, 3500]), y=sampled_from([0, 1000]))
     sites = draw(named("site", merged(place, some(weight=sampled_from([3, 0.5]), every="90min")), most=5))
     scenario["map"] = {"sites": sites | {"depot": {"x": 0, "y": 2000, "weight": 0}}}
@@ -204,13 +212,37 @@ def _add_map(draw, scenario):
     tasks = scenario["tasks"]
     classes = list(tasks.get("classes", {}).values())
     checks = classes[-1] if classes and "share" not in classes[-1] else tasks
-    if draw(sampled_from([False, True, True, True])):
+    if has_trouble or draw(st.booleans()):
         for key in ("count", "arrivals"):
             checks.pop(key, None)
         checks["every"] = "3h"
         for section in (tasks, *classes):
             section.pop("backlog", None)
-        if draw(st.booleans()):
+        if has_trouble:
             scenario["trouble"] = draw(merged(keys(per_day=sampled_from([1, 3])), some(lasts=durations(120))))
             for section in (tasks, *classes):
                 section.pop("prevalence", None)
+
+
+CONFUSION = {"a": {"a": 0.9, "b": 0.1}, "b": {"a": 0.2, "b": 0.7, "c": 0.1}, "c": {"a": 0.3, "b": 0.1, "c": 0.6}}
+
+
+def _add_answers(draw, scenario):
+    """Keys that have a meaning only for yes and no make way."""
+    tasks = scenario["tasks"]
+    tasks |= draw(merged(keys(answers={"a": 0.5, "b": 0.25, "c": 0.25}), some(2, lure=0.5)))
+    classes = list(tasks.get("classes", {}).values())
+    for own in classes:
+        own |= draw(some(answers={"a": 0.4, "c": 0.6}))
+    for section in (tasks, *classes):
+        section.pop("prevalence", None)
+    for group in scenario["predictors"].values():
+        for rates in (group, *group.get("takes", {}).values()):
+            if [rates.pop(key) for key in ("sensitivity", "specificity") if key in rates]:
+                rates["confusion"] = CONFUSION
+    for dispatch in (scenario["dispatch"], *(own.get("dispatch", {}) for own in classes)):
+        dispatch.pop("positive_above", None)
+        if isinstance(dispatch.get("confidence"), dict):
+            dispatch["confidence"] = {"a": 0.97, "b": 0.8, "c": 0.9}
+        for step in dispatch.get("steps", {}).values():
+            step["when"] = [one for one in step["when"] if one not in ("any_positive", "all_negative")]

@@ -54,7 +54,9 @@ def cohorts_of(scenario: Scenario) -> list[Cohort]:
             inherited = replace(general, task_class=name)
             targets.setdefault(inherited.name, inherited)
     judged = {name for one in scenario.task_classes if not one.is_plain for name in (one.name, None)}
-    positives = [Cohort(target, True) for target in targets.values() if target.task_class in judged]
+    positives = [
+        Cohort(target, True) for target in targets.values() if target.task_class in judged and not scenario.answers
+    ]
     return [Cohort(target, False) for target in targets.values()] + positives
 
 

@@ -21,8 +21,28 @@ def count_decisions(tasks: np.ndarray, outcomes: np.ndarray) -> dict[str, tuple[
     }
 
 
-def claimed_errors(outcomes: np.ndarray) -> float:
+def confusion_of_decisions(answers: int, tasks: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    """Count the decided tasks, with a row for each true answer and a column for each decision."""
+    decided = outcomes["decision"] != NO_DECISION
+    cells = tasks["truth"][decided].astype(np.int64) * answers + outcomes["decision"][decided]
+    return np.bincount(cells, minlength=answers**2).reshape(answers, answers)
+
+
+def count_named_decisions(answers: list[str], confusion: np.ndarray) -> dict[str, tuple[int, int]]:
+    """Do as `count_decisions` does. Misses and false alarms are for each answer, as `missed.NAME`."""
+    total, right = int(confusion.sum()), confusion.diagonal().tolist()
+    counts = dict.fromkeys(("missed", "false_alarms", "flagged", "detected"), (0, 0))
+    counts["error"] = total - sum(right), total
+    for name, hits, truly, decided in zip(
+        answers, right, confusion.sum(1).tolist(), confusion.sum(0).tolist(), strict=True
+    ):
+        counts[f"missed.{name}"] = truly - hits, truly
+        counts[f"false_alarms.{name}"] = decided - hits, total - truly
+    return counts
+
+
+def claimed_errors(outcomes: np.ndarray, are_named: bool) -> float:
     """Add up the chances of being wrong that the dispatcher gives its own decisions."""
     decision = outcomes["decision"]
-    support = outcomes["log_odds"] * (2.0 * decision - 1)
+    support = outcomes["log_odds"] if are_named else outcomes["log_odds"] * (2.0 * decision - 1)
     return float((1 / (1 + np.exp(np.minimum(support, 700))))[decision != NO_DECISION].sum())

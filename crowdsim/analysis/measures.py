@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crowdsim.analysis.backlog import backlog_values, growth_lag, lag_after_opening_backlog
-from crowdsim.analysis.decisions import claimed_errors, count_decisions
+from crowdsim.analysis.decisions import claimed_errors, confusion_of_decisions, count_decisions, count_named_decisions
 from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.patrols import PATROL_MEASURES, patrol_counts, patrol_values
 from crowdsim.analysis.pay import Payroll, payroll, team_of
@@ -56,6 +56,7 @@ class Measures:
     ways: dict[tuple[str, ...], int] = field(default_factory=dict)  # the tasks that went through each list of steps
     # For each time target that is set: its tasks by truth, whether on time, and hour of arrival from Monday 00:00.
     by_hour: dict[str, np.ndarray] = field(default_factory=dict)
+    confusion: np.ndarray | None = None  # with named answers: the tasks by true answer and by decision
     work: Work | None = None  # of the whole service, unless it is a batch
     week: WeekProfile | None = None  # likewise, and only if it was asked for
     sites: SiteSums | None = None  # on a map, and only with the week
@@ -149,9 +150,15 @@ def _add_decisions(measures: Measures, scenario: Scenario, tasks: np.ndarray, ou
     judged: slice | np.ndarray = slice(None if scenario.has_accuracy else 0)
     if scenario.trouble:
         judged = np.array([not one.is_plain for one in scenario.task_classes])[tasks["task_class"]]
-    for name, (hits, total) in count_decisions(tasks[judged], outcomes[judged]).items():
+    if scenario.answers:
+        measures.confusion = confusion_of_decisions(len(scenario.answers), tasks, outcomes)
+        counts = count_named_decisions(scenario.answers, measures.confusion)
+    else:
+        counts = count_decisions(tasks[judged], outcomes[judged])
+    for name, (hits, total) in counts.items():
         measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
-    measures.values["claimed_error"] = _ratio(claimed_errors(outcomes[judged]), measures.counts["error"][1])
+    claimed = claimed_errors(outcomes[judged], bool(scenario.answers))
+    measures.values["claimed_error"] = _ratio(claimed, measures.counts["error"][1])
 
 
 def _add_timeliness(measures: Measures, timely: dict[str, Timeliness], classes: slice) -> None:

@@ -18,6 +18,8 @@ def assignments_table(records: Records) -> pd.DataFrame:
         table["step_name"] = np.array([stage.step_name for stage in records.scenario.stages], object)[rows["stage"]]
     if not records.scenario.has_accuracy:
         table[["label", "step"]] = np.nan
+    if records.scenario.answers:
+        table["label"] = answer_names(records, rows["label"])
     if records.scenario.map:
         table["start"], table["travel"] = (rows["start"] + rows["travel"]) / 1000, rows["travel"] / 1000
     return table
@@ -46,7 +48,10 @@ def tasks_table(records: Records) -> pd.DataFrame:
         table["site"] = np.array(list(records.scenario.map.sites), object)[tasks["site"]]
     is_plain = np.array([one.is_plain for one in records.scenario.task_classes])[tasks["task_class"]]
     undecided = is_plain | (outcomes["decision"] == NO_DECISION)
-    if undecided.any():
+    if records.scenario.answers:
+        table["truth"] = answer_names(records, tasks["truth"])
+        table["decision"] = answer_names(records, outcomes["decision"])
+    elif undecided.any():
         table["truth"] = table["truth"].astype("Int64").mask(is_plain)
         table["decision"] = table["decision"].astype("Int64").mask(undecided)
         table["log_odds"] = table["log_odds"].mask(is_plain)
@@ -65,3 +70,8 @@ def predictors_table(records: Records) -> pd.DataFrame:
             "labels": np.bincount(records.assignments["predictor"], minlength=len(people)),
         }
     )
+
+
+def answer_names(records: Records, answers: np.ndarray) -> np.ndarray:
+    """NO_DECISION, being -1, is given no name."""
+    return np.array([*records.scenario.answers, None], object)[answers]

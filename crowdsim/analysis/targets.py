@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -34,13 +34,14 @@ class Target:
     each: str | None = None  # `hour` or `day`, for a share on time that must hold in each
     counting: Hours | None = None  # the only hours that count toward `within`
     step: str | None = None  # for the time to the end of this step
+    answer: str | None = None  # for the misses or false alarms of one named answer
 
     @property
     def name(self) -> str:
-        """Its key in summary.json: `error`, `routine.on_time` for a class's own, or `steps.panel.on_time`."""
+        """Its key in summary.json: `error`, a class's `routine.on_time`, `steps.panel.on_time` or `missed.spam`."""
         if self.step is not None:
             return f"steps.{self.step}.{self.measure}"
-        return self.measure if self.task_class is None else f"{self.task_class}.{self.measure}"
+        return ".".join(part for part in (self.task_class, self.measure, self.answer) if part is not None)
 
     @property
     def is_on_time(self) -> bool:
@@ -105,13 +106,19 @@ def excess(found: float, allowed: float) -> float:
 def targets_of(scenario: Scenario) -> list[Target]:
     """List the targets of all tasks, of each class and of each step. A class inherits only `on_time`."""
     stated = {key: value for key, value in scenario.targets if key in MEASURES}
-    targets = [_target(key, value) for key, value in stated.items() if value is not None]
+    targets = [one for key, value in stated.items() for one in _targets(key, value)]
     for name, keys in (scenario.tasks.classes or {}).items():
         own = {key: getattr(keys, key, None) for key in stated} | {"on_time": keys.on_time or stated["on_time"]}
-        targets += [_target(key, value, name) for key, value in own.items() if value is not None]
+        targets += [one for key, value in own.items() for one in _targets(key, value, name)]
     stages = scenario.stages if scenario.has_steps else []
     steps = {stage.step_name: stage.step.on_time for stage in stages if stage.step}
     return targets + [replace(_target("on_time", value), step=name) for name, value in steps.items() if value]
+
+
+def _targets(measure: str, value: Any, task_class: str | None = None) -> list[Target]:
+    if isinstance(value, dict):
+        return [Target(measure, limit, task_class=task_class, answer=answer) for answer, limit in value.items()]
+    return [] if value is None else [_target(measure, value, task_class)]
 
 
 def _target(measure: str, value: float | TimeTarget, task_class: str | None = None) -> Target:
@@ -122,6 +129,8 @@ def _target(measure: str, value: float | TimeTarget, task_class: str | None = No
 
 def judged_on(scenario: Scenario, target: Target) -> str:
     """Name the measure that a target is held against. In rounds, each must be finished so long after its own start."""
+    if target.answer is not None:
+        return f"{target.measure}.{target.answer}"
     in_rounds = any(demand.every for demand in scenario.tasks.demands)
     return "round_makespan" if target.measure == "makespan" and in_rounds else target.measure
 

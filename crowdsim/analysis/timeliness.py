@@ -89,6 +89,6 @@ def _time_taken(records: Records, first: int, measure: str, targets: list[TimeTa
 def count_by_hour(scenario: Scenario, tasks: np.ndarray, on_time: np.ndarray, classes: int) -> np.ndarray:
     """Count these tasks by class, truth, whether on time, and hour of arrival."""
     hour = hour_of_week(scenario, tasks["arrived"])
-    row = 4 * tasks["task_class"] + 2 * tasks["truth"] + on_time
+    row = 4 * tasks["task_class"] + 2 * (0 if scenario.answers else tasks["truth"]) + on_time
     counts = np.bincount(row * HOURS_A_WEEK + hour, minlength=classes * 4 * HOURS_A_WEEK)
     return counts.reshape(classes, 2, 2, HOURS_A_WEEK)

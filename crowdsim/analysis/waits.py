@@ -26,7 +26,7 @@ def time_values(scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> 
         "makespan": _greatest(closed),
         "round_makespan": _greatest(turnaround[_came_together(scenario, tasks)]),
     }
-    if scenario.has_accuracy:
+    if scenario.has_accuracy and not scenario.answers:
         found["turnaround_positive_mean"] = _mean(turnaround[stayed & (tasks["truth"] == 1)])
     return {name: milliseconds / 1000 for name, milliseconds in found.items()}
 

@@ -5,7 +5,7 @@ A `taker` is the seat of someone who must be able to take the task that is found
 
 from typing import Any
 
-from crowdsim.dispatch.state import NONE, Label
+from crowdsim.dispatch.state import CANDIDATES, NONE, Label
 
 PlainJob = Any  # plain_job.PlainJob; the dispatcher passes it on as a Job
 
@@ -38,6 +38,17 @@ def around(job: PlainJob, lane: int, major: int, minor: int, taker: int) -> tupl
     if below:
         below = seek(below[:-1], predictor)
     return below[-1] if below else NONE, above[-1] if above else NONE
+
+
+def list_leading(job: PlainJob, lane: int, taker: int) -> int:
+    """Fill `job.candidates` with the first tasks of a lane, and return how many there are."""
+    predictor = NONE if taker == NONE else job.workers[taker].number
+    count = 0
+    bound: tuple[int, ...] = ()
+    while count < CANDIDATES and (place := job.lanes[lane].seek(bound, predictor)):
+        major, minor, job.candidates[count] = place
+        count, bound = count + 1, (major, minor, place[-1] + 1)
+    return count
 
 
 def new_label(job: PlainJob, seat: int, number: int) -> Label:

@@ -1,6 +1,6 @@
 """The dispatcher: it hands out tasks, takes in labels, and closes a task when it has had enough."""
 
-from crowdsim.dispatch import containers, evidence, line, requests, rules, steps, supply, travel
+from crowdsim.dispatch import answers, containers, decisions, evidence, line, requests, rules, steps, supply, travel
 from crowdsim.dispatch.state import NONE, Job, belief_of
 
 
@@ -10,6 +10,8 @@ def admit(job: Job, number: int, now: int) -> None:
     task_class = job.classes[task.task_class]
     task.reason, task.stage = rules.OPEN, task_class.first_stage
     task.log_odds += task_class.prior
+    if job.answers:
+        answers.start(job, number)
     task.first_start = task.last_label = task.lane = NONE
     job.admitted += 1
     job.open_tasks += 1
@@ -26,9 +28,9 @@ def meet(job: Job, seat: int, number: int, team: int) -> None:
     worker.number, worker.team, worker.can_work = number, team, True
 
 
-def believe(job: Job, seat: int, profile: int, sensitivity: float, specificity: float) -> None:
+def believe(job: Job, seat: int, profile: int, sensitivity: float, specificity: float, confusion: int) -> None:
     belief = job.beliefs[seat * job.profiles + profile]
-    belief.sensitivity, belief.specificity = sensitivity, specificity
+    belief.sensitivity, belief.specificity, belief.confusion = sensitivity, specificity, confusion
 
 
 def start_at_base(job: Job, seat: int) -> None:
@@ -73,9 +75,7 @@ def receive(job: Job, row: int, answer: int, now: int) -> None:
     job.under_way -= 1
     task.under_way -= 1
     if label.used:
-        task.log_odds += label.step
-        task.labels += 1
-        task.yes += answer
+        _weigh_in(job, row)
         if task.under_way == 0:
             _close_if_settled(job, label.task, now)
     if job.budget == 0 and job.under_way == 0:
@@ -88,6 +88,8 @@ def weigh(job: Job, row: int, answer: int) -> float:
     """Return how far this answer would move the log-odds, from the person who has that label in hand."""
     label = job.labels[row]
     belief = belief_of(job, label.seat, job.tasks[label.task])
+    if job.answers:
+        return answers.weight(job, belief, answer)
     return evidence.step(answer, belief.sensitivity, belief.specificity)
 
 
@@ -126,7 +128,7 @@ def close(job: Job, number: int, reason: int, now: int) -> None:
     task.reason, task.closed = reason, now
     if task.first_start > now:  # whoever was on the way had not got there
         task.first_start = NONE
-    task.decision = _decision(job, number)
+    decisions.decide(job, number)
     job.open_tasks -= 1
     containers.forget_labellers(job, number)
 
@@ -176,7 +178,7 @@ def _reason_on_arrival(job: Job, number: int) -> int:
     if task.earlier_check and _is_still_being_checked(job, number):
         return rules.SKIPPED
     if task_class.has_steps:
-        return rules.OPEN if steps.begin_next(job, task) else rules.STEPS
+        return rules.OPEN if steps.begin_next(job, number) else rules.STEPS
     if job.policy.is_uniform and task.quota == 0:
         return rules.QUOTA
     if task_class.machine_may_close and rules.is_sure(task_class.rule, task.log_odds):
@@ -192,26 +194,23 @@ def _is_still_being_checked(job: Job, number: int) -> bool:
     return job.tasks[task.earlier_check - 1].reason == rules.OPEN
 
 
-def _close_if_settled(job: Job, number: int, now: int) -> None:
-    task = job.tasks[number]
-    task_class = job.classes[task.task_class]
-    if task_class.has_steps:
-        reason = rules.OPEN if steps.carry_on(job, task) else rules.STEPS
+def _weigh_in(job: Job, row: int) -> None:
+    label = job.labels[row]
+    task = job.tasks[label.task]
+    task.labels += 1
+    if job.answers:
+        label.confusion = belief_of(job, label.seat, task).confusion
+        answers.count_vote(job, label)
+        answers.add(job, label)
     else:
-        reason = rules.closing_reason(task_class.rule, task.quota, task.yes, task.labels - task.yes, task.log_odds)
+        task.yes += label.label
+        task.log_odds += label.step
+
+
+def _close_if_settled(job: Job, number: int, now: int) -> None:
+    reason = decisions.closing_reason(job, number)
     if reason != rules.OPEN:
         close(job, number, reason, now)
-
-
-def _decision(job: Job, number: int) -> int:
-    task = job.tasks[number]
-    task_class = job.classes[task.task_class]
-    if task.reason in (rules.ABANDONED, rules.SKIPPED):
-        return NONE
-    by_votes = steps.majority(job, task) if task_class.has_steps else NONE
-    if by_votes != NONE:
-        return by_votes
-    return rules.decision(task_class.rule, task.reason, task.yes, task.labels - task.yes, task.log_odds, task.coin)
 
 
 def _keep_or_give_up(job: Job, number: int, now: int) -> None:
@@ -227,7 +226,7 @@ def _give_up(job: Job, number: int, now: int) -> None:
     if task.lane != NONE:
         line.remove(job, number)
     while job.stages[task.stage].if_unsure:
-        if not steps.finish(job, task):
+        if not steps.finish(job, number):
             return close(job, number, rules.STEPS, now)
         if not supply.is_exhausted(job, number):
             return _line_up(job, number, now)

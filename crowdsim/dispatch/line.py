@@ -1,6 +1,6 @@
 """The order in which tasks wait, and which of them a person gets."""
 
-from crowdsim.dispatch import containers, gain, travel
+from crowdsim.dispatch import answers, containers, gain, travel
 from crowdsim.dispatch.evidence import ticks
 from crowdsim.dispatch.state import NONE, PRIORITY_STRIDE, UNLIMITED, Job, Task, belief_of
 
@@ -40,7 +40,7 @@ def rank(job: Job, task: Task) -> tuple[int, int]:
     base = (2 * task_class.priority + is_behind) * PRIORITY_STRIDE
     if task.started < task.quota:
         return base + task.arrived, task.started
-    if job.policy.by_gain:
+    if job.policy.by_gain and not job.answers:
         return base + BEYOND_QUOTA, ticks(task.log_odds)
     doubt = ticks(abs(task.log_odds - task_class.rule.threshold))  # Manino et al. (2019), Eq 24
     if job.policy.oldest_first:
@@ -88,8 +88,11 @@ def _best(job: Job, seat: int, taker: int) -> int:
         task = job.tasks[number]
         place = (task.major, task.minor, 0.0, number)
         if job.policy.by_gain and task.started >= task.quota:
-            shortfall, number = _most_telling(job, task, seat, taker)
-            place = (task.major, 0, shortfall, number)
+            if job.answers:
+                place = _most_telling_of_doubtful(job, task, seat, taker)
+            else:
+                shortfall, number = _most_telling(job, task, seat, taker)
+                place = (task.major, 0, shortfall, number)
         if place < best:
             best = place
     return best[-1]
@@ -111,4 +114,17 @@ def _most_telling(job: Job, first: Task, seat: int, taker: int) -> tuple[float, 
             shortfall = gain.shortfall(z, sensitivity, specificity, threshold, job.profiles == 1)
             if best[-1] == NONE or (shortfall, number) < best:
                 best = (shortfall, number)
+    return best
+
+
+def _most_telling_of_doubtful(job: Job, first: Task, seat: int, taker: int) -> tuple[int, int, float, int]:
+    """Return the place of the best task among the most doubtful of `first`'s lane. Equal gains go by doubt."""
+    best = (UNLIMITED, 0, 0.0, NONE)
+    for at in range(containers.list_leading(job, first.lane, taker)):
+        number = job.candidates[at]
+        task = job.tasks[number]
+        if task.major == first.major:
+            place = (task.major, -ticks(answers.information_gain(job, seat, number)), float(task.minor), number)
+            if place < best:
+                best = place
     return best

@@ -7,7 +7,7 @@ from typing import Any
 from crowdsim.dispatch.lane import Lane
 from crowdsim.dispatch.own_line import OwnLine
 from crowdsim.dispatch.setup import Setup
-from crowdsim.dispatch.state import Belief, Job, Task, Worker
+from crowdsim.dispatch.state import CANDIDATES, NONE, Belief, Job, Task, Worker
 
 
 class PlainJob(Job):
@@ -25,6 +25,9 @@ class PlainJob(Job):
     ) -> None:
         """`has_label_for(predictor, task)` limits who may take which task, as a replay must. It may never change."""
         given: dict[str, Any] = vars(setup) | {"supply": list(setup.supply)}
+        cells = len(tasks) * setup.answers
+        given |= {"log_chances": [0.0] * cells, "votes": [0] * cells}
+        given |= {"candidates": [NONE] * CANDIDATES, "scratch": [0.0] * setup.answers}
         super().__init__(**given, budget=budget, tasks=tasks, workers=[], beliefs=[], labels=[])
         self.own_line, self.has_label_for = own_line, has_label_for
         self.lanes = [Lane(self.may_take) for _ in setup.supply]

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from crowdsim.dispatch.evidence import logit
+from crowdsim.dispatch.evidence import TOLERANCE, logit
 from crowdsim.dispatch.rules import StoppingRule
 from crowdsim.dispatch.state import UNLIMITED, ClassRules, Route, Stage, TeamRules
 from crowdsim.scenario import classes as scenario_classes
+from crowdsim.scenario.answers import in_order, matrix, stated_confusions
+from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Dispatch, Scenario, Step, Team
 from crowdsim.scenario.policies import Traits, is_uniform, traits_of
 from crowdsim.scenario.units import HOUR, milliseconds
@@ -30,6 +32,11 @@ class Setup:
     sites: int
     metres: list[float]
     mean_services: list[float]
+    answers: int
+    log_priors: list[float]
+    sure: list[float]
+    confusions: list[float]
+    row_entropies: list[float]
 
 
 class _LaneKey(NamedTuple):
@@ -58,7 +65,7 @@ def set_up(scenario: Scenario, policy: str) -> Setup:
             end_stage=len(stages) + len(own),
             profile=profiles.get(task_class.name or "", 0),
             has_steps=bool(task_class.dispatch.steps),
-            decides_by_majority=not task_class.dispatch.confidence,
+            decides_by_majority=bool(task_class.dispatch.steps) and not task_class.dispatch.confidence,
             checks_for_trouble=task_class.checks_sites and scenario.trouble is not None,
             machine_may_close=bool(scenario.machine) and not task_class.dispatch.min_labels and not is_uniform(policy),
         )
@@ -72,6 +79,9 @@ def set_up(scenario: Scenario, policy: str) -> Setup:
             stages.append(_with_step(stage, given.step, place, given.by_machine) if given.step else stage)
     teams = scenario.teams
     ranges, team_lanes = _team_rules(scenario, list(lanes), len(stages))
+    priors = [in_order(scenario, one.answers) for one in scenario.task_classes if one.answers]
+    rows = [row for rates in stated_confusions(scenario) for row in matrix(scenario, rates)]
+    rows = [[max(share, TOLERANCE) for share in row] for row in rows]  # so that no label is infinite evidence
     return Setup(
         policy=traits_of(policy),
         classes=classes,
@@ -85,6 +95,11 @@ def set_up(scenario: Scenario, policy: str) -> Setup:
         sites=len(scenario.map.sites) if scenario.map else 0,
         metres=_metres(scenario),
         mean_services=_mean_services(scenario),
+        answers=len(scenario.answers),
+        log_priors=[math.log(max(share, TOLERANCE)) for row in priors for share in row],
+        sure=[_sure_of(one.dispatch, answer) for one in scenario.task_classes for answer in scenario.answers],
+        confusions=[share for row in rows for share in row],
+        row_entropies=[-sum(share * math.log(share) for share in row) for row in rows],
     )
 
 
@@ -103,6 +118,11 @@ def rule_from(dispatch: Dispatch, policy: str) -> StoppingRule:
         agree=dispatch.agree or UNLIMITED,
         max_labels=dispatch.max_labels or UNLIMITED,
     )
+
+
+def _sure_of(dispatch: Dispatch, answer: str) -> float:
+    confidence = dispatch.confidence
+    return logit(confidence.by_answer[answer]) if isinstance(confidence, ConfidenceByAnswer) else math.inf
 
 
 def _with_step(stage: Stage, step: Step, place: int, by_machine: bool) -> Stage:

@@ -9,6 +9,7 @@ from crowdsim.scenario.policies import Traits
 
 NONE = -1  # in place of a task, seat, label, lane or time
 UNLIMITED = 2**60
+CANDIDATES = 50  # under IG with named answers, a person chooses among so many of the most doubtful tasks in a lane
 PRIORITY_STRIDE = 2**44  # in a task's major rank
 
 # These take less room in an array. Arithmetic on them is in 64 bits all the same.
@@ -22,7 +23,7 @@ class Task:
     arrived: int = 0
     quota: int = 0  # the labels that it must have, which may be given at the same time
     task_class: Small = 0
-    coin: Tiny = 0  # the decision at a tie
+    coin: Small = 0  # the decision at a tie; among named answers, a random number
     log_odds: float = 0.0  # on arrival, what is known of this task beside its class's prior
     score: float = 0.0  # the machine's, as a percentile
     machine_vote: Tiny = 0
@@ -36,6 +37,7 @@ class Task:
     under_way: Small = 0
     labels: Small = 0  # those used
     yes: Small = 0
+    likeliest: Tiny = 0  # of named answers
     last_label: Small = NONE
     stage: Small = 0
     lane: Small = NONE  # while it is in line
@@ -49,8 +51,7 @@ class Task:
     labels_before: Small = 0  # this and the next are the counts at which its step began
     yes_before: Small = 0
     has_machine_vote: bool = False
-    has_final: bool = False
-    final_lead: Small = 0  # yes less no, in the last final step
+    final_leaders: Small = 0  # a bit for each answer that led in the last final step
 
     # On a map, the line is a list.
     ahead: Small = NONE
@@ -67,6 +68,7 @@ class Label:
     seat: Small = NONE
     stage: Small = 0
     earlier: Small = NONE  # the label before it on the same task
+    confusion: Small = NONE  # that by which it was weighed
     label: Tiny = 0
     collision: bool = False
     used: bool = False
@@ -89,8 +91,9 @@ class Worker:
 class Belief:
     """How good the dispatcher takes someone to be, which may be wrong."""
 
-    sensitivity: float = 0.5
+    sensitivity: float = 0.5  # among named answers, their accuracy
     specificity: float = 0.5
+    confusion: int = NONE  # a place in Job.confusions, if their whole matrix is known
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +105,7 @@ class ClassRules:
     end_stage: int
     profile: int  # which of a person's beliefs holds for this class
     has_steps: bool
-    decides_by_majority: bool  # under steps, where none was final
+    decides_by_majority: bool  # where no final step has
     checks_for_trouble: bool
     machine_may_close: bool  # without steps
 
@@ -159,12 +162,21 @@ class Job:
     sites: int  # 0 without a map
     metres: Sequence[float]  # by the site left, then by the site reached
     mean_services: Sequence[float]  # on a map: by group, then by stage
+    answers: int  # how many named ones; 0 for yes and no
+    log_priors: Sequence[float]  # this and the next are by class, then by answer
+    sure: Sequence[float]  # the log-odds that `confidence` asks for
+    confusions: Sequence[float]  # by matrix, true answer and label
+    row_entropies: Sequence[float]  # by matrix and true answer
     budget: int  # labels that may still be started
 
     tasks: Sequence[Task]  # by number, in order of arrival
     workers: Sequence[Worker]  # by seat
     beliefs: Sequence[Belief]  # by seat, then by profile
     labels: Sequence[Label]  # in the order started
+    log_chances: MutableSequence[float]  # by task, then by answer; they need not sum to 1
+    votes: MutableSequence[int]  # likewise
+    candidates: MutableSequence[int]  # this and the next are room to work in
+    scratch: MutableSequence[float]
 
     admitted: int = 0
     open_tasks: int = 0

@@ -1,15 +1,17 @@
-"""A task's way through a protocol in steps, and the decision that it leads to."""
+"""A task's way through a protocol in steps."""
 
-from crowdsim.dispatch import rules
-from crowdsim.dispatch.state import NONE, Job, Stage, Task
+from crowdsim.dispatch import answers, rules
+from crowdsim.dispatch.state import Job, Stage, Task
+
+NO, YES = 1, 2  # as sets of answers, with a bit for each
 
 
-def begin_next(job: Job, task: Task) -> bool:
+def begin_next(job: Job, number: int) -> bool:
     """Take the task to the first step from its stage on that needs a person. Return False if there is none."""
-    task_class = job.classes[task.task_class]
-    while task.stage < task_class.end_stage:
+    task = job.tasks[number]
+    while task.stage < job.classes[task.task_class].end_stage:
         stage = job.stages[task.stage]
-        if _applies(stage, task) and not (stage.if_unsure and rules.is_sure(task_class.rule, task.log_odds)):
+        if _applies(stage, task) and not (stage.if_unsure and _is_sure(job, number)):
             task.steps_begun |= stage.bit
             if not stage.by_machine:
                 task.labels_before, task.yes_before = task.labels, task.yes
@@ -17,42 +19,53 @@ def begin_next(job: Job, task: Task) -> bool:
                 return True
             task.has_machine_vote = True
             if stage.is_final:
-                task.final_lead = 2 * task.machine_vote - 1
-                task.has_final = True
+                task.final_leaders = 1 << task.machine_vote
         task.stage += 1
     task.stage -= 1
     return False
 
 
-def carry_on(job: Job, task: Task) -> bool:
+def carry_on(job: Job, number: int) -> bool:
     """Move on if the step is done, now that all its labels so far have landed. Return whether more are wanted."""
+    task = job.tasks[number]
     stage = job.stages[task.stage]
-    given = task.labels - task.labels_before
-    is_sure = stage.if_unsure and rules.is_sure(job.classes[task.task_class].rule, task.log_odds)
-    if given < stage.labels and not is_sure:
-        return True
-    return finish(job, task)
+    if task.labels - task.labels_before >= stage.labels or (stage.if_unsure and _is_sure(job, number)):
+        return finish(job, number)
+    return True
 
 
-def finish(job: Job, task: Task) -> bool:
+def finish(job: Job, number: int) -> bool:
     """End the task's step. Return whether a later one wants a label."""
+    task = job.tasks[number]
     given = task.labels - task.labels_before
     if job.stages[task.stage].is_final and given:
-        task.final_lead = 2 * (task.yes - task.yes_before) - given
-        task.has_final = True
+        if job.answers:
+            task.final_leaders = answers.plurality(job, number, given)
+        else:
+            yes = task.yes - task.yes_before
+            task.final_leaders = _leaders(yes, given - yes)
     task.stage += 1
-    return begin_next(job, task)
+    return begin_next(job, number)
 
 
-def majority(job: Job, task: Task) -> int:
-    """Return the decision by votes, or NONE where the log-odds decide."""
-    lead = 0
-    if task.has_final:
-        lead = task.final_lead
-    elif job.classes[task.task_class].decides_by_majority:
-        yes, no = _votes(task)
-        lead = yes - no
-    return NONE if lead == 0 else int(lead > 0)
+def leaders_of_all(job: Job, number: int) -> int:
+    """Return the set of answers that lead among all the task's labels, the machine's vote included."""
+    task = job.tasks[number]
+    if job.answers:
+        return answers.plurality(job, number, task.labels)
+    yes, no = _votes(task)
+    return _leaders(yes, no)
+
+
+def _leaders(yes: int, no: int) -> int:
+    return YES * (yes >= no) + NO * (no >= yes)
+
+
+def _is_sure(job: Job, number: int) -> bool:
+    task = job.tasks[number]
+    if job.answers:
+        return answers.is_sure(job, number)
+    return rules.is_sure(job.classes[task.task_class].rule, task.log_odds)
 
 
 def _applies(stage: Stage, task: Task) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 
-from crowdsim.dispatch import containers, gain, supply
+from crowdsim.dispatch import answers, containers, gain, supply
 from crowdsim.dispatch.evidence import ticks
 from crowdsim.dispatch.state import NONE, PRIORITY_STRIDE, UNLIMITED, Job, Task, belief_of
 
@@ -66,15 +66,18 @@ def _standing(job: Job, seat: int, number: int) -> Standing:
     if job.policy.oldest_first or task.started < task.quota:
         return priority, task.arrived, 0.0, journey, number
     belief = belief_of(job, seat, task)
-    if job.policy.by_gain and abs(belief.sensitivity + belief.specificity - 1) >= gain.NO_GAIN:
+    if job.policy.by_gain and (job.answers or abs(belief.sensitivity + belief.specificity - 1) >= gain.NO_GAIN):
         service = job.mean_services[job.teams[job.workers[seat].team].first_service + task.stage]
-        return priority, UNLIMITED, -_gain(job, seat, task) / max(journey + service, 1), journey, number
+        return priority, UNLIMITED, -_gain(job, seat, number) / max(journey + service, 1), journey, number
     doubt = ticks(abs(task.log_odds - job.classes[task.task_class].rule.threshold))
     return priority, UNLIMITED, float(doubt), journey, number
 
 
-def _gain(job: Job, seat: int, task: Task) -> float:
+def _gain(job: Job, seat: int, number: int) -> float:
     """The last answer is kept, since most tasks of a scan are alike and it takes long to work out."""
+    if job.answers:
+        return ticks(answers.information_gain(job, seat, number)) / 1e9
+    task = job.tasks[number]
     belief = belief_of(job, seat, task)
     asked = (belief.sensitivity, belief.specificity, task.log_odds)
     if asked != (job.gain_sensitivity, job.gain_specificity, job.gain_log_odds):

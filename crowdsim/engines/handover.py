@@ -24,6 +24,8 @@ def given_fields(world: World, policy: str) -> dict[str, np.ndarray]:
         given["quota"] = np.array([one.dispatch.min_labels for one in scenario.task_classes])[tasks["task_class"]]
     if readings := world.readings:
         given |= {"score": readings.percentile, "log_odds": readings.evidence, "machine_vote": readings.vote}
+    if scenario.answers:
+        given["coin"] = tasks["key"] >> 32
     if scenario.map:
         given |= {"site": tasks["site"], "earlier_check": earlier_checks(scenario, tasks) + 1}
     if scenario.trouble:

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import NormalDist
 
 from crowdsim.dispatch.setup import Setup, set_up
 from crowdsim.engines.run_length import earliest_end, latest_end
+from crowdsim.scenario.answers import matrix, mean_matrix, stated_confusions
 from crowdsim.scenario.model import Scenario
 from crowdsim.world.clock import NEVER
 from crowdsim.world.draws import tabulate
+from crowdsim.world.labels import Mistakes
+from crowdsim.world.people import RATE_MARGIN
 
 NO_PATIENCE_LIMIT = -1
 
@@ -27,6 +31,7 @@ class TeamParameters:
 class Parameters:
     setup: Setup
     correlation: float
+    mistakes: Mistakes
     earliest_end: int
     latest_end: int
     teams: list[TeamParameters]
@@ -59,6 +64,7 @@ def _parameters_for(key: _ByIdentity, policy: str) -> Parameters:
     return Parameters(
         setup=set_up(scenario, policy),
         correlation=scenario.tasks.correlation,
+        mistakes=_mistakes(scenario),
         earliest_end=earliest_end(scenario),
         latest_end=latest_end(scenario, policy),
         teams=_teams(scenario, durations, breaks),
@@ -96,3 +102,15 @@ def _services(scenario: Scenario, durations: list[float]) -> list[int]:
     distinct = {id(law): law for law in laws}
     places = {identity: tabulate(law, durations) for identity, law in distinct.items()}
     return [places[id(law)] for law in laws]
+
+
+def _mistakes(scenario: Scenario) -> Mistakes:
+    stated = [matrix(scenario, rates) for rates in stated_confusions(scenario)]
+    matrices = [*stated, mean_matrix(scenario)]
+    right = [min(max(row[truth], RATE_MARGIN), 1 - RATE_MARGIN) for one in matrices for truth, row in enumerate(one)]
+    return Mistakes(
+        lure=scenario.tasks.lure or 0.0,
+        mean_confusion=len(stated),
+        error_rows=[share for one in matrices for row in one for share in row],
+        probits=list(map(NormalDist().inv_cdf, right)),
+    )

@@ -29,7 +29,7 @@ def latest_end(scenario: Scenario, policy: str) -> int:
 
 def is_hopeless(scenario: Scenario, policy: str) -> bool:
     """Return whether only `confidence` ends a task, while no label moves the log-odds."""
-    if is_uniform(policy) or scenario.has_budget or scenario.classes_with_own_accuracy:
+    if is_uniform(policy) or scenario.has_budget or scenario.classes_with_own_accuracy or scenario.answers:
         return False
     for task_class in scenario.task_classes:
         rule = task_class.dispatch

@@ -1,13 +1,14 @@
 """How far tasks get through a protocol in steps. The dispatcher's own rules lead a sample of them through it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from crowdsim.dispatch import steps
+from crowdsim.dispatch.plain_job import PlainJob
 from crowdsim.dispatch.setup import Setup
-from crowdsim.dispatch.state import Job, Task
+from crowdsim.dispatch.state import UNLIMITED, Task
 from crowdsim.estimate.votes import Panel, Voter, sample_tasks
 from crowdsim.scenario.model import Stage
 from crowdsim.world.streams import Stream
@@ -30,7 +31,7 @@ def passage(panel: Panel, setup: Setup, stages: list[Stage]) -> Passage:
 
 
 def _follow(panel: Panel, setup: Setup, stages: list[Stage], truth: int) -> Passage:
-    job, number = cast(Job, setup), stages[0].class_number  # the steps read only a job's classes and stages
+    job, number = PlainJob(setup, [], UNLIMITED), stages[0].class_number
     rules, random = setup.classes[number], (_STREAM / truth).generator
     sample = sample_tasks(panel.scenario, truth, random)
     voters = [_voters(panel, stage, truth, len(sample), random) for stage in stages]
@@ -39,17 +40,18 @@ def _follow(panel: Panel, setup: Setup, stages: list[Stage], truth: int) -> Pass
     for drawn, left_out in zip(sample, _left_out(stages, len(sample)), strict=True):
         task = Task(task_class=number, stage=rules.first_stage, log_odds=rules.prior + drawn.evidence)
         task.score, task.machine_vote, task.left_out = drawn.score, drawn.vote, left_out
-        wants_more = steps.begin_next(job, task)
+        job.tasks = [task]
+        wants_more = steps.begin_next(job, 0)
         while wants_more:
             step = task.stage - rules.first_stage
             if task.labels - task.labels_before >= people[step]:
-                wants_more = setup.stages[task.stage].if_unsure and steps.finish(job, task)
+                wants_more = setup.stages[task.stage].if_unsure and steps.finish(job, 0)
                 continue
             vote, move = panel.vote(next(voters[step]), truth, drawn.hardness)
             task.started = task.labels = task.labels + 1
             task.yes, task.log_odds = task.yes + vote, task.log_odds + move
             labels[step] += 1
-            wants_more = steps.carry_on(job, task)
+            wants_more = steps.carry_on(job, 0)
         begun.append(task.steps_begun)
     reached = (np.array(begun)[:, None] >> np.arange(len(stages)) & 1).mean(axis=0)
     return Passage(reached, labels / len(sample))

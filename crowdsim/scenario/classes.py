@@ -30,6 +30,7 @@ class TaskClass:
     backlog: int
     priority: int
     prevalence: float
+    answers: Mapping[str, float] | None  # in place of the prevalence
     service: Distribution | None
     patience: Distribution | None
     decide_by: float | None
@@ -86,6 +87,7 @@ def resolve_classes(scenario: "Scenario") -> list[TaskClass]:
                 backlog=backlogs[number],
                 priority=number + 1 if keys.priority is None else keys.priority,
                 prevalence=prevalence,
+                answers=keys.answers or tasks.answers,
                 service=keys.service,
                 patience=keys.patience or tasks.patience,
                 decide_by=keys.decide_by or tasks.decide_by,

@@ -6,6 +6,7 @@ CHARACTERS_PER_NODE = 100  # a longer text counts as several, or aliases could m
 NESTING = 20
 MIXTURE_DEPTH = 5
 CLASSES = 1_000
+ANSWERS = 20
 SITES = 2_000
 STREET_POINTS = 60_000  # saved with a result, they must fit in FILE_BYTES
 STREET_FILE_BYTES = 100_000_000

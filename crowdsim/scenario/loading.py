@@ -12,6 +12,7 @@ from crowdsim.scenario.conflicts import conflicts
 from crowdsim.scenario.demand_files import read_demand_files
 from crowdsim.scenario.document import Document, plain
 from crowdsim.scenario.guesses import extremes, setting
+from crowdsim.scenario.keys.answers import named_answers
 from crowdsim.scenario.maps.named_files import read_map_files
 from crowdsim.scenario.model import Confidence, Scenario
 from crowdsim.scenario.syntax import parse_document
@@ -35,7 +36,7 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
         document = read_document(source)
     for key, value in (overrides or {}).items():
         if "dispatch.confidence." in str(key):
-            _keep_the_other_side(document.values)
+            _keep_the_other_side(document.values, named_answers(document.values) or list(Confidence.model_fields))
         document.override(key, value)
     if document.file and document.values.get("name") in (None, ""):
         document.values["name"] = Path(document.file).stem
@@ -76,12 +77,12 @@ def _try_guesses(scenario: Scenario, document: Document) -> None:
         raise InputError(*problems)
 
 
-def _keep_the_other_side(values: object) -> None:
+def _keep_the_other_side(values: object, sides: list[str]) -> None:
     """One `confidence` stands for both sides, so setting one side leaves the other as it was."""
     for key, inner in values.items() if isinstance(values, dict) else ():
         if key == "dispatch" and isinstance(inner, dict) and not isinstance(inner.get("confidence"), dict | None):
-            inner["confidence"] = dict.fromkeys(Confidence.model_fields, inner["confidence"])
-        _keep_the_other_side(inner)
+            inner["confidence"] = dict.fromkeys(sides, inner["confidence"])
+        _keep_the_other_side(inner, sides)
 
 
 def read_document(source: Source, overrides: Overrides = None) -> Document:

@@ -143,6 +143,11 @@ class Scenario(Section):
         return self.policies != ("oldest",) or (self.has_accuracy and not self.has_steps)
 
     @property
+    def answers(self) -> list[str]:
+        """The names of the answers. There are none for yes and no."""
+        return list(self.tasks.answers or ())
+
+    @property
     def has_steps(self) -> bool:
         own = [keys.dispatch for keys in (self.tasks.classes or {}).values() if keys.dispatch]
         return bool(self.dispatch.steps) or any(rule.steps for rule in own)
@@ -251,6 +256,8 @@ class Scenario(Section):
         """Every key with its default filled in, in a form that loads again."""
         keys = self.model_dump(mode="json", exclude_none=True)
         keys["dispatch"] = {"policies": list(self.policies)} | keys["dispatch"]
+        if self.answers:
+            del keys["tasks"]["prevalence"], keys["dispatch"]["positive_above"]
         if self.dispatch.steps:
             keys["dispatch"] = {key: value for key, value in keys["dispatch"].items() if key not in REPLACED_BY_STEPS}
         for group in keys["predictors"].values() if self.has_steps else ():

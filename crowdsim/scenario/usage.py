@@ -13,7 +13,9 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import TypeAdapter
 
 from crowdsim.errors import InputError, Problem, listed
+from crowdsim.scenario.document import KeyPath
 from crowdsim.scenario.fields import Section
+from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario
 
 
@@ -89,6 +91,10 @@ KEYS = [
     Keys("Trouble", "per_day lasts", WITH_TRAVEL),
     Keys("Group", "base speed", WITH_TRAVEL),
     Keys("Targets", "found", ALL, reach_an_engine=False),
+    Keys("Tasks", "answers lure", Reader.TWIN | Reader.SIZE),
+    Keys("ClassKeys", "answers", Reader.TWIN | Reader.SIZE),
+    Keys("Group", "confusion", Reader.TWIN | Reader.SIZE),
+    Keys("Skill", "confusion", Reader.TWIN | Reader.SIZE),
     Keys("Gold", "trials prior pass_mark", ALL),
     Keys("Shift", "start end staff days breaks", ALL),
     Keys("Shift", "per_hour", ALL, reach_an_engine=False),
@@ -109,24 +115,32 @@ UNDERSTOOD_BY = {(keys.section, name): keys.understood_by for keys in KEYS for n
 class UsedKey(NamedTuple):
     section: str
     name: str
-    path: str  # dotted, as in `--set`
+    place: KeyPath
+    value: Any
+
+    @property
+    def path(self) -> str:
+        """Dotted, as in `--set`."""
+        return ".".join(map(str, self.place))
 
 
 class NoEstimateError(InputError):
     """An estimator was asked about a scenario that uses a key which it does not understand."""
 
 
-def used_keys(part: object, prefix: str = "") -> Iterator[UsedKey]:
+def used_keys(part: object, prefix: KeyPath = ()) -> Iterator[UsedKey]:
     """Go through the keys that differ from their defaults, the outer before the inner."""
+    if isinstance(part, ConfidenceByAnswer):
+        return  # its entries are the names of answers
     if isinstance(part, Section):
         for name in sorted(part.model_fields_set):
             value = getattr(part, name)
             if value != _default(type(part), name):
-                yield UsedKey(type(part).__name__, name, prefix + name)
-                yield from used_keys(value, f"{prefix}{name}.")
+                yield UsedKey(type(part).__name__, name, (*prefix, name), value)
+                yield from used_keys(value, (*prefix, name))
     elif isinstance(part, Mapping):
         for name, inner in part.items():
-            yield from used_keys(inner, f"{prefix}{name}.")
+            yield from used_keys(inner, (*prefix, name))
     elif isinstance(part, tuple | list) and any(isinstance(inner, Section | Mapping) for inner in part):
         yield from used_keys(dict(enumerate(part, 1)), prefix)
 

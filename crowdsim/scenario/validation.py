@@ -38,7 +38,7 @@ def validate(document: Document, model: type[Model], conflicts: Callable[[Model]
 
 def _attempt(values: dict[str, Any], model: type[Model]) -> tuple[Model | None, list[Any]]:
     try:
-        return model.model_validate(values), []
+        return model.model_validate(values, context=values), []
     except ValidationError as failure:
         return None, failure.errors()
 

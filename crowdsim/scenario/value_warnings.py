@@ -13,7 +13,8 @@ SPREADS_OF_ROOM = 2.5  # with less room below 100%, about 1% of people or more w
 def likely_slips(scenario: Scenario) -> Iterator[str]:
     """Warnings, as sentences."""
     for key in ("error", "missed", "false_alarms"):
-        limit = getattr(scenario.targets, key) or 0
+        stated = getattr(scenario.targets, key) or 0
+        limit = max(stated.values()) if isinstance(stated, dict) else stated
         if limit == 1:
             yield f"A target of 100% for `{key}` is always met. If one in a hundred was meant, write 1%."
         elif limit >= LAX:

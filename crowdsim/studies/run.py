@@ -264,6 +264,14 @@ def results_by_policy(study: RunStudy) -> dict[str, Any]:
         if has_growth(scenario):
             results["capacity_runs_out"] = {policy: sample.runs_out for policy, sample in samples.items()}
         results["overloaded"] = {policy: sample.overloaded for policy, sample in samples.items()}
+    if scenario.answers:
+        results["answers"] = {
+            policy: {
+                answer: {name: sample.estimate(f"{name}.{answer}") for name in ("missed", "false_alarms")}
+                for answer in scenario.answers
+            }
+            for policy, sample in samples.items()
+        }
     if scenario.tasks.classes:
         results["classes"] = {
             policy: {name: own.estimates(TASK_MEASURES) for name, own in sample.classes.items()}

@@ -1,8 +1,11 @@
 """How good each person is, and how good the dispatcher believes them to be."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from crowdsim.scenario.distributions import Fixed
+from crowdsim.scenario.keys.people import Rates
 from crowdsim.scenario.model import Gold, Group
 from crowdsim.world.streams import Sampler, Stream
 
@@ -18,6 +21,8 @@ PERSON = np.dtype(
         ("specificity_probit", "f8"),
         ("shared_errors", "f8"),  # the share of the tasks' correlation that applies to this person
         ("team", "i4"),  # a place in Scenario.teams
+        ("confusion", "i2"),  # with named answers: a place in stated_confusions, or -1
+        ("knows_confusion", "?"),  # whether the dispatcher is told it
         ("passed", "?"),  # the gold test, if there is one
     ],
     align=True,
@@ -29,19 +34,18 @@ class Recruits:
 
     def __init__(self, team: int, group: Group, correlated: bool, stream: Stream) -> None:
         self.team, self.group, self.correlated = team, group, correlated
-        given = {key: getattr(group, key) for key in ("accuracy", "sensitivity", "specificity")}
-        self.rates = [Sampler(law, stream / key) for key, law in given.items() if law is not None]
+        self.rates = [Sampler(law, stream / key) for key, law in group.laws.items()]
         if not self.rates:  # nothing is ever wrong in work without accuracy
             self.rates = [Sampler(Fixed(1.0), stream)]
         self.by_class = {
-            name: {key: Sampler(law, stream / "takes" / name / key) for key in given if (law := getattr(skill, key))}
+            name: {key: Sampler(law, stream / "takes" / name / key) for key, law in skill.laws.items()}
             for name, skill in (group.takes or {}).items()
         }
         self.tests = [stream / "gold" / number for number in range(len(self.rates))]
 
     def draw(self, count: int) -> np.ndarray:
         people = np.zeros(count, PERSON)
-        people["team"], people["passed"] = self.team, True
+        people["team"], people["passed"], people["confusion"] = self.team, True, -1
         people["shared_errors"] = 1 if self.group.shared_errors is None else self.group.shared_errors
         # One rate for a group that gives `accuracy`, and two otherwise.
         rates = believed = [_within_bounds(sampler.draw(count)) for sampler in self.rates]
@@ -54,12 +58,19 @@ class Recruits:
         self._add_probits(people)
         return people
 
-    def draw_profiles(self, count: int, classes: list[str]) -> np.ndarray:
+    def draw_profiles(self, count: int, classes: list[str], confusions: Sequence[Rates] = ()) -> np.ndarray:
         """Return a row for each person: how they usually do, and then how they do on each of these classes."""
         usual = self.draw(count)
-        if not classes:
-            return usual[:, None]
-        return np.stack([usual, *(self._on_class(usual, name) for name in classes)], axis=1)
+        profiles = usual[:, None]
+        if classes:
+            profiles = np.stack([usual, *(self._on_class(usual, name) for name in classes)], axis=1)
+        for profile, skill in enumerate([None, *map(self.group.skill, classes)] if confusions else ()):
+            rates = skill if skill and skill.has_rates else self.group
+            if rates.confusion:
+                assumed = [keys.assumed_accuracy for keys in (skill, self.group) if keys]
+                profiles["confusion"][:, profile] = next(n for n, one in enumerate(confusions) if one is rates)
+                profiles["knows_confusion"][:, profile] = not self.group.gold and set(assumed) == {None}
+        return profiles
 
     def _on_class(self, usual: np.ndarray, task_class: str) -> np.ndarray:
         """A test or an assumption about the group holds for every class, unless the class has an assumption."""

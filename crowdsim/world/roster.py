@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crowdsim.scenario.answers import stated_confusions
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.units import HOUR, milliseconds
 from crowdsim.world.clock import NEVER
@@ -46,7 +47,7 @@ class DrawnRoster(Roster):
             self.recruits.append(Recruits(number, team.group, scenario.tasks.correlation > 0, own))
             self.sources.append(_source_of_visits(team, scenario.starts, first_person, own))
             first_person += team.headcount
-        self.special_classes = scenario.classes_with_own_accuracy
+        self.special_classes, self.confusions = scenario.classes_with_own_accuracy, stated_confusions(scenario)
         super().__init__(np.zeros(0, PERSON), np.zeros(0, VISIT), until=0)
         self._set_profiles([self._recruit(number, team.headcount) for number, team in enumerate(self.teams)])
         self.longest_span = _longest_span(self.teams)
@@ -57,7 +58,7 @@ class DrawnRoster(Roster):
         return self._profiles
 
     def _recruit(self, team: int, count: int) -> np.ndarray:
-        return self.recruits[team].draw_profiles(count, self.special_classes)
+        return self.recruits[team].draw_profiles(count, self.special_classes, self.confusions)
 
     def _set_profiles(self, parts: list[np.ndarray]) -> None:
         self._profiles = join(parts)

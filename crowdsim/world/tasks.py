@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from crowdsim.scenario.answers import in_order
 from crowdsim.scenario.model import Demand, Scenario, TaskClass
 from crowdsim.scenario.units import milliseconds
 from crowdsim.world.arrivals import expected_arrivals, poisson_arrivals
@@ -19,7 +20,7 @@ TASK = np.dtype(
         ("hardness", "f8"),  # the part of a label's error that all labels on this task share
         ("task_class", "i4"),  # a place in Scenario.task_classes
         ("site", "i2"),  # a place in Map.sites
-        ("truth", "i1"),
+        ("truth", "i1"),  # 1 for yes, or a place in Scenario.answers
         ("coin", "i1"),  # the decision at a tie
     ],
     align=True,
@@ -98,12 +99,13 @@ def _tasks(
     count = len(arrived)
     tasks = np.zeros(count, TASK)
     tasks["arrived"], tasks["task_class"] = arrived, of_class
-    if isinstance(of_class, int):
-        prevalence: np.ndarray | float = classes[of_class].prevalence
-    else:
-        prevalence = np.array([one.prevalence for one in classes])[of_class]
     bits = (stream / "truth").generator.bit_generator.random_raw((count, 2))
-    tasks["truth"] = (bits[:, 0] >> 11) * 2.0**-53 < prevalence
+    chance = (bits[:, 0] >> 11) * 2.0**-53
+    if scenario.answers:
+        limits = np.cumsum([in_order(scenario, one.answers or {}) for one in classes], axis=1)[:, :-1]
+        tasks["truth"] = (chance[:, None] >= limits[of_class]).sum(axis=1)
+    else:
+        tasks["truth"] = chance < np.array([one.prevalence for one in classes])[of_class]
     tasks["key"], tasks["coin"] = bits[:, 1] >> 1, bits[:, 1] & 1
     if scenario.map:
         tasks["site"] = draw_sites(scenario.map, count, stream)

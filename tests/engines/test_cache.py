@@ -23,7 +23,7 @@ def is_compiled(**how):
     [
         None,
         TURNED_DECISION,
-        ("dispatch/state.py", "coin: Tiny", "coin: Small"),
+        ("dispatch/state.py", "likeliest: Tiny", "likeliest: Small"),
         ("engines/compiled/treap.py", "one.task < task", "one.task > task"),
         ("scenario/units.py", "\nLONGEST = ", "\nLONGEST = 1 + "),
     ],

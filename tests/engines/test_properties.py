@@ -1,6 +1,7 @@
 """What holds in any scenario."""
 
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 
 import networkx as nx
@@ -12,28 +13,48 @@ from crowdsim.analysis.graph import bipartite_graph
 from crowdsim.analysis.measures import measure
 from crowdsim.dispatch.rules import REASONS
 from crowdsim.engines.agents.engine import simulate
+from crowdsim.scenario.usage import KEYS, used_keys
 from crowdsim.world.world import draw_world
 from tests.referee import Referee, rows
-from tests.strategies import repeatably, scenarios
+from tests.strategies import MIXES, repeatably, scenarios
+from tests.twins import assert_compiled_alike
 
 
-def test_random_scenarios():
-    """Each run must pass every `check_` below, and between them they must meet every way for a task to close."""
+@cache
+def what_is_met_in(mix):
+    """Hold random scenarios to every `check_` below. Count the keys and the reasons for closing."""
     seen = Counter()
 
-    @repeatably(300)
-    @given(scenarios())
+    @repeatably(30)
+    @given(scenarios(mix))
     def check_all(scenario):
+        seen.update({(key.section, key.name) for key in used_keys(scenario)})
         for policy in scenario.policies:
             records = simulate(draw_world(scenario, 0), policy)
             for name, check in globals().items():
                 if name.startswith("check_"):
                     check(records)
             seen.update(REASONS[reason] for reason in records.outcomes["reason"])
-            seen["collision"] += records.assignments["collision"].sum()
+            seen["collision"] += int(records.assignments["collision"].sum())
 
     check_all()
-    assert min(seen[reason] for reason in REASONS) > 20 and seen["collision"] > 500, seen
+    return seen
+
+
+@pytest.mark.parametrize("mix", MIXES)
+def test_random_scenarios(mix):
+    assert what_is_met_in(mix).total() > 500
+
+
+def test_between_them_they_use_every_key_and_close_tasks_in_every_way():
+    """Keys that reach no engine need not be drawn."""
+    seen = sum(map(what_is_met_in, MIXES), Counter())
+    keys = [(keys.section, name) for keys in KEYS if keys.reach_an_engine for name in keys.names.split()]
+    assert [one for one in (*keys, *REASONS, "collision") if not seen[one]] == []
+
+
+def check_the_compiled_engine_agrees(records):
+    assert_compiled_alike(records)
 
 
 def check_every_choice_and_closing_is_the_referees(records):

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given
 
 import crowdsim
-from crowdsim.engines.agents import engine as agents
 from crowdsim.engines.compiled import engine as twin
-from crowdsim.scenario.usage import ALL, KEYS, UNDERSTOOD_BY, Reader, declined_keys, used_keys
-from crowdsim.world.world import draw_world
+from crowdsim.scenario.usage import ALL, UNDERSTOOD_BY, Reader
 from tests.strategies import repeatably, scenarios
+from tests.twins import assert_twins
 
 UNEQUAL_STAFF = {f"takes {s}s": {"accuracy": 0.7, "staff": 1, "service": f"{s}s"} for s in (1, 3, 20)}
 RATES = {"sensitivity": {"uniform": [0.5, 0.7]}, "specificity": {"uniform": [0.5, 0.9]}}
@@ -31,33 +30,6 @@ LARGE = {
         {"confidence": 0.99},
     ),
 }
-
-
-def assert_twins(scenario):
-    if declined_keys(scenario, Reader.TWIN):
-        return  # it runs on SimPy alone
-    for policy in scenario.policies:
-        one, other = (engine.simulate(draw_world(scenario, 1), policy) for engine in (agents, twin))
-        assert one.end == other.end
-        assert one.left.tolist() == other.left.tolist()
-        for table in ("outcomes", "assignments", "duties"):
-            for column in getattr(one, table).dtype.names:
-                assert getattr(one, table)[column].tobytes() == getattr(other, table)[column].tobytes(), (table, column)
-
-
-def test_random_scenarios_that_use_every_key_of_the_twin():
-    """Keys that reach no engine need not be drawn. Nor do those that SimPy alone runs, which the referee checks."""
-    drawn = set()
-
-    @repeatably(300)
-    @given(scenarios().filter(lambda scenario: not declined_keys(scenario, Reader.TWIN)))
-    def compare(scenario):
-        assert_twins(scenario)
-        drawn.update((key.section, key.name) for key in used_keys(scenario))
-
-    compare()
-    of_twin = [keys for keys in KEYS if keys.reach_an_engine and Reader.TWIN in keys.understood_by]
-    assert {(keys.section, name) for keys in of_twin for name in keys.names.split()} - drawn == set()
 
 
 @repeatably(25)

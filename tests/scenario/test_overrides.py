@@ -1,5 +1,7 @@
 """`--set`, and the overrides of `load`."""
 
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
@@ -98,6 +100,7 @@ def test_overriding_leaves_its_source_alone_and_derives_policies_anew(ward):
 
 
 NAMES = {"unsure": "tasks.prevalence", "predictors": "doctors", "shifts": "day", "classes": "urgent"}
+NAMES = defaultdict(lambda: "new", NAMES)
 KEYS = [
     ".".join(NAMES[path[at - 1]] if part == "NAME" else part for at, part in enumerate(path))
     for path in all_keys(Scenario)

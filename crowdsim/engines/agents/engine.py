@@ -19,6 +19,7 @@ from crowdsim.engines.agents.person import Person
 from crowdsim.engines.agents.predictor import Predictor
 from crowdsim.engines.agents.sources import DrawnLabels, LabelSource
 from crowdsim.engines.agents.workplace import Work, Workplace
+from crowdsim.engines.introduction import introduce
 from crowdsim.engines.parameters import parameters_for
 from crowdsim.engines.records import ASSIGNMENT, DUTY, OUTCOME, Records
 from crowdsim.engines.trouble import Scene, opening_scene
@@ -39,9 +40,9 @@ def simulate(world: World, policy: str | Policy, source: LabelSource | None = No
 class Run:
     def __init__(self, world: World, policy: str | Policy, source: LabelSource | None) -> None:
         scene = Scene(**{name: column.tolist() for name, column in opening_scene(world).items()})
-        source = source or DrawnLabels(world, scene)
         self.world, self.policy = world, policy_name(policy)
         self.parameters = parameters_for(world.scenario, self.policy)
+        source = source or DrawnLabels(world, scene, self.parameters.mistakes)
         tasks = _tasks(handover.given_fields(world, self.policy))
         own_line = None
         if isinstance(policy, Policy):
@@ -125,7 +126,7 @@ class Run:
         seat = spare.pop() if spare and not is_recurring else self.job.new_seat()
         dispatcher.meet(self.job, seat, number, person.team)
         for profile, rates in enumerate(profiles):
-            dispatcher.believe(self.job, seat, profile, rates.believed_sensitivity, rates.believed_specificity)
+            introduce(self.job, seat, profile, rates)
         predictor = Predictor(number, seat, profiles, self.workplace)
         if is_recurring:
             self.recurring[number] = predictor

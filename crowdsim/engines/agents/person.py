@@ -14,4 +14,6 @@ class Person(NamedTuple):
     specificity_probit: float
     shared_errors: float
     team: int
+    confusion: int
+    knows_confusion: bool
     passed: bool

@@ -15,16 +15,23 @@ class LabelSource(Protocol):
         """Whether a predictor has a label to give for a task, both by number. None means that all have."""
 
     def answer(self, predictor: int, person: Person, task: int, key: int) -> int:
-        """Return their label, 0 or 1."""
+        """Return their label: 0 or 1, or the place of a named answer."""
 
 
 class DrawnLabels:
     has_label_for = None
 
-    def __init__(self, world: World, scene: Scene) -> None:
+    def __init__(self, world: World, scene: Scene, mistakes: labels.Mistakes) -> None:
+        self.mistakes, self.answers = mistakes, len(world.scenario.answers)
+        self.keys = world.tasks["key"].tolist() if self.answers else []
         self.correlation = world.scenario.tasks.correlation
         self.truth = scene.truth
         self.hardness = world.tasks["hardness"].tolist()
 
     def answer(self, predictor: int, person: Person, task: int, key: int) -> int:
-        return labels.answer(key, person, self.truth[task], self.hardness[task], self.correlation)
+        truth, hardness = self.truth[task], self.hardness[task]
+        if self.answers:
+            return labels.named_answer(
+                self.mistakes, self.answers, key, self.keys[task], person, truth, hardness, self.correlation
+            )
+        return labels.answer(key, person, truth, hardness, self.correlation)

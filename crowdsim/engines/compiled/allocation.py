@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from crowdsim.dispatch.state import NONE, Job
+from crowdsim.dispatch.state import CANDIDATES, NONE, Job
 from crowdsim.engines import handover
 from crowdsim.engines.compiled.memory import Memory, as_array, layout, row_of
 from crowdsim.engines.compiled.state import BLOCK_SIZE, MARKS, Run
@@ -31,6 +31,10 @@ def new_run(world: World, policy: str) -> Memory:
     labels = min(budget, 32 * count) if scenario.has_budget else 4 * count
     for name in ("labels", "duties"):
         run.resize(name, labels + scenario.headcount + 64)
+    for name in ("log_chances", "votes"):
+        run.resize(name, count * len(scenario.answers))
+    for name in ("candidates", "scratch"):
+        run.resize(name, CANDIDATES)
     _add_seats(run, taken=scenario.headcount)
     _add_blocks(run, 64 + len(parameters.setup.supply) + _arriving_at_once(world) // 12)
     return run
@@ -70,7 +74,7 @@ def _set_parameters(run: Memory, parameters: Parameters) -> None:
 
 @lru_cache(maxsize=16)
 def _packed(parameters: Parameters) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    given = vars(parameters) | vars(parameters.setup)
+    given = vars(parameters) | vars(parameters.setup) | vars(parameters.mistakes)
     given |= {"team_parameters": parameters.teams, "ends_at": parameters.earliest_end}
     scalars, tables = {}, {}
     for name in given.keys() & set(layout(Run).names or ()):

@@ -1,6 +1,6 @@
 """The dispatcher's containers, over arrays. dispatch/containers.py says what each function does."""
 
-from crowdsim.dispatch.state import NONE
+from crowdsim.dispatch.state import CANDIDATES, NONE
 from crowdsim.engines.compiled import labellers, lane
 from crowdsim.engines.compiled.state import ANYONE, Assignment, Run
 from crowdsim.engines.compiled.treap import BACK, ON
@@ -32,6 +32,17 @@ def around(run: Run, which: int, major: int, minor: int, taker: int) -> tuple[in
             _, lowest_equal = lane.around(run, which, place.major, place.minor)
             below = _takeable(run, lowest_equal, ON, taker)
     return _task_at(run, below, -2), _task_at(run, above, 2)
+
+
+def list_leading(run: Run, which: int, taker: int) -> int:
+    mark = ANYONE if taker == NONE else run.workers[taker].mark
+    count, at = 0, _takeable(run, lane.first(run, which, mark), ON, taker)
+    while count < CANDIDATES and at != NONE:
+        run.candidates[count] = run.places[at].task
+        count += 1
+        at = _takeable(run, lane.beyond(run, at, ON, mark), ON, taker)
+    run.effort += count
+    return count
 
 
 def new_label(run: Run, seat: int, number: int) -> Assignment:

@@ -8,12 +8,12 @@ from typing import Any
 from numba import int64, uint64
 from numba.extending import overload
 
-from crowdsim.dispatch import containers as plain_containers, dispatcher, gain, line, steps, travel
+from crowdsim.dispatch import answers, containers as plain_containers, dispatcher, gain, line, steps, travel
 from crowdsim.engines.compiled import containers, labellers, lane, predictor, rows, treap
 from crowdsim.engines.compiled.memory import layout
 from crowdsim.engines.compiled.sources import COMPILED_ONLY, SHARED
 from crowdsim.engines.compiled.state import Run
-from crowdsim.world import draws
+from crowdsim.world import draws, labels
 from crowdsim.world.draws import FIRST_MIXER, GOLDEN, SECOND_MIXER
 
 OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}  # the kernel allocates nothing
@@ -22,6 +22,8 @@ OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 NOT_INLINED = {
     *(dispatcher.close, dispatcher.close_all, dispatcher.retire, dispatcher.age, dispatcher._give_up),
     *(steps.begin_next, line._most_telling, line.nearest, travel.choose),
+    *(answers.start, answers.plurality, answers.information_gain, answers.log_odds_of, answers.likeliest_of),
+    *(line._most_telling_of_doubtful, labels.named_answer, answers.weight, answers.add, answers.closing_reason),
     *(lane.beyond, lane.around, lane._insertion_sort, lane._open, lane._split),
     *(lane._gather_marks, treap.insert, treap.remove, treap.beyond, labellers.set_mark),
     *(draws._seconds, draws.normal, draws.gamma, gain.information_gain, predictor._leave),

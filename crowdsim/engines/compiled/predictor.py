@@ -6,6 +6,7 @@ from crowdsim.engines import trouble
 from crowdsim.engines.compiled.labellers import set_mark
 from crowdsim.engines.compiled.state import ANYONE, Run
 from crowdsim.engines.compiled.timers import clear_timer, set_timer
+from crowdsim.engines.introduction import introduce
 from crowdsim.engines.parameters import NO_PATIENCE_LIMIT
 from crowdsim.engines.records import NOT_YET
 from crowdsim.world import clock, draws, labels
@@ -46,7 +47,12 @@ def label(run: Run, row: int) -> None:
         truth = run.truth[number]
     key = labels.label_key(task.key, position)
     rates = run.people[predictor.number * run.profiles + task_class.profile]
-    assignment.label = labels.answer(key, rates, truth, task.hardness, run.correlation)
+    if run.answers:
+        assignment.label = labels.named_answer(
+            run, run.answers, key, task.key, rates, truth, task.hardness, run.correlation
+        )
+    else:
+        assignment.label = labels.answer(key, rates, truth, task.hardness, run.correlation)
     assignment.step = dispatcher.weigh(run, row, assignment.label)
     service = run.services[run.teams[predictor.team].first_service + assignment.stage]
     assignment.end = run.now + assignment.travel + draws.duration(run.durations, service, key, labels.SERVICE)
@@ -139,8 +145,7 @@ def _meet(run: Run, number: int) -> int:
     person, predictor = run.people[number * run.profiles], run.workers[seat]
     dispatcher.meet(run, seat, number, person.team)
     for profile in range(run.profiles):
-        rates = run.people[number * run.profiles + profile]
-        dispatcher.believe(run, seat, profile, rates.believed_sensitivity, rates.believed_specificity)
+        introduce(run, seat, profile, run.people[number * run.profiles + profile])
     predictor.has_come = True
     predictor.timer = predictor.last_label = NONE
     predictor.mark, predictor.skips, predictor.all_labels = ANYONE, 0, 0

@@ -8,17 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from crowdsim.dispatch import dispatcher, evidence, gain, line, requests, rules, state, steps, supply, travel
-from crowdsim.engines import trouble
-from crowdsim.engines.compiled import containers, labellers, lane, loop, predictor, timers, treap
-from crowdsim.engines.compiled.memory import layout, row_of
-from crowdsim.engines.compiled.state import Run
-from crowdsim.world import clock, draws, labels
-
-SHARED = (
-    clock,
-    draws,
-    labels,
+from crowdsim.dispatch import (
+    answers,
+    decisions,
     dispatcher,
     evidence,
     gain,
@@ -29,7 +21,16 @@ SHARED = (
     steps,
     supply,
     travel,
-    trouble,
+)
+from crowdsim.engines import introduction, trouble
+from crowdsim.engines.compiled import containers, labellers, lane, loop, predictor, timers, treap
+from crowdsim.engines.compiled.memory import layout, row_of
+from crowdsim.engines.compiled.state import Run
+from crowdsim.world import clock, draws, labels
+
+SHARED = (
+    *(clock, draws, labels, introduction, trouble),
+    *(answers, decisions, dispatcher, evidence, gain, line, requests, rules, state, steps, supply, travel),
 )
 COMPILED_ONLY = (containers, labellers, lane, loop, predictor, timers, treap)
 _COMPILER = ("entry.py", "jit.py", "rows.py")

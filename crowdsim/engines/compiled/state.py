@@ -9,6 +9,7 @@ from crowdsim.engines.parameters import TeamParameters
 from crowdsim.engines.records import DUTY
 from crowdsim.engines.trouble import Scene
 from crowdsim.world.alarms import ALARM
+from crowdsim.world.labels import Mistakes
 from crowdsim.world.people import PERSON
 from crowdsim.world.tasks import TASK
 from crowdsim.world.visits import VISIT
@@ -86,7 +87,7 @@ class Timer:
 
 
 @dataclass(kw_only=True)
-class Run(Job, Scene):
+class Run(Job, Scene, Mistakes):
     tasks: Sequence[MarkedTask]
     workers: Sequence[Seat]
     labels: Sequence[Assignment]

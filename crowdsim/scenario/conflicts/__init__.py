@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crowdsim.scenario.conflicts.answers import in_answers
 from crowdsim.scenario.conflicts.dispatch import STOPPING_RULES, in_policies, in_stopping_rule
 from crowdsim.scenario.conflicts.people import (
     in_employment,
@@ -29,6 +30,7 @@ def conflicts(scenario: Scenario) -> Iterator[Conflict]:
         yield from in_presence(("predictors", name), group)
         yield from in_employment(("predictors", name), group)
     yield from in_skills(scenario)
+    yield from in_answers(scenario)
     yield from in_places(scenario)
     yield from in_machine(scenario)
     yield from in_steps(scenario)

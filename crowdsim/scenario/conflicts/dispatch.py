@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from crowdsim.errors import listed
 from crowdsim.scenario.conflicts.steps import dispatch_path
 from crowdsim.scenario.document import Conflict
+from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario, TaskClass
 from crowdsim.scenario.policies import is_uniform
 
@@ -47,6 +48,14 @@ def in_stopping_rule(scenario: Scenario) -> Iterator[Conflict]:
 
 def _sure_unseen(scenario: Scenario, task_class: TaskClass) -> Conflict | None:
     confidence = task_class.dispatch.confidence
+    if isinstance(confidence, ConfidenceByAnswer):
+        shares = task_class.answers or {}
+        likeliest = max(shares, key=lambda answer: shares[answer], default="")
+        if shares.get(likeliest, 0) < confidence.by_answer.get(likeliest, 1) - 1e-12:
+            return None
+        cause = f"By its `answers`, a task is {shares[likeliest] * 100:g}% sure to be {likeliest} before anyone looks."
+        remedy = f"Give each answer its own confidence, and {likeliest} one above that."
+        return Conflict(dispatch_path(scenario, task_class.name, "confidence"), cause, remedy)
     for side, prior in (("positive", task_class.prevalence), ("negative", 1 - task_class.prevalence)):
         if confidence and prior >= getattr(confidence, side) - 1e-12:
             tasks = f"a task of class {task_class.name}" if task_class.name else "a task"

@@ -7,10 +7,12 @@ from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.keys.people import Rates
 from crowdsim.scenario.model import Group, Scenario
 
-_GIVE_RATES = "Give either `accuracy`, or both `sensitivity` and `specificity`."
+_GIVE_RATES = (
+    "Give either `accuracy`, or both `sensitivity` and `specificity`; with named answers, `accuracy` or `confusion`."
+)
 _ABOUT_ERRORS = (
     *("machine", "confidence", "agree", "error", "missed", "false_alarms", "gold", "assumed_accuracy"),
-    *("disagree", "any_positive", "all_negative", "trouble"),
+    *("disagree", "any_positive", "all_negative", "trouble", "answers"),
 )
 
 
@@ -49,17 +51,18 @@ def _in_accuracy(path: KeyPath, group: Group) -> Iterator[Conflict]:
 
 
 def _is_complete(rates: Rates) -> bool:
-    return rates.accuracy is not None or None not in (rates.sensitivity, rates.specificity)
+    return (rates.accuracy or rates.confusion) is not None or None not in (rates.sensitivity, rates.specificity)
 
 
 def _is_given_twice(rates: Rates) -> bool:
-    return rates.accuracy is not None and (rates.sensitivity or rates.specificity) is not None
+    return [rates.accuracy, rates.sensitivity or rates.specificity, rates.confusion].count(None) < 2
 
 
 def _needing_accuracy(scenario: Scenario) -> Iterator[Conflict]:
     """With no accuracy anywhere, a scenario is about capacity. A key about errors shows that it was forgotten."""
     classes, groups = (scenario.tasks.classes or {}).values(), scenario.predictors.values()
-    sections: list[object] = [scenario, scenario.dispatch, scenario.targets, scenario.prices, *classes, *groups]
+    sections: list[object] = [scenario, scenario.dispatch, scenario.targets, scenario.prices, scenario.tasks]
+    sections += [*classes, *groups]
     sections += [keys.dispatch for keys in classes]
     sections += [skill for group in groups for skill in (group.takes or {}).values()]
     sections += [stage.step.when for stage in scenario.stages if stage.step]

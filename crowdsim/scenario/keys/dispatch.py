@@ -1,8 +1,16 @@
 """The keys that say who gets which task, and when a task has had enough labels."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, WithJsonSchema
+from pydantic import (
+    BeforeValidator,
+    SerializerFunctionWrapHandler,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapSerializer,
+    WrapValidator,
+)
 
 from crowdsim.errors import BadValue
 from crowdsim.scenario.fields import (
@@ -17,6 +25,7 @@ from crowdsim.scenario.fields import (
     one_of,
     or_text,
 )
+from crowdsim.scenario.keys.answers import answers_in
 from crowdsim.scenario.keys.steps import Steps
 from crowdsim.scenario.policies import BUILT_IN
 from crowdsim.scenario.units import parse_share
@@ -46,10 +55,33 @@ class Confidence(Section):
     negative: InnerShare
 
 
+class ConfidenceByAnswer(Confidence):
+    """A share for each named answer. `positive` is the highest of them, and `negative` the lowest."""
+
+    by_answer: dict[str, InnerShare]
+
+
+def _read_confidence(value: object, read_two_sides: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Confidence:
+    answers = answers_in(info)
+    if not answers:
+        return read_two_sides(_both_ways(value))
+    given = value if isinstance(value, dict) and value else dict.fromkeys(answers, value)
+    shares = {answer: _one_confidence(share) for answer, share in given.items()}
+    return ConfidenceByAnswer(positive=max(shares.values()), negative=min(shares.values()), by_answer=shares)
+
+
+def _write_confidence(confidence: Confidence, write_two_sides: SerializerFunctionWrapHandler) -> Any:
+    return dict(confidence.by_answer) if isinstance(confidence, ConfidenceByAnswer) else write_two_sides(confidence)
+
+
+_SHARE = {"type": ["number", "string"]}
 _Confidence = Annotated[
     Confidence,
-    BeforeValidator(_both_ways),
-    WithJsonSchema({"anyOf": [{"type": ["number", "string"]}, Confidence.model_json_schema()]}),
+    WrapValidator(_read_confidence),
+    WrapSerializer(_write_confidence),
+    WithJsonSchema(
+        {"anyOf": [_SHARE, Confidence.model_json_schema(), {"type": "object", "additionalProperties": _SHARE}]}
+    ),
 ]
 
 

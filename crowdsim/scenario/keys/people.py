@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from crowdsim.scenario.distributions import Distribution, Fixed
 from crowdsim.scenario.fields import (
     NOT_EMPTY,
     ONCE_EACH,
@@ -24,6 +25,7 @@ from crowdsim.scenario.fields import (
     Text,
     written,
 )
+from crowdsim.scenario.keys.answers import Shares
 from crowdsim.scenario.keys.arrivals import Arrivals
 from crowdsim.scenario.keys.employment import Contract, Extra, Extras, ShiftChoices
 from crowdsim.scenario.keys.places import Speed
@@ -86,10 +88,21 @@ class Rates(Section):
     """The chance of a right label on a positive task."""
     specificity: ShareDistribution | None = None
     """The chance of a right label on a negative task."""
+    confusion: Annotated[dict[str, Shares], NOT_EMPTY] | None = None
+    """With named answers, in place of accuracy: for each true answer, the share of labels that say each."""
 
     @property
     def has_rates(self) -> bool:
-        return (self.accuracy or self.sensitivity or self.specificity) is not None
+        return (self.accuracy or self.sensitivity or self.specificity or self.confusion) is not None
+
+    @property
+    def laws(self) -> dict[str, Distribution]:
+        """The rates that are stated, by key. A confusion counts as its mean accuracy over the true answers."""
+        if self.confusion:
+            right = [row.get(truth, 0) / sum(row.values()) for truth, row in self.confusion.items()]
+            return {"accuracy": Fixed(sum(right) / len(right))}
+        stated = {"accuracy": self.accuracy, "sensitivity": self.sensitivity, "specificity": self.specificity}
+        return {key: law for key, law in stated.items() if law is not None}
 
 
 class Skill(Rates):

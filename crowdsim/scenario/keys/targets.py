@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import WithJsonSchema
+from pydantic import PlainSerializer, PlainValidator, TypeAdapter, WithJsonSchema
 
 from crowdsim.scenario.fields import (
     Amount,
@@ -18,6 +18,20 @@ from crowdsim.scenario.keys.hours import Hours
 
 ErrorLimit = Annotated[
     Share, must(lambda p: p > 0, "No finite run can confirm a target of 0.", "Write a small share, such as 0.1%.")
+]
+
+
+def _one_or_by_answer(value: object) -> object:
+    """Read it as one kind or the other, so that a fault is explained once."""
+    return (_BY_ANSWER if isinstance(value, dict) else _ONE_LIMIT).validate_python(value)
+
+
+_ONE_LIMIT: TypeAdapter[float] = TypeAdapter(ErrorLimit)
+_BY_ANSWER = TypeAdapter(dict[str, ErrorLimit])
+MistakeLimit = Annotated[
+    float | dict[str, float],
+    PlainValidator(_one_or_by_answer, json_schema_input_type=ErrorLimit | dict[str, ErrorLimit]),
+    PlainSerializer(lambda limit: limit),
 ]
 
 
@@ -41,8 +55,8 @@ class TimeTarget(Section):
 
 class Targets(Section):
     error: ErrorLimit | None = None
-    missed: ErrorLimit | None = None
-    false_alarms: ErrorLimit | None = None
+    missed: MistakeLimit | None = None
+    false_alarms: MistakeLimit | None = None
     utilisation: ErrorLimit | None = None
     makespan: PositiveDuration | None = None
     """The latest time for the last task to close."""

@@ -14,10 +14,11 @@ from crowdsim.scenario.fields import (
     Share,
     must,
 )
+from crowdsim.scenario.keys.answers import Answers, Shares
 from crowdsim.scenario.keys.arrivals import Arrivals
 from crowdsim.scenario.keys.dispatch import ClassDispatch
 from crowdsim.scenario.keys.machine import Correlation
-from crowdsim.scenario.keys.targets import ErrorLimit, TimeTarget
+from crowdsim.scenario.keys.targets import ErrorLimit, MistakeLimit, TimeTarget
 
 _FEW_CLASSES = must(
     lambda classes: len(classes) <= limits.CLASSES,
@@ -59,6 +60,8 @@ class ClassKeys(Demand):
     """The share of its tasks that are truly positive."""
     decide_by: PositiveDuration | None = None
     """A task this old is decided on the labels it has."""
+    answers: Shares | None = None
+    """With named answers: the share of its tasks that truly have each."""
     service: DurationDistribution | None = None
     """The time that one label takes on such a task."""
     priority: Count | None = None
@@ -75,9 +78,9 @@ class ClassKeys(Demand):
     """The share of its tasks to be begun within some time."""
     error: ErrorLimit | None = None
     """The highest share of wrong decisions."""
-    missed: ErrorLimit | None = None
+    missed: MistakeLimit | None = None
     """The highest share of its positive tasks to be decided negative."""
-    false_alarms: ErrorLimit | None = None
+    false_alarms: MistakeLimit | None = None
     """The highest share of its negative tasks to be decided positive."""
     abandoned: ErrorLimit | None = None
     """The highest share of its tasks that leave before anyone begins them."""
@@ -88,6 +91,10 @@ class ClassKeys(Demand):
 class Tasks(Demand):
     prevalence: Share = 0.5
     """The share of tasks that are truly positive."""
+    answers: Answers | None = None
+    """In place of prevalence: several named answers, and the share of tasks that truly have each."""
+    lure: Share | None = None
+    """With answers: the chance that a wrong label is the task's one tempting wrong answer."""
     correlation: Correlation = 0.0
     """How far errors on one task go together."""
     decide_by: PositiveDuration | None = None
