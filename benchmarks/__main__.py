@@ -19,6 +19,7 @@ SECTIONS = {
     "memory": "Peak memory",
     "plan_effort": "`plan`",
     "roster_speed": "`roster`",
+    "patrols": "Patrols on a map",
     "theory_overhead": "The theory in a report",
     "fit_scaling": "`fit`",
     "market": "`buy`",

@@ -18,6 +18,7 @@ EXPORT = "illustrative-simulated-export.csv"
 COMMANDS = {
     "medical": "run medical --explain",
     "patrol": "run patrol",
+    "rounds": "run rounds",
     "crowd": "run crowd",
     "screening": "run screening",
     "compare": "compare screening fourth-reader.yaml",

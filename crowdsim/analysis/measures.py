@@ -59,7 +59,7 @@ class Measures:
     confusion: np.ndarray | None = None  # with named answers: the tasks by true answer and by decision
     work: Work | None = None  # of the whole service, unless it is a batch
     week: WeekProfile | None = None  # likewise, and only if it was asked for
-    sites: SiteSums | None = None  # on a map, and only with the week
+    sites: SiteSums | None = None  # on a map
 
     def count(self, measure: str, hits: np.ndarray, total: int | None = None) -> None:
         self.counts[measure] = int(np.count_nonzero(hits)), len(hits) if total is None else int(total)
@@ -106,7 +106,7 @@ def measure(records: Records, with_week: bool = False) -> Measures:
         measures.ways = ways_taken(records, first) if with_week else {}
     if with_week and not scenario.is_batch:
         measures.week = week_profile(records, first)
-    if with_week and scenario.map:
+    if scenario.map:
         measures.sites = site_sums(records, first)
     measures.values["total_cost"] = math.nan
     if scenario.prices:

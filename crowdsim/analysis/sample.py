@@ -11,6 +11,7 @@ from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.hours import HourCounts
 from crowdsim.analysis.load import measured_workload
 from crowdsim.analysis.measures import MEASURES, Measures
+from crowdsim.analysis.sites import SiteSums
 from crowdsim.estimate.workload import ClassLoad, Workload
 
 SHARES = ("claimed_error", "collision_rate", "utilisation", "travel_share")  # beside those that are counted
@@ -108,6 +109,11 @@ class Sample:
         asked = measured_workload([run.work for run in self.runs if run.work], as_asked=True) if short else None
         as_asked = {one.task_class: one for one in asked.loads if one.task_class in short} if asked else {}
         return [as_asked.get(one.task_class, one) for one in done]
+
+    @property
+    def by_site(self) -> SiteSums:
+        """On a map, each run's sums. Each field has a row for a run and a column for a site."""
+        return SiteSums(*np.array([run.sites for run in self.runs], float).swapaxes(0, 1))
 
     @property
     def is_skipping(self) -> bool:

@@ -35,7 +35,8 @@ def site_sums(records: Records, first: int) -> SiteSums:
     size = len(scenario.map.sites)
 
     def total(sites: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(sites, None if times is None else times / 1000, size)
+        sums = np.bincount(sites, None if times is None else times / 1000, size)
+        return sums.astype(np.int32) if times is None else sums  # a plan keeps thousands
 
     tasks, outcomes, is_check = records.tasks[first:], records.outcomes[first:], patrols.is_check(records)[first:]
     waits = np.where(outcomes["first_start"] != NOT_YET, outcomes["first_start"], outcomes["closed"]) - tasks["arrived"]

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from crowdsim.analysis.cohorts import LEEWAY
-from crowdsim.analysis.estimates import share_of_tasks
+from crowdsim.analysis.estimates import Estimate, share_of_tasks
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.sites import SiteSums
 from crowdsim.estimate.span import periods
@@ -39,11 +39,14 @@ class SiteFigures:
 def site_figures(scenario: Scenario, sample: Sample) -> list[SiteFigures]:
     """List the sites in the scenario's order."""
     assert scenario.map
-    by_run = np.array([run.sites for run in sample.runs], float)  # by run, field and site
-    intervals, spans = scenario.check_intervals, periods(scenario) * len(sample)
+    runs, intervals, spans = sample.by_site, scenario.check_intervals, periods(scenario) * len(sample)
+    slow = _slow_to_find(scenario, sample)
     figures = []
     for site, name in enumerate(scenario.map.sites):
-        runs, sums = SiteSums(*by_run[:, :, site].T), SiteSums(*by_run[:, :, site].sum(axis=0))
+        sums = SiteSums(*(column[:, site].sum() for column in runs))
+        neglected: Neglect | None = "found" if site in slow else None
+        if sums.skipped > MANY_SKIPPED * sums.checks:
+            neglected = "rounds_skipped"
         figures.append(
             SiteFigures(
                 name=name,
@@ -51,13 +54,13 @@ def site_figures(scenario: Scenario, sample: Sample) -> list[SiteFigures]:
                 checks=float(sums.checks / spans),
                 rounds_skipped=_ratio(sums.skipped, sums.checks),
                 between_visits_mean=_ratio(sums.gap_time, sums.gaps),
-                between_visits_max=float(runs.longest_gap.mean()) if site in intervals else math.nan,
+                between_visits_max=float(sums.longest_gap / len(sample)) if site in intervals else math.nan,
                 trouble=float(sums.trouble / spans) if scenario.trouble else math.nan,
                 found=_ratio(sums.found_in_time, sums.judged),
                 time_to_find_mean=_ratio(sums.find_time, sums.finds),
                 calls=float(sums.calls / spans),
                 wait_mean=_ratio(sums.wait_time, sums.calls),
-                neglected=_neglect(scenario, runs),
+                neglected=neglected,
             )
         )
     return figures
@@ -68,14 +71,28 @@ def neglected_sites(sites: list[SiteFigures]) -> list[SiteFigures]:
     return sorted((site for site in sites if site.neglected), key=lambda site: -site.between_visits_max)
 
 
-def _neglect(scenario: Scenario, runs: SiteSums) -> Neglect | None:
-    """A site sees little trouble, so its whole interval must lie below the floor that blocks of hours are held to."""
-    if runs.skipped.sum() > MANY_SKIPPED * runs.checks.sum():
-        return "rounds_skipped"
-    target, found = scenario.targets.found, share_of_tasks(runs.found_in_time, runs.judged)
-    if target and found and found.high is not None and found.high < target.share - LEEWAY:
-        return "found"
-    return None
+def found_at(runs: SiteSums, sites: list[int]) -> Estimate | None:
+    """Estimate the share of trouble that is found in time at these sites together."""
+    return share_of_tasks(runs.found_in_time[:, sites].sum(axis=1), runs.judged[:, sites].sum(axis=1))
+
+
+def _slow_to_find(scenario: Scenario, sample: Sample) -> set[int]:
+    """Find the sites that are clearly well below both the target and the average.
+
+    One site sees little trouble, so those with the same interval are also judged together.
+    """
+    target, runs, intervals = scenario.targets.found, sample.by_site, scenario.check_intervals
+    if target is None:
+        return set()
+    floor = min(target.share, sample.mean("found")) - LEEWAY
+    is_below = runs.found_in_time.sum(axis=0) < floor * runs.judged.sum(axis=0)
+    alike = [[site for site in intervals if intervals[site] == every] for every in set(intervals.values())]
+    slow: set[int] = set()
+    for sites in (*alike, *([site] for site in intervals)):
+        found = found_at(runs, sites)
+        if found and found.high is not None and found.high < floor:
+            slow.update(site for site in sites if is_below[site])
+    return slow
 
 
 def _ratio(part: np.ndarray, whole: np.ndarray) -> float:

@@ -64,7 +64,6 @@ class RunStudy:
     explained: "Explained | None" = None
     futures: "dict[str, Holding]" = field(default_factory=dict)  # with `unsure`
     weeks: dict[str, Week] = field(default_factory=dict)  # unless it is a batch
-    sites: dict[str, list[SiteFigures]] = field(default_factory=dict)  # on a map
     shortage: Shortage | None = None  # under the featured policy, if it is short of time
 
     @cached_property
@@ -125,6 +124,12 @@ class RunStudy:
         return worst(found) if found else None
 
     @cached_property
+    def sites(self) -> dict[str, list[SiteFigures]]:
+        """Each site's figures, by policy. It is empty without a map."""
+        samples = self.samples if self.scenario.map else {}
+        return {policy: site_figures(self.scenario, sample) for policy, sample in samples.items()}
+
+    @cached_property
     def differences(self) -> dict[tuple[str, str], dict[str, Estimate | None]]:
         """The paired differences in every measure, by (later, earlier) policy."""
         pairs = combinations(self.samples, 2)
@@ -179,8 +184,7 @@ def run_study(
     study = _with_enough_runs(judge_samples(scenario, delivery.samples), order, compute)
     scenario, samples = study.scenario, study.samples
     weeks = {} if scenario.is_batch else {policy: week_of(scenario, sample) for policy, sample in samples.items()}
-    sites = {policy: site_figures(scenario, sample) for policy, sample in samples.items()} if scenario.map else {}
-    study = replace(study, first_runs=delivery.first_runs, weeks=weeks, sites=sites)
+    study = replace(study, first_runs=delivery.first_runs, weeks=weeks)
     if scenario.unsure:
         study = _with_futures(study, policies, compute)
     if _is_short_or_tight(study):

@@ -9,6 +9,7 @@ from crowdsim.report.common.names import NOUNS, policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import settings_text
 from crowdsim.report.common.wording import capital, counted, listed, mean, share
+from crowdsim.report.plan import rounds
 from crowdsim.report.plan.reasons import why_not
 from crowdsim.report.plan.rule import stopping_rule, under
 from crowdsim.report.plan.shifts import posts_by_times, weekly_hours
@@ -17,6 +18,7 @@ from crowdsim.scenario.model import Scenario, Shift, Team
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.rota import shifts_key, staffed_teams
+from crowdsim.studies.planning.rounds import interval_values
 from crowdsim.studies.planning.rules import rule_name
 from crowdsim.studies.planning.study import PlanStudy
 
@@ -29,7 +31,7 @@ def headline(study: PlanStudy) -> str:
     lead = f"Roster {whom(scenario, study.ranges.design.groups)}{under(scenario, plan.policy)}"
     if not staffed_teams(scenario):
         lead = f"Use {policy_title(plan.policy)}" if under(scenario, plan.policy) else "Run the service"
-    rule = stopping_rule(scenario, plan.policy) + _other_keys(plan.tested)
+    rule = rounds.interval_clause(scenario) + stopping_rule(scenario, plan.policy) + _other_keys(plan.tested)
     cost = spent(scenario, study.spending, plan.tested.outcome)
     advice = f"{lead}{rule}, for {cost}"
     if margins.today:
@@ -102,6 +104,7 @@ def _days(shift: Shift) -> str:
 def _other_keys(tested: Tested) -> str:
     """Give the settings that neither the rota nor the stopping rule has told."""
     posts = {*staffed_teams(tested.scenario), *map(shifts_key, tested.scenario.predictors)}
+    posts |= interval_values(tested.scenario).keys()
     told = ["labels_per_task", "agree", "max_labels"]
     if not tested.scenario.has_steps:
         told += ["confidence", "positive_above"]

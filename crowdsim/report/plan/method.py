@@ -61,6 +61,8 @@ def _guards(study: PlanStudy) -> str:
         "hours": "each time target holds to within ten points in every four hours that are staffed today",
         "misses": "unless they have a target, they are not clearly above both today's and 1.5 times the error target",
         "work": "at most 1% goes unseen, and no more is unfinished or cut short than 1% or today's share",
+        "sites": "few checks are skipped, at any site, and hot sites do not carry the target on finding trouble",
     }
-    guards = (guard for guard in study.criteria.guards if guard != "misses" or study.scenario.has_accuracy)
+    applies = {"misses": study.scenario.has_accuracy, "sites": bool(study.scenario.check_intervals)}
+    guards = (guard for guard in study.criteria.guards if applies.get(guard, True))
     return " ".join(f"{GUARD_NAMES[guard]}: {meanings[guard]}." for guard in guards)

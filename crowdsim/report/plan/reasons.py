@@ -106,6 +106,8 @@ def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
         return
     if target and target.measure in ERRORS:
         yield f"More {nouns.labels} of this accuracy did not help either. Ease the target, or find better people."
+    elif target and target.measure == "found":
+        yield "Too much trouble escapes the checks that it meets in that time. Shorten `every`, or ease the target."
     elif obstacle.name == "cost":
         yield "No plan in the ranges searched costs so little."
     elif obstacle.name == "utilisation":

@@ -17,6 +17,7 @@ GUARD_NAMES = {
     "hours": "No hours are abandoned",
     "misses": "Misses do not pay for it",
     "work": "Work is not dropped",
+    "sites": "No sites are neglected",
     "at_least": "at_least",
 }
 _TO_LOOSEN = {
@@ -24,6 +25,7 @@ _TO_LOOSEN = {
     "hours": "lower the share of that target",
     "misses": "give `missed` a target of its own",
 }
+_SITES = {"found": "at the sites with no `every` of their own", "rounds_skipped": "at the worst site"}
 _MOST_BLOCKS = 3  # named in one sentence
 
 
@@ -102,6 +104,8 @@ def breach(scenario: Scenario, requirement: Requirement) -> str:
     name = f"“{target_name(scenario, target)}”"
     if requirement.guard == "keeps_up":
         return f"{name} is {figure} over a year, against a target of {target_limit(scenario, target)}"
+    if requirement.guard == "sites":
+        return f"{name} is {figure} {_SITES[target.measure]}, where it must be {target_limit(scenario, target)}"
     return f"{name} is {figure}, where {share(target.limit)} is allowed"
 
 
@@ -128,6 +132,8 @@ def _done(block: Block) -> str:
 def _demand(scenario: Scenario, requirement: Requirement) -> str:
     target = requirement.target
     assert target
+    if requirement.guard == "sites":
+        return f"{target_name(scenario, target).lower()} {_SITES[target.measure]}: {target_limit(scenario, target)}"
     if block := requirement.block:
         return f"{stated_share(target.limit)} of the {block_tasks(scenario, block)} {_done(block)}"
     return f"{measure_name(target.measure, NOUNS[scenario.domain]).lower()}: at most {share(target.limit)}"

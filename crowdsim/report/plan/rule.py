@@ -19,7 +19,7 @@ def stopping_rule(scenario: Scenario, policy: str) -> str:
     if not under(scenario, policy) and not scenario.has_steps:
         return ""
     classes: dict[str, list[str]] = {}
-    for one in scenario.task_classes:
+    for one in (one for one in scenario.task_classes if one.checks_sites or not scenario.trouble):
         classes.setdefault(", ".join(_clauses(scenario, one.dispatch, policy)), []).append(one.name or "")
     if len(classes) == 1:
         return "".join(f", {rule}" for rule in classes if rule)

@@ -18,6 +18,7 @@ from crowdsim.report.common.wording import (
     stated_duration,
     stated_share,
 )
+from crowdsim.report.plan import rounds
 from crowdsim.report.plan.headline import achievement, against
 from crowdsim.report.plan.reasons import why_not
 from crowdsim.report.plan.requirements import (
@@ -48,6 +49,7 @@ def follow_up(study: PlanStudy) -> list[str]:
     paragraphs = (
         dropped_guards(study.scenario, study.dropped, "plan"),
         [*achievement(study), *_a_year(study), *_proof(study)],
+        rounds.sentences(study),
         too_few_takers(study),
         _safety(study),
         *([sentence] for sentence in _people(study)),

@@ -76,8 +76,8 @@ def section(study: RunStudy) -> dict[str, Any] | None:
 
 def _rule(scenario: Scenario, is_any_neglected: bool) -> str:
     rule = f"A site counts as neglected if over {stated_share(MANY_SKIPPED)} of its checks are skipped"
-    if (target := scenario.targets.found) and target.share > LEEWAY:
-        rule += f", or if clearly under {stated_share(round(target.share - LEEWAY, 9))} of its trouble is found in time"
+    if scenario.targets.found:
+        rule += f", or if its trouble found in time is clearly {100 * LEEWAY:g} points below the target and the average"
     return f"{rule}." if is_any_neglected else f"{rule}. None is."
 
 

@@ -9,10 +9,10 @@ from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import Outcome
 
-# It keeps up; no hours are abandoned; misses do not pay for it; work is not dropped.
+# It keeps up; no hours are abandoned; misses do not pay for it; work is not dropped; no sites are neglected.
 # `at_least` is the file's own, so it is judged like them but cannot be turned off.
-Guard = Literal["keeps_up", "hours", "misses", "work", "at_least"]
-GUARDS: tuple[Guard, ...] = ("keeps_up", "hours", "misses", "work")
+Guard = Literal["keeps_up", "hours", "misses", "work", "sites", "at_least"]
+GUARDS: tuple[Guard, ...] = ("keeps_up", "hours", "misses", "work", "sites")
 WAIVABLE: tuple[Guard, ...] = ("hours", "misses")  # where no plan at all can keep them
 MISTAKES = ("error", "missed")  # which a budget can be spent against
 

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.sample import OVERLOAD, Sample
-from crowdsim.analysis.targets import Target, Verdict, excess, targets_of, verdict
+from crowdsim.analysis.targets import Judgement, Target, Verdict, excess, targets_of, verdict
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.blocks import on_hours
-from crowdsim.studies.planning.requirements import Requirement
+from crowdsim.studies.planning.requirements import Requirement, on_target
 from crowdsim.studies.planning.rota import least_posts, posts_of_group
-from crowdsim.studies.planning.rounds import skipped_while_closed
+from crowdsim.studies.planning.rounds import found_at_usual_sites, skip_limits
 from crowdsim.studies.planning.trials import Evaluator
 
 # The names of requirements.
@@ -34,9 +35,8 @@ def on_guards(evaluator: Evaluator, plan: Scenario, sample: Sample) -> dict[str,
         found[MISSES] = _on_misses(evaluator, sample)
     if "work" in guards:
         found |= _on_dropped_work(evaluator, sample)
-    if "work" in guards and plan.check_intervals:
-        allowed = MAY_DROP + skipped_while_closed(evaluator.today.scenario, plan)
-        found[SKIPPED] = _small(sample.estimate(SKIPPED), SKIPPED, allowed)
+    if guards and plan.check_intervals:
+        found |= {name: one for name, one in _on_rounds(evaluator, plan, sample) if one.guard in guards}
     return {name: one for name, one in found.items() if name not in evaluator.criteria.waived}
 
 
@@ -101,6 +101,15 @@ def _on_dropped_work(evaluator: Evaluator, sample: Sample) -> Iterator[tuple[str
     for name in _free_to_leave(evaluator.today.scenario):
         unseen = unseen + sample.of_class(name).counts("abandoned")[0]
     yield UNSEEN, _small(share_of_tasks(unseen, tasks), UNSEEN)
+
+
+def _on_rounds(evaluator: Evaluator, plan: Scenario, sample: Sample) -> Iterator[tuple[str, Requirement]]:
+    allowed, worst_site = skip_limits(evaluator.today.scenario, plan, sample, MAY_DROP)
+    yield SKIPPED, _small(sample.estimate(SKIPPED), SKIPPED, allowed)
+    for limit, estimate in filter(None, (worst_site, found_at_usual_sites(plan, sample))):
+        if estimate:
+            judged = on_target(Judgement(limit, estimate, verdict(limit, estimate)))
+            yield f"sites.{limit.measure}", replace(judged, guard="sites")
 
 
 def _free_to_leave(scenario: Scenario) -> list[str | None]:

@@ -1,15 +1,27 @@
-"""Rounds on a map: the intervals that a plan tries, and the checks that no number of posts can save."""
+"""Rounds on a map: the intervals that a plan tries, and the limits that keep it from neglecting sites."""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from crowdsim.analysis.cohorts import LEEWAY
+from crowdsim.analysis.estimates import Estimate, share_of_tasks
+from crowdsim.analysis.sample import Sample
+from crowdsim.analysis.targets import Target
 from crowdsim.estimate.capacity import on_duty
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK, format_duration
+from crowdsim.studies.by_site import MANY_SKIPPED, found_at
 
 # Each divides a week, so that a rota can repeat.
 _INTERVALS = (*(minutes * MINUTE for minutes in (5, 10, 15, 30)), *(hours * HOUR for hours in (1, 2, 3, 4, 6, 8, 12)))
 _INTERVALS += (DAY, 42 * HOUR, 56 * HOUR, 84 * HOUR, WEEK)
 _MOST_CHECKS = 8  # of a site, within the time that trouble may take to find
+
+
+class Limited(NamedTuple):
+    limit: Target
+    estimate: Estimate | None
 
 
 def interval_values(scenario: Scenario) -> dict[str, list[str]]:
@@ -26,18 +38,40 @@ def interval_values(scenario: Scenario) -> dict[str, list[str]]:
     return {key: [format_duration(every) for every in fitting if every * _MOST_CHECKS >= fitting[-1]]}
 
 
-def skipped_while_closed(today: Scenario, plan: Scenario) -> float:
-    """Work out the share of the plan's checks that follow a whole interval in which nobody is on duty today."""
+def skipped_while_closed(today: Scenario, plan: Scenario) -> dict[float, float]:
+    """For each of the plan's intervals, give the share of checks that follow one in which nobody is on duty today."""
     checks = [one.name for one in today.task_classes if one.checks_sites]
     teams = [team for team in today.teams if team.can_come and any(team.group.skill(name) for name in checks)]
     is_open = np.any([on_duty(team) for team in teams], axis=0) if teams else np.ones(WEEK // MINUTE, bool)
     open_so_far = np.concatenate(([0], np.cumsum(is_open)))
-    skipped = due = 0
-    for every, sites in zip(*np.unique(list(plan.check_intervals.values()), return_counts=True), strict=True):
+    shares = {}
+    for every in set(plan.check_intervals.values()):
         times = np.arange(0, plan.duration or 0, every)
         weeks, into_week = np.divmod((plan.starts + times) / MINUTE, len(is_open))
         open_minutes = weeks * open_so_far[-1] + np.interp(into_week, range(len(open_so_far)), open_so_far)
-        is_measured = times[1:] >= plan.warmup
-        skipped += sites * np.count_nonzero((np.diff(open_minutes) == 0) & is_measured)
-        due += sites * np.count_nonzero(times >= plan.warmup)
-    return float(skipped / due) if due else 0.0
+        is_lost = np.diff(open_minutes, prepend=-1) == 0
+        is_measured = times >= plan.warmup
+        shares[every] = float(is_lost[is_measured].mean()) if is_measured.any() else 0.0
+    return shares
+
+
+def skip_limits(today: Scenario, plan: Scenario, sample: Sample, may_drop: float) -> tuple[float, Limited]:
+    """Return the share of all checks that may be skipped, and the site that is furthest over its own limit."""
+    closed, runs = skipped_while_closed(today, plan), sample.by_site
+    sites = list(plan.check_intervals)
+    lost = np.array([closed[every] for every in plan.check_intervals.values()])
+    due = np.maximum(runs.checks[:, sites].sum(axis=0), 1e-9)
+    worst = int(np.argmax(runs.skipped[:, sites].sum(axis=0) / due - lost))
+    at_worst = share_of_tasks(runs.skipped[:, sites[worst]], runs.checks[:, sites[worst]])
+    limit = Target("rounds_skipped", MANY_SKIPPED + float(lost[worst]))
+    return may_drop + float(np.average(lost, weights=due)), Limited(limit, at_worst)
+
+
+def found_at_usual_sites(plan: Scenario, sample: Sample) -> Limited | None:
+    """Hot sites with short intervals of their own could carry the average, while the rest are hardly checked."""
+    target, sites = plan.targets.found, list(plan.map.sites.values()) if plan.map else []
+    usual = [site for site in plan.check_intervals if sites[site].every is None]
+    if target is None or len(usual) in (0, len(plan.check_intervals)):
+        return None
+    floor = Target("found", round(max(target.share - LEEWAY, 0), 9), target.within)
+    return Limited(floor, found_at(sample.by_site, usual))

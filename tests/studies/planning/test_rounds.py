@@ -24,7 +24,19 @@ def test_a_plan_lengthens_the_interval_as_far_as_the_target_allows():
     keys = yard() | {"trouble": {"per_day": 1}, "targets": {"found": {"share": 0.95, "within": "7h"}}}
     found = crowdsim.plan(keys)
     assert found.settings["oldest"] == {"predictors.guards.staff": 1, "tasks.every": "6h"}
-    assert "time between checks = 6h" in found.answer.headline
+    assert "checking each site every 6 h" in found.answer.headline
+
+
+def test_a_hot_site_does_not_carry_the_target_for_the_rest():
+    """Checks every 12 hours find half of the other sites' trouble in time, which is 97.6% of all trouble."""
+    keys = yard() | {"trouble": {"per_day": 0.5}, "targets": {"found": {"share": 0.9, "within": "6h"}}}
+    keys["map"]["sites"]["gate 0"] = {"x": 0, "y": 0, "weight": 100, "every": "4h"}
+    keys["predictors"]["guards"]["service"] = "1min"
+    vary = {"tasks.every": ["6h", "12h"]}
+    assert crowdsim.plan(keys, vary=vary, guards=False).settings["oldest"] == {"tasks.every": "12h"}
+    assert crowdsim.plan(keys, vary=vary).settings["oldest"] == {"tasks.every": "6h"}
+    refusal = crowdsim.plan(keys, vary={"tasks.every": ["12h"]}).answer.headline
+    assert "“No sites are neglected” (trouble found in time at the sites with no `every`" in refusal
 
 
 def test_a_plan_does_not_save_by_skipping_checks():
@@ -47,5 +59,5 @@ def test_a_plan_covers_the_hours_in_which_checks_would_be_skipped():
 def test_checks_that_fall_due_while_closed_are_not_held_against_a_plan():
     """Only those due at 10, 12, 14 and 16 follow an interval with anyone on duty."""
     closed = crowdsim.load(yard(1, shifts={"day": {"start": "08:00", "end": "16:00", "staff": 3}}))
-    assert skipped_while_closed(closed, closed) == pytest.approx(8 / 12)
+    assert skipped_while_closed(closed, closed) == pytest.approx({7200: 8 / 12})
     assert crowdsim.run(closed).summary["mean"]["oldest", "rounds_skipped"] == pytest.approx(8 / 12)
