@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench examples
+.PHONY: demo app test lint bench examples
 
 demo: .venv/crowdsim.installed
 	$(BIN)/crowdsim run medical
@@ -10,6 +10,9 @@ demo: .venv/crowdsim.installed
 	$(BIN)/crowdsim run crowd
 	@echo "Open these reports in a browser:"
 	@for name in medical patrol crowd; do echo "  $(CURDIR)/reports/$$name/report.html"; done
+
+app: .venv/crowdsim.installed
+	$(BIN)/crowdsim app
 
 test: .venv/test.installed
 	$(BIN)/python -m pytest -q -ra --numprocesses auto --maxprocesses 4 --dist loadfile

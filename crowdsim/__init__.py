@@ -10,14 +10,19 @@ if TYPE_CHECKING:
     from crowdsim.api.buy import BuyResult as BuyResult, buy as buy
     from crowdsim.api.check import CheckResult as CheckResult, check as check
     from crowdsim.api.compare import CompareResult as CompareResult, compare as compare
+    from crowdsim.api.draft import Draft as Draft
     from crowdsim.api.files import check_writable as check_writable, folder_name as folder_name
+    from crowdsim.api.first_draft import draft_from_answers as draft_from_answers
     from crowdsim.api.fit import FitResult as FitResult, fit as fit
     from crowdsim.api.fit_work import DemandFitResult as DemandFitResult, WorkFitResult as WorkFitResult
+    from crowdsim.api.forecast import Forecast as Forecast, Forecaster as Forecaster, Hours as Hours
     from crowdsim.api.inputs import ComputeOptions as ComputeOptions
     from crowdsim.api.label_files import Reading as Reading
     from crowdsim.api.new import new as new
     from crowdsim.api.paper import PaperResult as PaperResult, paper as paper
     from crowdsim.api.plan import PlanResult as PlanResult, plan as plan
+    from crowdsim.api.plan_choices import Choice as Choice, plan_choices as plan_choices
+    from crowdsim.api.preview import Preview as Preview, preview as preview
     from crowdsim.api.replay import ReplayResult as ReplayResult, replay as replay
     from crowdsim.api.result import Result as Result
     from crowdsim.api.roster import RosterResult as RosterResult, roster as roster
@@ -39,6 +44,7 @@ if TYPE_CHECKING:
     from crowdsim.report.common.table import Table as Table
     from crowdsim.scenario.loading import load as load
     from crowdsim.scenario.model import Scenario as Scenario
+    from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
     from crowdsim.scenario.ranges import split_variations as split_variations
     from crowdsim.scenario.syntax import parse_settings as parse_settings
 
@@ -48,15 +54,20 @@ _HOMES = {
     "api.buy": ["BuyResult", "buy"],
     "api.check": ["CheckResult", "check"],
     "api.compare": ["CompareResult", "compare"],
+    "api.draft": ["Draft"],
     "api.files": ["check_writable", "folder_name"],
+    "api.first_draft": ["draft_from_answers"],
     "api.fit": ["FitResult", "fit"],
     "api.fit_work": ["DemandFitResult", "WorkFitResult"],
     "fitting.work.log": ["LogReading", "UnclearLog"],
+    "api.forecast": ["Forecast", "Forecaster", "Hours"],
     "api.inputs": ["ComputeOptions"],
     "api.label_files": ["Reading"],
     "api.new": ["new"],
     "api.paper": ["PaperResult", "paper"],
     "api.plan": ["PlanResult", "plan"],
+    "api.plan_choices": ["Choice", "plan_choices"],
+    "api.preview": ["Preview", "preview"],
     "api.replay": ["ReplayResult", "replay"],
     "api.result": ["Result"],
     "api.roster": ["RosterResult", "roster"],
@@ -72,6 +83,7 @@ _HOMES = {
     "report.common.table": ["Table"],
     "scenario.loading": ["load"],
     "scenario.model": ["Scenario"],
+    "scenario.nouns": ["NOUNS", "Nouns"],
     "scenario.ranges": ["split_variations"],
     "scenario.syntax": ["parse_settings"],
 }

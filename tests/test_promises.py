@@ -38,6 +38,7 @@ OUTPUT, COMPUTE = "--out --json --no-report", "--engine --jobs --cluster"
 SETTINGS = "--set --policy --replications --seed --no-limits"
 READING = "--task --worker --label --truth --truth-file --positive --ignore --sheet --dates"
 OPTIONS = {
+    "app": "--port --no-browser",
     "new": "",
     "schema": "",
     "check": f"{OUTPUT} {SETTINGS}",

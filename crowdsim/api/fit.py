@@ -65,6 +65,11 @@ class FitResult(Result):
         return scenario_from(self._fitted.scenario_text)
 
     @property
+    def scenario_text(self) -> str:
+        """The text of scenario.yaml, whose comments say what was measured and what was assumed."""
+        return self._fitted.scenario_text
+
+    @property
     def warnings(self) -> list[str]:
         return self._fitted.warnings
 

@@ -62,14 +62,15 @@ class WorkFitResult(Result):
     @cached_property
     def scenario(self) -> Scenario:
         """What scenario.yaml holds, ready for `run`."""
-        return scenario_from(self._scenario_text)
+        return scenario_from(self.scenario_text)
 
     @property
     def warnings(self) -> list[str]:
         return [*answer.guesses(self._fitted), *caveats.all_caveats(self._fitted)]
 
     @cached_property
-    def _scenario_text(self) -> str:
+    def scenario_text(self) -> str:
+        """The text of scenario.yaml, whose comments say what was measured and what was assumed."""
         return self._fitted.draft.text(caveats.all_caveats(self._fitted))
 
     def _keys(self) -> dict[str, Any]:
@@ -88,10 +89,10 @@ class WorkFitResult(Result):
     def _page(self) -> str:
         from crowdsim.report.fit.work.page import work_page
 
-        return work_page(self._fitted, self._scenario_text, self.command)
+        return work_page(self._fitted, self.scenario_text, self.command)
 
     def _more_files(self) -> Iterator[File]:
-        yield "scenario.yaml", self._scenario_text
+        yield "scenario.yaml", self.scenario_text
         if len(self.people):
             yield "workers.csv", csv_text(self.people)
         if self.labels:
@@ -159,7 +160,7 @@ class DemandFitResult(Result):
     """The fit of a file of demand alone."""
 
     def __init__(self, demand: Demand) -> None:
-        self._demand, self._scenario_text = demand, demand_scenario(demand)
+        self._demand, self.scenario_text = demand, demand_scenario(demand)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -169,7 +170,7 @@ class DemandFitResult(Result):
     @cached_property
     def scenario(self) -> Scenario:
         """What scenario.yaml holds. Its people are placeholders."""
-        return scenario_from(self._scenario_text)
+        return scenario_from(self.scenario_text)
 
     @property
     def warnings(self) -> list[str]:
@@ -183,7 +184,7 @@ class DemandFitResult(Result):
         return demand_answer(self._demand)
 
     def _page(self) -> str:
-        return demand_page(self._demand, self._scenario_text, self.command)
+        return demand_page(self._demand, self.scenario_text, self.command)
 
     def _more_files(self) -> Iterator[File]:
-        yield "scenario.yaml", self._scenario_text
+        yield "scenario.yaml", self.scenario_text

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from crowdsim.api.files import File
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
-from crowdsim.api.roster import WORKBOOK, roster_keys
+from crowdsim.api.roster import WORKBOOK, lines_table, roster_keys
 from crowdsim.report.plan import reasons
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import POLICIES
@@ -48,6 +48,18 @@ class PlanResult(Result):
     def settings(self) -> dict[str, dict[str, Any]]:
         """Each feasible plan, by policy, as overrides for `load`."""
         return {plan.policy: self._study.settings(plan.tested) for plan in self._study.plans.values() if plan.feasible}
+
+    @property
+    def adopted(self) -> dict[str, Any]:
+        """The overrides that put the best plan in place, its policy included. They are empty if there is none."""
+        best = self._study.best
+        return self._study.settings(best.tested) | _only_its_policy(best) if best else {}
+
+    @cached_property
+    def lines(self) -> "pd.DataFrame":
+        """The best plan's rosters, as `roster` gives them."""
+        study = self._study
+        return lines_table(study.people.rosters if study.people else Rosters(study.scenario, {}, {}))
 
     @cached_property
     def summary(self) -> "pd.DataFrame":
@@ -163,12 +175,17 @@ def _of_year(year: Year) -> dict[str, Any]:
     return {"weeks": year.weeks, "replications": year.replications, "holds": year.holds, "targets": figures}
 
 
-def _scenario_file(plan: Plan) -> str:
-    changes: dict[str, Any] = {"dispatch.policies": [plan.policy], "replications": plan.tested.assessment.replications}
+def _only_its_policy(plan: Plan) -> dict[str, Any]:
+    changes: dict[str, Any] = {"dispatch.policies": [plan.policy]}
     if is_uniform(plan.policy):
         classes = plan.tested.scenario.tasks.classes or {}
         changes |= {f"tasks.classes.{name}.dispatch.agree": None for name, keys in classes.items() if keys.dispatch}
         changes["dispatch.agree"] = None
+    return changes
+
+
+def _scenario_file(plan: Plan) -> str:
+    changes = _only_its_policy(plan) | {"replications": plan.tested.assessment.replications}
     return (
         f"# The best plan that crowdsim plan found under the policy {plan.policy}.\n"
         "# Its seed and replications are those that confirmed it, so crowdsim run gives the plan's own figures.\n"

@@ -36,14 +36,7 @@ class RosterResult(Result):
     @cached_property
     def lines(self) -> "pd.DataFrame":
         """A row for each group and line, counted from 1, with the name of each weekday's shift or None."""
-        import pandas as pd
-
-        rows = [
-            [name, place, *line]
-            for name, one in self._study.rosters.found.items()
-            for place, line in enumerate(_keys_of(one)["lines"], 1)
-        ]
-        return pd.DataFrame(rows, columns=["group", "line", *WEEKDAYS], dtype=object).set_index(["group", "line"])
+        return lines_table(self._study.rosters)
 
     @property
     def impossible(self) -> dict[str, list[str]]:
@@ -74,6 +67,17 @@ class RosterResult(Result):
         if not self.impossible:
             run = self._study.run
             yield WORKBOOK, rota_workbook(self.answer, self._study.rosters, run.weeks.get(run.featured))
+
+
+def lines_table(rosters: Rosters) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = [
+        [name, place, *line]
+        for name, one in rosters.found.items()
+        for place, line in enumerate(_keys_of(one)["lines"], 1)
+    ]
+    return pd.DataFrame(rows, columns=["group", "line", *WEEKDAYS], dtype=object).set_index(["group", "line"])
 
 
 def roster_keys(rosters: Rosters) -> dict[str, Any]:

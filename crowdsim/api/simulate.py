@@ -52,6 +52,13 @@ class Simulation:
 
         return bipartite_graph(self._records)
 
+    def player(self, weekday: int | None = None) -> str:
+        """Return an HTML page that plays back the first measured day, or the first on this weekday (0 for Monday)."""
+        from crowdsim.analysis.day import day_of
+        from crowdsim.report.player.page import player_page
+
+        return player_page(day_of(self._records, weekday))
+
     def __repr__(self) -> str:
         return repr(self.measures)
 

@@ -11,6 +11,7 @@ from crowdsim import __version__
 from crowdsim.cli.terminal import guarded, prepare_streams
 
 COMMANDS = (
+    "app",
     "new",
     "check",
     "run",
@@ -43,7 +44,7 @@ def crowdsim(
 ) -> None:
     """How many people, on which shifts, under which rule, to be right often enough and in time?
 
-    To see what it does, try: crowdsim run medical
+    To see what it does, try crowdsim app, or: crowdsim run medical
     """
 
 

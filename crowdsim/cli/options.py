@@ -18,7 +18,9 @@ Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one dotted key of the file. Repeatable.")
 ]
 Policies = Annotated[list[str] | None, Option("--policy", metavar="P", help="uni, us, ig or oldest. Repeatable.")]
-Replications = Annotated[int | None, Option("--replications", metavar="N", help="How many independent runs.")]
+Replications = Annotated[
+    str | None, Option("--replications", metavar="N", help="How many independent runs, or auto for enough to be clear.")
+]
 Seed = Annotated[int | None, Option("--seed", metavar="S", help="The root of all random numbers.")]
 Engine = Annotated[str, Option("--engine", metavar="auto|simpy|compiled", help="How to compute. Results are the same.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use. By default all, when that pays.")]
@@ -32,7 +34,7 @@ NoLimits = Annotated[bool, Option("--no-limits", help="Lift the limits on a simu
 def overrides(
     settings: list[str] | None,
     policies: list[str] | None = None,
-    replications: int | None = None,
+    replications: str | int | None = None,
     seed: int | None = None,
 ) -> dict[str, Any]:
     """`--set` and its shorthands, for `load`."""

@@ -1,8 +1,12 @@
-from typer import Context
+from typing import Annotated
+
+from typer import Context, Option
 
 from crowdsim.cli import label_files, options
 from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
+
+Shuffles = Annotated[int | None, Option("--replications", metavar="N", help="How many shuffles of the labels.")]
 
 
 def command(
@@ -21,7 +25,7 @@ def command(
     as_json: options.Json = False,
     no_report: options.NoReport = False,
     policies: options.Policies = None,
-    replications: options.Replications = None,
+    replications: Shuffles = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
 ) -> None:

@@ -126,6 +126,10 @@ _AS_IS = PlainSerializer(lambda value: value)
 _NUMBER = WithJsonSchema({"type": "number", "minimum": 0})
 _NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string"]})
 _TEXT = WithJsonSchema({"type": "string"})
+# A `format` tells a form which unit to suggest.
+_SHARE, _TIME_SPAN = {"format": "share"}, {"format": "time-span"}
+_A_SHARE = WithJsonSchema({"type": ["number", "string"]} | _SHARE)
+_A_TIME_SPAN = WithJsonSchema({"type": ["number", "string"]} | _TIME_SPAN)
 
 Text = Annotated[str, PlainValidator(_parse_text), _AS_IS, _TEXT]
 Sentences = Annotated[tuple[Text, ...], BeforeValidator(_as_sentences), or_text({"type": "string"})]
@@ -145,16 +149,14 @@ PositiveCount = Annotated[
     must(lambda n: n > 0, "This cannot be {}.", "Write 1 or more."),
     WithJsonSchema({"type": "integer", "minimum": 1}),
 ]
-Share = Annotated[float, PlainValidator(units.parse_share), _AS_IS, _NUMBER_OR_TEXT]
+Share = Annotated[float, PlainValidator(units.parse_share), _AS_IS, _A_SHARE]
 InnerShare = Annotated[
     Share, must(lambda p: 0 < p < 1, "This cannot be exactly 0% or 100%.", "Write a share between them, such as 95%.")
 ]
-Duration = Annotated[
-    float, PlainValidator(units.parse_duration), PlainSerializer(units.format_duration), _NUMBER_OR_TEXT
-]
+Duration = Annotated[float, PlainValidator(units.parse_duration), PlainSerializer(units.format_duration), _A_TIME_SPAN]
 _SOME_TIME = must(lambda s: s >= 0.001, "This cannot take no time.", "Write a duration of at least 1ms, such as 8h.")
 PositiveDuration = Annotated[Duration, _SOME_TIME]
-Span = Annotated[float, PlainValidator(units.parse_span), PlainSerializer(units.format_duration), _NUMBER_OR_TEXT]
+Span = Annotated[float, PlainValidator(units.parse_span), PlainSerializer(units.format_duration), _A_TIME_SPAN]
 PositiveSpan = Annotated[Span, _SOME_TIME]
 Clock = Annotated[int, PlainValidator(units.parse_clock), PlainSerializer(units.format_clock), _TEXT]
 WeekTime = Annotated[int, PlainValidator(units.parse_week_time), PlainSerializer(units.format_week_time), _TEXT]
@@ -169,13 +171,16 @@ Breaks = Annotated[
     or_text({"type": ["array", "string"], "items": {"type": "string"}, "minItems": 2, "maxItems": 2}),
 ]
 ShareDistribution = Annotated[
-    Distribution, PlainValidator(lambda v: SHARE.read(v)), PlainSerializer(SHARE.dump), WithJsonSchema(SHARE.schema())
+    Distribution,
+    PlainValidator(lambda v: SHARE.read(v)),
+    PlainSerializer(SHARE.dump),
+    WithJsonSchema(SHARE.schema() | _SHARE),
 ]
 DurationDistribution = Annotated[
     Distribution,
     PlainValidator(lambda v: DURATION.read(v)),
     PlainSerializer(DURATION.dump),
-    WithJsonSchema(DURATION.schema()),
+    WithJsonSchema(DURATION.schema() | _TIME_SPAN),
 ]
 CountDistribution = Annotated[
     Distribution,

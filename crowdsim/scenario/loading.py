@@ -35,9 +35,12 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
     else:
         document = read_document(source)
     for key, value in (overrides or {}).items():
-        if "dispatch.confidence." in str(key):
-            _keep_the_other_side(document.values, named_answers(document.values) or list(Confidence.model_fields))
-        document.override(key, value)
+        override(document, key, value)
+    return load_document(document, source if isinstance(source, Scenario) else None)
+
+
+def load_document(document: Document, origin: Scenario | None = None) -> Scenario:
+    """Check a document, and read the files that it names. `origin` is the scenario that it was made from, if any."""
     if document.file and document.values.get("name") in (None, ""):
         document.values["name"] = Path(document.file).stem
     if "suppliers" in document.values and "predictors" not in document.values:
@@ -46,8 +49,8 @@ def load(source: Source | Scenario, overrides: Overrides = None) -> Scenario:
     file_warnings = read_demand_files(document, Path(document.file or ".").parent)
     scenario = validate(document, Scenario, conflicts)
     scenario._file = document.file
-    scenario._file_warnings = (*(source.file_warnings if isinstance(source, Scenario) else ()), *file_warnings)
-    if not isinstance(source, Scenario) or any(path[0] == "unsure" for path in document.overridden):
+    scenario._file_warnings = (*(origin.file_warnings if origin else ()), *file_warnings)
+    if origin is None or any(path[0] == "unsure" for path in document.overridden):
         _try_guesses(scenario, document)
     return scenario
 
@@ -77,6 +80,13 @@ def _try_guesses(scenario: Scenario, document: Document) -> None:
         raise InputError(*problems)
 
 
+def override(document: Document, key: str, value: object) -> None:
+    """Set one dotted key, as `--set` does."""
+    if "dispatch.confidence." in str(key):
+        _keep_the_other_side(document.values, named_answers(document.values) or list(Confidence.model_fields))
+    document.override(key, value)
+
+
 def _keep_the_other_side(values: object, sides: list[str]) -> None:
     """One `confidence` stands for both sides, so setting one side leaves the other as it was."""
     for key, inner in values.items() if isinstance(values, dict) else ():
@@ -92,7 +102,7 @@ def read_document(source: Source, overrides: Overrides = None) -> Document:
         path = locate(source)
         if path != Path(source):
             _warn_of_an_edited_copy(path)
-        document = parse_document(_read(path, str(source)), str(source))
+        document = parse_document(read_text(path, str(source)), str(source))
     for key, value in (overrides or {}).items():
         document.override(key, value)
     return document
@@ -132,13 +142,17 @@ def _warn_of_an_edited_copy(example: Path) -> None:
             warnings.warn(message, InputWarning, stacklevel=4)
 
 
-def _read(path: Path, file: str) -> str:
+def read_text(path: Path, file: str) -> str:
     try:
         with path.open("rb") as stream:
             data = stream.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(Problem(f"It cannot be read ({error.strerror}).", "Check its permissions.", file)) from None
-    if len(data) > limits.FILE_BYTES:
+    refuse_if_too_long(len(data), file)
+    return decode(data, file)
+
+
+def refuse_if_too_long(size: int, file: str) -> None:
+    if size > limits.FILE_BYTES:
         cause = f"The file is over the limit of {limits.FILE_BYTES / 1e6:g} MB."
         raise InputError(Problem(cause, "Shorten its lists; a sample of an `empirical` one will do.", file))
-    return decode(data, file)

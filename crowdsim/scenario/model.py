@@ -7,7 +7,6 @@ from pydantic import AfterValidator, PrivateAttr, WithJsonSchema
 
 from crowdsim.scenario.classes import Stage, TaskClass, resolve_classes, resolve_stages
 from crowdsim.scenario.fields import (
-    PositiveCount,
     PositiveSpan,
     Section,
     Sentences,
@@ -25,6 +24,7 @@ from crowdsim.scenario.keys.dispatch import POLICIES, REPLACED_BY_STEPS, Confide
 from crowdsim.scenario.keys.machine import Machine
 from crowdsim.scenario.keys.people import Cost, Gold, Group, Shift, Team
 from crowdsim.scenario.keys.places import Map, Trouble
+from crowdsim.scenario.keys.replications import Replications
 from crowdsim.scenario.keys.steps import Step
 from crowdsim.scenario.keys.targets import Prices, Targets, TimeTarget
 from crowdsim.scenario.keys.tasks import ClassKeys, Demand, Tasks
@@ -105,7 +105,8 @@ class Scenario(Section):
     """How long tasks keep coming; for a batch, a hard stop."""
     warmup: Span = 0.0
     """Tasks that arrive earlier are simulated but not measured."""
-    replications: PositiveCount = 20
+    replications: Replications = 20
+    """How many independent runs, or auto for as many as it takes to make the verdicts clear."""
     seed: Whole = 0
     map: Map | None = None
     """The sites at which tasks are, and the streets between them."""

@@ -73,7 +73,7 @@ def parse_setting(text: str) -> tuple[str, Any]:
 
 class _Builder:
     def __init__(self, text: str, file: str) -> None:
-        self.lines = _tidy_lines(text)
+        self.lines = tidy_lines(text)
         self.document = Document(file, {}, lines={(): 1})
         self.events: Iterator[Any] = YAML(typ="safe", pure=True).parse("\n".join(self.lines))
         self.anchors: dict[str, tuple[Any, int, int]] = {}
@@ -181,7 +181,7 @@ class _Builder:
         return Problem(cause, remedy, file=self.document.file, line=line + 1)
 
 
-def _tidy_lines(text: str) -> list[str]:
+def tidy_lines(text: str) -> list[str]:
     """Undo what editors and pasting from a page do to a file. Every line keeps its number."""
     text = re.sub("[\u00a0\u202f]", " ", text.rstrip("\x1a"))
     lines = ["" if line.startswith("```") else line for line in re.split("\r\n|\r|\n", text)]

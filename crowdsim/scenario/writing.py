@@ -39,6 +39,17 @@ def as_yaml(value: object, one_line: bool = False) -> str:
     return text.getvalue().removesuffix("...\n").rstrip()
 
 
+def inline(value: object) -> str:
+    """Write a value on one line, in a form that may stand after a key, or inside brackets or braces."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{inline(key)}: {inline(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(inline, value)) + "]"
+    if isinstance(value, str) and (re.fullmatch(_QuotingClocks.needs_quotes, value) or not value.isprintable()):
+        return json.dumps(value, ensure_ascii=not value.isprintable())
+    return as_yaml([value], one_line=True)[1:-1]
+
+
 def _shortest(digits: str) -> float:
     return int(digits[:-2]) if digits.endswith(".0") else float(digits)
 

@@ -10,12 +10,13 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
 from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
-from crowdsim.execution.replicate import Order, replicate
+from crowdsim.execution.replicate import Order
 from crowdsim.scenario.fields import Section
 from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import format_duration
+from crowdsim.studies.looks import looks
 from crowdsim.studies.run import RunStudy, judge_samples, results_by_policy
 
 _LABELS_ONLY = ("name", "description", "caveats", "domain")  # keys that change no result
@@ -130,16 +131,20 @@ class Comparison:
 def compare_scenarios(scenarios: Mapping[str, Scenario], compute: Compute) -> Comparison:
     """By stem, today's first. Its seed and replications apply to all."""
     today = next(iter(scenarios.values()))
-    if problems := [problem for stem, one in scenarios.items() for problem in _other_spans(today, one, stem)]:
+    if problems := [problem for stem, one in scenarios.items() for problem in other_spans(today, one, stem)]:
         raise InputError(*problems)
     currency = next((one.currency for one in scenarios.values() if one.currency), None)
     shared = {"seed": today.seed, "replications": today.replications, "currency": currency}
     orders = [Order.whole(load(scenario, shared)) for scenario in scenarios.values()]
-    results = zip(scenarios, orders, replicate(orders, compute), strict=True)
-    return Comparison({stem: judge_samples(one.scenario, samples) for stem, one, samples in results})
+    for found in looks(orders, compute):
+        studies = [judge_samples(look.scenario, look.samples) for look in found]
+        if found[0].is_enough(all(study.is_clear for study in studies)):
+            break
+    return Comparison(dict(zip(scenarios, studies, strict=True)))
 
 
-def _other_spans(today: Scenario, proposal: Scenario, stem: str) -> Iterator[Problem]:
+def other_spans(today: Scenario, proposal: Scenario, stem: str) -> Iterator[Problem]:
+    """Yield the reasons why the runs of these two cannot be compared."""
     file, first = proposal.file or stem, today.file or "the first scenario"
     if proposal.is_batch != today.is_batch:
         kinds = {True: "one batch", False: "work that keeps coming"}

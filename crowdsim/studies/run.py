@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.closest import closest
+from crowdsim.analysis.day import Day, day_of
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.hours import ENOUGH_TASKS
 from crowdsim.analysis.measures import GROUP_MEASURES, SHARE_MEASURES, STEP_MEASURES, TASK_MEASURES
@@ -29,13 +30,14 @@ from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.records import Records
 from crowdsim.estimate.workload import has_growth
 from crowdsim.execution.compute import Compute
-from crowdsim.execution.replicate import Order, deliver, replicate
+from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario import limits
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.usage import Reader, no_estimate
 from crowdsim.studies.by_hour import Week, week_of
 from crowdsim.studies.by_site import SiteFigures, neglected_sites, site_figures
+from crowdsim.studies.looks import looks
 from crowdsim.studies.one_more_post import Shortage, falls_short, find_shortage
 
 if TYPE_CHECKING:
@@ -65,6 +67,7 @@ class RunStudy:
     futures: "dict[str, Holding]" = field(default_factory=dict)  # with `unsure`
     weeks: dict[str, Week] = field(default_factory=dict)  # unless it is a batch
     shortage: Shortage | None = None  # under the featured policy, if it is short of time
+    is_settled: bool = True  # False at a stage whose figures or verdicts may still change
 
     @cached_property
     def featured(self) -> str:
@@ -94,6 +97,12 @@ class RunStudy:
             policy: "missed" if own and self.samples[policy].overloaded else overall(own)
             for policy, own in self.judgements.items()
         }
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether each policy's verdict is clear, and that on each target of the featured one."""
+        own = (one.verdict for one in self.judgements[self.featured].values())
+        return "unclear" not in (*self.verdicts.values(), *own)
 
     @property
     def undone(self) -> Literal["overloaded", "unfinished", "never_labelled", "rounds_skipped", "abandoned"] | None:
@@ -143,6 +152,11 @@ class RunStudy:
         return {policy: run_detail(records) for policy, records in self.first_runs.items()}
 
     @cached_property
+    def day(self) -> Day | None:
+        """A day of the featured policy's first run, to play back."""
+        return day_of(self.first_runs[self.featured]) if self.first_runs else None
+
+    @cached_property
     def no_theory(self) -> str | None:
         """Why the theory declines this scenario, if it does."""
         return no_estimate(self.scenario, Reader.THEORY, "the error in theory")
@@ -179,24 +193,45 @@ def run_study(
     keep_records: bool = False,
 ) -> RunStudy:
     """Simulate the scenario under each policy, and judge the results."""
-    order = Order(scenario, policies, range(scenario.replications), keep_records, with_week=True)
-    (delivery,) = deliver([order], compute)
-    study = _with_enough_runs(judge_samples(scenario, delivery.samples), order, compute)
-    scenario, samples = study.scenario, study.samples
-    weeks = {} if scenario.is_batch else {policy: week_of(scenario, sample) for policy, sample in samples.items()}
-    study = replace(study, first_runs=delivery.first_runs, weeks=weeks)
-    if scenario.unsure:
-        study = _with_futures(study, policies, compute)
-    if _is_short_or_tight(study):
-        featured = policies[list(samples).index(study.featured)]
-        study = replace(study, shortage=find_shortage(scenario, featured, samples[study.featured], compute))
+    *_, study = run_stages(scenario, policies, compute, keep_records=keep_records)
     if explain and study.no_theory:
         study = replace(study, warnings=[*study.warnings, f"{study.no_theory} So there is no gap to explain."])
     elif explain:
         from crowdsim.studies.explain import explain_gap  # the theory's libraries are slow to import
 
-        study = replace(study, explained=explain_gap(scenario, policies, study.samples, compute))
+        study = replace(study, explained=explain_gap(study.scenario, policies, study.samples, compute))
     return study
+
+
+def run_stages(
+    scenario: Scenario,
+    policies: Sequence[str | Policy],
+    compute: Compute,
+    *,
+    keep_records: bool = False,
+    early: Sequence[int] = (),
+) -> Iterator[RunStudy]:
+    """Yield the study each time that it has more to show, first after the `early` numbers of runs."""
+    order = Order(scenario, policies, range(scenario.replications), keep_records, with_week=True)
+    for (look,) in looks([order], compute, early):
+        study = judge_samples(look.scenario, look.samples)
+        if look.is_enough(study.is_clear):
+            break
+        yield replace(_with_weeks(study), is_settled=False)
+    study = replace(_with_weeks(_with_enough_runs(study, order, compute)), first_runs=look.first_runs)
+    if scenario.unsure:
+        yield replace(study, is_settled=False)
+        study = _with_futures(study, policies, compute)
+    yield study
+    if _is_short_or_tight(study):
+        featured, sample = policies[list(study.samples).index(study.featured)], study.samples[study.featured]
+        yield replace(study, shortage=find_shortage(study.scenario, featured, sample, compute))
+
+
+def _with_weeks(study: RunStudy) -> RunStudy:
+    if study.scenario.is_batch:
+        return study
+    return replace(study, weeks={policy: week_of(study.scenario, sample) for policy, sample in study.samples.items()})
 
 
 def _is_short_or_tight(study: RunStudy) -> bool:

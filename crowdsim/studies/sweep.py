@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any, Protocol
@@ -19,9 +19,11 @@ from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.execution.versions import versions
 from crowdsim.scenario import limits
+from crowdsim.scenario.keys.replications import Auto
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.ranges import as_number
+from crowdsim.studies.looks import looks, with_runs
 from crowdsim.studies.outcome import outcome_of
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.ranges import valid
@@ -58,16 +60,28 @@ def sweep_study(
     if known:
         compute.progress.say(f"Resuming: {len(known):,} of {len(orders):,} points are done already.")
     to_do = {name: order for name, order in zip(names, orders, strict=True) if name not in known}
-    for (name, order), samples in zip(to_do.items(), replicate(list(to_do.values()), compute), strict=True):
-        text = _FINDINGS.dump_json(_findings(name, order.scenario, samples)).decode()
+    for name, simulated in zip(to_do, _simulated(list(to_do.values()), compute), strict=True):
+        text = _FINDINGS.dump_json(_findings(name, *simulated)).decode()
         if checkpoint:
             checkpoint.write(name, text)
         known[name] = _FINDINGS.validate_json(text)  # as a resumed point is, so that both give the same bytes
     shown = {key: [as_number(value) for value in values] for key, values in variations.items()}
     points = zip(_grid(shown), orders, names, strict=True)
-    grid = [GridPoint(at, order.scenario, known[name]) for at, order, name in points]
+    grid = [GridPoint(at, with_runs(order.scenario, known[name].runs), known[name]) for at, order, name in points]
     study = SweepStudy(scenario, shown, grid, criteria, Advice(None, {}, {}, None))
     return replace(study, advice=_advice(study, policies or (), compute)) if study.choice_keys else study
+
+
+def _simulated(orders: list[Order], compute: Compute) -> Iterator[tuple[Scenario, dict[str, Sample]]]:
+    """Under `replications: auto` each point gets as many runs as its own verdicts need."""
+    if not any(isinstance(order.scenario.replications, Auto) for order in orders):
+        yield from zip((order.scenario for order in orders), replicate(orders, compute), strict=True)
+        return
+    for order in orders:
+        for (look,) in looks([order], compute):
+            if look.is_enough(judge_samples(look.scenario, look.samples).is_clear):
+                break
+        yield look.scenario, look.samples
 
 
 def _advice(study: SweepStudy, policies: Sequence[str | Policy], compute: Compute) -> Advice:
@@ -127,4 +141,4 @@ def _findings(name: str, scenario: Scenario, samples: dict[str, Sample]) -> Find
     outcomes = {policy: outcome_of(scenario, sample) for policy, sample in samples.items()}
     by_policy = {policy: warnings_for(scenario, {policy: sample}) for policy, sample in samples.items()}
     study = judge_samples(scenario, samples)
-    return Findings(name, outcomes, results_by_policy(study), study.warnings, by_policy)
+    return Findings(name, outcomes, results_by_policy(study), study.warnings, by_policy, scenario.replications)

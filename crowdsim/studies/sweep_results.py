@@ -30,6 +30,7 @@ class Findings:
     results: dict[str, Any]  # its keys of summary.json
     warnings: list[str]
     by_policy: dict[str, list[str]]  # the warnings again, as each policy alone would get them
+    runs: int
 
 
 class GridPoint(NamedTuple):

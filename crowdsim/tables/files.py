@@ -1,5 +1,9 @@
 """Opening a data file, and the limits on its size."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from crowdsim.errors import InputError, Problem
@@ -11,8 +15,24 @@ MAX_ROWS = 5_000_000
 _USE_A_SAMPLE = "Keep a random sample of the tasks, each with all its rows, and only the columns that you need."
 
 
+_only_inside: ContextVar[Path | None] = ContextVar("only_inside", default=None)
+
+
+@contextmanager
+def reading_only_inside(folder: Path | None) -> Iterator[None]:
+    """Have this thread refuse every data file that lies outside the folder, or that a link leads out of it to."""
+    token = _only_inside.set(folder)
+    try:
+        yield
+    finally:
+        _only_inside.reset(token)
+
+
 def read_bytes(path: Path) -> bytes:
     """The file's contents, unpacked if it is compressed. A file over the limit is refused before it is read."""
+    folder = _only_inside.get()
+    if folder and ("\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(folder.resolve())):
+        raise InputError(Problem("This lies outside the working folder.", "Copy it into the folder.", file=str(path)))
     try:
         if path.is_file():
             check_size(str(path), path.stat().st_size, "The file is")

@@ -18,7 +18,7 @@ class Page(HTMLParser):
         super().__init__()
         self.html, self.parts, self.rows, self.figures, self.tags = html, [], [], [], set()
         self.in_row = False
-        self.feed(re.sub(r"<style>.*?</style>", "", html, flags=re.DOTALL))
+        self.feed(re.sub(r"(?<=<script>).*?(?=</script>)|<style>.*?</style>", "", html, flags=re.DOTALL))
         self.text = " ".join("".join(self.parts).split())
         self.rows = [[" ".join(cell.split()) for cell in row] for row in self.rows]
         self.sections = re.findall(r'<section id="([^"]+)"', html)

@@ -39,7 +39,7 @@ def test_in_a_runs_page_figures_and_files(scenario, hostile_names, read, open_pa
     page = read(result)
     result._page = lambda: page.html  # drawn once
     result.save(out)
-    assert not {"b", "script"} & page.tags
+    assert "b" not in page.tags and page.html.count("</script>") == 2  # the player's data and its script
     assert {*hostile_names, Newest.name} <= {text.removesuffix(": 1") for figure in page.figures for text in figure}
     assert all(name in page.text for name in (*hostile_names, Newest.name))
     open_page(page.html)
@@ -59,7 +59,7 @@ def test_in_the_other_pages(scenario, hostile_names, read, open_page):
     compared = read(crowdsim.compare([scenario, proposal], engine="simpy", jobs=1))
     assert any("$x^$" in figure for figure in compared.figures)
     for page in (compared, read(crowdsim.check(scenario))):
-        assert not {"b", "script"} & page.tags
+        assert "b" not in page.tags and "<script" not in page.html
         assert all(name in page.text for name in hostile_names)
         open_page(page.html)
 

@@ -31,6 +31,11 @@ class Cell:
     def policy(cls, policy: str) -> Cell:
         return cls(policy, is_policy=True)
 
+    @property
+    def in_words(self) -> str:
+        """Its text, with a policy's plain name in place of its code."""
+        return policy_name(self.text) if self.is_policy else self.text
+
 
 @dataclass(frozen=True)
 class Grid:

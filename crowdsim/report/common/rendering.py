@@ -63,6 +63,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
     words = {word.__name__: word for word in _WORDS}
     environment.filters.update(words, headings=_headings, with_keys=_with_keys)
     environment.globals.update(words)

@@ -6,6 +6,7 @@ from crowdsim.report.common import results
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import NOUNS, policy_meaning
 from crowdsim.report.common.rendering import render
+from crowdsim.report.player.page import player_values
 from crowdsim.report.run import charts, futures, graph, places, shifts, skills, steps, week_charts, words
 from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.flow import flow
@@ -44,6 +45,7 @@ def _sections(study: RunStudy) -> Values:
         "choice": _choice(study),
         "places": places.section(study),
         "week": _week(study),
+        "player": player_values(study.day) if study.day else None,
         "futures": _futures(study),
         "classes": _classes(study),
         "steps": _steps(study),

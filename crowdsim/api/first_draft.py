@@ -1,0 +1,131 @@
+"""`draft_from_answers`: a first scenario from a few plain answers."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from crowdsim.api.draft import Draft
+from crowdsim.errors import BadValue, InputError, Problem
+from crowdsim.scenario import fields
+from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS, format_clock, format_duration
+from crowdsim.scenario.writing import inline
+
+_LONGEST_SHIFT = 12 * HOUR
+_SHIFT_NAMES = {1: ["day"], 2: ["early", "late"], 3: ["early", "late", "night"]}
+_KINDS: dict[str, Any] = {
+    "tasks_a_day": fields.PositiveAmount,
+    "days": fields.Days,
+    "opens": fields.Clock,
+    "closes": fields.Clock,
+    "service": fields.PositiveDuration,
+    "posts": fields.PositiveCount,
+    "pay": fields.Amount,
+    "share": fields.InnerShare,
+    "within": fields.PositiveDuration,
+}
+_CAVEAT = (
+    "Work is taken to arrive evenly through the opening hours, with nobody absent, on a break or on other duties. "
+    "Put in your busy hours and lost time, and then delete this caveat."
+)
+_TEXT = """\
+# Made from a few answers. Times need a unit (45s, 10min, 2h, 3d). Shares may be written 0.3 or 30%.
+name: {name}
+domain: {domain}
+caveats: [{caveat}]
+duration: 5w
+warmup: 1w               # the first week fills the queue, and is not measured
+
+tasks:
+  arrivals:
+    per_day: {per_day}   # the average over all seven days
+    by_week:             # how busy each hour is, from Monday 00:00
+{by_week}
+
+predictors:
+  staff:
+    service: {{exponential: {service}}}   # assumed: times vary as much as they usually do in a queue
+    shifts:
+{shifts}
+    cost: {{per_hour: {pay}}}
+
+targets:
+  on_time: {{share: {share}, within: {within}}}
+"""
+
+
+def draft_from_answers(
+    *,
+    name: str,
+    tasks_a_day: str | float,
+    service: str,
+    posts: str | int,
+    share: str | float,
+    within: str,
+    days: str = "daily",
+    opens: str = "00:00",
+    closes: str = "24:00",
+    pay: str | float = 0,
+    domain: str = "crowd",
+) -> Draft:
+    """Draft a service in which each task needs one person once, and `posts` people are on in all opening hours.
+
+    `tasks_a_day` counts open days only. Each answer is read as in a file, and a problem's `path` is its argument.
+    """
+    typed = {"tasks_a_day": tasks_a_day, "days": days, "opens": opens, "closes": closes, "service": service}
+    given = _read(typed | {"posts": posts, "pay": pay or 0, "share": share, "within": within})
+    open_days, start = sorted(set(given["days"])), given["opens"] % DAY
+    length = (given["closes"] - start) % DAY or DAY
+    shifts = _shifts(start, length, open_days, given["posts"])
+    text = _TEXT.format(
+        name=inline(name.strip() or "My service"),
+        domain=inline(domain),
+        caveat=inline(_CAVEAT),
+        per_day=f"{given['tasks_a_day'] * len(open_days) / 7:.6g}",
+        by_week="\n".join(f"      - {inline(day)}" for day in _open_hours(start, length, open_days)),
+        service=format_duration(given["service"]),
+        shifts="\n".join(f"      {own}: {inline(keys)}" for own, keys in shifts.items()),
+        pay=inline(given["pay"]),
+        share=f"{100 * given['share']:.10g}%",
+        within=format_duration(given["within"]),
+    )
+    return Draft(text, Path("scenario.yaml"))
+
+
+def _read(typed: dict[str, Any]) -> dict[str, Any]:
+    given, problems = {}, []
+    for key, value in typed.items():
+        read: Callable[[Any], Any] = TypeAdapter(_KINDS[key]).validate_python
+        try:
+            if not str(value).strip():
+                problems.append(Problem("This is needed.", "A rough figure will do.", key=key))
+            else:
+                given[key] = read(value)
+        except ValidationError as error:
+            fault = error.errors()[0].get("ctx", {}).get("error")
+            fault = fault if isinstance(fault, BadValue) else BadValue("This cannot be read.", "Check it.")
+            problems.append(Problem(fault.cause, fault.remedy, key=key))
+    if problems:
+        raise InputError(*problems)
+    return given
+
+
+def _open_hours(start: int, length: int, days: list[int]) -> list[list[float]]:
+    """Give the share of each hour of the week that is open."""
+    minutes = [0] * 168
+    for day in days:
+        for moment in range(day * DAY + start, day * DAY + start + length, 60):
+            minutes[moment // HOUR % 168] += 1
+    return [[round(count / 60, 4) for count in minutes[24 * day : 24 * day + 24]] for day in range(7)]
+
+
+def _shifts(start: int, length: int, days: list[int], posts: int) -> dict[str, dict[str, Any]]:
+    """Cut long opening hours into equal shifts."""
+    count = 1 if length <= _LONGEST_SHIFT else 3 if length == DAY else 2
+    edges = [start + length * part // count // 60 * 60 for part in range(count + 1)]
+    return {
+        name: {"start": format_clock(begin % DAY), "end": format_clock(end % DAY), "staff": posts}
+        | ({"days": [WEEKDAYS[(day + begin // DAY) % 7] for day in days]} if len(days) < 7 else {})
+        for name, begin, end in zip(_SHIFT_NAMES[count], edges, edges[1:], strict=False)
+    }

@@ -1,0 +1,57 @@
+"""The search for the cheapest plan."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from crowdsim import Draft, InputError, PlanResult, check_writable, folder_name, plan, plan_choices
+from crowdsim.app.desk import Desk, OpenFile
+from crowdsim.app.jobs import Job
+
+WORKBOOK = "rota.xlsx"
+
+
+class Planned(NamedTuple):
+    result: PlanResult
+    draft: Draft | None  # with the best plan in it, if there is one
+    folder: Path  # where its files are
+
+    @property
+    def has_workbook(self) -> bool:
+        return (self.folder / WORKBOOK).is_file()
+
+
+def lock(opened: OpenFile, key: str, value: bool) -> None:
+    opened.locks = opened.locks | {key} if value else opened.locks - {key}
+
+
+def guard(opened: OpenFile, is_on: bool) -> None:
+    opened.guards = is_on
+
+
+def subject(opened: OpenFile) -> tuple[Draft, frozenset[str], bool]:
+    """Give all that a plan depends on."""
+    return opened.workspace.draft, frozenset(opened.locks), opened.guards
+
+
+def start(desk: Desk, opened: OpenFile) -> None:
+    """Plan from the draft as it stands, and save the results where the command would."""
+    workspace, (draft, locks, guards) = opened.workspace, subject(opened)
+    if workspace.problems:
+        raise InputError(*workspace.problems)
+    folder = desk.folder.path("reports", f"{folder_name(workspace.name)}-plan")
+    check_writable(folder)
+
+    def work(_: Job[Planned]) -> Planned:
+        scenario = draft.load(inside=desk.folder.root)
+        locked = [choice.key for choice in plan_choices(scenario) if choice.key in locks]
+        result = plan(scenario, lock=locked, guards=guards)
+        result.save(folder)
+        return Planned(result, draft.with_settings(result.adopted) if result.best else None, folder)
+
+    stop(opened)
+    opened.plan = Job(desk.workshop, subject(opened), work)
+
+
+def stop(opened: OpenFile) -> None:
+    if opened.plan and opened.plan.is_running:
+        opened.plan.cancel()
