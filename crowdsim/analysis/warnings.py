@@ -12,7 +12,6 @@ from crowdsim.errors import listed
 from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
 from crowdsim.estimate.workload import Workload
 from crowdsim.scenario.model import POLICIES, Scenario
-from crowdsim.scenario.nouns import NOUNS
 from crowdsim.scenario.units import DAY, HOUR, WEEK
 from crowdsim.scenario.usage import Reader, no_estimate
 
@@ -35,13 +34,13 @@ def warnings_for(scenario: Scenario, samples: Mapping[str, Sample]) -> list[str]
     if any(len(sample) == 1 for sample in samples.values()):
         sentences.append("One replication gives no intervals, so no target can be confirmed. Run 20 or more.")
     if any(sample.mean("tasks") == 0 for sample in samples.values()):
-        task = NOUNS[scenario.domain].task
+        task = scenario.nouns.task
         sentences.append(f"No {task} arrived after the warm-up, so nothing was measured. Lengthen `duration`.")
     return sentences
 
 
 def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
 
     def share(measure: str) -> str:
         return f"{_rounded(100 * sample.mean(measure))}% of {nouns.tasks}"
@@ -95,7 +94,7 @@ def on_opening_backlog(scenario: Scenario, sample: Sample) -> Iterator[str]:
     """Say when the opening backlog is cleared, and whether that figure can be trusted."""
     if not scenario.opening_backlog or scenario.is_batch:
         return
-    cleared, tasks = sample.values("backlog_cleared"), NOUNS[scenario.domain].tasks
+    cleared, tasks = sample.values("backlog_cleared"), scenario.nouns.tasks
     if np.isnan(cleared).any():
         yield "The opening backlog is not cleared before the run ends. Add people, or lengthen `duration`."
     elif is_cleared_too_late(scenario, sample):
@@ -128,7 +127,7 @@ def overload_cause(scenario: Scenario, sample: Sample) -> str:
     whose = "" if sample.is_growing else next(name for name, own in parts.items() if own.is_clearly_growing)
     a_second = parts.get(whose, sample).mean("backlog_growth") / (growth_lag(scenario) or 1)
     unit, size = ("an hour", HOUR) if a_second * HOUR >= 1 else ("a day", DAY)
-    return f"the backlog{whose} grows by about {_rounded(a_second * size)} {NOUNS[scenario.domain].tasks} {unit}"
+    return f"the backlog{whose} grows by about {_rounded(a_second * size)} {scenario.nouns.tasks} {unit}"
 
 
 def _why_unfinished(scenario: Scenario, policy: str) -> str:

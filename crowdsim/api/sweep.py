@@ -45,6 +45,7 @@ class SweepResult(Result):
     def summary(self) -> "pd.DataFrame":
         """The verdict and the main means, by the varied keys and the policy."""
         main = ["verdict", "cost_per_period", "error", "on_time", "started_on_time", "turnaround_p90", "utilisation"]
+        main += ["found", "time_to_find_mean", "rounds_skipped"]
         return self.points.set_index([*self._study.variations, "policy"])[main].dropna(axis=1, how="all")
 
     @property

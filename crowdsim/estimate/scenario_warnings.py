@@ -9,7 +9,7 @@ from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
 from crowdsim.estimate.span import presence_bias, tasks_bias
 from crowdsim.scenario.model import Group, Scenario, Stage, TaskClass, Team
-from crowdsim.scenario.nouns import NOUNS, Nouns
+from crowdsim.scenario.nouns import Nouns
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.units import format_duration
 from crowdsim.scenario.usage import Reader, no_estimate
@@ -23,7 +23,7 @@ _MOST_OF_A_KIND = 5  # warnings, where many classes have the same fault
 
 def scenario_warnings(scenario: Scenario) -> list[str]:
     """List the warnings. A check that does not understand the scenario says so in place of its own."""
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     declined = no_estimate(scenario, Reader.WARNINGS, "whether the people and the rules suit each other")
     found = [declined] if declined else [*_on_guessers(scenario, nouns), *_on_classes(scenario)]
     if declined := no_estimate(scenario, Reader.SIZE, "a run's size"):
@@ -36,7 +36,7 @@ class _Setting:
 
     def __init__(self, scenario: Scenario, stages: list[Stage], policies: Sequence[str]) -> None:
         self.scenario, self.stages, self.task_class = scenario, stages, stages[0].task_class
-        self.rules, self.nouns = self.task_class.dispatch, NOUNS[scenario.domain]
+        self.rules, self.nouns = self.task_class.dispatch, scenario.nouns
         self.teams = [team for team in scenario.teams if team.can_come and team.group.skill(self.task_class.name)]
         self.groups = {team.group_name: team.group for team in self.teams}
         self.has_uniform, self.has_adaptive = any(map(is_uniform, policies)), not all(map(is_uniform, policies))

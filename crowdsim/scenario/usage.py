@@ -89,7 +89,7 @@ KEYS = [
     Keys("Site", "lon lat", ALL, reach_an_engine=False),  # an engine gets only the distances
     Keys("Streets", "two_way one_way", ALL, reach_an_engine=False),
     Keys("Trouble", "per_day lasts", WITH_TRAVEL),
-    Keys("Group", "base speed", WITH_TRAVEL),
+    Keys("Group", "base speed", ALL),
     Keys("Targets", "found", ALL, reach_an_engine=False),
     Keys("Tasks", "answers lure", Reader.TWIN | Reader.SIZE),
     Keys("ClassKeys", "answers", Reader.TWIN | Reader.SIZE),

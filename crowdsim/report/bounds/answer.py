@@ -2,14 +2,14 @@
 
 from crowdsim.report.common import theory_words
 from crowdsim.report.common.answer import Answer, KeyFigure, Topic
-from crowdsim.report.common.names import NOUNS, policy_title
+from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.wording import stated_share
 from crowdsim.studies.bounds import TheoryStudy
 
 
 def bounds_answer(study: TheoryStudy) -> Answer:
     """Give the idealised twin's errors and the labels that it needs, with the ways in which the scenario differs."""
-    headline, nouns = theory_words.headline(study), NOUNS[study.scenario.domain]
+    headline, nouns = theory_words.headline(study), study.scenario.nouns
     if study.curves is None:
         return Answer(headline)
     twin = [
@@ -26,7 +26,7 @@ def bounds_answer(study: TheoryStudy) -> Answer:
 
 
 def _key_figures(study: TheoryStudy) -> list[KeyFigure]:
-    nouns, figures = NOUNS[study.scenario.domain], []
+    nouns, figures = study.scenario.nouns, []
     for policy in ("uni", "us"):
         if f"{policy}_error" in study.logs:
             error = theory_words.log_share(study.logs[f"{policy}_error"])

@@ -4,7 +4,7 @@ from math import exp
 
 from crowdsim.report.common.colours import GREY
 from crowdsim.report.common.figures import Chart, canvas, chart, legend
-from crowdsim.report.common.names import NOUNS, policy_title
+from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.theory_charts import draw_bounds, draw_exact, frame
 from crowdsim.studies.bounds import TheoryStudy
 from crowdsim.theory.bounds import BOUNDS
@@ -19,7 +19,7 @@ _CAPTIONS = {
 
 def curves_chart(study: TheoryStudy, curves: Curves, policy: str) -> Chart:
     """Draw one policy's exact error and its bounds."""
-    scenario, nouns = study.scenario, NOUNS[study.scenario.domain]
+    scenario, nouns = study.scenario, study.scenario.nouns
     labels, target = scenario.dispatch.labels_per_task, scenario.targets.error
     with canvas(3.3) as ax:
         draw_exact(ax, curves, policy, "Exact")

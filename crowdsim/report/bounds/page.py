@@ -7,7 +7,7 @@ from crowdsim.report.bounds.answer import bounds_answer
 from crowdsim.report.bounds.charts import curves_chart
 from crowdsim.report.common import theory_words
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, policy_title
+from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.wording import number, stated_share
 from crowdsim.studies.bounds import TheoryStudy
@@ -25,14 +25,14 @@ def bounds_page(study: TheoryStudy, command: str | None) -> str:
         command=command,
         caveats=scenario.caveats,
         lead=scenario.description or "",
-        nouns=NOUNS[scenario.domain],
+        nouns=scenario.nouns,
         answer=bounds_answer(study),
         twin=_twin(study, study.curves) if study.curves else None,
     )
 
 
 def _twin(study: TheoryStudy, curves: Curves) -> dict[str, Any]:
-    nouns, labels = NOUNS[study.scenario.domain], study.scenario.dispatch.labels_per_task
+    nouns, labels = study.scenario.nouns, study.scenario.dispatch.labels_per_task
     bounds = [_bounds_grid(study, policy, study.logs, policy_title(policy), study.violated) for policy in _POLICIES]
     return {
         "warnings": theory_words.warnings(study),
@@ -64,7 +64,7 @@ def _bounds_grid(
 
 
 def _needed_grid(study: TheoryStudy) -> Grid:
-    nouns, rows = NOUNS[study.scenario.domain], []
+    nouns, rows = study.scenario.nouns, []
     for sizing in study.sizings:
         row = [Cell(stated_share(sizing.error), "your target" if sizing is study.target else "")]
         for needed in (sizing.uni, sizing.us):
@@ -83,7 +83,7 @@ def _needed_grid(study: TheoryStudy) -> Grid:
 
 
 def _constants_grid(study: TheoryStudy) -> Grid:
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
     rows = [
         [Cell(key, theory_words.constant_meaning(key, nouns)), Cell(number(value, 4), study.reasons.get(key, ""))]
         for key, value in study.constants.items()

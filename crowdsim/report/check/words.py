@@ -9,7 +9,7 @@ from crowdsim.estimate.demand import ClassDemand, Demand, Outlook, window
 from crowdsim.estimate.votes import Pattern
 from crowdsim.estimate.workload import Load, has_growth
 from crowdsim.report.common.description import period
-from crowdsim.report.common.names import NOUNS, Nouns, policy_title, week_time
+from crowdsim.report.common.names import Nouns, policy_title, week_time
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import capital, counted, duration, listed, number, share, stated_duration
 from crowdsim.scenario.model import Scenario
@@ -34,7 +34,7 @@ _HEADLINES = {
 
 def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
     """A paragraph for each stopping rule: are there enough people?"""
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     return [
         capital(f"{_under(demand)}: " * scenario.has_choice_of_policy + " ".join(_verdict(scenario, demand, nouns)))
         for demand in outlook.demands
@@ -43,7 +43,7 @@ def verdicts(scenario: Scenario, outlook: Outlook) -> list[str]:
 
 def shortages(scenario: Scenario, outlook: Outlook) -> list[str]:
     """A warning for each stopping rule that asks for more than the people can give."""
-    labels = NOUNS[scenario.domain].labels
+    labels = scenario.nouns.labels
     remedy = f"Add people, or ask for fewer {labels}." if scenario.has_accuracy else "Add people."
     return [
         (f"Under {_under(demand)}, the" if scenario.has_choice_of_policy else "The")
@@ -54,7 +54,7 @@ def shortages(scenario: Scenario, outlook: Outlook) -> list[str]:
 
 
 def _consequence(scenario: Scenario, demand: Demand) -> str:
-    tasks = NOUNS[scenario.domain].tasks
+    tasks = scenario.nouns.tasks
     if scenario.is_batch:
         return "the batch will not be finished in time"
     pairs = zip(scenario.task_classes, demand.classes, strict=True)
@@ -73,7 +73,7 @@ def headline(study: CheckStudy) -> str:
     """Say whether there are enough people, in one sentence."""
     if study.staffing != "short":
         return _HEADLINES[study.staffing]
-    demands, labels = study.outlook.demands, NOUNS[study.scenario.domain].labels
+    demands, labels = study.outlook.demands, study.scenario.nouns.labels
     short = [demand for demand in demands if demand.is_short]
     scope = f" under {_under(short[0])}" if len(short) < len(demands) else ""
     if runs_out := short[0].workload.runs_out:
@@ -194,7 +194,7 @@ def capacity_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
     """What each team can give, then the demand on each group and from each class, where those differ."""
     if not outlook.teams:
         return []
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     open_for = window(scenario)
     span = "in the time allowed" if scenario.is_batch and open_for else "a week"
     rows = [
@@ -227,7 +227,7 @@ def _by_band(scenario: Scenario, demand: Demand) -> Table | None:
         [listed(band.groups), _labels(band.load.needed), _labels(band.load.available), _percent(band.load)]
         for band in demand.bands
     ]
-    head = ["Who", f"{capital(NOUNS[scenario.domain].labels)} needed", "Can give", "Load"]
+    head = ["Who", f"{capital(scenario.nouns.labels)} needed", "Can give", "Load"]
     note = "The work that no other group may take, and their part of the more urgent work."
     return Table(_titled(scenario, demand, "Demand on each group"), head, rows, note) if rows else None
 
@@ -235,7 +235,7 @@ def _by_band(scenario: Scenario, demand: Demand) -> Table | None:
 def _by_class(scenario: Scenario, demand: Demand) -> Table | None:
     if not scenario.tasks.classes:
         return None
-    nouns, classes = NOUNS[scenario.domain], demand.classes
+    nouns, classes = scenario.nouns, demand.classes
     columns = {"Class": [str(one.name) for one in classes]}
     if scenario.has_skills:
         columns["Tightest groups"] = [listed(one.groups) for one in classes]
@@ -252,7 +252,7 @@ def _by_class(scenario: Scenario, demand: Demand) -> Table | None:
 
 
 def _by_step(scenario: Scenario, demand: Demand) -> Table | None:
-    nouns, span = NOUNS[scenario.domain], period(scenario)
+    nouns, span = scenario.nouns, period(scenario)
     rows = [[step.name, share(step.reached), _labels(step.labels), _labels(step.hours)] for step in demand.steps]
     head = ["Step", f"{capital(nouns.tasks)} that reach it", f"{capital(nouns.labels)} {span}", f"Hours {span}"]
     note = nouns.fill("From a sample of {tasks}. The hours include the other duties that follow each {label}.")
@@ -261,7 +261,7 @@ def _by_step(scenario: Scenario, demand: Demand) -> Table | None:
 
 def vote_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
     """'yes, yes: closed as positive', for each stopping rule and class."""
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     return [
         Table(
             _under(demand) + ("" if kind.name is None else f", class {kind.name}"),

@@ -7,7 +7,7 @@ from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
 from crowdsim.report.common.description import period
 from crowdsim.report.common.grid import Cell
-from crowdsim.report.common.names import NOUNS, measure_unit
+from crowdsim.report.common.names import measure_unit
 from crowdsim.report.common.results import AMOUNTS, MISTAKES, SUMS
 from crowdsim.report.common.wording import UNDEFINED, Unit, duration, money_in, number, points, share, varies
 from crowdsim.scenario.model import Scenario
@@ -24,6 +24,10 @@ _PHRASES = {
     "makespan": ("the time to finish", "to finish"),
     "abandoned": ("the share abandoned", "abandoned"),
     "backlog_cleared": ("the time to clear the backlog", "to clear the backlog"),
+    "found": ("the share of trouble found in time", "of trouble found in time"),
+    "time_to_find_mean": ("the time to find trouble", "to find trouble"),
+    "between_visits_max": ("the longest time between visits", "between visits at the longest"),
+    "rounds_skipped": ("the share of checks skipped", "of checks skipped"),
     "cost": ("pay", "in pay"),
     "total_cost": ("pay and harm together", "in pay and harm together"),
 }
@@ -108,7 +112,7 @@ def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Ch
     if measure not in _COUNTED:
         found = change(scenario, later, earlier, measure)
         return Change(found.value, found.unit, "less", "more", *_PHRASES[measure], per if measure in SUMS else "")
-    value, things = amount_change(scenario, later, earlier, measure), NOUNS[scenario.domain].fill(_COUNTED[measure])
+    value, things = amount_change(scenario, later, earlier, measure), scenario.nouns.fill(_COUNTED[measure])
     if value and not scenario.is_batch and max(abs(end or 0) for end in (value.mean, value.low, value.high)) < 1:
         value, per = value.times(WEEKS_A_YEAR), "a year"
     return Change(value, number if measure in AMOUNTS else _two_digits, "fewer", "more", things, things, per)

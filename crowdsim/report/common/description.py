@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crowdsim.analysis.targets import Target
 from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
-from crowdsim.report.common.names import DAYS, NOUNS, measure_name, measure_unit, policy_title
+from crowdsim.report.common.names import DAYS, measure_name, measure_unit, policy_title
 from crowdsim.report.common.wording import (
     Unit,
     counted,
@@ -26,7 +26,7 @@ from crowdsim.scenario.units import HOUR, format_clock
 
 def target_name(scenario: Scenario, target: Target) -> str:
     """'Wrong decisions', 'Decided on time, routine'."""
-    name = measure_name(target.measure, NOUNS[scenario.domain])
+    name = measure_name(target.measure, scenario.nouns)
     if target.step is not None:
         return f"Through the step {target.step} on time"
     return name if target.task_class is None else f"{name}, {target.task_class}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from crowdsim.analysis.targets import Target
 from crowdsim.report.common.description import period, target_name
 from crowdsim.report.common.grid import Cell
-from crowdsim.report.common.names import NOUNS, measure_unit
+from crowdsim.report.common.names import measure_unit
 from crowdsim.report.common.results import judged, row_name
 from crowdsim.report.common.wording import Unit, capital, number
 from crowdsim.scenario.model import Scenario
@@ -25,7 +25,7 @@ class Figure(NamedTuple):
 
 
 def figure(scenario: Scenario, key: str) -> Figure:
-    totals = {"paid_hours": "Paid hours", "labels": capital(NOUNS[scenario.domain].labels)}
+    totals = {"paid_hours": "Paid hours", "labels": capital(scenario.nouns.labels)}
     if key in totals:
         return Figure(key, f"{totals[key]} {period(scenario)}", number)
     return Figure(key, row_name(scenario, key), measure_unit(key, scenario.currency), scenario.currency)
@@ -49,5 +49,5 @@ def spent(scenario: Scenario, spending: str, outcome: Outcome) -> str:
 
 
 def amount_text(scenario: Scenario, spending: str, amount: float) -> str:
-    what = {"cost": "", "paid_hours": " paid hours", "labels": f" {NOUNS[scenario.domain].labels}"}[spending]
+    what = {"cost": "", "paid_hours": " paid hours", "labels": f" {scenario.nouns.labels}"}[spending]
     return f"{figure(scenario, spending).unit(amount)}{what} {period(scenario)}"

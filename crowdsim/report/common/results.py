@@ -10,7 +10,7 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, targets_of
 from crowdsim.report.common.description import period, target_limit, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, measure_meaning, measure_name, measure_unit
+from crowdsim.report.common.names import measure_meaning, measure_name, measure_unit
 from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
@@ -30,13 +30,15 @@ def telling(measures: Iterable[str], scenario: Scenario, samples: Iterable[Sampl
     samples = list(samples)
 
     in_rounds = any(demand.every for demand in scenario.tasks.demands)
-    has_one_label = not scenario.has_accuracy and all(sample.mean("labels_per_task") <= 1 for sample in samples)
+    is_plain_work = not scenario.has_accuracy or scenario.map is not None
+    has_one_label = is_plain_work and all(sample.mean("labels_per_task") <= 1 for sample in samples)
     applies = {
         "makespan": scenario.is_batch or (scenario.targets.makespan and not in_rounds),
         "round_makespan": in_rounds,
         "machine_only": any(sample.mean("machine_only") > 0 for sample in samples),
         "abandoned": any(sample.mean("abandoned") > 0 for sample in samples) or scenario.has_patience,
         "labels_per_task": not has_one_label,
+        "rounds_skipped": any(sample.mean("rounds_skipped") > 0 for sample in samples),
         "collision_rate": not has_one_label,
     }
 
@@ -46,7 +48,7 @@ def telling(measures: Iterable[str], scenario: Scenario, samples: Iterable[Sampl
         means = [sample.mean(measure) for sample in samples]
         return any(mean > 0 if measure in _ONLY_IF_SEEN else mean >= 0 for mean in means)
 
-    return list(filter(tells, measures))
+    return list(filter(tells, dict.fromkeys(measures)))
 
 
 def reads_in_steps(scenario: Scenario) -> bool:
@@ -57,11 +59,17 @@ def reads_in_steps(scenario: Scenario) -> bool:
 def main_measures(scenario: Scenario) -> list[str]:
     """List those beyond the usual ones that this scenario's keys put in the foreground."""
     of_triage = ["flagged", "detected", "machine_only", "work_hours"] if reads_in_steps(scenario) else []
-    return [*of_triage, "abandoned", "backlog_cleared"]
+    on_a_map = ["time_to_find_mean", "between_visits_max", "rounds_skipped"]
+    return [*of_triage, *on_a_map, "abandoned", "backlog_cleared"]
+
+
+def main_time(scenario: Scenario, usual: str = "turnaround_p90") -> str:
+    """Name the time that a planner asks about first. Turnaround would be taken for the time to find trouble."""
+    return "makespan" if scenario.is_batch else "time_to_find_mean" if scenario.trouble else usual
 
 
 def row_name(scenario: Scenario, measure: str) -> str:
-    name = measure_name(measure, NOUNS[scenario.domain])
+    name = measure_name(measure, scenario.nouns)
     return f"{name} {period(scenario)}" if measure in AMOUNTS else name
 
 
@@ -92,8 +100,8 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
         + [judged(own[target.name], scenario.currency) for own in study.judgements.values()]
         for target in targets
     ]
-    time = "makespan" if scenario.is_batch else "turnaround_p90"
-    main = ("error", "labels_per_task", *main_measures(scenario), time, "utilisation", "cost", "total_cost")
+    main = ["error", "labels_per_task", *main_measures(scenario), main_time(scenario)]
+    main += ["utilisation", "cost", "total_cost"]
     shown = {target.name for target in targets} | {one.measure for one in targets if one.measure == "backlog_cleared"}
     if scenario.has_skills:
         shown.add("utilisation")  # an average over people who cannot stand in for each other would mislead
@@ -103,7 +111,7 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
         note = "of the tightest groups" if scenario.has_skills else "work against capacity"
         rows.append([Cell("Load", note), *map(load_cell, samples.values())])
     rows += [
-        [Cell(f"{capital(NOUNS[scenario.domain].tasks)} that reach {name}")]
+        [Cell(f"{capital(scenario.nouns.tasks)} that reach {name}")]
         + [Cell.of(sample.groups[name].estimate("reached"), share) for sample in samples.values()]
         for name, group in scenario.predictors.items()
         if group.from_label > 1
@@ -153,7 +161,7 @@ def measures_grid(scenario: Scenario, samples: Samples) -> Grid:
 
 def _rows(scenario: Scenario, samples: Samples, measures: Iterable[str], explained: bool = False) -> list[list[Cell]]:
     return [
-        [Cell(row_name(scenario, measure), measure_meaning(measure, NOUNS[scenario.domain]) if explained else "")]
+        [Cell(row_name(scenario, measure), measure_meaning(measure, scenario.nouns) if explained else "")]
         + [measured(scenario, sample, measure) for sample in samples.values()]
         for measure in telling(measures, scenario, samples.values())
     ]
@@ -183,7 +191,7 @@ def classes_grid(study: RunStudy, policy: str) -> Grid:
             f"target: {target_limit(scenario, found['on_time'].target)}" if "on_time" in found else "no target on time"
         )
         rows.append([Cell(name, limit), Cell.of(amount(scenario, own, "tasks"), number), *cells])
-    head = ["Class", f"{capital(NOUNS[scenario.domain].tasks)} {period(scenario)}"]
+    head = ["Class", f"{capital(scenario.nouns.tasks)} {period(scenario)}"]
     head += [row_name(scenario, measure) for measure in measures]
     grid = Grid(f"Each class{under(scenario, policy)}", list(map(Cell, head)), rows)
     return grid.turned() if len(rows) <= _MOST_COLUMNS else grid
@@ -192,7 +200,7 @@ def classes_grid(study: RunStudy, policy: str) -> Grid:
 def groups_grid(study: RunStudy, policy: str) -> Grid:
     """Workload and cost."""
     scenario = study.scenario
-    nouns, groups = NOUNS[scenario.domain], study.samples[policy].groups
+    nouns, groups = scenario.nouns, study.samples[policy].groups
     totals = {"labels": capital(nouns.labels), "paid_hours": "Paid hours"}
     measures = telling(("utilisation", "cost"), scenario, groups.values())
     rows = [

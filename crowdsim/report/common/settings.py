@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.wording import capital, counted, stated, stated_share
 from crowdsim.scenario.model import Scenario, Shift
 from crowdsim.studies.planning.rota import staffed_teams
@@ -35,7 +34,7 @@ def setting_name(scenario: Scenario, key: str) -> str:
     if is_interval(key) and scenario.check_intervals and _checks_sites(scenario, key):
         return "time between checks"
     if key in _NAMES:
-        return NOUNS[scenario.domain].fill(_NAMES[key])
+        return scenario.nouns.fill(_NAMES[key])
     for name in sorted(scenario.tasks.classes or (), key=len, reverse=True):
         if key.startswith(prefix := f"tasks.classes.{name}."):
             own = key.removeprefix(prefix)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import exp, floor, log
 
-from crowdsim.report.common.names import NOUNS, Nouns, policy_name, policy_title
+from crowdsim.report.common.names import Nouns, policy_name, policy_title
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import UNDEFINED, listed, number, power_of_ten, share, stated, stated_share
 from crowdsim.studies.bounds import TheoryStudy
@@ -102,7 +102,7 @@ def belief_sentence(curves: Curves) -> str:
 
 
 def headline(study: TheoryStudy) -> str:
-    nouns, labels = NOUNS[study.scenario.domain], study.scenario.dispatch.labels_per_task
+    nouns, labels = study.scenario.nouns, study.scenario.dispatch.labels_per_task
     uni, us = (title[0].lower() + title[1:] for title in map(policy_title, ("uni", "us")))
     if labels is not None and "uni_error" in study.logs:
         committee = ""
@@ -156,7 +156,7 @@ def broken_bounds(curves: Curves, nouns: Nouns, violated: Sequence[str] = ()) ->
 
 
 def warnings(study: TheoryStudy) -> list[str]:
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
     if study.curves is None:
         return [study.reasons["uni_error"]]
     found = [study.reasons[key] for key in ("uni_error", "theta") if key in study.reasons]
@@ -178,7 +178,7 @@ def bound_rows(study: TheoryStudy, policy: str, logs: Mapping[str, float]) -> li
 
 
 def bounds_tables(study: TheoryStudy) -> list[Table]:
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
 
     def cells(needed: LabelsNeeded) -> list[str]:
         least = number(needed.necessary)

@@ -4,7 +4,6 @@ from typing import Any
 
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.grid import Grid
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.results import results_grid
 from crowdsim.report.compare import words
@@ -22,7 +21,7 @@ def compare_page(comparison: Comparison, command: str | None) -> str:
         title=scenario.name,
         command=command,
         caveats=comparison.caveats,
-        nouns=NOUNS[scenario.domain],
+        nouns=scenario.nouns,
         today=comparison.today,
         replications=scenario.replications,
         answer=compare_answer(comparison),

@@ -7,8 +7,8 @@ from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.warnings import overload_cause
 from crowdsim.report.common.changes import Change, change, told
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, policy_title
-from crowdsim.report.common.results import SUMS, measured, reads_in_steps, row_name, runs_note, telling
+from crowdsim.report.common.names import policy_title
+from crowdsim.report.common.results import SUMS, main_time, measured, reads_in_steps, row_name, runs_note, telling
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import UNDEFINED, capital, listed, money_in, rounded
 from crowdsim.report.run.words import standing, why_unclear
@@ -38,10 +38,10 @@ def _is_triage(comparison: Comparison) -> bool:
 def main_measures(comparison: Comparison, pairs: list[Pair]) -> list[str]:
     """Those that a planner asks about first, where these pairs have them."""
     scenario = comparison.scenario
-    time = "makespan" if scenario.is_batch else "turnaround_mean"
+    time = main_time(scenario, "turnaround_mean")
     wanted = ["work_hours"] if _is_triage(comparison) else []
-    wanted += ["missed", "false_alarms", "on_time", "started_on_time", "abandoned", time, "backlog_cleared"]
-    wanted += ["unfinished", "cost", "total_cost"]
+    wanted += ["missed", "false_alarms", "on_time", "started_on_time", "found", "abandoned", time]
+    wanted += ["between_visits_max", "rounds_skipped", "backlog_cleared", "unfinished", "cost", "total_cost"]
     return telling(wanted, scenario, [sample for pair in pairs for sample in (pair.sample, pair.baseline)])
 
 
@@ -57,7 +57,7 @@ def changes(comparison: Comparison, stem: str) -> list[str]:
     measures = [*main, "labels"] if _is_triage(comparison) else ["error", *main, "labels"]
     sentences = [capital(one.sentence) + "." for one in _told(comparison, pair, measures)]
     for name, own in _class_pairs(comparison, stem, pair.policy).items():
-        found = _told(comparison, own, ["missed", "on_time", "turnaround_mean"])
+        found = _told(comparison, own, ["missed", "on_time", "started_on_time", "turnaround_mean"])
         sentences.append(f"Class {name}: {'; '.join(one.sentence for one in found) or 'nothing to compare'}.")
     return sentences
 
@@ -180,9 +180,9 @@ def overview_grid(comparison: Comparison) -> Grid:
     """A row for each file and policy."""
     scenario, studies = comparison.scenario, comparison.studies
     samples = [sample for study in studies.values() for sample in study.samples.values()]
-    time = "makespan" if scenario.is_batch else "turnaround_p90"
     quality = ("work_hours", "missed", "flagged", "detected") if _is_triage(comparison) else ("error", "missed")
-    measures = telling((*quality, "on_time", "started_on_time", "abandoned", time, "cost"), scenario, samples)
+    service = ("on_time", "started_on_time", "found", "rounds_skipped", "abandoned", main_time(scenario))
+    measures = telling((*quality, *service, "cost"), scenario, samples)
     judged = any(own for study in studies.values() for own in study.judgements.values())
     rows = [
         [Cell(stem, policy_title(policy) if comparison.names_policies else "")]
@@ -215,7 +215,7 @@ def measures_grid(comparison: Comparison, stem: str, pair: Pair) -> Grid:
     for name in (name for name in old if name in new and len(old | new) > 1):
         group = Pair(pair.policy, new[name], pair.baseline_policy, old[name], ())
         for _, *cells in _rows(comparison, group, ("reached",)):
-            rows.append([Cell(f"{capital(NOUNS[comparison.scenario.domain].tasks)} that reach {name}"), *cells])
+            rows.append([Cell(f"{capital(comparison.scenario.nouns.tasks)} that reach {name}"), *cells])
     return Grid(pair_title(comparison, stem, pair), _head(comparison, stem), rows)
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.report.common.description import days_text, period, target_limit
-from crowdsim.report.common.names import NOUNS, policy_title
+from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import settings_text
 from crowdsim.report.common.wording import capital, counted, listed, mean, share
@@ -86,7 +86,7 @@ def against(study: PlanStudy, measure: str, change: Estimate | None, other: Test
 def no_guide(scenario: Scenario, groups: list[str]) -> Iterator[str]:
     """Warn of these groups, whose labels take no time."""
     if groups:
-        labels = capital(NOUNS[scenario.domain].labels)
+        labels = capital(scenario.nouns.labels)
         yield f"{labels} take no time in this file, so this is no guide to staffing: give {listed(groups)} a `service`."
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.settings import setting_name, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, mean, stated
 from crowdsim.report.plan.requirements import requirement_name, requirement_names, unit_of
@@ -76,7 +75,7 @@ def _causes(scenario: Scenario, plan: Plan, obstacle: Obstacle) -> Iterator[str]
 
 
 def _reliefs(scenario: Scenario, obstacle: Obstacle) -> Iterator[str]:
-    nouns, target = NOUNS[scenario.domain], obstacle.requirement.target
+    nouns, target = scenario.nouns, obstacle.requirement.target
     unit = unit_of(scenario, obstacle.requirement)
     helps = {relief.cause: relief.helps for relief in obstacle.reliefs}
     for relief in obstacle.reliefs:

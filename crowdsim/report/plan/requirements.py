@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.cohorts import Block, Cohort
 from crowdsim.report.common.description import target_limit, target_name
-from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
+from crowdsim.report.common.names import measure_name, measure_unit
 from crowdsim.report.common.wording import Unit, listed, mean, share, stated_share
 from crowdsim.report.run.futures import percent
 from crowdsim.scenario.model import Scenario
@@ -117,7 +117,7 @@ def unit_of(scenario: Scenario, requirement: Requirement) -> Unit:
 
 def cohort_tasks(scenario: Scenario, cohort: Cohort) -> str:
     """'cases', 'positive stat cases'."""
-    words = ("positive" if cohort.positive else None, cohort.target.task_class, NOUNS[scenario.domain].tasks)
+    words = ("positive" if cohort.positive else None, cohort.target.task_class, scenario.nouns.tasks)
     return " ".join(filter(None, words))
 
 
@@ -136,7 +136,7 @@ def _demand(scenario: Scenario, requirement: Requirement) -> str:
         return f"{target_name(scenario, target).lower()} {_SITES[target.measure]}: {target_limit(scenario, target)}"
     if block := requirement.block:
         return f"{stated_share(target.limit)} of the {block_tasks(scenario, block)} {_done(block)}"
-    return f"{measure_name(target.measure, NOUNS[scenario.domain]).lower()}: at most {share(target.limit)}"
+    return f"{measure_name(target.measure, scenario.nouns).lower()}: at most {share(target.limit)}"
 
 
 def _can_be_loosened(name: str, requirement: Requirement) -> bool:

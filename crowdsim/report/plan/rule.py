@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crowdsim.report.common.names import NOUNS, policy_title
+from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.wording import counted, listed, stated_share
 from crowdsim.scenario.keys.dispatch import Dispatch
 from crowdsim.scenario.model import Scenario
@@ -27,7 +27,7 @@ def stopping_rule(scenario: Scenario, policy: str) -> str:
 
 
 def _clauses(scenario: Scenario, rules: Dispatch, policy: str) -> Iterator[str]:
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     if rules.steps:
         yield f"in the {'steps' if len(rules.steps) > 1 else 'step'} {listed(rules.steps)}"
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crowdsim.report.common.description import period
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, measure_name
+from crowdsim.report.common.names import measure_name
 from crowdsim.report.common.wording import counted, listed, mean, number, share
 from crowdsim.report.plan.requirements import block_tasks, cohort_tasks
 from crowdsim.scenario.model import Scenario
@@ -12,7 +12,7 @@ from crowdsim.studies.planning.trade_off import BlockShare, Change, Hours, Share
 
 
 def trade_off_grid(scenario: Scenario, found: TradeOff, what: str = "plan") -> Grid:
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     rows = [
         [Cell(measure_name(one.measure, nouns)), _share(scenario, one.today), _share(scenario, one.plan)]
         for one in found.changes
@@ -42,7 +42,7 @@ def trade_off_sentences(scenario: Scenario, found: TradeOff) -> Iterator[str]:
 def _rise(scenario: Scenario, change: Change) -> str:
     before, after = (mean(one.of_tasks, share) for one in (change.today, change.plan))
     counts = f"{_count(change.today)} to {_count(change.plan)} {period(scenario)}"
-    return f"“{measure_name(change.measure, NOUNS[scenario.domain])}” rises from {before} to {after} ({counts})"
+    return f"“{measure_name(change.measure, scenario.nouns)}” rises from {before} to {after} ({counts})"
 
 
 def _count(found: Share) -> str:
@@ -50,7 +50,7 @@ def _count(found: Share) -> str:
 
 
 def _short_handed(scenario: Scenario, found: ShortHanded) -> str:
-    nouns, positives = NOUNS[scenario.domain], found.positives
+    nouns, positives = scenario.nouns, found.positives
     where = listed(dict.fromkeys(team.shift_name or team.group_name for team in found.teams))
     wanted = f"a second {nouns.label}" if found.posts == 1 else counted(found.needed, nouns.label)
     return (
@@ -66,7 +66,7 @@ def _share(scenario: Scenario, found: Share) -> Cell:
 
 def _hours_row(scenario: Scenario, hours: Hours) -> list[Cell]:
     cohort = hours.plan.block.cohort
-    name = f"{measure_name(cohort.target.measure, NOUNS[scenario.domain])} in the worst hours"
+    name = f"{measure_name(cohort.target.measure, scenario.nouns)} in the worst hours"
     return [Cell(name + (", of positives" if cohort.positive else "")), *(_block(scenario, one) for one in hours[::-1])]
 
 

@@ -2,7 +2,6 @@
 
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.grid import Grid
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.results import results_grid
 from crowdsim.report.common.table import Table
 from crowdsim.report.run import futures, shifts, steps, words
@@ -24,7 +23,7 @@ def run_answer(study: RunStudy) -> Answer:
     if study.explained:
         from crowdsim.report.run.explain_words import walk_tables  # the theory's libraries are slow to import
 
-        details += walk_tables(study.explained, NOUNS[study.scenario.domain])
+        details += walk_tables(study.explained, study.scenario.nouns)
     return Answer(
         headline=words.headline(study),
         tone=tone,

@@ -15,7 +15,7 @@ from crowdsim.report.common import figures
 from crowdsim.report.common.colours import GREY, policy_colours, series_colours
 from crowdsim.report.common.description import period, time_allowed, under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, rows_height, target_line, ticks_in
-from crowdsim.report.common.names import DAYS, NOUNS, measure_name, policy_name, policy_title
+from crowdsim.report.common.names import DAYS, measure_name, policy_name, policy_title
 from crowdsim.report.common.results import MISTAKES, telling
 from crowdsim.report.common.wording import Unit, capital, duration, mean, number, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
@@ -55,13 +55,13 @@ def error(study: RunStudy) -> Chart | None:
     if scenario.targets.error:
         caption += " The target is met only if the whole line lies to its left."
     values = {policy: sample.estimate("error") for policy, sample in study.samples.items()}
-    axis = f"Share of all {NOUNS[scenario.domain].tasks}"
+    axis = f"Share of all {scenario.nouns.tasks}"
     return _by_policy(values, share, "Wrong decisions", axis, caption, scenario.targets.error)
 
 
 def mistakes(study: RunStudy, measure: str) -> Chart | None:
     scenario = study.scenario
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     truth, decision = ("positive", "negative") if measure == "missed" else ("negative", "positive")
     values = {policy: amount(scenario, sample, measure) for policy, sample in study.samples.items()}
     caption = f"Truly {truth} {nouns.tasks} that are decided {decision}. Look for a policy that is low on both kinds."
@@ -69,7 +69,7 @@ def mistakes(study: RunStudy, measure: str) -> Chart | None:
 
 
 def labels(study: RunStudy) -> Chart | None:
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
     values = {policy: sample.estimate("labels_per_task") for policy, sample in study.samples.items()}
     name = measure_name("labels_per_task", nouns)
     caption = nouns.fill("The work that each policy asks for. One that stops when sure spends less on easy {tasks}.")
@@ -124,7 +124,7 @@ def turnaround(study: RunStudy) -> Chart | None:
             ax,
             title="Turnaround",
             alt="The time within which half, 90% and 95% are decided.",
-            caption=f"The time within which half, 90% and 95% of {NOUNS[scenario.domain].tasks} are decided. "
+            caption=f"The time within which half, 90% and 95% of {scenario.nouns.tasks} are decided. "
             "A long line means that a few wait far longer than most.",
         )
 
@@ -165,7 +165,7 @@ def _span(scenario: Scenario) -> str:
 
 def backlog(study: RunStudy, details: Mapping[str, RunDetail], whole_run: bool = False) -> Chart | None:
     scenario = study.scenario
-    tasks = NOUNS[scenario.domain].tasks
+    tasks = scenario.nouns.tasks
     found = {policy: one.daily_backlog if whole_run else one.backlog for policy, one in details.items()}
     lines = {policy: line for policy, line in found.items() if line is not None}
     if not any(line.any() for line in lines.values()):

@@ -10,7 +10,6 @@ from matplotlib.patches import Patch
 from crowdsim.report.common.colours import GREY, INK, SERIES
 from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, name_rows, rows_height, ticks_in
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.wording import capital, share
 from crowdsim.studies.run import RunStudy
 
@@ -28,7 +27,7 @@ class _Way(NamedTuple):
 
 def flow(study: RunStudy, policy: str) -> Chart | None:
     """Draw each way through the steps as a strip that is as wide as its share, and ends at its last step."""
-    sample, tasks = study.samples[policy], NOUNS[study.scenario.domain].tasks
+    sample, tasks = study.samples[policy], study.scenario.nouns.tasks
     names, ways = list(sample.steps), sum((Counter(run.ways) for run in sample.runs), Counter())
     if not ways.total():
         return None

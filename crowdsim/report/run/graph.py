@@ -12,7 +12,7 @@ from crowdsim.report.common.colours import ALERT, GREY, INK, policy_colours, ser
 from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, dots, legend, ticks_in
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, policy_name, policy_title
+from crowdsim.report.common.names import policy_name, policy_title
 from crowdsim.report.common.results import policy_heads
 from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, printable, share, stated
 from crowdsim.report.run.charts import policy_lines, time_axis
@@ -35,7 +35,7 @@ def coverage(networks: Networks) -> str:
 
 def on_network(study: RunStudy, network: Network) -> str:
     """Say in one line how far the work rests on a few people."""
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
     people, busiest = counted(network.predictors, nouns.predictor), share(network.busiest_share)
     if network.predictors == 1:
         return f"In the first run, {people} gave every {nouns.label}."
@@ -46,7 +46,7 @@ def on_network(study: RunStudy, network: Network) -> str:
 
 def on_collisions(study: RunStudy) -> str:
     """Say in one line how often the task that is first in line has to wait for someone else."""
-    nouns, rate = NOUNS[study.scenario.domain], study.samples[study.featured].mean("collision_rate")
+    nouns, rate = study.scenario.nouns, study.samples[study.featured].mean("collision_rate")
     return (
         f"{share(rate)} of {nouns.labels}{under(study.scenario, study.featured)} go to a later {nouns.task}, "
         f"because the {nouns.predictor} has already seen the first in line."
@@ -54,7 +54,7 @@ def on_collisions(study: RunStudy) -> str:
 
 
 def network_grid(study: RunStudy, networks: Networks) -> Grid:
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
 
     def row(name: str, note: str, value: Callable[[Network], Cell]) -> list[Cell]:
         return [Cell(nouns.fill(name), nouns.fill(note)), *map(value, networks.values())]
@@ -97,7 +97,7 @@ def collisions_grid(study: RunStudy, networks: Networks) -> Grid:
             [Cell(name, "First run."), *(Cell(share(one.by_group["rate"].get(name))) for one in networks.values())]
             for name in study.scenario.predictors
         ]
-    caption = f"Share of {NOUNS[study.scenario.domain].labels} that were collisions"
+    caption = f"Share of {study.scenario.nouns.labels} that were collisions"
     return Grid(caption, [Cell("Given by"), *policy_heads(study.scenario, networks)], rows)
 
 
@@ -119,7 +119,7 @@ def collision_charts(study: RunStudy, networks: Networks) -> list[Chart | None]:
             "At 1, the {predictor} was sent on to {a_task} that nobody had seen yet.",
         ),
     )
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
     return [
         _lines(
             study,
@@ -134,7 +134,7 @@ def collision_charts(study: RunStudy, networks: Networks) -> list[Chart | None]:
 
 
 def degree_charts(study: RunStudy, networks: Networks) -> list[Chart | None]:
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
     return [
         _task_degrees(study, networks),
         _lines(
@@ -181,7 +181,7 @@ def _lines(
 
 
 def _task_degrees(study: RunStudy, networks: Networks) -> Chart:
-    nouns, colours = NOUNS[study.scenario.domain], policy_colours(study.samples)
+    nouns, colours = study.scenario.nouns, policy_colours(study.samples)
     bars = pd.concat({policy: one.task_degrees for policy, one in networks.items()}, names=["policy", "labels"])
     frame = bars.rename("share").reset_index()
     with canvas() as ax:
@@ -208,7 +208,7 @@ def _task_degrees(study: RunStudy, networks: Networks) -> Chart:
 
 def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
     """A few successive assignments, with predictors on the left and tasks on the right."""
-    nouns, edges = NOUNS[study.scenario.domain], network.excerpt
+    nouns, edges = study.scenario.nouns, network.excerpt
     groups = dict(zip(edges["predictor"], edges["group"], strict=True))
     people, tasks = (_heights(list(dict.fromkeys(edges[side]))) for side in ("predictor", "task"))
     colours = series_colours(map(printable, study.scenario.predictors))  # as the graph holds the names

@@ -4,7 +4,7 @@ from typing import Any
 
 from crowdsim.report.common import results
 from crowdsim.report.common.assumptions import assumptions
-from crowdsim.report.common.names import NOUNS, policy_meaning
+from crowdsim.report.common.names import policy_meaning
 from crowdsim.report.common.rendering import render
 from crowdsim.report.player.page import player_values
 from crowdsim.report.run import charts, futures, graph, places, shifts, skills, steps, week_charts, words
@@ -26,7 +26,7 @@ def run_page(study: RunStudy, command: str | None) -> str:
         command=command,
         caveats=scenario.caveats,
         lead=scenario.description or "",
-        nouns=NOUNS[scenario.domain],
+        nouns=scenario.nouns,
         policies=list(study.samples),
         featured=study.featured,
         answer=run_answer(study),
@@ -68,7 +68,7 @@ def _featured_first(study: RunStudy) -> list[str]:
 def _choice(study: RunStudy) -> Values | None:
     if study.rival is None:
         return None
-    nouns = NOUNS[study.scenario.domain]
+    nouns = study.scenario.nouns
     return {
         "results": results.results_grid(study, "All policies"),
         "meanings": {policy: policy_meaning(policy, nouns) for policy in study.samples},
@@ -131,7 +131,8 @@ def _service(study: RunStudy) -> Values:
         charts.turnaround(study),
         charts.backlog(study, study.details, whole_run=True),
     ]
-    return {"grid": results.service_grid(study.scenario, study.samples), "charts": drawn}
+    grid = results.service_grid(study.scenario, study.samples)
+    return {"grid": grid, "charts": drawn, "has_trouble": study.scenario.trouble is not None}
 
 
 def _workload(study: RunStudy) -> Values:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from crowdsim.analysis.targets import Judgement
 from crowdsim.report.common.description import period, shift_hours, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, measure_name, measure_unit
+from crowdsim.report.common.names import measure_name, measure_unit
 from crowdsim.report.common.results import judged
 from crowdsim.report.common.wording import capital, counted, mean, money_in, number, share
 from crowdsim.scenario.model import Scenario, Team
@@ -36,7 +36,7 @@ def on_weakest_hours(scenario: Scenario, week: Week) -> Iterator[str]:
     if week.weakest is None:
         return
     block, found = week.weakest
-    target, tasks = block.cohort.target, NOUNS[scenario.domain].tasks
+    target, tasks = block.cohort.target, scenario.nouns.tasks
     which = " ".join(filter(None, ("truly positive" if block.cohort.positive else "", target.task_class, tasks)))
     yield (
         f"The average hides worse hours: of the {which} that arrive from {block.part.name}, "
@@ -94,7 +94,7 @@ def posts_grid(scenario: Scenario, shortage: Shortage) -> Grid:
 
     head = ["Posts", target_name(scenario, shortage.today.target), f"More pay {period(scenario)}"]
     rows = [[Cell("As today"), judged(shortage.today), Cell(pay(0))], *map(row, shortage.posts)]
-    note = f"Each is simulated with the same {NOUNS[scenario.domain].tasks}{under(scenario, shortage.policy)}."
+    note = f"Each is simulated with the same {scenario.nouns.tasks}{under(scenario, shortage.policy)}."
     if len(shortage.posts) < sum(bool(team.staff_key) for team in scenario.teams):
         note += " The others helped less in their first runs."
     columns = 3 if is_paid else 2
@@ -103,7 +103,7 @@ def posts_grid(scenario: Scenario, shortage: Shortage) -> Grid:
 
 def shifts_grid(scenario: Scenario, policy: str, week: Week) -> Grid:
     """Give a row to each shift, and one to the hours that none covers."""
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
 
     def cells(row: ShiftRow) -> list[Cell]:
         heading = Cell("No shift", "the hours that none covers")

@@ -6,7 +6,6 @@ from crowdsim.analysis.amounts import amount
 from crowdsim.estimate.workload import ClassLoad
 from crowdsim.report.common.description import period, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.wording import UNDEFINED, listed, mean, number, share
 from crowdsim.studies.run import RunStudy
 
@@ -29,7 +28,7 @@ def who_did_what_grid(study: RunStudy, policy: str) -> Grid | None:
 
     rows = [[Cell(name), *(part(group, name) for group in groups)] for name in sample.classes]
     head = ["Class", *groups]
-    note = f"Each group's share of the class's {NOUNS[scenario.domain].labels}. A dash means that it may not take them."
+    note = f"Each group's share of the class's {scenario.nouns.labels}. A dash means that it may not take them."
     if loads:
         head.append("Load")
         note += " The load is that of the class's tightest groups, with the work that it may have to wait for."

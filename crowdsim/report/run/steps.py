@@ -3,14 +3,13 @@
 from crowdsim.analysis.amounts import amount
 from crowdsim.report.common.description import period, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.wording import capital, duration, number, share
 from crowdsim.studies.run import RunStudy
 
 
 def steps_grid(study: RunStudy, policy: str) -> Grid:
     """Give a row to each step."""
-    scenario, nouns = study.scenario, NOUNS[study.scenario.domain]
+    scenario, nouns = study.scenario, study.scenario.nouns
     rows = [
         [Cell(name), Cell.of(step.estimate("reached"), share)]
         + [Cell.of(amount(scenario, step, total), number) for total in ("labels", "work_hours")]

@@ -16,7 +16,7 @@ from crowdsim.report.common.figures import (
     ticks_in,
 )
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, Nouns, policy_code, policy_title
+from crowdsim.report.common.names import Nouns, policy_code, policy_title
 from crowdsim.report.common.theory_charts import draw_band, draw_exact, draw_points, frame
 from crowdsim.report.common.wording import estimate, number, share
 from crowdsim.report.run import explain_words
@@ -30,7 +30,7 @@ def theory_section(study: RunStudy) -> dict[str, Any] | None:
     theory = study.theory
     if theory is None:
         return None
-    nouns, colours = NOUNS[study.scenario.domain], policy_colours(study.samples)
+    nouns, colours = study.scenario.nouns, policy_colours(study.samples)
     walks = {policy: steps for policy, steps in (study.explained or {}).items() if steps}
     ends = [step.error.high or step.error.mean for steps in walks.values() for step in steps if step.error]
     return {

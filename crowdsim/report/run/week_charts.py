@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from crowdsim.report.common.colours import ALERT, HEAT, RULE, SERIES
 from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in, wrapped
-from crowdsim.report.common.names import DAYS, NOUNS
+from crowdsim.report.common.names import DAYS
 from crowdsim.report.common.wording import share, stated
 from crowdsim.report.run.shifts import team_name
 from crowdsim.scenario.model import Scenario
@@ -105,7 +105,7 @@ def lateness_map(scenario: Scenario, policy: str, week: Week) -> Chart | None:
             legend(ax, {"none arrived": Patch(color=RULE)})
         return chart(
             ax,
-            title=f"When {NOUNS[scenario.domain].tasks} are {'late' if measure == 'on_time' else 'started late'}",
+            title=f"When {scenario.nouns.tasks} are {'late' if measure == 'on_time' else 'started late'}",
             alt=f"A map of the share late, by weekday and hour of arrival. {worst}",
             caption=f"All runs together{under(scenario, policy)}. {worst}",
         )

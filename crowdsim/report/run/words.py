@@ -11,8 +11,8 @@ from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.changes import change, told
 from crowdsim.report.common.description import period, target_limit, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS, measure_unit, policy_title
-from crowdsim.report.common.results import judged, main_measures, measured, row_name, telling
+from crowdsim.report.common.names import measure_unit, policy_title
+from crowdsim.report.common.results import judged, main_measures, main_time, measured, row_name, telling
 from crowdsim.report.common.said_back.rules import stopping_rule
 from crowdsim.report.common.wording import (
     capital,
@@ -38,11 +38,11 @@ _FATES = {
 
 
 def _undone(study: RunStudy) -> str | None:
-    if study.undone is None or study.undone == "overloaded" or study.undone == "rounds_skipped":  # told in the headline
+    if study.undone not in _FATES:  # the headline tells of the rest
         return None
     part = share(study.samples[study.featured].mean(study.undone))
     fate = _FATES[study.undone]
-    return f"Take care: {part} of {NOUNS[study.scenario.domain].tasks} are {fate}."
+    return f"Take care: {part} of {study.scenario.nouns.tasks} are {fate}."
 
 
 def _with(judgements: Mapping[str, Judgement], verdict: str) -> list[Judgement]:
@@ -58,7 +58,7 @@ def headline(study: RunStudy) -> str:
 
 def _at_stated_values(study: RunStudy) -> str:
     scenario, policy = study.scenario, study.featured
-    nouns, sample = NOUNS[scenario.domain], study.samples[policy]
+    nouns, sample = scenario.nouns, study.samples[policy]
     if not study.is_measured:
         return f"No {nouns.task} arrived in the measured time, so there is no result."
     if study.undone == "overloaded":
@@ -67,6 +67,8 @@ def _at_stated_values(study: RunStudy) -> str:
         return _choice(study) if study.recommendation else _no_choice(study)
     if targets_of(scenario):
         finding = f"the service {standing(scenario, study.judgements[policy])}"
+    elif time := sample.estimate("time_to_find_mean"):
+        finding = f"trouble is found after {mean(time, duration)} on average"
     elif error := sample.estimate("error"):
         finding = f"{mean(error, share)} of {nouns.tasks} are decided wrongly"
     else:
@@ -81,7 +83,7 @@ def _opening(policy: str, sentence: str) -> str:
 
 def _on_pace(scenario: Scenario, sample: Sample) -> str:
     """With no target and no errors to tell of, say how soon the work is done."""
-    tasks = NOUNS[scenario.domain].tasks
+    tasks = scenario.nouns.tasks
     if scenario.is_batch:
         fate = "is stopped" if sample.mean("unfinished") > 0 else "is done"
         return f"the batch {fate} after {duration(sample.mean('makespan'))}"
@@ -102,7 +104,7 @@ def _overloaded(study: RunStudy) -> str:
     if only_checks_suffer(scenario, sample):
         skipped = share(sample.mean("rounds_skipped"))
         return _opening(policies, f"the service is overloaded, and {skipped} of checks are skipped: {cause}.")
-    tasks = NOUNS[scenario.domain].tasks
+    tasks = scenario.nouns.tasks
     return _opening(policies, f"the service is overloaded, and {tasks}{whose} pile up: {cause}.")
 
 
@@ -126,7 +128,7 @@ def _choice(study: RunStudy) -> str:
         "rounds_skipped": "skips the fewest checks",
         "time_to_find_mean": "finds trouble soonest" + (" among the cheapest" if paid else ""),
         "error": "is wrong least often" + (" among the cheapest" if paid else ""),
-        "labels_per_task": f"needs the fewest {NOUNS[scenario.domain].labels} among the "
+        "labels_per_task": f"needs the fewest {scenario.nouns.labels} among the "
         + ("cheapest and " if paid else "")
         + "most accurate",
     }[found.criterion]
@@ -209,7 +211,8 @@ def _on_the_policy(study: RunStudy) -> Iterator[str]:
     if scenario.prices:
         yield f"With harm at your prices, it comes to {_sum(scenario, sample, 'total_cost')}."
     if other:
-        measures = telling(("error", "on_time", "cost", "total_cost"), scenario, study.samples.values())
+        wanted = ("error", "on_time", "found", "time_to_find_mean", "cost", "total_cost")
+        measures = telling(wanted, scenario, study.samples.values())
         measures += [] if "cost" in measures else ["labels"]
         changes = [told(scenario, sample, study.samples[other], measure) for measure in measures]
         if study.samples[other].overloaded and not sample.overloaded:
@@ -270,7 +273,7 @@ def why_unclear(scenario: Scenario, judgements: Mapping[str, Judgement]) -> Iter
             yield f"{name} is unclear because it comes only after arrivals stop. Lengthen `duration`."
             continue
         if one.estimate is None or one.estimate.low is None:
-            yield f"{name} is unclear because too few {NOUNS[scenario.domain].tasks} arose on which to measure it."
+            yield f"{name} is unclear because too few {scenario.nouns.tasks} arose on which to measure it."
             continue
         span = interval(one.estimate, measure_unit(one.target.measure, scenario.currency))
         when = f" ({one.part.name})" if one.part else ""
@@ -308,7 +311,7 @@ def key_figures(study: RunStudy) -> list[KeyFigure]:
 def differences_grid(study: RunStudy) -> Grid:
     """Each other policy, minus the featured one."""
     scenario, policy = study.scenario, study.featured
-    wanted = ("error", "on_time", "makespan" if scenario.is_batch else "turnaround_p90", "labels_per_task", "cost")
+    wanted = ("error", "on_time", main_time(scenario), "labels_per_task", "cost")
     measures = telling((*wanted, "total_cost"), scenario, study.samples.values())
     rows = [
         [Cell.policy(other)] + [change(scenario, sample, study.samples[policy], measure).cell for measure in measures]
@@ -316,7 +319,7 @@ def differences_grid(study: RunStudy) -> Grid:
         if other != policy
     ]
     note = (
-        f"In each run, all policies meet the same {NOUNS[scenario.domain].tasks} and the same people, so a difference "
+        f"In each run, all policies meet the same {scenario.nouns.tasks} and the same people, so a difference "
         "can be clear even where two policies' own intervals overlap. It is clear only if its 95% interval leaves "
         "out 0. Points are percentage points."
     )

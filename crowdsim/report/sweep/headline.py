@@ -86,7 +86,8 @@ def _where_it_holds(study: SweepStudy) -> str:
 
 
 def _range_of_results(study: SweepStudy, choice: Choice) -> str:
-    shown = figure(study.scenario, "error" if study.scenario.has_accuracy else "turnaround_p90")
+    usual = "error" if study.scenario.has_accuracy else "turnaround_p90"
+    shown = figure(study.scenario, "time_to_find_mean" if study.scenario.trouble else usual)
     means = [mean for row in choice.rows if not math.isnan(mean := row.outcome.mean(shown.key))]
     low, high = (shown.unit(end(means, default=math.nan)) for end in (min, max))
     return f"“{shown.name}” goes from {low} to {high}"

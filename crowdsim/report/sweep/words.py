@@ -23,9 +23,10 @@ def extent(study: SweepStudy) -> str:
 
 
 def figures(study: SweepStudy, all_of_them: bool = True) -> list[Figure]:
-    others = ["error", study.spending, "total_cost"]
+    others = ["error", study.spending, "total_cost", "time_to_find_mean", "rounds_skipped"]
     if all_of_them:
-        others += ["turnaround_p90", "labels_per_task", "utilisation"]
+        time = "between_visits_max" if study.scenario.trouble else "turnaround_p90"
+        others += [time, "labels_per_task", "utilisation"]
     return figures_of(study.scenario, [row.outcome for row in study.rows], others)
 
 

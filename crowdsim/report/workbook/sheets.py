@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crowdsim.analysis.pay_rates import mean_rate
 from crowdsim.report.common.answer import Answer
-from crowdsim.report.common.names import NOUNS, measure_name
+from crowdsim.report.common.names import measure_name
 from crowdsim.report.common.wording import capital
 from crowdsim.report.roster import parts, words
 from crowdsim.report.workbook.writing import Cell, Row, Sheet, workbook_bytes
@@ -114,7 +114,7 @@ def _lines(rosters: Rosters) -> Sheet:
 
 
 def _by_hour(scenario: Scenario, week: Week) -> Sheet:
-    nouns = NOUNS[scenario.domain]
+    nouns = scenario.nouns
     columns = {capital(nouns.tasks): (week.tasks, _TENTHS)}
     columns |= {measure_name(measure, nouns): (shares, _SHARE) for measure, shares in week.on_time.items()}
     columns |= {

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crowdsim.report.common.description import contract_rules, days_text
 from crowdsim.report.common.names import Nouns
+from crowdsim.report.common.said_back.places import about_travel
 from crowdsim.report.common.said_back.values import arrivals_text, spread, time_taken
 from crowdsim.report.common.wording import (
     Unit,
@@ -26,6 +27,8 @@ def about_group(scenario: Scenario, name: str, nouns: Nouns, pay: Unit) -> Itera
     """Say what holds for one group."""
     group = scenario.predictors[name]
     yield from _presence(group)
+    if scenario.map:
+        yield from about_travel(scenario.map, group)
     yield from _rates(group, nouns)
     yield from _beliefs(group, nouns)
     yield from _service(scenario, name, nouns)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from crowdsim.report.common.names import NOUNS, Nouns
+from crowdsim.report.common.names import Nouns
 from crowdsim.report.common.said_back.steps import about_steps, condition_text
 from crowdsim.report.common.wording import (
     capital,
@@ -27,11 +27,11 @@ def stopping_rule(scenario: Scenario, policy: str) -> str:
 
     It is empty for plain work without accuracy, where there is nothing to say.
     """
-    nouns, classes = NOUNS[scenario.domain], scenario.task_classes
+    nouns, classes = scenario.nouns, scenario.task_classes
     if not scenario.has_accuracy and not scenario.has_steps:
         return ""
     by_rule: dict[str, list[str]] = {}
-    for one in classes:
+    for one in (one for one in classes if one.checks_sites or not scenario.trouble):
         by_rule.setdefault(_in_brief(scenario, one.dispatch, policy, nouns), []).append(str(one.name))
     if len(by_rule) == 1:
         return capital(next(iter(by_rule)))
@@ -79,9 +79,14 @@ def about_rules(scenario: Scenario, policies: Sequence[str], nouns: Nouns) -> It
         yield f"A dispatcher hands out the {nouns.tasks}, and weighs each {nouns.label} by its giver's accuracy."
     else:
         yield f"{capital(nouns.tasks)} of one priority are taken in order of arrival."
-    usual = [one for one in scenario.task_classes if not has_own_rule(scenario, one)]
+    if scenario.map:
+        yield "Of those that are otherwise level, a person takes the nearest. Of several free people, the nearest goes."
+    judged = [one for one in scenario.task_classes if one.checks_sites or not scenario.trouble]
+    usual = [one for one in judged if not has_own_rule(scenario, one)]
     if usual:
         yield from about_rule(scenario, usual[0].dispatch, policies, nouns)
+    if len(judged) < len(scenario.task_classes):
+        yield f"That is for checks. Any other {nouns.task} gets one {nouns.label}."
     if scenario.has_accuracy or scenario.has_steps:
         yield f"Nobody sees the same {nouns.task} twice."
 

@@ -11,8 +11,9 @@ from crowdsim.report.common.description import (
     target_name,
     under,
 )
-from crowdsim.report.common.names import NOUNS, Nouns, policy_meaning, policy_title, week_time
+from crowdsim.report.common.names import Nouns, policy_meaning, policy_title, week_time
 from crowdsim.report.common.said_back.people import about_group
+from crowdsim.report.common.said_back.places import about_map, about_trouble
 from crowdsim.report.common.said_back.rules import about_rule, about_rules, has_own_rule
 from crowdsim.report.common.said_back.steps import about_machine
 from crowdsim.report.common.said_back.tasks import about_class, about_tasks
@@ -34,9 +35,11 @@ FLATTERING = "Assumptions that make the results look better than real life"
 
 def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str, list[str]]]:
     """Topics, each with its sentences. The policies are the scenario's, unless others are given."""
-    nouns, policies = NOUNS[scenario.domain], policies or scenario.policies
+    nouns, policies = scenario.nouns, policies or scenario.policies
     pay = money_in(scenario.currency, stated)
-    topics = [(capital(nouns.tasks), about_tasks(scenario, nouns))]
+    topics = [("The map", about_map(scenario, scenario.map))] if scenario.map else []
+    topics += [("Trouble", about_trouble(scenario.map, scenario.trouble))] if scenario.map and scenario.trouble else []
+    topics += [(capital(nouns.tasks), about_tasks(scenario, nouns))]
     for one in scenario.task_classes if scenario.tasks.classes else ():
         own_rule = about_rule(scenario, one.dispatch, policies, nouns) if has_own_rule(scenario, one) else ()
         topics.append((f"Class: {one.name}", chain(about_class(scenario, one, nouns), own_rule)))
@@ -54,7 +57,7 @@ def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str
 
 def flattering_defaults(scenario: Scenario) -> list[str]:
     """What the scenario takes for granted that makes its results better than real life."""
-    nouns, groups = NOUNS[scenario.domain], scenario.predictors
+    nouns, groups = scenario.nouns, scenario.predictors
     timeless = {name for stage in scenario.stages for name in stage.groups if not stage.service(groups[name]).mean}
     reliable = [name for name, group in groups.items() if group.shifts and not group.absence]
     unpaid = [
@@ -65,6 +68,8 @@ def flattering_defaults(scenario: Scenario) -> list[str]:
     found = list(_on_errors(scenario, nouns)) if scenario.has_accuracy else []
     if instant := [name for name in groups if name in timeless]:
         found.append(f"{capital(nouns.a_label)} takes no time ({listed(instant)}). Set service.")
+    if scenario.map and not scenario.map.streets and len(scenario.map.sites) > 1:
+        found.append("People go in straight lines, which are shorter than real streets. Set map.streets.")
     if reliable:
         found.append(f"Nobody ever misses a shift ({listed(reliable)}). Set absence.")
     if unpaid and any(team.is_paid for team in scenario.teams):

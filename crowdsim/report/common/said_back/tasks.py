@@ -21,11 +21,11 @@ def about_tasks(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
     tasks, classes = scenario.tasks, scenario.task_classes
     yield from _demand(scenario, tasks, nouns)
     if tasks.classes:
-        if scenario.has_accuracy:
+        if _has_prevalence(scenario):
             yield f"In all, {share(scenario.prevalence)} are truly positive."
         yield _order(classes)
     else:
-        if scenario.has_accuracy:
+        if _has_prevalence(scenario):
             yield f"{stated_share(tasks.prevalence)} are truly positive."
         yield from _waiting(classes[0], nouns)
     if scenario.has_accuracy and tasks.correlation:
@@ -39,14 +39,19 @@ def about_class(scenario: Scenario, task_class: TaskClass, nouns: Nouns) -> Iter
     positive = f"{stated_share(task_class.prevalence)} are truly positive"
     if scenario.tasks.has_demand:
         part = f"{stated_share(task_class.share)} of {nouns.tasks}"
-        yield f"{part}, of which {positive}." if scenario.has_accuracy else f"{part}."
+        yield f"{part}, of which {positive}." if _has_prevalence(scenario) else f"{part}."
     else:
         yield from _demand(scenario, task_class.demand, nouns) if task_class.demand else ["No new ones arrive."]
-        if scenario.has_accuracy:
+        if _has_prevalence(scenario):
             yield f"{positive}."
     if task_class.service:
         yield f"{capital(nouns.a_label)} on one takes {time_taken(task_class.service)}."
     yield from _waiting(task_class, nouns)
+
+
+def _has_prevalence(scenario: Scenario) -> bool:
+    """With trouble, the run itself settles which checks are positive."""
+    return scenario.has_accuracy and not scenario.trouble
 
 
 def _demand(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
