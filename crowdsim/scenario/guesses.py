@@ -10,12 +10,14 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator, WithJsonS
 from crowdsim.errors import BadValue, shown
 from crowdsim.scenario.distributions import Beta, Distribution, Empirical, Fixed, Mixture, Triangular, Uniform
 from crowdsim.scenario.fields import Section
+from crowdsim.scenario.keys.places import format_speed, is_speed, parse_speed
 from crowdsim.scenario.quantities import COUNT, DURATION, FORMS, SHARE, Quantity
 from crowdsim.week import typed
 
 _FORMS = "Write a range such as 4..6, 5%..15% or 5min..20min, or a distribution such as {triangular: [4, 5, 8]}."
 # A share is written back with its sign, since that is how it is told from a plain number.
 _PERCENT = replace(SHARE, write=lambda share: f"{100 * share:.12g}%")
+_SPEED = replace(DURATION, noun="a speed", parse=parse_speed, write=format_speed)
 _NUMBER = replace(COUNT, noun="a number")
 
 
@@ -24,18 +26,18 @@ class Guess:
     """How likely each value of one key is."""
 
     law: Distribution
-    kind: str  # share, duration or number
+    kind: str  # share, duration, speed or number
 
     @property
     def quantity(self) -> Quantity:
         return _QUANTITIES[self.kind]
 
 
-_QUANTITIES = {"share": _PERCENT, "duration": DURATION, "number": _NUMBER}
+_QUANTITIES = {"share": _PERCENT, "duration": DURATION, "speed": _SPEED, "number": _NUMBER}
 
 
 def read_guess(value: object) -> Guess:
-    """Read a range, which is uniform, or a distribution. Its units tell whether it is a share or a duration."""
+    """Read a range, which is uniform, or a distribution. Its units tell what kind of value it is."""
     if isinstance(value, str) and len(ends := re.split(r" ?(?:\.{2,3}|…|–| to ) ?", typed(value))) == 2:
         if re.search(":| (by|step) ", ends[1]):
             raise BadValue(f"{shown(value)} has a step, but a guess may lie anywhere in its range.", _FORMS)
@@ -61,6 +63,8 @@ def _kind(value: Any) -> str:
         return _kind(list(value.values()))
     if isinstance(value, list | tuple):
         return next((kind for kind in map(_kind, value) if kind != "number"), "number")
+    if is_speed(value):
+        return "speed"
     last = typed(value)[-1:] if isinstance(value, str) else ""
     return "share" if last == "%" else "duration" if last.isalpha() else "number"
 

@@ -7,12 +7,13 @@ from decimal import Decimal
 from typing import Any
 
 from crowdsim.errors import BadValue, InputError, Problem, shown
+from crowdsim.scenario.keys.places import parse_speed
 from crowdsim.scenario.syntax import parse_setting
 from crowdsim.scenario.units import POINTED_THOUSANDS, format_duration, parse_duration, parse_number, parse_share, typed
 
 _FORMS = "Write a range such as 2..8, 90%..99% or 5min..20min:5min (in steps of 5min), or a list such as 2,4,8."
 _RANGE = re.compile(r"(.+?) ?\.\. ?(.+?)(?: ?: ?(.+)| (?:by|step) (.+))?")
-_QUANTITY = re.compile(r"(\d{1,15}(?:[.,]\d{1,15})?) ?(%|[a-z]*)", re.ASCII)
+_QUANTITY = re.compile(r"(\d{1,15}(?:[.,]\d{1,15})?) ?(%|[a-z/]*)", re.ASCII)
 _DASHED = re.compile(r"\d[\d.]*%? ?(-|–|to) ?\d[\d.]*%?", re.ASCII)
 
 
@@ -51,10 +52,10 @@ def parse_values(text: str, key: str) -> Iterator[Any]:
 
 
 def magnitude(value: object) -> float | None:
-    """A number, a share or a duration in seconds, by which values are put in order. None for anything else."""
+    """A number, a share, a duration in seconds or a speed, by which values are put in order. None for anything else."""
     if isinstance(value, str) and not re.match(r"\s*[\d.]", value):
         return None
-    for parse in (parse_number, parse_share, parse_duration):
+    for parse in (parse_number, parse_share, parse_duration, parse_speed):
         try:
             return parse(value)
         except BadValue:

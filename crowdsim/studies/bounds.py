@@ -7,7 +7,7 @@ from typing import Any
 
 from crowdsim.estimate.capacity import group_shares
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.usage import NoEstimateError
+from crowdsim.scenario.usage import NoEstimateError, Reader, require
 from crowdsim.theory.bounds import BOUNDS, NO_DRIFT, UNI_BOUNDS, is_broken, log_bound, panel_log_bound, why_not
 from crowdsim.theory.constants import Constants, constants, rate_ratio
 from crowdsim.theory.curves import Curves, curves
@@ -89,6 +89,7 @@ class TheoryStudy:
 
 def theory_study(scenario: Scenario) -> TheoryStudy:
     try:
+        require(scenario, Reader.THEORY, "the error in theory")
         shares = group_shares(scenario)
         population = twin(scenario, shares)
     except NoEstimateError as error:

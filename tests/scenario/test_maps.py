@@ -7,6 +7,7 @@ import pytest
 
 import crowdsim
 from crowdsim.scenario.maps.network import network_of
+from crowdsim.scenario.ranges import parse_values
 
 PATROL = {"duration": "1d", "tasks": {"every": "8h"}, "predictors": {"cars": {"staff": 1, "speed": "30km/h"}}}
 DEGREE = 111_195  # metres, along a meridian
@@ -62,6 +63,31 @@ def test_a_saved_scenario_stands_without_its_files(tmp_path):
     for again in map(crowdsim.load, (scenario.resolved(), tmp_path / "saved.yaml")):
         assert (again.map.sites["gate"].weight, again.map.sites["gate"].every) == (2.5, 4 * 3600)
         assert network_of(again.map).metres.ravel() == pytest.approx([0, 1500, 2500, 0])
+
+
+def test_a_row_of_totals_is_no_site_but_a_site_may_have_that_name(tmp_path):
+    for last, names in (("Total,400,600", ["a", "b"]), ("Total,,", ["a", "b"]), ("Total,50,70", ["a", "b", "Total"])):
+        (tmp_path / "sites.csv").write_text(f"name,x,y\na,100,200\nb,300,400\n{last}\n")
+        assert list(crowdsim.load(PATROL | {"map": {"sites": str(tmp_path / "sites.csv")}}).map.sites) == names
+
+
+@pytest.mark.parametrize(
+    ("keys", "terms"),
+    [({"properties": {"oneway": "T"}}, "unclear"), ({"crs": {"properties": {"name": "EPSG::3857"}}}, "Mercator")],
+)
+def test_streets_that_would_give_wrong_distances_are_refused(tmp_path, keys, terms):
+    street = {"type": "Feature", "geometry": {"type": "LineString", "coordinates": BLOCK}}
+    (tmp_path / "s.geojson").write_text(json.dumps(street | keys))
+    with pytest.raises(crowdsim.InputError, match=terms):
+        metres(sites={"a": [0, 0]}, streets=str(tmp_path / "s.geojson"))
+
+
+def test_a_speed_can_be_a_guess_or_a_range():
+    keys = PATROL | {"map": {"sites": {"a": [0, 0]}}, "targets": {"utilisation": 0.9}}
+    scenario = crowdsim.load(keys | {"unsure": {"predictors.cars.speed": "10mph..5m/s"}})
+    law = crowdsim.load(scenario.resolved()).unsure["predictors.cars.speed"].law
+    assert (law.low, law.high) == pytest.approx((16.09344, 18))
+    assert list(parse_values("20km/h..40km/h:10km/h", "speed")) == ["20km/h", "30km/h", "40km/h"]
 
 
 TOWN = [[-73.6, 45.5], [-73.59, 45.5], [-73.59, 45.51]]

@@ -82,3 +82,21 @@ def test_the_graph_has_the_times_of_the_assignments():
 def test_the_shipped_town_meets_its_targets_without_a_warning():
     result = crowdsim.run("rounds", "oldest")
     assert (result.answer.tone, result.warnings) == ("met", [])
+
+
+def test_the_pages_tell_of_the_map_and_keep_names_as_text():
+    keys = street("20min") | {"duration": "2d"}
+    keys["map"]["sites"]["<b>yard</b>"] = [3000, 400]
+    keys["map"]["streets"] = [[[x, 0], [x + 5, 0]] for x in range(0, 3000, 5)]
+    page = crowdsim.run(keys).to_html()
+    assert "The neglected sites under" in page and "&lt;b&gt;yard" in page and "<b>yard" not in page
+    assert "along 3.0 km of streets" in page and "two_way" not in page
+    assert "The furthest site from there, &lt;b&gt;yard&lt;/b&gt;, is 34 min away." in page
+
+
+def test_a_comparison_tells_the_time_to_find_trouble_and_not_the_turnaround():
+    keys = one_gate("1min", staff=1, accuracy=0.9) | {"trouble": {"per_day": 5}, "replications": 5}
+    keys["dispatch"] = {"policies": "oldest", "agree": 1}
+    rarer = keys | {"name": "rarer", "tasks": {"every": "6h"}}
+    headline = crowdsim.compare([keys, rarer]).answer.headline
+    assert "more to find trouble" in headline and "turnaround" not in headline

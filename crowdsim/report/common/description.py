@@ -13,6 +13,7 @@ from crowdsim.report.common.wording import (
     money_in,
     number,
     share,
+    speed,
     stated,
     stated_duration,
     stated_share,
@@ -97,4 +98,4 @@ def guess_unit(guess: Guess) -> Unit:
     """How to write the values that a guess takes."""
     if guess.kind == "number":
         return lambda value: number(int(value) if value.is_integer() else value)
-    return share if guess.kind == "share" else duration
+    return {"share": share, "duration": duration, "speed": speed}[guess.kind]

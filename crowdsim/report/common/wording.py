@@ -109,6 +109,10 @@ def stated_duration(seconds: float) -> str:
     return " ".join(parts)
 
 
+def speed(km_an_hour: float) -> str:
+    return f"{stated(rounded(km_an_hour))} km/h"
+
+
 def money(value: float | None) -> str:
     """With no currency: 87,360, 12.50, 0.0042. What is left over from rounding is 0."""
     if value is None or not math.isfinite(value):

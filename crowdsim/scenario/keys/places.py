@@ -23,7 +23,8 @@ _KM_AN_HOUR = {"km/h": 1.0, "kmh": 1.0, "kph": 1.0, "km/hr": 1.0, "mph": 1.60934
 _FARTHEST = 10**8  # metres from the origin
 
 
-def _parse_speed(value: object) -> float:
+def parse_speed(value: object) -> float:
+    """Return km/h."""
     text = units.typed(str(value))
     number, unit = re.findall(r"^([^a-z]*)(.*)$", text.replace(" ", ""), re.DOTALL)[0]
     if not unit:
@@ -36,6 +37,15 @@ def _parse_speed(value: object) -> float:
     return speed
 
 
+def format_speed(speed: float) -> str:
+    return f"{speed:.12g}km/h"
+
+
+def is_speed(value: object) -> bool:
+    """Tell whether it is written with a unit of speed."""
+    return isinstance(value, str) and units.typed(value).endswith(tuple(_KM_AN_HOUR))
+
+
 def _parse_coordinate(value: object) -> float:
     number = units.parse_number(value)
     if abs(number) > _FARTHEST:
@@ -45,8 +55,8 @@ def _parse_coordinate(value: object) -> float:
 
 Speed = Annotated[  # in km/h
     float,
-    PlainValidator(_parse_speed),
-    PlainSerializer(lambda speed: f"{speed:.12g}km/h"),
+    PlainValidator(parse_speed),
+    PlainSerializer(format_speed),
     WithJsonSchema({"type": "string"}),
 ]
 _Coordinate = Annotated[float, PlainValidator(_parse_coordinate), WithJsonSchema({"type": "number"})]

@@ -7,7 +7,7 @@ from typing import Any
 from crowdsim.errors import BadValue
 from crowdsim.scenario import limits
 from crowdsim.scenario.units import parse_span
-from crowdsim.tables import Column, Table, numbers, read_table
+from crowdsim.tables import Column, Table, is_total, numbers, read_table
 from crowdsim.tables.columns import inventory, named
 
 _NAMES = {
@@ -39,6 +39,8 @@ def read_sites(path: Path) -> dict[str, dict[str, Any]]:
     sites: dict[str, dict[str, Any]] = {}
     for row, name in enumerate(found["name"].text()):
         site: dict[str, Any] = {key: column[row] for key, column in figures.items() if not math.isnan(column[row])}
+        if is_total(name) and _sums_the_rest(figures[pairs[0][1]], row):
+            continue
         if not name or not site.keys() >= set(pairs[0]):
             raise table.error("This site lacks its name or its place.", "Fill it in, or remove the row.", row)
         if name in sites:
@@ -47,6 +49,12 @@ def read_sites(path: Path) -> dict[str, dict[str, Any]]:
             raise table.error("This site's weight is negative.", "Write 0 or more.", row)
         sites[name] = site | ({"every": intervals[row]} if intervals[row] else {})
     return sites
+
+
+def _sums_the_rest(column: list[float], row: int) -> bool:
+    """A site may really be called Total, as filling stations are."""
+    others = math.fsum(column[:row] + column[row + 1 :])
+    return math.isnan(column[row]) or (len(column) > 2 and math.isclose(column[row], others, rel_tol=1e-4))
 
 
 def _intervals(table: Table, column: Column | None) -> list[str]:

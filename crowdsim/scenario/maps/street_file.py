@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from crowdsim.errors import InputError, Problem
+from crowdsim.errors import BadValue, InputError, Problem, shown
 from crowdsim.scenario import limits
 from crowdsim.scenario.maps.lines import DECIMALS, Line, encode_lines
 from crowdsim.tables import plain_name, read_bytes
@@ -18,6 +18,9 @@ from crowdsim.tables.text import decode
 Street = tuple[Line, bool]  # and whether it is one-way
 _SMALLER = "Cut the map down to the district that the sites are in."
 _FORMS = "Export the streets as GeoJSON lines, or save them with OSMnx as GraphML."
+_FORWARD = ("yes", "y", "true", "1", "1.0", "ft")
+_BACKWARD = ("-1", "-1.0", "reverse", "tf")  # against the order of the points
+_BOTH_WAYS = ("no", "n", "false", "0", "0.0", "b", "both", "reversible", "alternating", "none", "null", "nan", "")
 
 
 def read_streets(path: Path) -> dict[str, str]:
@@ -32,6 +35,8 @@ def read_streets(path: Path) -> dict[str, str]:
         streets = list(_from_graphml(data) if text.startswith("<") else _from_geojson(json.loads(text), False))
     except json.JSONDecodeError as error:
         raise refusal("This is neither GeoJSON nor GraphML.", _FORMS, error.lineno) from None
+    except BadValue as error:
+        raise refusal(error.cause, error.remedy) from None
     except (ParseError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
         raise refusal("A street's points cannot be read.", _FORMS) from None
     if not streets:
@@ -46,6 +51,7 @@ def read_streets(path: Path) -> dict[str, str]:
 
 
 def _from_geojson(part: dict[str, Any], one_way: object) -> Iterator[Street]:
+    _refuse_stretched(part.get("crs"))
     properties = {plain_name(key): value for key, value in (part.get("properties") or {}).items()}
     one_way = properties.get("oneway", one_way)
     for inner in filter(None, [*part.get("features", ()), *part.get("geometries", ()), part.get("geometry")]):
@@ -53,12 +59,16 @@ def _from_geojson(part: dict[str, Any], one_way: object) -> Iterator[Street]:
     if part.get("type") not in ("LineString", "MultiLineString"):
         return
     way = str(one_way).strip().lower()
+    if way not in (*_FORWARD, *_BACKWARD, *_BOTH_WAYS):
+        raise BadValue(
+            f"A street's `oneway` is {shown(one_way)}, which is unclear.", "Write yes, no, or -1 for reverse."
+        )
     for given in [part["coordinates"]] if part["type"] == "LineString" else part["coordinates"]:
         points = _points(given)
-        if len(points) > 1 and way in ("-1", "reverse"):  # OpenStreetMap's word for against the order of the points
+        if len(points) > 1 and way in _BACKWARD:
             yield Line(points[::-1]), True
         elif len(points) > 1:
-            yield Line(points), way in ("yes", "true", "1", "1.0")
+            yield Line(points), way in _FORWARD
 
 
 def _from_graphml(data: bytes) -> Iterator[Street]:
@@ -69,6 +79,7 @@ def _from_graphml(data: bytes) -> Iterator[Street]:
         graph = nx.read_graphml(io.BytesIO(data))
     except nx.NetworkXError as error:
         raise ValueError from error
+    _refuse_stretched(graph.graph.get("crs"))
     lines: dict[Line, None] = {}
     for start, end, edge in graph.edges(data=True):
         ends = _points([(graph.nodes[node]["x"], graph.nodes[node]["y"]) for node in (start, end)])
@@ -85,6 +96,12 @@ def _from_graphml(data: bytes) -> Iterator[Street]:
             yield line, False
         elif back not in lines:
             yield line, True
+
+
+def _refuse_stretched(system: object) -> None:
+    if re.search(r"\b(3857|900913)\b", str(system)):
+        cause = "The streets are in Web Mercator (EPSG:3857), whose metres are far too long away from the equator."
+        raise BadValue(cause, "Export the streets and the sites in degrees (EPSG:4326).")
 
 
 def _points(given: Any) -> tuple[tuple[float, float], ...]:

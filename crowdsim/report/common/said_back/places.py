@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.report.common.said_back.values import time_taken
-from crowdsim.report.common.wording import counted, duration, listed, number, stated, stated_duration
+from crowdsim.report.common.wording import counted, duration, listed, number, speed, stated, stated_duration
 from crowdsim.scenario.keys.places import Map, Trouble
 from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.units import WEEK
@@ -61,7 +61,7 @@ def about_travel(places: Map, group: Group) -> Iterator[str]:
     names = list(places.sites)
     base = group.base or names[0]
     metres = network_of(places).metres[names.index(base)]
-    yield f"They start at {base}, travel at {stated(round(group.speed, 2))} km/h, and stay where they finish."
+    yield f"They start at {base}, travel at {speed(group.speed)}, and stay where they finish."
     if metres.max():
         way = duration(3.6 * metres.max() / group.speed)
         yield f"The furthest site from there, {names[int(metres.argmax())]}, is {way} away."

@@ -24,6 +24,7 @@ from crowdsim.report.common.wording import (
     counted,
     listed,
     money_in,
+    speed,
     stated,
     stated_duration,
     stated_share,
@@ -113,7 +114,7 @@ def _prices(prices: Prices, nouns: Nouns, pay: Unit) -> Iterator[str]:
 
 
 def _guesses(scenario: Scenario) -> Iterator[str]:
-    exact: dict[str, Unit] = {"share": stated_share, "duration": stated_duration, "number": stated}
+    exact: dict[str, Unit] = {"share": stated_share, "duration": stated_duration, "speed": speed, "number": stated}
     for key, guess in (scenario.unsure or {}).items():
         text = spread(guess.law, guess_unit(guess), exact[guess.kind]).replace("from person to person", "by chance")
         yield f"{key} may be {text}."
