@@ -23,6 +23,7 @@ MAY_DROP = 0.01
 MISSES_OVER_ERROR = 1.5
 # In half-widths of an interval. A search looks at hundreds of plans, so chance alone would pass a mere 95% level.
 _NO_SIGN, _CLEAR, _BEYOND_DOUBT = 0.5, 1.0, 1.6
+_ENOUGH_RUNS = 160  # after which a rise in misses counts if it is clear
 
 
 def on_guards(evaluator: Evaluator, plan: Scenario, sample: Sample) -> dict[str, Requirement]:
@@ -79,6 +80,8 @@ def _on_misses(evaluator: Evaluator, sample: Sample) -> Requirement:
     clarity = min(map(_half_widths_above_zero, rises))
     found: Verdict = "met" if clarity <= _NO_SIGN else "missed" if clarity > _BEYOND_DOUBT else "unclear"
     shortfall = math.log1p(excess(estimate.mean, limit.limit)) if estimate and clarity > _CLEAR else 0.0
+    if found == "unclear" and len(sample) >= _ENOUGH_RUNS:
+        found = "missed" if shortfall else "met"
     return Requirement(found, shortfall, estimate, limit, "misses")
 
 

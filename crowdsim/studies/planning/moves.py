@@ -22,8 +22,14 @@ def steps(space: Space, plan: Settings) -> Iterator[Settings]:
             places = list(range(len(values)))
         yield from (plan | {key: values[min(max(place, 0), len(values) - 1)]} for place in places)
     if len(space.staff) > 1:
-        yield space.nearest(plan | {key: math.floor(plan[key] * 0.85) for key in space.staff})
+        yield scaled(space, plan, 0.85)
         yield space.nearest(plan | {key: math.ceil(plan[key] * 1.15) or 1 for key in space.staff})
+
+
+def scaled(space: Space, plan: Settings, factor: float) -> Settings:
+    """Every team's posts times this, rounded away from what it has."""
+    rounded = math.floor if factor < 1 else math.ceil
+    return space.nearest(plan | {key: rounded(plan[key] * factor) for key in space.staff})
 
 
 def swaps(space: Space, plan: Settings, prices: Mapping[str, float]) -> Iterator[Settings]:

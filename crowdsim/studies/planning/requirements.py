@@ -55,7 +55,8 @@ class Assessment:
     @property
     def is_good_so_far(self) -> bool:
         """Whether the targets are met, and no guard seems to fail. A quiet block may take far more runs to clear."""
-        return all(one.guard and one.verdict == "unclear" and not one.shortfall for one in self.unmet.values())
+        is_slow_to_clear = (one.guard in ("hours", "work") and one.verdict == "unclear" for one in self.unmet.values())
+        return all(is_slow_to_clear) and not self.shortfall
 
     def final(self) -> "Assessment":
         """With no more runs to come, a guard is judged by its shortfall. A target still needs its whole interval."""

@@ -18,8 +18,9 @@ from crowdsim.studies.variations import Settings
 
 FEW_PLANS = 300  # so few are all tried in the end
 _NEAR = 0.7  # a shortfall of about twice what a target allows
-_AT_ONCE, _MOST_NEIGHBOURS = 24, 96  # plans
-_LARGE, _WORTH_A_MOVE = 100, 0.005  # posts; a share of their pay
+_AT_ONCE, _MOST_NEIGHBOURS, _MOST_PLANS = 24, 96, 600  # plans
+_LARGE = 100  # posts
+_WORTH_A_MOVE, _AFTER_A_FAILURE = 0.005, 0.015  # shares of their pay
 
 
 @dataclass(eq=False)
@@ -39,6 +40,7 @@ class Search:
         self._tried: dict[Space, dict[Trial, Candidate]] = {space: {} for space in spaces}
         self._races = {space: Race(evaluator) for space in spaces}
         self._passed: list[Candidate] = []
+        self._floors: dict[Space, float] = {}  # the least pay for posts that is still worth trying
         self._prices: dict[Trial, Price] = {}
         self._post_prices = post_prices(evaluator.today.scenario)
         self._today = {key: value_of(evaluator.today.scenario, key) for key in spaces[0].values}
@@ -72,6 +74,9 @@ class Search:
     def reject(self, candidate: Candidate, on_fresh_seeds: Assessment) -> None:
         candidate.result, candidate.assessment = "failed", on_fresh_seeds
         self._races[candidate.space].remember(candidate.trial, on_fresh_seeds)
+        space, plan = candidate.space, candidate.trial.settings
+        if _is_large(space, plan):  # hundreds of rotas cost about the same, and would fail one by one
+            self._floors[space] = (1 + _AFTER_A_FAILURE) * self._pay_for_posts(plan)
         passed, self._passed, self.best = self._passed, [], None
         for other in passed:
             if foreseen := self._races[other.space].foreseen_failures(other.trial):
@@ -81,9 +86,13 @@ class Search:
         for other in self.candidates:  # what saved too little beside the rejected plan may save much now
             if other.result == "doubtful" and other.assessment.replications < LOOKS[-1]:
                 other.result = None
+        if _is_large(space, plan):
+            self._try((space, moves.scaled(space, plan, 1 + times * _AFTER_A_FAILURE)) for times in (1, 2, 4))
 
     def saves(self, candidate: Candidate) -> bool:
         """A fraction of a label makes a rule harder to follow, so it must save much."""
+        if self._is_below_the_floor(candidate.space, candidate.trial):
+            return False
         if self.best is None:
             return True
         saves = candidate.price.is_below(self.best.price, settle=candidate.result != "failed")
@@ -162,20 +171,23 @@ class Search:
             if self.best is not best:
                 return
 
+    def _is_below_the_floor(self, space: Space, trial: Trial) -> bool:
+        return space in self._floors and self._pay_for_posts(trial.settings) < self._floors[space]
+
     def _pay_for_posts(self, plan: Settings) -> float:
         return sum(price * plan.get(key, 0) for key, price in self._post_prices.items())
 
     def _might_save(self, space: Space, plan: Settings) -> bool:
-        """In a large rota, a saving of a post or two is lost in the chance of the runs."""
-        if (
-            self.best is None
-            or self.evaluator.criteria.minimise != "cost"
-            or sum(plan[key] for key in space.staff) < _LARGE
-        ):
+        """In a large rota, a saving of a post or two is lost in the chance of the runs, and moves never run out."""
+        if self.best is None or not _is_large(space, plan):
             return True
-        if any(plan[key] != value for key, value in self.best.trial.settings.items() if key not in space.staff):
+        if len(self._prices) > _MOST_PLANS:
+            return False
+        best = self.best.trial.settings
+        same_rule = all(plan[key] == value for key, value in best.items() if key not in space.staff)
+        if not same_rule or self.evaluator.criteria.minimise != "cost":
             return True
-        return self._pay_for_posts(plan) <= (1 - _WORTH_A_MOVE) * self._pay_for_posts(self.best.trial.settings)
+        return self._pay_for_posts(plan) <= (1 - _WORTH_A_MOVE) * self._pay_for_posts(best)
 
     def _try(self, plans: Iterable[tuple[Space, Settings]]) -> None:
         """A first look at each. Then, cheapest first, settle those that would save something."""
@@ -190,7 +202,7 @@ class Search:
                     self._accept(one)
 
     def _is_worth_a_look(self, space: Space, trial: Trial) -> bool:
-        if trial in self._tried[space]:
+        if trial in self._tried[space] or self._is_below_the_floor(space, trial):
             return False
         price = self._prices.setdefault(trial, Price(trial, self.evaluator))
         others = [key for key in space.values if key not in space.staff]
@@ -200,3 +212,7 @@ class Search:
             if all(one.trial.settings[key] == trial.settings[key] for key in others)
         )
         return self.best is None or price.might_be_below(self.best.price, alike)
+
+
+def _is_large(space: Space, plan: Settings) -> bool:
+    return sum(plan[key] for key in space.staff) >= _LARGE

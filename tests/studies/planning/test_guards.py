@@ -200,6 +200,6 @@ def test_the_commands_take_no_guards(command):
 
 def test_a_large_rota_takes_few_runs():
     """10,500 labels of 100 minutes are 208 posts of 84 hours. Overtime adds a little to each, and today has 400."""
-    summary = crowdsim.plan(fault("big_rota", {"targets.error": None}), policies="uni").to_dict()
+    summary = crowdsim.plan(fault("big_rota", {"targets.error": 0.1}), policies="uni", lock="dispatch").to_dict()
     assert 180 < sum(summary["plans"]["uni"]["settings"].values()) < 215
     assert summary["runs"] < 3000
