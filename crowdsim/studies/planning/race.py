@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.targets import Target, target_values
 from crowdsim.studies.planning.assessment import assessment
-from crowdsim.studies.planning.guards import KEEPING_UP
+from crowdsim.studies.planning.guards import KEEPING_UP, MISSES
 from crowdsim.studies.planning.requirements import Assessment, Requirement
 from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.safety import screen
@@ -75,17 +75,24 @@ class Race:
         self.evaluator = evaluator
         self.close_calls: list[CloseCall] = []
         self.overturned: dict[Trial, dict[str, Requirement]] = {}  # what each failed over a year
+        self.most_missed: tuple[float, Requirement] | None = None  # once the guard on misses has stopped a plan
 
     def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
         """Judge a plan at the stated values, and if it passes, in the futures that `unsure` allows."""
         if foreseen := self.foreseen_failures(trial):
             return "failed", assessment(self.evaluator, trial, LOOKS[0]).including(foreseen)
         result, now = self._at_stated_values(trial, saves_much)
+        if result == "passed" and (foreseen := self.foreseen_failures(trial)):
+            return "failed", now.including(foreseen)
         futures = screen(self.evaluator, trial) if result == "passed" else {}
         return "failed" if any(one.shortfall for one in futures.values()) else result, now.including(futures)
 
     def foreseen_failures(self, trial: Trial) -> dict[str, Requirement]:
-        """Give the failures of a plan that the year overturned, if this one plainly does nothing to mend them."""
+        """Give what an earlier plan failed in its confirmation, if this one plainly does nothing to mend that."""
+        if self.most_missed and len(trial.sample) >= _ENOUGH_TO_PASS:
+            most, failure = self.most_missed
+            if trial.sample.mean("missed") > most:
+                return {MISSES: failure}
         for earlier, failures in self.overturned.items():
             for failure in failures.values():
                 if failure.target and _is_no_relief(trial, earlier, failure.target.task_class):
@@ -110,10 +117,18 @@ class Race:
         self.remember(trial, now)
         return "doubtful", now
 
+    def learn_from(self, trial: Trial, on_fresh_seeds: Assessment) -> None:
+        """Note why a plan that passed here failed its confirmation, since plans like it would be as lucky here."""
+        unmet = on_fresh_seeds.unmet
+        if failures := {name: one for name, one in unmet.items() if name.startswith(YEAR)}:
+            self.overturned[trial] = failures
+        misses = unmet.get(MISSES)
+        if misses and misses.guard and misses.verdict == "missed" and misses.estimate and misses.target:
+            self.most_missed = trial.sample.mean("missed") - (misses.estimate.mean - misses.target.limit), misses
+        self.remember(trial, on_fresh_seeds)
+
     def remember(self, trial: Trial, unmet: Assessment) -> None:
         """The assessment may be that on fresh seeds."""
-        if failures := {name: one for name, one in unmet.unmet.items() if name.startswith(YEAR)}:
-            self.overturned[trial] = failures
         if unmet.replications >= _CLOSE:
             self.close_calls += [
                 CloseCall(trial, one.target, one.estimate, unmet.replications)

@@ -8,7 +8,7 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, Target, Verdict, target_values, targets_of, verdict, worst
+from crowdsim.analysis.targets import ON_TIME, Judgement, Target, Verdict, target_values, targets_of, verdict, worst
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.criteria import Guard
 
@@ -57,6 +57,12 @@ class Assessment:
         """Whether the targets are met, and no guard seems to fail. A quiet block may take far more runs to clear."""
         is_slow_to_clear = (one.guard in ("hours", "work") and one.verdict == "unclear" for one in self.unmet.values())
         return all(is_slow_to_clear) and not self.shortfall
+
+    @property
+    def lacks_only_time(self) -> bool:
+        """Whether all that it clearly fails is to keep up or to be on time, which more posts would mend."""
+        missed = [one for one in self.unmet.values() if one.verdict == "missed"] or list(self.unmet.values())
+        return all(one.target is None or one.target.measure in ON_TIME for one in missed)
 
     def final(self) -> "Assessment":
         """With no more runs to come, a guard is judged by its shortfall. A target still needs its whole interval."""

@@ -18,7 +18,7 @@ from crowdsim.studies.variations import Settings
 
 FEW_PLANS = 300  # so few are all tried in the end
 _NEAR = 0.7  # a shortfall of about twice what a target allows
-_AT_ONCE, _MOST_NEIGHBOURS, _MOST_PLANS = 24, 96, 600  # plans
+_AT_ONCE, _MOST_NEIGHBOURS, _MOST_PLANS = 24, 96, 400  # plans
 _LARGE = 100  # posts
 _WORTH_A_MOVE, _AFTER_A_FAILURE = 0.005, 0.015  # shares of their pay
 
@@ -40,6 +40,7 @@ class Search:
         self._tried: dict[Space, dict[Trial, Candidate]] = {space: {} for space in spaces}
         self._races = {space: Race(evaluator) for space in spaces}
         self._passed: list[Candidate] = []
+        self._most_plans = _MOST_PLANS  # for a large rota
         self._floors: dict[Space, float] = {}  # the least pay for posts that is still worth trying
         self._prices: dict[Trial, Price] = {}
         self._post_prices = post_prices(evaluator.today.scenario)
@@ -73,9 +74,12 @@ class Search:
 
     def reject(self, candidate: Candidate, on_fresh_seeds: Assessment) -> None:
         candidate.result, candidate.assessment = "failed", on_fresh_seeds
-        self._races[candidate.space].remember(candidate.trial, on_fresh_seeds)
+        self._races[candidate.space].learn_from(candidate.trial, on_fresh_seeds)
         space, plan = candidate.space, candidate.trial.settings
-        if _is_large(space, plan):  # hundreds of rotas cost about the same, and would fail one by one
+        self._most_plans = max(self._most_plans, len(self._prices) + _MOST_NEIGHBOURS)
+        # Hundreds of large rotas cost about the same. If one is too small, they would all fail one by one.
+        needs_more = _is_large(space, plan) and on_fresh_seeds.lacks_only_time
+        if needs_more:
             self._floors[space] = (1 + _AFTER_A_FAILURE) * self._pay_for_posts(plan)
         passed, self._passed, self.best = self._passed, [], None
         for other in passed:
@@ -86,7 +90,7 @@ class Search:
         for other in self.candidates:  # what saved too little beside the rejected plan may save much now
             if other.result == "doubtful" and other.assessment.replications < LOOKS[-1]:
                 other.result = None
-        if _is_large(space, plan):
+        if needs_more:
             self._try((space, moves.scaled(space, plan, 1 + times * _AFTER_A_FAILURE)) for times in (1, 2, 4))
 
     def saves(self, candidate: Candidate) -> bool:
@@ -181,7 +185,7 @@ class Search:
         """In a large rota, a saving of a post or two is lost in the chance of the runs, and moves never run out."""
         if self.best is None or not _is_large(space, plan):
             return True
-        if len(self._prices) > _MOST_PLANS:
+        if len(self._prices) > self._most_plans:
             return False
         best = self.best.trial.settings
         same_rule = all(plan[key] == value for key, value in best.items() if key not in space.staff)
