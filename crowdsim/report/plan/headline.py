@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.report.common.description import days_text, period, target_limit
+from crowdsim.report.common.description import days_text, period, target_limit, under
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import settings_text
 from crowdsim.report.common.wording import capital, counted, listed, mean, share
 from crowdsim.report.plan import rounds
 from crowdsim.report.plan.reasons import why_not
-from crowdsim.report.plan.rule import stopping_rule, under
+from crowdsim.report.plan.rule import stopping_rule
 from crowdsim.report.plan.shifts import posts_by_times, weekly_hours
 from crowdsim.report.roster.words import no_roster
 from crowdsim.scenario.model import Scenario, Shift, Team

@@ -2,16 +2,11 @@
 
 from collections.abc import Iterator
 
-from crowdsim.report.common.names import policy_title
+from crowdsim.report.common.description import under
 from crowdsim.report.common.wording import counted, listed, stated_share
 from crowdsim.scenario.keys.dispatch import Dispatch
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform
-
-
-def under(scenario: Scenario, policy: str) -> str:
-    """' under Oldest first (OLDEST)', unless tasks are simply taken in order of arrival."""
-    return f" under {policy_title(policy)}" if scenario.has_choice_of_policy or policy != "oldest" else ""
 
 
 def stopping_rule(scenario: Scenario, policy: str) -> str:

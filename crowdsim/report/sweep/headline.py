@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator
 
+from crowdsim.report.common.description import under
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import setting_name, setting_value, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, share
 from crowdsim.report.plan.headline import no_guide
 from crowdsim.report.plan.requirements import dropped_guards, guard_binds
-from crowdsim.report.plan.rule import stopping_rule, under
+from crowdsim.report.plan.rule import stopping_rule
 from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.studies.sweep_results import Choice, SweepStudy
 
