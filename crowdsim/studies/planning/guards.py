@@ -117,9 +117,8 @@ def _on_rounds(evaluator: Evaluator, plan: Scenario, sample: Sample) -> Iterator
 
 def _free_to_leave(scenario: Scenario) -> list[str | None]:
     """Name the classes whose tasks may be abandoned with no target to limit that. A time target counts them late."""
-    covered = {
-        target.task_class for target in targets_of(scenario) if target.is_on_time or target.measure == "abandoned"
-    }
+    targets = (target for target in targets_of(scenario) if target.step is None)
+    covered = {target.task_class for target in targets if target.is_on_time or target.measure == "abandoned"}
     return [one.name for one in scenario.task_classes if one.patience and not covered & {None, one.name}]
 
 
