@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.colours import series_colours
 from crowdsim.report.common.table import Table
-from crowdsim.report.common.wording import counted, money_in, number, stated
+from crowdsim.report.common.wording import counted, listed, money_in, number, stated
 from crowdsim.report.roster import words
 from crowdsim.scenario.units import DAY, format_clock
 from crowdsim.studies.rostering.duties import Duty
@@ -57,14 +57,15 @@ def key_figures(rosters: Rosters, today: Rosters | None = None) -> list[KeyFigur
         return []
     head_count, lines = words.head_count(rosters), sum(len(one.lines) for one in rosters.found.values())
     cover = f", and {head_count - lines:,} for leave" if head_count > lines else ", with no cover for leave"
-    note = counted(lines, "line") + cover + (f"\ntoday: {words.head_count(today):,}" if today else "")
+    whose = f"only {listed(rosters.found)}\n" if words.left_out(rosters) else ""
+    note = whose + counted(lines, "line") + cover + (f"\ntoday: {words.head_count(today):,}" if today else "")
     figures = [KeyFigure("People to employ", number(head_count), note)]
     if _payroll(rosters):
         money = money_in(rosters.scenario.currency)
         are_all_paid = all(roster.establishment.payroll for roster in rosters.found.values())
         note = "every contracted hour, leave included" if are_all_paid else "without those who have no hourly rate"
         note += f"\ntoday: {money(_payroll(today))}" if today else ""
-        figures.append(KeyFigure("Payroll a year", money(_payroll(rosters)), note))
+        figures.append(KeyFigure("Payroll a year", money(_payroll(rosters)), whose + note))
     return figures
 
 

@@ -137,10 +137,14 @@ def on_left_out(rosters: Rosters) -> Iterator[str]:
     """Say whom the head count does not include."""
     if uncovered := _without_leave(rosters):
         yield f"To count those who cover holidays and training, set “leave” in the contract of {listed(uncovered)}."
-    rostered = {*rosters.found, *rosters.impossible}
-    others = dict.fromkeys(team.group_name for team in rosters.scenario.teams if team.can_come)
-    if missing := [name for name in others if name not in rostered]:
+    if missing := left_out(rosters):
         yield f"The head count and the payroll do not include {listed(missing)}, who have no roster."
+
+
+def left_out(rosters: Rosters) -> list[str]:
+    """The groups that work, and have no roster."""
+    working = dict.fromkeys(team.group_name for team in rosters.scenario.teams if team.can_come)
+    return [name for name in working if name not in rosters.found and name not in rosters.impossible]
 
 
 def how_to_read(roster: Roster) -> str:

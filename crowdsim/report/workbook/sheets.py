@@ -108,7 +108,7 @@ def _lines(rosters: Rosters) -> Sheet:
     for name, roster in rosters.found.items():
         keys = parts.shift_keys(roster)
         for place, (line, hours) in enumerate(zip(roster.lines, roster.pattern.hours_by_line, strict=True), 1):
-            days = (Cell(duty.name, fill=keys[duty].colour) if duty else None for duty in line)
+            days = (Cell(keys[duty].name, fill=keys[duty].colour) if duty else None for duty in line)
             rows.append([name, place, *days, Cell(hours, _TENTHS)])
     return Sheet("Roster", ["Group", "Line", *parts.DAYS, "Hours"], rows)
 

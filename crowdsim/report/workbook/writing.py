@@ -12,7 +12,8 @@ from crowdsim.printable import printable
 
 _CREATED = datetime(2000, 1, 1)  # the true time would make each run's file differ
 _WIDEST = 48  # characters in a column, beyond which its text wraps
-_WIDEST_UPRIGHT = 90  # characters across a page, beyond which it is printed on its side
+_PARAGRAPH = 90  # characters in a line
+_WIDEST_UPRIGHT = 120  # characters across a page, beyond which it is printed on its side
 _LINE_HEIGHT = 15  # points
 _HEADING = {"bold": True, "bg_color": "#e1e5ea", "bottom": 1, "text_wrap": True, "valign": "bottom"}
 
@@ -74,7 +75,7 @@ def _write_sheet(page: Any, sheet: Sheet, styles: _Styles) -> None:
     columns = [[row[place] for row in rows if len(row) > 1] for place in range(len(sheet.head))]
     widths = [_width(name, cells) for name, cells in zip(sheet.head, columns, strict=True)]
     if any(len(row) == 1 for row in rows):
-        widths[0] = max(widths[0], _WIDEST_UPRIGHT - sum(widths[1:]))
+        widths[0] = max(widths[0], _PARAGRAPH - sum(widths[1:]))
     for place, (name, cells) in enumerate(zip(sheet.head, columns, strict=True)):
         holds_numbers = any(isinstance(cell.value, int | float) for cell in cells)
         page.set_column(place, place, widths[place])

@@ -3,12 +3,15 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
 from typing import Any
 
+from crowdsim.progress import pulse
 from crowdsim.studies.rostering.duties import Duty
 from crowdsim.studies.rostering.rules import Rules, State, Step
 
+_HEARTBEAT = 0.1  # seconds
 _SHARE_DIGITS = 10_000  # the largest denominator of `weekends`
 
 
@@ -64,7 +67,7 @@ class FlowModel:
         solver.parameters.cp_model_probing_level = 0
         solver.parameters.search_branching = self._sat.LP_SEARCH
         solver.parameters.cut_level = 0
-        status = solver.solve(self._model)
+        status = _solve_unless_stopped(solver, self._model)
         if status == self._sat.INFEASIBLE:
             return None, math.inf
         if status not in (self._sat.OPTIMAL, self._sat.FEASIBLE):
@@ -93,3 +96,18 @@ class FlowModel:
         for day, posts in enumerate(rules.posts):
             for duty, count in posts.items():
                 self._model.add(self._total(working[day, duty]) == count)
+
+
+def _solve_unless_stopped(solver: Any, model: Any) -> Any:
+    """The solver works on another thread, so that this one still hears Ctrl-C and a call to cancel."""
+    with ThreadPoolExecutor(1) as thread:
+        solving = thread.submit(solver.solve, model)
+        try:
+            pulse()
+            while not wait([solving], _HEARTBEAT).done:
+                pulse()
+        finally:
+            while not solving.done():  # a search that has not yet begun does not hear the first time
+                solver.stop_search()
+                wait([solving], _HEARTBEAT)
+        return solving.result()

@@ -12,7 +12,7 @@ from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.units import HOUR, MINUTE
 from crowdsim.studies.planning.rota import least_posts, shifts_key, staff_key, staffed_teams
-from crowdsim.studies.shift_design.cover import cheapest_cover
+from crowdsim.studies.shift_design.cover import cheapest_cover, covering_options
 from crowdsim.studies.shift_design.menu import Menu, menu_of_choices, menu_of_teams
 from crowdsim.studies.shift_design.naming import as_shifts
 from crowdsim.studies.shift_design.workload import kinds_of_day, people_busy, people_wanted, tasks_by_hour
@@ -21,6 +21,7 @@ from crowdsim.studies.variations import Settings
 MANY_SHIFTS = 6  # in one group, from which covers and moves do better than trying posts one at a time
 AMPLE = 3  # times the labels that a rule seems to take
 _FEWEST_LABELS, _RUNG = 0.25, 1.12  # the first cover is for so many labels a task, and each next for 12% more
+_LEAN_UP = 0.2  # in rounding a need, so that a third of a person is one
 _USUAL_LABELS = 3  # under an adaptive policy
 
 
@@ -81,11 +82,11 @@ class Design:
             return menu
         has_work = np.repeat(tasks_by_hour(self.scenario, name) > 0, HOUR // MINUTE) & menu.reachable
         steady = replace(menu, is_same_all_week=True)
-        return menu if cheapest_cover(steady, np.maximum(menu.least, has_work)) is None else steady
+        return menu if covering_options(steady, (menu.least > 0) | has_work) is None else steady
 
     def cover(self, name: str, labels: float) -> np.ndarray:
         """The group's cheapest rota for the need that so many labels on each task would make."""
-        return self._cover(name, np.round(people_wanted(self.scenario, name, labels) + 0.2))
+        return self._cover(name, np.round(people_wanted(self.scenario, name, labels) + _LEAN_UP))
 
     def ladder(self, name: str, most_labels: float) -> list[Rung]:
         """Different rotas for more and more labels a task, from one that only keeps `at_least`."""
@@ -135,14 +136,22 @@ class Design:
         return self._covers[key]
 
     def _cover(self, name: str, wanted: np.ndarray) -> np.ndarray:
-        """All of a group's covers use the shifts that suit its likely need. Moves may change them later."""
+        menu, among = self.menus[name], self._likely_options(name)
+        found = self.remembered((name, wanted.tobytes()), lambda: cheapest_cover(menu, menu.least, wanted, among))
+        return among * max(menu.least.max(), 1) if found is None else found
+
+    def _likely_options(self, name: str) -> np.ndarray:
+        """Choosing shifts within `most` is slow, so all covers use those of the likely need. Moves may change them."""
         menu = self.menus[name]
+        if not menu.limit.most.size:
+            return np.ones(len(menu.options), bool)
         likely = np.ceil(people_wanted(self.scenario, name, self._likely_labels))
-        like = self.remembered((name, b"likely"), lambda: cheapest_cover(menu, menu.least, likely))
-        like = cheapest_cover(menu, menu.least) if like is None else like
-        found = self.remembered((name, wanted.tobytes()), lambda: cheapest_cover(menu, menu.least, wanted, like))
-        assert like is not None, "choices that cannot keep `at_least` have been refused"
-        return like if found is None else found
+        rota = self.remembered((name, b"likely"), lambda: cheapest_cover(menu, menu.least, likely))
+        if rota is not None and rota.any():
+            return menu.limit.shifts @ (rota @ menu.limit.shifts) > 0
+        among = covering_options(menu, menu.least > 0)
+        assert among is not None, "choices that cannot keep `at_least` have been refused"
+        return among
 
     @property
     def _likely_labels(self) -> float:

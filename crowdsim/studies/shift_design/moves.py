@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from crowdsim.progress import pulse
 from crowdsim.studies.shift_design.lateness import Forecast
 from crowdsim.studies.shift_design.rotas import Rotas
 
@@ -57,6 +58,7 @@ class Mover:
         no_losing, no_gaining = np.zeros((2, len(rota)), int)  # the last step at which each is tabu for an option
         best = None
         for step in range(1, _STEPS + _STEPS_AN_OPTION * np.count_nonzero(origin)):
+            pulse()
             moves = self._allowed_moves(rota, forecast.origin)
             moves = moves[np.flatnonzero(_after(rota, moves, rotas.price) >= prices.least - a_post)]
             strains = forecast.strain(_after(rota, moves, rotas.at_work))

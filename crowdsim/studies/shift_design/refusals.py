@@ -12,7 +12,7 @@ from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK, format_clock
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.ranges import Ranges
 from crowdsim.studies.planning.rota import least_posts, posts_of_group, staffed_teams
-from crowdsim.studies.shift_design.cover import cheapest_cover
+from crowdsim.studies.shift_design.cover import covering_options
 from crowdsim.studies.shift_design.design import Design
 from crowdsim.studies.shift_design.menu import rules_that_bar_choices
 from crowdsim.studies.shift_design.workload import arrivals_of, stages_of
@@ -36,15 +36,15 @@ def _fault_in_choices(design: Design, name: str, criteria: Criteria) -> tuple[st
     menu, add_one = design.menus[name], "Add a start or a length that does."
     if not menu.options:
         return "Nobody may work any of these shifts.", "Allow other shifts, or loosen the contract."
-    reachable, needed = menu.reachable, menu.least
-    if (missing := (needed > 0) & ~reachable).any():
+    reachable, needed = menu.reachable, menu.least > 0
+    if (missing := needed & ~reachable).any():
         return f"None of these shifts covers {_stretches(missing)}, when `at_least` asks for posts.", add_one
     for wait, minutes in _left_to(design, name, criteria):
         if (missing := minutes & ~_within(reachable, wait)).any():
             return f"None of these shifts covers {_stretches(missing)}, so tasks that come then would be late.", add_one
         if wait < HOUR:  # longer waits leave the choice of hours open
-            needed = np.maximum(needed, minutes & reachable)
-    if cheapest_cover(menu, needed) is None:
+            needed = needed | (minutes & reachable)
+    if covering_options(menu, needed) is None:
         cause = f"With `most` at {menu.most}, these shifts cannot cover every hour that needs somebody."
         return cause, "Raise `most`, or allow longer shifts."
     return None

@@ -4,6 +4,7 @@ from itertools import permutations, product
 
 import pytest
 
+import crowdsim
 from crowdsim.errors import BadValue
 from crowdsim.scenario.model import Group
 from crowdsim.studies.rostering import solver
@@ -119,6 +120,12 @@ def test_few_changes_of_shift_are_tried_first_but_prove_nothing(monkeypatch):
     monkeypatch.setattr(solver, "_FEW_STEPS", 0)
     lines, solution = solved(rota, RULES | {"hours": 60})
     assert (len(lines), solution.fewest_possible) == (2, 2)
+
+
+def test_the_search_can_be_cancelled():
+    with crowdsim.watched_by(crowdsim.Progress()) as progress, pytest.raises(crowdsim.Cancelled):
+        progress.cancel()
+        solved(WARD, RULES)
 
 
 def test_the_limits(monkeypatch):
