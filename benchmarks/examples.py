@@ -21,6 +21,8 @@ COMMANDS = {
     "rounds": "run rounds",
     "crowd": "run crowd",
     "screening": "run screening",
+    "radiology": "run radiology",
+    "ai_triage": "run ai_triage",
     "compare": "compare screening fourth-reader.yaml",
     "sweep": "sweep medical --policy us --policy oldest"
     " --vary predictors.physicians.shifts.late.staff=3..7 --vary dispatch.confidence=90%,95%,97%,99%",

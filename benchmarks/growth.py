@@ -3,6 +3,7 @@
 python -m benchmarks.growth
 """
 
+import time
 from collections.abc import Callable
 
 import crowdsim
@@ -28,10 +29,16 @@ def long_backlog(count: int) -> Scenario:
     return crowdsim.load({"duration": "4w", "tasks": tasks, "predictors": {"desk": desk}})
 
 
-def _whole_run(scenario: Scenario, engine: str) -> Callable[[], object]:
-    """Simulate, measure and judge, as the command does."""
+def _whole_run(scenario: Scenario, engine: str) -> Callable[[], float]:
+    """Return a way to time simulating, measuring and judging, as the command does them."""
     few_runs = crowdsim.load(scenario, {"replications": 3})
-    return lambda: crowdsim.run(few_runs, engine=engine, jobs=1, keep_records=False).to_dict()
+
+    def seconds() -> float:
+        start = time.process_time()
+        crowdsim.run(few_runs, engine=engine, jobs=1, keep_records=False).to_dict()
+        return time.process_time() - start
+
+    return seconds
 
 
 def kinds_of_work() -> dict[str, float]:

@@ -205,7 +205,7 @@ class Workload:
         given, taken = self.labels @ counted, self.seconds @ counted
         own = (self._class_of == task_class) & is_confined
         groups, teams = list(self.scenario.predictors.items()), self.scenario.teams
-        needed, capacity = 0.0, {}
+        asked, capacity = [], {}
         for row in rows:
             name, group = groups[row]
             label_time = taken[row] / given[row] if given[row] else self._stated_times[row, own].mean()
@@ -215,12 +215,26 @@ class Workload:
             own_part = tasks[task_class] * self.seconds[row, own].sum() / taken[row] if taken[row] else 1.0
             for_others = given[row] * (1 - own_part)
             # However far behind one group is with other classes, that takes nothing from the rest of the pool.
-            needed += given[row] * own_part + (min(for_others, capacity[name]) if len(pool) > 1 else for_others)
-        together = Load(float(needed), sum(capacity.values()))
+            asked.append(given[row] * own_part + (min(for_others, capacity[name]) if len(pool) > 1 else for_others))
+        worth = self._worth_of_a_label(rows, counted)
+        available = float(worth @ list(capacity.values()) * (sum(asked) / (worth @ asked) if any(asked) else 1))
+        together = Load(float(sum(asked)), available)
         yield tuple(capacity), together
         arriving = float(tasks[self._priority <= priority].sum())
         if (found := _beyond_once_each(teams, arriving, together.needed, capacity)) and found[1].ratio > together.ratio:
             yield found
+
+    def _worth_of_a_label(self, rows: list[int], counted: np.ndarray) -> np.ndarray:
+        """Express each group's average label in labels of the work that they can pass to each other.
+
+        Otherwise a group that also has many quick tasks would count for more than its time is worth.
+        """
+        times, labels = self._stated_times[rows], self.labels[rows] * counted
+        shared = labels.sum(axis=0) * (self._able[rows].sum(axis=0) > 1)
+        if not shared.any():
+            return np.ones(len(rows))
+        usual, passed_on = (labels * times).sum(axis=1), labels.sum(axis=1) * (times @ shared) / shared.sum()
+        return np.divide(usual, passed_on, out=np.ones(len(rows)), where=(usual > 0) & (passed_on > 0))
 
 
 def _beyond_once_each(

@@ -161,6 +161,16 @@ def test_a_helper_who_is_always_busy_with_a_neighbours_overflow_is_not_overloade
         assert loads == pytest.approx({"ct": 0.7, "mr": 0.7})
 
 
+def test_people_who_share_work_count_by_their_time_and_not_by_their_labels():
+    """Each has 60 minutes an hour. The work is 30 + 36 + 12 minutes, however it is divided."""
+    classes = {"xray": stream(30, service="1min"), "ct": stream(3, service="12min"), "mr": stream(0.5, service="24min")}
+    neuro = {"staff": 1, "takes": {"mr": {}, "ct": {"after": "1h"}}}
+    source = kinds({name: own | {"priority": 1} for name, own in classes.items()}, "1w", neuro=neuro)
+    source["predictors"]["general"] = {"staff": 1, "takes": ["xray", "ct"]}
+    for loads in both_loads(source):
+        assert loads["ct"] == pytest.approx(78 / 120)
+
+
 def test_abandoned_work_does_not_pile_up():
     sample = sample_of(kinds({"calls": stream(20, patience="1h")}, desk={"staff": 1, "service": "6min"}))
     assert sample.mean("abandoned") == pytest.approx(0.5, abs=0.02) and not sample.overloaded
