@@ -24,6 +24,8 @@ def twin(scenario: Scenario, shares: Mapping[str, float]) -> Population | None:
 def committee(scenario: Scenario) -> Panel | None:
     """The scenario's people, if they are `staff` who each label every task under UNI, as an ensemble does."""
     groups = [group for group in scenario.predictors.values() if group.staff != 0]
+    if scenario.has_skills or scenario.has_patience:
+        return None
     if any(not group.staff or group.capacity or (group.gold and group.gold.pass_mark) for group in groups):
         return None
     panel = [(workers, group.staff) for group in groups if group.staff and (workers := workers_of(group))]

@@ -112,6 +112,7 @@ def test_the_theory_explains_classes_with_their_own_people():
     steps = crowdsim.run(scenario, explain=True, **QUICK).to_dict()["explained"]["uni"]
     assert (steps[0]["error"]["mean"], steps[-1]["step"]) == (pytest.approx(0.2), "arrivals_and_rules")
     assert "In the twin anyone takes any" in text_of(crowdsim.bounds(scenario))
+    assert crowdsim.bounds(crowdsim.load(scenario, {"dispatch.labels_per_task": 2})).to_dict()["committee"] is None
 
 
 def test_a_comparison_with_triage_leads_with_hours_and_misses():
