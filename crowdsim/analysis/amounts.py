@@ -15,6 +15,8 @@ def amount(scenario: Scenario, sample: Sample, measure: str) -> Estimate | None:
         total = sample.estimate(measure)
     else:
         # As a share of a fixed number of tasks, so that seeing none has an upper end above 0 here too.
+        if not sample.counts(measure)[1].any() and scenario.answers:
+            return None
         hits, tasks = sample.counts(measure)[0], int(sample.values("tasks").max())
         share = share_of_tasks(hits, np.full(len(hits), tasks))
         total = share and share.times(tasks)
@@ -30,9 +32,17 @@ def yearly(scenario: Scenario, sample: Sample, measure: str) -> Estimate | None:
 def amount_change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Estimate | None:
     """The paired difference of `amount`."""
     if measure in later.runs[0].counts:
+        if measure not in earlier.runs[0].counts:
+            return None  # it is of an answer that only one of the two has
         if not later.counts(measure)[1].any() or not earlier.counts(measure)[1].any():
             return None  # there was nothing to count among, as in work without accuracy
         change = student(later.counts(measure)[0] - earlier.counts(measure)[0])
     else:
         change = later.difference(earlier, measure)
     return change and change.times(1 / periods(scenario))
+
+
+def confusion_amounts(scenario: Scenario, sample: Sample) -> list[list[float]]:
+    """Count the tasks of each true answer, a row for each, by their decision."""
+    counts = np.array([run.confusion for run in sample.runs])
+    return (counts.mean(axis=0) / periods(scenario)).tolist()

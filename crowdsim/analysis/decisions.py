@@ -1,8 +1,11 @@
 """How often some tasks of one run were decided rightly."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from crowdsim.engines.records import NO_DECISION
+from crowdsim.scenario.model import Scenario
 
 
 def count_decisions(tasks: np.ndarray, outcomes: np.ndarray) -> dict[str, tuple[int, int]]:
@@ -46,3 +49,20 @@ def claimed_errors(outcomes: np.ndarray, are_named: bool) -> float:
     decision = outcomes["decision"]
     support = outcomes["log_odds"] if are_named else outcomes["log_odds"] * (2.0 * decision - 1)
     return float((1 / (1 + np.exp(np.minimum(support, 700))))[decision != NO_DECISION].sum())
+
+
+def by_answer(scenario: Scenario, measures: Iterable[str]) -> list[str]:
+    """With named answers, put those of each answer in place of `missed` and `false_alarms`.
+
+    One answer's false alarm is another's miss, so false alarms are kept only where they have a target.
+    """
+    if not scenario.answers:
+        return list(measures)
+    sections = (scenario.targets, *(scenario.tasks.classes or {}).values())
+    limited = {answer for keys in sections if isinstance(keys.false_alarms, dict) for answer in keys.false_alarms}
+    answers = {"missed": scenario.answers, "false_alarms": [one for one in scenario.answers if one in limited]}
+    return [
+        name
+        for measure in measures
+        for name in ([f"{measure}.{one}" for one in answers[measure]] if measure in answers else [measure])
+    ]

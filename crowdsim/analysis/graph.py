@@ -46,6 +46,8 @@ def bipartite_graph(records: Records) -> nx.Graph:
             edge["step_name"] = names[stage]
     if not records.scenario.has_accuracy:
         _forget_answers(graph, edges)
+    if records.scenario.answers:
+        _name_answers(graph, edges, records.scenario.answers)
     ends = zip(assignments["task"].tolist(), assignments["predictor"].tolist(), edges, strict=True)
     graph.add_edges_from((f"t{task}", f"p{predictor}", edge) for task, predictor, edge in ends)
     return graph
@@ -56,6 +58,17 @@ def _forget_answers(graph: nx.Graph, edges: list[dict[str, object]]) -> None:
     for attributes in (*graph.nodes.values(), *edges):
         for name in ("truth", "decision", "sensitivity", "specificity", "label", "step"):
             attributes.pop(name, None)
+
+
+def _name_answers(graph: nx.Graph, edges: list[dict[str, object]], answers: list[str]) -> None:
+    """A task that has no decision is given none. A person has one rate, which is their accuracy."""
+    names: dict[object, str] = dict(enumerate(map(printable, answers)))
+    for attributes in (*graph.nodes.values(), *edges):
+        for name in ("truth", "decision", "label"):
+            if (number := attributes.pop(name, None)) in names:
+                attributes[name] = names[number]
+        if attributes.pop("specificity", None) is not None:
+            attributes["accuracy"] = attributes.pop("sensitivity")
 
 
 def _add_tasks(graph: nx.Graph, records: Records, count: int) -> None:

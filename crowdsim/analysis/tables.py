@@ -7,6 +7,8 @@ from crowdsim.analysis.measures import first_measured
 from crowdsim.dispatch.rules import REASONS
 from crowdsim.engines.records import NO_DECISION, Records
 
+_RATES = ("sensitivity", "specificity", "believed_sensitivity", "believed_specificity")
+
 
 def assignments_table(records: Records) -> pd.DataFrame:
     rows = records.assignments
@@ -60,13 +62,15 @@ def tasks_table(records: Records) -> pd.DataFrame:
 
 def predictors_table(records: Records) -> pd.DataFrame:
     people, teams = records.people, records.scenario.teams
-    rates = ("sensitivity", "specificity", "believed_sensitivity", "believed_specificity")
+    rates = {rate: people[rate] for rate in _RATES}
+    if records.scenario.answers:
+        rates = {"accuracy": people["sensitivity"], "believed_accuracy": people["believed_sensitivity"]}
     return pd.DataFrame(
         {
             "predictor": np.arange(len(people)),
             "group": np.array([team.group_name for team in teams], object)[people["team"]],
             "shift": np.array([team.shift_name for team in teams], object)[people["team"]],
-            **{rate: people[rate] if records.scenario.has_accuracy else np.nan for rate in rates},
+            **{rate: own if records.scenario.has_accuracy else np.nan for rate, own in rates.items()},
             "labels": np.bincount(records.assignments["predictor"], minlength=len(people)),
         }
     )

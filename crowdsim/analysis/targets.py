@@ -44,6 +44,11 @@ class Target:
         return ".".join(part for part in (self.task_class, self.measure, self.answer) if part is not None)
 
     @property
+    def own_measure(self) -> str:
+        """Its measure, or that of its answer: `missed.spam`."""
+        return self.measure if self.answer is None else f"{self.measure}.{self.answer}"
+
+    @property
     def is_on_time(self) -> bool:
         """Whether it is a share of tasks that must be in time, and so has a figure for each hour of arrival."""
         return self.measure in TIME_TARGETS
@@ -129,10 +134,8 @@ def _target(measure: str, value: float | TimeTarget, task_class: str | None = No
 
 def judged_on(scenario: Scenario, target: Target) -> str:
     """Name the measure that a target is held against. In rounds, each must be finished so long after its own start."""
-    if target.answer is not None:
-        return f"{target.measure}.{target.answer}"
     in_rounds = any(demand.every for demand in scenario.tasks.demands)
-    return "round_makespan" if target.measure == "makespan" and in_rounds else target.measure
+    return "round_makespan" if target.measure == "makespan" and in_rounds else target.own_measure
 
 
 def target_values(scenario: Scenario, sample: Sample, target: Target) -> np.ndarray:

@@ -87,6 +87,8 @@ def only_checks_suffer(scenario: Scenario, sample: Sample) -> bool:
 def _decided_unseen(scenario: Scenario) -> str:
     if not scenario.has_accuracy:
         return ""
+    if scenario.answers:
+        return ", and are given the commonest answer"
     return f", and are decided on the {'score' if scenario.machine else 'prevalence'} alone"
 
 

@@ -64,7 +64,7 @@ def _parameters_for(key: _ByIdentity, policy: str) -> Parameters:
     return Parameters(
         setup=set_up(scenario, policy),
         correlation=scenario.tasks.correlation,
-        mistakes=_mistakes(scenario),
+        mistakes=mistakes_of(scenario),
         earliest_end=earliest_end(scenario),
         latest_end=latest_end(scenario, policy),
         teams=_teams(scenario, durations, breaks),
@@ -104,7 +104,8 @@ def _services(scenario: Scenario, durations: list[float]) -> list[int]:
     return [places[id(law)] for law in laws]
 
 
-def _mistakes(scenario: Scenario) -> Mistakes:
+def mistakes_of(scenario: Scenario) -> Mistakes:
+    """Lay out how people go wrong among the scenario's named answers."""
     stated = [matrix(scenario, rates) for rates in stated_confusions(scenario)]
     matrices = [*stated, mean_matrix(scenario)]
     right = [min(max(row[truth], RATE_MARGIN), 1 - RATE_MARGIN) for one in matrices for truth, row in enumerate(one)]

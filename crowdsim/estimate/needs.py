@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from crowdsim.dispatch.setup import set_up
+from crowdsim.estimate.named_votes import NamedPanel
 from crowdsim.estimate.protocol import passage
 from crowdsim.estimate.votes import LONGEST, Panel, Pattern
 from crowdsim.estimate.workload import tasks_by_class
@@ -36,10 +37,11 @@ def class_needs(scenario: Scenario, policy: str) -> list[ClassNeeds]:
         task_class = stages[0].task_class
         skills = [group.skill(task_class.name) for group in groups]
         rates = [skill and skill.model_dump(exclude={"service", "per_label", "after"}) for skill in skills]
-        if (key := repr((task_class.dispatch, task_class.prevalence, rates))) not in known:
-            panel = Panel(scenario, task_class)
+        if (key := repr((task_class.dispatch, task_class.prevalence, task_class.answers, rates))) not in known:
+            panel = NamedPanel(scenario, stages, policy) if scenario.answers else Panel(scenario, task_class)
             if task_class.dispatch.steps:
-                known[key] = ClassNeeds(*passage(panel, setup, stages), panel.most_labels, [])
+                way = panel.passage() if isinstance(panel, NamedPanel) else passage(panel, setup, stages)
+                known[key] = ClassNeeds(*way, panel.most_labels, [])
             else:
                 known[key] = _by_rule(panel, policy, stages)
         needs.append(known[key])

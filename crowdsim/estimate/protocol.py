@@ -37,7 +37,7 @@ def _follow(panel: Panel, setup: Setup, stages: list[Stage], truth: int) -> Pass
     voters = [_voters(panel, stage, truth, len(sample), random) for stage in stages]
     people = [panel.headcount(stage.groups) for stage in stages]
     begun, labels = [], np.zeros(len(stages))
-    for drawn, left_out in zip(sample, _left_out(stages, len(sample)), strict=True):
+    for drawn, left_out in zip(sample, left_out_of_samples(stages, len(sample)), strict=True):
         task = Task(task_class=number, stage=rules.first_stage, log_odds=rules.prior + drawn.evidence)
         task.score, task.machine_vote, task.left_out = drawn.score, drawn.vote, left_out
         job.tasks = [task]
@@ -62,7 +62,7 @@ def _voters(panel: Panel, stage: Stage, truth: int, count: int, random: np.rando
         yield from panel.voters(stage.groups, truth, count, random)
 
 
-def _left_out(stages: list[Stage], count: int) -> list[int]:
+def left_out_of_samples(stages: list[Stage], count: int) -> list[int]:
     """Give each task the bits of the samples that it is not in. They are spread evenly, so that 2% comes out as 2%."""
     bits = np.zeros(count, np.int64)
     for bit, stage in enumerate(stages):

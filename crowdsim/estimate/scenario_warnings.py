@@ -7,6 +7,7 @@ from itertools import groupby
 from crowdsim.dispatch import evidence
 from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
+from crowdsim.estimate.answer_warnings import unheard_answers
 from crowdsim.estimate.span import presence_bias, tasks_bias
 from crowdsim.scenario.model import Group, Scenario, Stage, TaskClass, Team
 from crowdsim.scenario.nouns import Nouns
@@ -58,7 +59,8 @@ def _on_classes(scenario: Scenario) -> Iterator[str]:
     settings = [_Setting(scenario, list(stages), policies) for _, stages in by_class]
     checks = [_on_later_labels, _on_signing_early, _on_headcount, _on_steps, _on_late_help]
     judged = [setting for setting in settings if not setting.task_class.is_plain]
-    for check in (*checks, _on_beliefs, _on_unheard_labels):
+    on_decisions = [_on_unheard_answers] if scenario.answers else [_on_beliefs, _on_unheard_labels]
+    for check in (*checks, *on_decisions):
         found = (one for setting in (settings if check in checks else judged) for one in check(setting))
         yield from list(dict.fromkeys(found))[:_MOST_OF_A_KIND]
 
@@ -169,13 +171,10 @@ def _on_unheard_labels(setting: _Setting) -> Iterator[str]:
     rules, nouns, task_class = setting.rules, setting.nouns, setting.task_class
     if setting.scenario.machine or task_class.prevalence in (0, 1):  # a score can carry any task over the threshold
         return
-    limits = {"labels_per_task": setting.quota}
-    if setting.has_adaptive and rules.max_labels and not rules.agree:
-        limits["max_labels"] = rules.max_labels
     gap = evidence.logit(rules.positive_above) - evidence.logit(task_class.prevalence)
     side = 1 if gap > 0 else -1
-    for key, most in limits.items():
-        if most <= _MOST_FOLLOWED and 0 < _furthest(setting, most, side) < abs(gap) - evidence.TOLERANCE:
+    for key, most in _limits_on_labels(setting).items():
+        if 0 < _furthest(setting, most, side) < abs(gap) - evidence.TOLERANCE:
             vote, decision, move = ("yes", "negative", "lower") if side > 0 else ("no", "positive", "raise")
             task = nouns.a_task if task_class.name is None else f"{nouns.a_task} of class {task_class.name}"
             yield (
@@ -183,6 +182,25 @@ def _on_unheard_labels(setting: _Setting) -> Iterator[str]:
                 f"from people of average accuracy: that does not outweigh the `prevalence`. To let the "
                 f"{nouns.labels} decide, {move} `positive_above`, or use the policy oldest with `agree`."
             )
+
+
+def _on_unheard_answers(setting: _Setting) -> Iterator[str]:
+    nouns = setting.nouns
+    for key, most in _limits_on_labels(setting).items():
+        if unheard := list(unheard_answers(setting.scenario, setting.task_class, setting.groups.values(), most)):
+            yield (
+                f"With `{key}` at {most}, {setting.a_task} is not decided {listed(unheard, 'or')} even if every "
+                f"{nouns.label} says so, from people of average accuracy: that does not outweigh its rarity. To let "
+                f"the {nouns.labels} decide, raise `{key}`, or use the policy oldest with `agree`."
+            )
+
+
+def _limits_on_labels(setting: _Setting) -> dict[str, int]:
+    """Give the keys that close a task on its evidence after a few labels."""
+    rules, limits = setting.rules, {"labels_per_task": setting.quota}
+    if setting.has_adaptive and rules.max_labels and not rules.agree:
+        limits["max_labels"] = rules.max_labels
+    return {key: most for key, most in limits.items() if most <= _MOST_FOLLOWED}
 
 
 def _furthest(setting: _Setting, labels: int, side: int) -> float:

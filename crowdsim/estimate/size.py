@@ -101,7 +101,7 @@ def _best_chance_to_pass(group: Group) -> float:
         return 1.0
     from scipy.special import betainc  # slow to import, and seldom needed
 
-    best = max(_highest(law) for law in (group.accuracy, group.sensitivity, group.specificity) if law)
+    best = max(_highest(law) for law in group.laws.values())
     needed = max(math.ceil(group.gold.pass_mark * group.gold.trials - 1e-9), 1)
     return float(betainc(needed, group.gold.trials - needed + 1, best))  # the binomial's upper tail
 

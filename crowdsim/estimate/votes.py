@@ -10,6 +10,7 @@ import numpy as np
 from crowdsim.dispatch import evidence, rules
 from crowdsim.dispatch.setup import rule_from
 from crowdsim.estimate.capacity import group_shares
+from crowdsim.scenario.answers import stated_confusions
 from crowdsim.scenario.model import Scenario, TaskClass
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.usage import Reader, require
@@ -80,7 +81,8 @@ class Panel:
         self.people = {}
         for name in dict.fromkeys(team.group_name for team in scenario.teams if team.can_come):
             if (group := scenario.predictors[name]).skill(task_class.name):
-                drawn = Recruits(0, group, True, _STREAM / name).draw_profiles(_TRIALS, [task_class.name or ""])[:, 1]
+                recruits = Recruits(0, group, True, _STREAM / name)
+                drawn = recruits.draw_profiles(_TRIALS, [task_class.name or ""], stated_confusions(scenario))[:, 1]
                 if drawn["passed"].any():
                     self.people[name] = drawn[drawn["passed"]]
         self.most_labels = self._most_labels()
@@ -197,13 +199,18 @@ class Panel:
             wanted[position] = len(tasks) * stands_for
         return wanted
 
-    def voters(self, groups: Iterable[str], truth: int, count: int, random: np.random.Generator) -> list[Voter]:
-        """Draw so many people from these groups."""
-        weights, rate = self._weights(groups), "sensitivity" if truth else "specificity"
+    def draw(self, groups: Iterable[str], count: int, random: np.random.Generator) -> np.ndarray:
+        """Draw so many people from these groups, as rows of PERSON."""
+        weights = self._weights(groups)
         sizes = random.multinomial(count, list(weights.values()))
         drawn = [random.choice(self.people[name], size) for name, size in zip(weights, sizes, strict=True)]
+        return random.permutation(np.concatenate(drawn))
+
+    def voters(self, groups: Iterable[str], truth: int, count: int, random: np.random.Generator) -> list[Voter]:
+        """Draw so many people from these groups, to label tasks of this truth."""
+        rate = "sensitivity" if truth else "specificity"
         columns = [rate, f"{rate}_probit", "shared_errors", "believed_sensitivity", "believed_specificity"]
-        people = random.permutation(np.concatenate(drawn))[columns].tolist()
+        people = self.draw(groups, count, random)[columns].tolist()
         keys = random.integers(2**62, size=count).tolist()
         return [Voter(key, *person) for key, person in zip(keys, people, strict=True)]
 

@@ -25,7 +25,11 @@ def matrix(scenario: Scenario, rates: Rates) -> Matrix:
     """With `accuracy`, this is the matrix of an average person, whose wrong answers are equally likely."""
     if rates.confusion:
         return [in_order(scenario, rates.confusion[truth]) for truth in scenario.answers]
-    right, count = rates.accuracy.mean if rates.accuracy else 1.0, len(scenario.answers)
+    return alike(rates.accuracy.mean if rates.accuracy else 1.0, len(scenario.answers))
+
+
+def alike(right: float, count: int) -> Matrix:
+    """Give the matrix of someone so accurate, whose wrong answers are equally likely."""
     return [
         [right if truth == label else (1 - right) / (count - 1) for label in range(count)] for truth in range(count)
     ]

@@ -91,10 +91,10 @@ KEYS = [
     Keys("Trouble", "per_day lasts", WITH_TRAVEL),
     Keys("Group", "base speed", ALL),
     Keys("Targets", "found", ALL, reach_an_engine=False),
-    Keys("Tasks", "answers lure", Reader.TWIN | Reader.SIZE),
-    Keys("ClassKeys", "answers", Reader.TWIN | Reader.SIZE),
-    Keys("Group", "confusion", Reader.TWIN | Reader.SIZE),
-    Keys("Skill", "confusion", Reader.TWIN | Reader.SIZE),
+    Keys("Tasks", "answers lure", BEYOND_THEORY),
+    Keys("ClassKeys", "answers", BEYOND_THEORY),
+    Keys("Group", "confusion", BEYOND_THEORY),
+    Keys("Skill", "confusion", BEYOND_THEORY),
     Keys("Gold", "trials prior pass_mark", ALL),
     Keys("Shift", "start end staff days breaks", ALL),
     Keys("Shift", "per_hour", ALL, reach_an_engine=False),
@@ -159,6 +159,8 @@ def no_estimate(scenario: Scenario, readers: Reader, of: str) -> str | None:
     """Say in a sentence why these readers give no estimate `of` something. Return None if they can give one."""
     if Reader.THEORY in readers and not scenario.has_accuracy:
         return "The theory is about wrong answers, and no group in this scenario has an accuracy."
+    if Reader.THEORY in readers and scenario.answers:
+        return "The theory is about questions of yes or no, and these tasks have named `answers`."
     waiting = [name for name, group in scenario.predictors.items() if group.awaits_shifts]
     if waiting and readers & (Reader.CAPACITY | Reader.DEMAND | Reader.THEORY):
         return f"There is no estimate of {of} until crowdsim plan has chosen shifts for {listed(waiting)}."

@@ -24,7 +24,7 @@ def likely_slips(scenario: Scenario) -> Iterator[str]:
             )
     yield from _in_classes(scenario.tasks)
     for name, group in scenario.predictors.items():
-        yield from _in_group(name, group)
+        yield from _in_group(name, group, len(scenario.answers))
         if group.absence == 1:
             yield f"At an `absence` of 100% nobody of {name} ever comes. If one in a hundred was meant, write 1%."
         for key in ("accuracy", "sensitivity", "specificity"):
@@ -40,9 +40,11 @@ def _in_classes(tasks: Tasks) -> Iterator[str]:
             yield f"The class {name} has no `prevalence`, so half of it is taken to be positive. Give it its own."
 
 
-def _in_group(name: str, group: Group) -> Iterator[str]:
+def _in_group(name: str, group: Group, answers: int) -> Iterator[str]:
     rates = (group.sensitivity or group.accuracy, group.specificity or group.accuracy)
-    if any(rates) and sum(rate.mean for rate in rates if rate) < 1 - 1e-9:
+    if answers and group.has_rates and group.laws["accuracy"].mean * answers < 1 - 1e-9:
+        yield f"The people of {name} do worse than a guess among {answers} answers. Give the chance of being right."
+    elif not answers and any(rates) and sum(rate.mean for rate in rates if rate) < 1 - 1e-9:
         yield (
             f"The people of {name} do worse than a guess, and a dispatcher who knows it reverses their answers. "
             "`accuracy`, `sensitivity` and `specificity` are each the chance of being right, not of a mistake."

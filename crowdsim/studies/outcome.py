@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from crowdsim.analysis.amounts import amount
+from crowdsim.analysis.decisions import by_answer
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.patrols import PATROL_MEASURES
 from crowdsim.analysis.sample import Sample
@@ -40,7 +41,8 @@ class Outcome:
 
 def outcome_of(scenario: Scenario, sample: Sample) -> Outcome:
     judgements = judge(scenario, sample)
-    figures = sample.estimates(_AS_MEASURED) | {name: amount(scenario, sample, name) for name in _AMOUNTS}
+    figures = sample.estimates(by_answer(scenario, _AS_MEASURED))
+    figures |= {name: amount(scenario, sample, name) for name in _AMOUNTS}
     return Outcome(figures | {name: one.estimate for name, one in judgements.items()}, judgements, sample.overloaded)
 
 

@@ -109,10 +109,12 @@ def change(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> 
 def told(scenario: Scenario, later: Sample, earlier: Sample, measure: str) -> Change:
     """For a sentence: mistakes and labels as counts, and those for a year where they are under one a week."""
     per = period(scenario)
-    if measure not in _COUNTED:
+    kind, _, answer = measure.partition(".")
+    if kind not in _COUNTED:
         found = change(scenario, later, earlier, measure)
         return Change(found.value, found.unit, "less", "more", *_PHRASES[measure], per if measure in SUMS else "")
-    value, things = amount_change(scenario, later, earlier, measure), scenario.nouns.fill(_COUNTED[measure])
+    value, things = amount_change(scenario, later, earlier, measure), scenario.nouns.fill(_COUNTED[kind])
+    things += f" of “{answer}”" if answer else ""
     if value and not scenario.is_batch and max(abs(end or 0) for end in (value.mean, value.low, value.high)) < 1:
         value, per = value.times(WEEKS_A_YEAR), "a year"
     return Change(value, number if measure in AMOUNTS else _two_digits, "fewer", "more", things, things, per)

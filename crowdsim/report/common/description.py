@@ -27,7 +27,7 @@ from crowdsim.scenario.units import HOUR, format_clock
 
 def target_name(scenario: Scenario, target: Target) -> str:
     """'Wrong decisions', 'Decided on time, routine'."""
-    name = measure_name(target.measure, scenario.nouns)
+    name = measure_name(target.own_measure, scenario.nouns)
     if target.step is not None:
         return f"Through the step {target.step} on time"
     return name if target.task_class is None else f"{name}, {target.task_class}"

@@ -119,11 +119,17 @@ _MEASURES: dict[str, tuple[str, Unit, str]] = {
 }
 
 
+_OF_AN_ANSWER = {
+    "missed": ("Missed “{answer}”", "Share of {tasks} that are truly “{answer}” and are decided otherwise."),
+    "false_alarms": ("Wrongly called “{answer}”", "Share of all other {tasks} that are decided “{answer}”."),
+}
 _IN_MEDICINE = {"flagged": "Recall rate", "detected": "Cases found per 1,000"}
 
 
 def measure_name(measure: str, nouns: Nouns) -> str:
     """'labels_per_task' becomes 'Opinions per case'."""
+    if "." in measure:
+        return _of_an_answer(measure, nouns)[0]
     if nouns == NOUNS["medical"] and measure in _IN_MEDICINE:
         return _IN_MEDICINE[measure]
     return nouns.fill(_MEASURES[measure][0])
@@ -131,9 +137,15 @@ def measure_name(measure: str, nouns: Nouns) -> str:
 
 def measure_unit(measure: str, currency: str | None = None) -> Unit:
     """How to write the measure's values. Give the scenario's currency wherever the measure may be a sum."""
-    unit = _MEASURES[measure][1]
+    unit = _MEASURES[measure.partition(".")[0]][1]
     return money_in(currency) if unit is money else unit
 
 
 def measure_meaning(measure: str, nouns: Nouns) -> str:
-    return nouns.fill(_MEASURES[measure][2])
+    return _of_an_answer(measure, nouns)[1] if "." in measure else nouns.fill(_MEASURES[measure][2])
+
+
+def _of_an_answer(measure: str, nouns: Nouns) -> list[str]:
+    """Give the name and the meaning of one such as `missed.spam`."""
+    kind, _, answer = measure.partition(".")
+    return [text.format(answer=answer, tasks=nouns.tasks) for text in _OF_AN_ANSWER[kind]]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from crowdsim.analysis.decisions import by_answer
 from crowdsim.analysis.targets import Target
 from crowdsim.report.common.description import period, target_name
 from crowdsim.report.common.grid import Cell
@@ -39,6 +40,7 @@ def target_figure(scenario: Scenario, target: Target) -> Figure:
 def figures_of(scenario: Scenario, outcomes: Sequence[Outcome], others: Sequence[str]) -> list[Figure]:
     """Every target's, then those of the others that have something to show."""
     targets = {name: one.target for outcome in outcomes for name, one in outcome.judgements.items()}
+    others = by_answer(scenario, others)
     shown = [key for key in others if key not in targets and any(one.mean(key) > 0 for one in outcomes)]
     return [target_figure(scenario, target) for target in targets.values()] + [figure(scenario, key) for key in shown]
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from crowdsim.analysis.amounts import amount
+from crowdsim.analysis.decisions import by_answer
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, targets_of
@@ -48,7 +49,7 @@ def telling(measures: Iterable[str], scenario: Scenario, samples: Iterable[Sampl
         means = [sample.mean(measure) for sample in samples]
         return any(mean > 0 if measure in _ONLY_IF_SEEN else mean >= 0 for mean in means)
 
-    return list(filter(tells, dict.fromkeys(measures)))
+    return list(filter(tells, dict.fromkeys(by_answer(scenario, measures))))
 
 
 def reads_in_steps(scenario: Scenario) -> bool:
@@ -137,8 +138,10 @@ def mistakes_grid(scenario: Scenario, samples: Samples) -> Grid:
         [Cell(f"{capital(name)} {period(scenario)}")]
         + [Cell.of(amount(scenario, sample, measure), number) for sample in samples.values()]
         for measure, name in MISTAKES.items()
+        if measure == "error" or not scenario.answers
     ]
     shares = ["missed", "false_alarms", *(["flagged", "detected"] if reads_in_steps(scenario) else [])]
+    shares += [f"false_alarms.{answer}" for answer in scenario.answers]
     return _by_policy(scenario, "", samples, rows + _rows(scenario, samples, shares, explained=True))
 
 
@@ -182,10 +185,10 @@ def classes_grid(study: RunStudy, policy: str) -> Grid:
     targets = [one.target for one in judgements.values() if one.target.task_class is not None]
     usual = ["on_time", "turnaround_p90", "error", "missed", "false_alarms", "labels_per_task"]
     usual += ["abandoned", "backlog_cleared"]
-    measures = telling(dict.fromkeys((*usual, *(target.measure for target in targets))), scenario, classes.values())
+    measures = telling(dict.fromkeys((*usual, *(one.own_measure for one in targets))), scenario, classes.values())
     rows = []
     for name, own in classes.items():
-        found = {target.measure: judgements[target.name] for target in targets if target.task_class == name}
+        found = {target.own_measure: judgements[target.name] for target in targets if target.task_class == name}
         cells = [judged(found[each]) if each in found else measured(scenario, own, each) for each in measures]
         limit = (
             f"target: {target_limit(scenario, found['on_time'].target)}" if "on_time" in found else "no target on time"

@@ -22,7 +22,9 @@ _NAMES = {
     "tasks.arrivals.per_hour": "{tasks} an hour",
     "tasks.arrivals.per_day": "{tasks} a day",
 }
+_BY_ANSWER = ("answers", "confusion", "confidence", "missed", "false_alarms")
 _SHARES = {
+    "lure",
     *("confidence", "positive", "negative", "positive_above", "prevalence", "share", "absence", "pass_mark"),
     *("shared_errors", "day_to_day", "growth", "score_above", "score_below", "sample", "flags", "first_above"),
     *("accuracy", "assumed_accuracy", "sensitivity", "specificity", "error", "missed", "false_alarms", "utilisation"),
@@ -33,6 +35,8 @@ def setting_name(scenario: Scenario, key: str) -> str:
     """'physicians on night', 'opinions per case'. It may start with a user's own name, so it gets no capital."""
     if is_interval(key) and scenario.check_intervals and _checks_sites(scenario, key):
         return "time between checks"
+    if scenario.answers and key.startswith(prefix := "dispatch.confidence."):
+        return f"confidence in “{key.removeprefix(prefix)}”"
     if key in _NAMES:
         return scenario.nouns.fill(_NAMES[key])
     for name in sorted(scenario.tasks.classes or (), key=len, reverse=True):
@@ -54,7 +58,8 @@ def setting_title(scenario: Scenario, key: str) -> str:
 
 def setting_value(key: str, value: Any) -> str:
     if type(value) in (int, float):
-        return (stated_share if key.rpartition(".")[2] in _SHARES else stated)(value)
+        is_of_an_answer = any(f".{name}." in key for name in _BY_ANSWER)
+        return (stated_share if is_of_an_answer or key.rpartition(".")[2] in _SHARES else stated)(value)
     if key.endswith(".shifts") and isinstance(value, dict):
         shifts = map(Shift.model_validate, value.values())
         return f"{counted(sum(shift.staff * shift.hours_a_week for shift in shifts), 'hour')} a week"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from crowdsim.analysis.amounts import amount_change
+from crowdsim.analysis.decisions import by_answer
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.analysis.warnings import overload_cause
 from crowdsim.report.common.changes import Change, change, told
@@ -46,6 +47,7 @@ def main_measures(comparison: Comparison, pairs: list[Pair]) -> list[str]:
 
 
 def _told(comparison: Comparison, pair: Pair, measures: list[str]) -> list[Change]:
+    measures = by_answer(comparison.scenario, measures)
     found = (told(comparison.scenario, pair.sample, pair.baseline, one) for one in measures if one not in pair.unlike)
     return [one for one in found if one.value]
 
@@ -102,7 +104,7 @@ def gist(comparison: Comparison, stem: str) -> str:
     if "work_hours" in measures:
         return _hours_and_misses(comparison, stem, pair)
     clear = [one.brief for one in _told(comparison, pair, measures) if one.is_clear]
-    quality = ["mistakes", "time"] if "missed" in measures else ["time"]
+    quality = ["mistakes", "time"] if any(one.startswith("missed") for one in measures) else ["time"]
     if clear and not any(one.is_clear for one in _told(comparison, pair, [m for m in measures if m not in SUMS])):
         return f"Against {today}, {stem} gives {listed(clear)}, and no clear change in {listed(quality, 'or')}."
     return f"Against {today}, {stem} gives {listed(clear) or 'no clear change in ' + listed([*quality, 'pay'], 'or')}."
@@ -110,7 +112,7 @@ def gist(comparison: Comparison, stem: str) -> str:
 
 def _hours_and_misses(comparison: Comparison, stem: str, pair: Pair) -> str:
     """The misses are given with their interval even if no change is clear, since that is what the hours may cost."""
-    hours, *misses = _told(comparison, pair, ["work_hours", "missed"])
+    hours, *misses = _told(comparison, pair, ["work_hours", "error" if comparison.scenario.answers else "missed"])
     saving = f"makes no clear change in {hours.subject}"
     if hours.value and hours.is_clear:
         before = pair.baseline.mean("work_hours")

@@ -136,7 +136,11 @@ def _demand(scenario: Scenario, requirement: Requirement) -> str:
         return f"{target_name(scenario, target).lower()} {_SITES[target.measure]}: {target_limit(scenario, target)}"
     if block := requirement.block:
         return f"{stated_share(target.limit)} of the {block_tasks(scenario, block)} {_done(block)}"
-    return f"{measure_name(target.measure, scenario.nouns).lower()}: at most {share(target.limit)}"
+    return f"{_in_a_sentence(measure_name(target.own_measure, scenario.nouns))}: at most {share(target.limit)}"
+
+
+def _in_a_sentence(name: str) -> str:
+    return name[0].lower() + name[1:]
 
 
 def _can_be_loosened(name: str, requirement: Requirement) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from crowdsim.report.common.description import under
+from crowdsim.report.common.names import policy_title
+from crowdsim.report.common.said_back.answers import confidence_text
 from crowdsim.report.common.wording import counted, listed, stated_share
 from crowdsim.scenario.keys.dispatch import Dispatch
 from crowdsim.scenario.model import Scenario
@@ -40,8 +42,7 @@ def _clauses(scenario: Scenario, rules: Dispatch, policy: str) -> Iterator[str]:
 
 def _stops(rules: Dispatch, label: str) -> Iterator[str]:
     if sure := rules.confidence:
-        sides = f" in a positive or {stated_share(sure.negative)} in a negative"
-        yield f"at {stated_share(sure.positive)} confidence{sides if sure.negative != sure.positive else ''}"
+        yield f"at {confidence_text(sure, 'confidence in')}"
     if rules.agree:
         yield f"once {rules.agree} agree" if rules.agree > 1 else f"after one {label}"
     if rules.max_labels:

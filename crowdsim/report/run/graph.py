@@ -225,6 +225,7 @@ def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
         ax.set(xlim=(-0.6, 1.55), ylim=(1, 0))
         ax.set_axis_off()
         key = {"said yes": Line2D([], [], **_stroke(GREY, True)), "said no": Line2D([], [], **_stroke(GREY, False))}
+        key = {} if study.scenario.answers else key
         if edges["collision"].any():
             key["a collision"] = Line2D([], [], **_stroke(ALERT, True))
         members = {f"group {name}": Line2D([], [], color=colours[name], marker="o", lw=0) for name in groups.values()}

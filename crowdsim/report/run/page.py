@@ -7,7 +7,7 @@ from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import policy_meaning
 from crowdsim.report.common.rendering import render
 from crowdsim.report.player.page import player_values
-from crowdsim.report.run import charts, futures, graph, places, shifts, skills, steps, week_charts, words
+from crowdsim.report.run import answers, charts, futures, graph, places, shifts, skills, steps, week_charts, words
 from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.flow import flow
 from crowdsim.report.run.theory import theory_section
@@ -55,7 +55,7 @@ def _sections(study: RunStudy) -> Values:
         "collisions": _collisions(study, networks),
         "graph": _graph(study, networks),
         "theory": theory_section(study),
-        "has_accuracy": study.scenario.has_accuracy,
+        "has_accuracy": study.scenario.has_accuracy and not study.scenario.answers,
         "no_theory": study.no_theory,
         "measures": results.measures_grid(study.scenario, study.samples),
     }
@@ -119,8 +119,13 @@ def _steps(study: RunStudy) -> Values | None:
 def _quality(study: RunStudy) -> Values:
     drawn = [charts.error(study), charts.spread(study)]
     if study.rival:
-        drawn += [charts.mistakes(study, "missed"), charts.mistakes(study, "false_alarms"), charts.labels(study)]
-    return {"grid": results.mistakes_grid(study.scenario, study.samples), "charts": drawn}
+        kinds = () if study.scenario.answers else ("missed", "false_alarms")
+        drawn += [*(charts.mistakes(study, kind) for kind in kinds), charts.labels(study)]
+    return {
+        "confusions": [answers.confusion_grid(study, one) for one in _featured_first(study) if study.scenario.answers],
+        "grid": results.mistakes_grid(study.scenario, study.samples),
+        "charts": drawn,
+    }
 
 
 def _service(study: RunStudy) -> Values:

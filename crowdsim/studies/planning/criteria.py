@@ -45,6 +45,10 @@ def read_criteria(scenario: Scenario, minimise: str | None, guards: bool) -> Cri
     if measure in MISTAKES and not scenario.has_accuracy:
         cause = "Nothing is ever wrong here, since no group has an `accuracy`."
         raise InputError(Problem(cause, "Give each group one.", scenario.file, key="--minimise"))
+    if measure == "missed" and scenario.answers:
+        cause = "With named `answers`, each has its own misses."
+        remedy = "Minimise error, and give the answer that matters a target under `missed`."
+        raise InputError(Problem(cause, remedy, scenario.file, key="--minimise"))
     if measure in MISTAKES and scenario.targets.cost is None:
         cause = f"Without a budget, more work would always lower `{measure}` further."
         raise InputError(Problem(cause, "Set one, as with --set targets.cost=50000.", scenario.file, key="--minimise"))

@@ -1,7 +1,7 @@
 """The guards, which keep a plan from saving on what the targets do not name. docs/planning.md states them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,8 +32,8 @@ def on_guards(evaluator: Evaluator, plan: Scenario, sample: Sample) -> dict[str,
     found = {KEEPING_UP: on_keeping_up(sample)} | dict(on_at_least(evaluator.today.scenario, plan))
     if "hours" in guards:
         found |= on_hours(evaluator.guarded_hours, sample)
-    if "misses" in guards and plan.has_accuracy and not _limits_misses(plan):
-        found[MISSES] = _on_misses(evaluator, sample)
+    if "misses" in guards and plan.has_accuracy:
+        found |= {one.name: _on_misses(evaluator, sample, one) for one in _unlimited_misses(plan)}
     if "work" in guards:
         found |= _on_dropped_work(evaluator, sample)
     if guards and plan.check_intervals:
@@ -66,17 +66,25 @@ def on_keeping_up(sample: Sample) -> Requirement:
     return Requirement("missed" if sample.overloaded else "unclear", 0.5 + 10 * left_undone, None, guard="keeps_up")
 
 
-def _limits_misses(scenario: Scenario) -> bool:
-    """Tell whether `missed` has a target: for all tasks, or in every class. One on `found` limits it too."""
-    limited = {target.task_class for target in targets_of(scenario) if target.measure in (MISSES, "found")}
-    return None in limited or limited == {one.name for one in scenario.task_classes}
+def _unlimited_misses(scenario: Scenario) -> Iterator[Target]:
+    """Go through the misses, or each answer's, that have no target for all tasks or in every class.
+
+    A target on `found` limits them too.
+    """
+    targets = [target for target in targets_of(scenario) if target.measure in (MISSES, "found")]
+    answers: Sequence[str | None] = scenario.answers
+    for answer in answers or [None]:
+        limited = {target.task_class for target in targets if target.answer == answer}
+        if None not in limited and limited != {one.name for one in scenario.task_classes}:
+            yield Target(MISSES, 0.0, answer=answer)
 
 
-def _on_misses(evaluator: Evaluator, sample: Sample) -> Requirement:
-    estimate, today = sample.estimate("missed"), evaluator.sample_today(len(sample))
+def _on_misses(evaluator: Evaluator, sample: Sample, misses: Target) -> Requirement:
+    measure = misses.own_measure
+    estimate, today = sample.estimate(measure), evaluator.sample_today(len(sample))
     allowed = MISSES_OVER_ERROR * _error_target(evaluator.today.scenario)
-    limit = Target("missed", max(allowed, today.mean("missed")))
-    rises = (student(sample.values("missed") - allowed), sample.difference(today, "missed"))
+    limit = replace(misses, limit=max(allowed, today.mean(measure)))
+    rises = (student(sample.values(measure) - allowed), sample.difference(today, measure))
     clarity = min(map(_half_widths_above_zero, rises))
     found: Verdict = "met" if clarity <= _NO_SIGN else "missed" if clarity > _BEYOND_DOUBT else "unclear"
     shortfall = math.log1p(excess(estimate.mean, limit.limit)) if estimate and clarity > _CLEAR else 0.0

@@ -85,7 +85,8 @@ def _lifted(nearest: Tested, name: str) -> Iterator[tuple[Cause, Settings]]:
         quota = 2 * math.ceil(rules.labels_per_task) + 1  # odd, as two votes do no better than one
         stricter = {key: max(count, quota) for key, count in ample.items()} | {QUOTA: quota}
     if rules.confidence:
-        stricter |= {f"{CONFIDENCE}.{side}": 1 - (1 - sure) / 10 for side, sure in rules.confidence}
+        sides = scenario.resolved()["dispatch"]["confidence"]
+        stricter |= {f"{CONFIDENCE}.{side}": 1 - (1 - sure) / 10 for side, sure in sides.items()}
     if rules.agree:
         stricter["dispatch.agree"] = rules.agree + 1
     if stricter:

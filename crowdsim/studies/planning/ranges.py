@@ -163,8 +163,8 @@ def valid(scenario: Scenario, settings: Settings) -> Scenario | None:
 def value_of(scenario: Scenario, key: str) -> Any:
     """As the scenario has it, or None."""
     found: Any = _dotted(scenario.resolved()).get(key)
-    is_one_confidence = key.endswith(CONFIDENCE) and found and found["positive"] == found["negative"]
-    return found["positive"] if is_one_confidence else found
+    is_one_confidence = key.endswith(CONFIDENCE) and found and len(set(found.values())) == 1
+    return next(iter(found.values())) if is_one_confidence else found
 
 
 def _dotted(block: dict[str, Any], prefix: str = "") -> dict[str, Any]:

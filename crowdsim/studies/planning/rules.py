@@ -89,7 +89,7 @@ def _of_class(
         yield from _adaptive_values(scenario, task_class, minimise).items()
     # With only one kind of mistake limited, the threshold would call every task the same.
     is_checked = len(limited) > 1 and minimise in ("total_cost", "missed")
-    if is_checked or {"missed", "false_alarms"} <= limited:
+    if not scenario.answers and (is_checked or {"missed", "false_alarms"} <= limited):
         yield "positive_above", (*THRESHOLDS, *likeliest_rule(scenario, minimise).values())
 
 
@@ -97,7 +97,8 @@ def _adaptive_values(scenario: Scenario, task_class: TaskClass, minimise: str) -
     rules = task_class.dispatch
     if rules.confidence is None and (rules.agree or scenario.has_budget):
         return {"agree": range(1, max(3, rules.agree + 1) + 1)} if rules.agree and minimise != "cost" else {}
-    commoner_first = ("negative", "positive") if task_class.prevalence < 0.5 else ("positive", "negative")
+    shares = task_class.answers or {"positive": task_class.prevalence, "negative": 1 - task_class.prevalence}
+    commoner_first = sorted(scenario.answers or shares, key=lambda side: -shares.get(side, 0))
     if rules.confidence and minimise in ("total_cost", "missed"):
         return {f"confidence.{side}": _FOR_DEAR_MISTAKES for side in commoner_first}
     if rules.confidence and rules.confidence.positive != rules.confidence.negative:

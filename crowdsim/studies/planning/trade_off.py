@@ -9,6 +9,7 @@ import numpy as np
 
 from crowdsim.analysis.amounts import amount
 from crowdsim.analysis.cohorts import Block, Cohort, cohorts_of
+from crowdsim.analysis.decisions import by_answer
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
 from crowdsim.scenario.model import Scenario, Team
@@ -71,7 +72,7 @@ class TradeOff:
 def trade_off(plan: Tested, today: Tested | None, policy: str) -> TradeOff:
     """Compare two that had the same seeds and the same number of runs. Without a today, the plan stands alone."""
     has_today, today = today is not None, today or plan
-    changes = [_change(plan, today, measure) for measure in (*_MISTAKES, *_DROPPED_WORK)]
+    changes = [_change(plan, today, measure) for measure in by_answer(plan.scenario, (*_MISTAKES, *_DROPPED_WORK))]
     shown = [one for one in changes if _is_worth_showing(one)]
     cohorts = cohorts_of(plan.scenario)
     ours, todays = _block_shares(cohorts, plan.sample), _block_shares(cohorts, today.sample)
@@ -93,7 +94,7 @@ def _change(plan: Tested, today: Tested, measure: str) -> Change:
 
 def _is_worth_showing(change: Change) -> bool:
     shares = [one.of_tasks.mean for one in (change.plan, change.today) if one.of_tasks]
-    return bool(shares) and (change.measure in _MISTAKES or max(shares) > MAY_DROP / 2)
+    return bool(shares) and (change.measure not in _DROPPED_WORK or max(shares) > MAY_DROP / 2)
 
 
 def _block_shares(cohorts: list[Cohort], sample: Sample) -> list[BlockShare]:

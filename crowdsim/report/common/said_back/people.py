@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from crowdsim.report.common.description import contract_rules, days_text
 from crowdsim.report.common.names import Nouns
 from crowdsim.report.common.said_back.places import about_travel
+from crowdsim.report.common.said_back.answers import about_confusion
 from crowdsim.report.common.said_back.values import arrivals_text, spread, time_taken
 from crowdsim.report.common.wording import (
     Unit,
@@ -112,6 +113,7 @@ def _rates(rates: Rates, nouns: Nouns, where: str = "") -> Iterator[str]:
     ):
         if rate:
             yield f"{chance}{where}: {spread(rate, share, stated_share)}."
+    yield from about_confusion(rates.confusion or {}, where)
 
 
 def _beliefs(group: Group, nouns: Nouns) -> Iterator[str]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from crowdsim.report.common.names import Nouns
-from crowdsim.report.common.said_back.steps import about_steps, condition_text
+from crowdsim.report.common.said_back.answers import confidence_text
+from crowdsim.report.common.said_back.steps import about_steps, by_evidence, condition_text
 from crowdsim.report.common.wording import (
     capital,
     counted,
     listed,
     stated,
-    stated_share,
 )
 from crowdsim.scenario.model import (
     Confidence,
@@ -69,8 +69,7 @@ def _stops(rules: Dispatch, nouns: Nouns) -> list[str]:
 
 
 def _sure(sure: Confidence) -> str:
-    sides = "" if sure.negative == sure.positive else f" of a positive or {stated_share(sure.negative)} of a negative"
-    return f"{stated_share(sure.positive)} sure{sides}"
+    return confidence_text(sure, "sure of")
 
 
 def about_rules(scenario: Scenario, policies: Sequence[str], nouns: Nouns) -> Iterator[str]:
@@ -99,7 +98,7 @@ def has_own_rule(scenario: Scenario, task_class: TaskClass) -> bool:
 def about_rule(scenario: Scenario, rules: Dispatch, policies: Sequence[str], nouns: Nouns) -> Iterator[str]:
     """Say how many labels a task gets by one rule, and how it is decided."""
     if rules.steps:
-        yield from about_steps(rules, nouns, scenario.has_accuracy)
+        yield from about_steps(scenario, rules, nouns)
         if rules.confidence:
             yield f"The dispatcher counts as sure when it is {_sure(rules.confidence)}, but that skips no sign-off."
         return
@@ -120,4 +119,4 @@ def about_rule(scenario: Scenario, rules: Dispatch, policies: Sequence[str], nou
     elif adaptive and scenario.machine and rules.confidence:
         yield "If the machine's score alone makes the dispatcher that sure, no person sees it."
     otherwise = "Without agreement, the" if adaptive and rules.agree else "The"
-    yield f"{otherwise} decision is positive when that is over {stated_share(rules.positive_above)} likely."
+    yield f"{otherwise} decision {by_evidence(scenario, rules)}."

@@ -50,7 +50,7 @@ def describe(scenario: Scenario, policies: Sequence[str] = ()) -> list[tuple[str
     topics += [(policy_title(policy), iter([policy_meaning(policy, nouns)])) for policy in named]
     topics += [("Rules", about_rules(scenario, policies, nouns))]
     topics += [("Targets", _targets(scenario))]
-    topics += [("Prices", _prices(scenario.prices, nouns, pay))] if scenario.prices else []
+    topics += [("Prices", _prices(scenario, scenario.prices, nouns, pay))] if scenario.prices else []
     topics += [("Guesses", _guesses(scenario))] if scenario.unsure else []
     topics += [("Runs", _runs(scenario))]
     return [(topic, list(sentences)) for topic, sentences in topics]
@@ -89,6 +89,11 @@ def _on_errors(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
         )
     elif scenario.machine and scenario.machine.correlation == 0:
         yield "The machine errs independently of the people, which real ones do not. Remove machine.correlation."
+    if len(scenario.answers) > 2 and not scenario.tasks.lure:
+        yield (
+            "People who err seldom give the same wrong answer. In real work they often do, so agreement means less "
+            "than it does here. Set tasks.lure, or measure it with crowdsim fit."
+        )
     if known := [name for name, group in groups if group.gold is None and group.assumed_accuracy is None]:
         yield (
             f"The dispatcher knows exactly how accurate each person is ({listed(known)}). "
@@ -106,7 +111,10 @@ def _targets(scenario: Scenario) -> Iterator[str]:
         yield "None are set."
 
 
-def _prices(prices: Prices, nouns: Nouns, pay: Unit) -> Iterator[str]:
+def _prices(scenario: Scenario, prices: Prices, nouns: Nouns, pay: Unit) -> Iterator[str]:
+    if scenario.answers:
+        yield f"A late {nouns.task} costs {pay(prices.late)}. Wrong decisions have no price."
+        return
     yield (
         f"A miss costs {pay(prices.missed)}, a false alarm {pay(prices.false_alarms)}, "
         f"and a late {nouns.task} {pay(prices.late)}."

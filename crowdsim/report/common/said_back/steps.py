@@ -9,16 +9,24 @@ from crowdsim.scenario.keys.steps import MACHINE, Conditions
 from crowdsim.scenario.model import Dispatch, Machine, Scenario, Step
 
 
-def about_steps(rules: Dispatch, nouns: Nouns, has_accuracy: bool) -> Iterator[str]:
+def about_steps(scenario: Scenario, rules: Dispatch, nouns: Nouns) -> Iterator[str]:
     """Give a sentence to each step, and one to the decision."""
     steps = rules.steps or {}
     yield from (f"Step {place}, {name}: {_step(step, nouns)}." for place, (name, step) in enumerate(steps.items(), 1))
-    if has_accuracy:
-        rule = f"is positive when that is over {stated_share(rules.positive_above)} likely"
+    if scenario.has_accuracy:
+        rule = by_evidence(scenario, rules)
         if not rules.confidence:
-            rule = f"is that of the majority. At a tie, or with no {nouns.label}, it {rule}"
+            most = f"the answer with the most {nouns.labels}" if scenario.answers else "that of the majority"
+            rule = f"is {most}. At a tie, or with no {nouns.label}, it {rule}"
         has_final = any(step.final for step in steps.values())
         yield f"{'Where no step has the last word, the' if has_final else 'The'} decision {rule}."
+
+
+def by_evidence(scenario: Scenario, rules: Dispatch) -> str:
+    """Say what the decision is where no vote settles it."""
+    if scenario.answers:
+        return "is the likeliest answer"
+    return f"is positive when that is over {stated_share(rules.positive_above)} likely"
 
 
 def _step(step: Step, nouns: Nouns) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from crowdsim.report.common.names import Nouns, week_time
+from crowdsim.report.common.said_back.answers import about_answers, about_lure
 from crowdsim.report.common.said_back.values import arrivals_text, time_taken
 from crowdsim.report.common.wording import (
     capital,
@@ -20,23 +21,28 @@ def about_tasks(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
     """Say what holds for all the tasks."""
     tasks, classes = scenario.tasks, scenario.task_classes
     yield from _demand(scenario, tasks, nouns)
+    if scenario.answers:
+        yield about_answers(scenario)
+    elif _has_prevalence(scenario):
+        positive = f"In all, {share(scenario.prevalence)}" if tasks.classes else stated_share(tasks.prevalence)
+        yield f"{positive} are truly positive."
     if tasks.classes:
-        if _has_prevalence(scenario):
-            yield f"In all, {share(scenario.prevalence)} are truly positive."
         yield _order(classes)
     else:
-        if _has_prevalence(scenario):
-            yield f"{stated_share(tasks.prevalence)} are truly positive."
         yield from _waiting(classes[0], nouns)
     if scenario.has_accuracy and tasks.correlation:
         yield f"Some are hard for everyone: errors on the same one have a correlation of {stated(tasks.correlation)}."
     elif scenario.has_accuracy:
         yield "People err independently of each other."
+    if len(scenario.answers) > 2:
+        yield about_lure(scenario, nouns)
 
 
 def about_class(scenario: Scenario, task_class: TaskClass, nouns: Nouns) -> Iterator[str]:
     """Say what holds for one class."""
     positive = f"{stated_share(task_class.prevalence)} are truly positive"
+    if task_class.answers:
+        positive = listed(f"{stated_share(part)} are truly “{name}”" for name, part in task_class.answers.items())
     if scenario.tasks.has_demand:
         part = f"{stated_share(task_class.share)} of {nouns.tasks}"
         yield f"{part}, of which {positive}." if _has_prevalence(scenario) else f"{part}."

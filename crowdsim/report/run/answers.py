@@ -1,0 +1,22 @@
+"""Which true answers end up as which decisions."""
+
+from crowdsim.analysis.amounts import confusion_amounts
+from crowdsim.report.common.description import period, under
+from crowdsim.report.common.grid import Cell, Grid
+from crowdsim.report.common.names import NOUNS
+from crowdsim.report.common.wording import UNDEFINED, capital, number, share
+from crowdsim.studies.run import RunStudy
+
+
+def confusion_grid(study: RunStudy, policy: str) -> Grid:
+    """Give a row to each true answer, and a column to each decision."""
+    scenario, nouns = study.scenario, NOUNS[study.scenario.domain]
+    counts = confusion_amounts(scenario, study.samples[policy])
+    rows = [
+        [Cell(f"Truly “{truth}”")]
+        + [Cell(share(count / sum(row)), number(count, 2)) if any(row) else Cell(UNDEFINED) for count in row]
+        for truth, row in zip(scenario.answers, counts, strict=True)
+    ]
+    head = [Cell(capital(nouns.tasks)), *(Cell(f"Decided “{answer}”") for answer in scenario.answers)]
+    note = f"Each row sums to 100%. Below each share is the number of those {nouns.tasks} {period(scenario)}."
+    return Grid(f"Which answers end up as which{under(scenario, policy)}", head, rows, note)
