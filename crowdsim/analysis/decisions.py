@@ -58,8 +58,8 @@ def by_answer(scenario: Scenario, measures: Iterable[str]) -> list[str]:
     """
     if not scenario.answers:
         return list(measures)
-    sections = (scenario.targets, *(scenario.tasks.classes or {}).values())
-    limited = {answer for keys in sections if isinstance(keys.false_alarms, dict) for answer in keys.false_alarms}
+    limits = [scenario.targets.false_alarms, *(keys.false_alarms for keys in (scenario.tasks.classes or {}).values())]
+    limited = {answer for limit in limits if isinstance(limit, dict) for answer in limit}
     answers = {"missed": scenario.answers, "false_alarms": [one for one in scenario.answers if one in limited]}
     return [
         name

@@ -55,7 +55,7 @@ def test_the_scenario_is_said_back():
 
 
 def test_the_records_name_the_answers(tmp_path):
-    crowdsim.run(SAMPLE, "uni", **QUICK).save(tmp_path, records=True)
+    crowdsim.run(SAMPLE, "uni", **QUICK).save(tmp_path)
     graph = nx.read_graphml(io.BytesIO(next(tmp_path.rglob("graph.graphml")).read_bytes()))
     assert {label for *_, label in graph.edges(data="label")} == {"ok", "spam", "abuse"}
     assert graph.nodes["t0"]["truth"] in {"ok", "spam", "abuse"}
@@ -65,7 +65,7 @@ def test_the_records_name_the_answers(tmp_path):
 
 def test_a_comparison_tells_the_misses_of_each_answer():
     worse = crowdsim.load(STREAM, {"predictors.all.accuracy": 0.6})
-    page = words_of(crowdsim.compare(STREAM, worse, **QUICK))
+    page = words_of(crowdsim.compare([STREAM, worse], **QUICK))
     assert "more misses of “spam” a week" in page
     assert not OF_YES_AND_NO.findall(page)
 
@@ -73,7 +73,7 @@ def test_a_comparison_tells_the_misses_of_each_answer():
 def test_files_with_different_answers_can_be_compared():
     other = STREAM | {"tasks": {"arrivals": {"per_hour": 2}}, "targets": {"error": 0.08}}
     for pair in ((STREAM, other), (other, STREAM)):
-        assert "rong decisions" in words_of(crowdsim.compare(*pair, **QUICK))
+        assert "rong decisions" in words_of(crowdsim.compare(list(pair), **QUICK))
 
 
 def test_a_sweep_names_the_answer_whose_confidence_it_varies():

@@ -33,7 +33,7 @@ def player_values(day: Day) -> dict[str, Any]:
     return {
         "lead": f"{lead} One day shows how the service works, not how well.",
         "nouns": nouns,
-        "has_accuracy": scenario.has_accuracy,
+        "has_accuracy": scenario.has_accuracy and not scenario.answers,
         "data": _data(day) | {"sinceMonday": since_monday, "nouns": vars(nouns)} if day.rows <= _MOST_ROWS else None,
     }
 
@@ -63,6 +63,7 @@ def _data(day: Day) -> dict[str, Any]:
     return {
         "length": max(1, (day.end - day.start) // 1000),
         "hasAccuracy": scenario.has_accuracy,
+        "answers": scenario.answers,
         "classes": [one.name if scenario.tasks.classes else "" for one in scenario.task_classes],
         "untouched": day.untouched.tolist(),
         "groups": list(scenario.predictors),

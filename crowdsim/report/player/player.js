@@ -44,7 +44,7 @@
     const minutes = (now - task.start) / 60;
     const age = minutes < 100 ? `${Math.floor(minutes)} min` : minutes < 2880 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
     box.append(element("span", "", element("b", "", `${task.number}`), age));
-    if (!data.hasAccuracy) return box;
+    if (!data.hasAccuracy || data.answers.length) return box;  // a bar has only two sides
     const { chance, sure, labels: count } = confidence(task, now);
     const bar = element("i", "");
     bar.style.cssText = `--from: ${Math.min(chance, 50)}%; --to: ${Math.max(chance, 50)}%; --side: ${chance > 50 ? "#b8560f" : "#17507a"}`;
@@ -62,7 +62,8 @@
   function closedLine(task, now) {
     const isWrong = data.hasAccuracy && task.decision >= 0 && task.decision !== task.truth;
     let fate = task.decision < 0 ? "left unseen" : "done";
-    if (data.hasAccuracy && task.decision >= 0) {
+    if (data.answers.length) fate = data.answers[task.decision] ?? fate;
+    else if (data.hasAccuracy && task.decision >= 0) {
       const { chance } = confidence(task, now);
       fate = `${task.decision ? "positive" : "negative"}, ${percent(Math.min(99.9, task.decision ? chance : 100 - chance))}`;
     }

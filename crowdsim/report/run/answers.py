@@ -3,14 +3,13 @@
 from crowdsim.analysis.amounts import confusion_amounts
 from crowdsim.report.common.description import period, under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import NOUNS
 from crowdsim.report.common.wording import UNDEFINED, capital, number, share
 from crowdsim.studies.run import RunStudy
 
 
 def confusion_grid(study: RunStudy, policy: str) -> Grid:
     """Give a row to each true answer, and a column to each decision."""
-    scenario, nouns = study.scenario, NOUNS[study.scenario.domain]
+    scenario, nouns = study.scenario, study.scenario.nouns
     counts = confusion_amounts(scenario, study.samples[policy])
     rows = [
         [Cell(f"Truly “{truth}”")]
