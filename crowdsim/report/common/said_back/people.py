@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from crowdsim.report.common.description import contract_rules, days_text
 from crowdsim.report.common.names import Nouns
-from crowdsim.report.common.said_back.places import about_travel
 from crowdsim.report.common.said_back.answers import about_confusion
+from crowdsim.report.common.said_back.places import about_travel
 from crowdsim.report.common.said_back.values import arrivals_text, spread, time_taken
 from crowdsim.report.common.wording import (
     Unit,
