@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from crowdsim.report.common.description import under
-from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.said_back.answers import confidence_text
 from crowdsim.report.common.wording import counted, listed, stated_share
 from crowdsim.scenario.keys.dispatch import Dispatch
