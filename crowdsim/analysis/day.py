@@ -51,6 +51,24 @@ class Day:
         steps, labels = (np.bincount(later["task"], weights, len(outcomes)) for weights in (later["step"], None))
         return (outcomes["log_odds"] - steps)[self.tasks], (outcomes["labels"] - labels)[self.tasks]
 
+    def sites_at(self, people: np.ndarray, times: np.ndarray) -> list[int]:
+        """Find where each of these people stands at their time: at the last task since they came, or else at base."""
+        records, scenario = self.records, self.records.scenario
+        assert scenario.map
+        bases = [scenario.map.number_of(team.group.base) for team in scenario.teams]
+        stays = records.visits[self.visits]
+        rows = records.assignments[records.assignments["start"] >= stays["start"].min(initial=self.start)]
+        rows = rows[rows["start"] < self.end]
+        by_person = {person: rows[rows["predictor"] == person] for person in np.unique(people)}
+        sites = []
+        for person, team, time in zip(people, team_of(records, people), times, strict=True):
+            came = stays["start"][(stays["person"] == person) & (stays["start"] <= time)].max(initial=0)
+            own = by_person[person]
+            last = np.searchsorted(own["start"], time) - 1
+            has_moved = last >= 0 and own["start"][last] >= came
+            sites.append(int(records.tasks["site"][own["task"][last]]) if has_moved else bases[team])
+        return sites
+
 
 def day_of(records: Records, weekday: int | None = None) -> Day:
     """Cut out the first measured day, or the first that falls on this weekday. A batch is shown from its start."""

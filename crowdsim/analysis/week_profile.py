@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdsim.analysis.hours import HOURS_A_WEEK, hour_of_week
+from crowdsim.analysis.patrols import is_check
 from crowdsim.analysis.pay import paid_span, team_of
 from crowdsim.engines.records import Records
 from crowdsim.scenario.units import HOUR
@@ -31,12 +32,16 @@ def week_profile(records: Records, first: int) -> WeekProfile:
     hour, team = hour_of_week(scenario, arrived), team_of(records, assignments["predictor"])
     other_work = np.array([1000 * one.group.other_work.mean for one in scenario.teams])
     work = (assignments["end"] - assignments["start"] + other_work[team]) * (assignments["task"] >= first)
+    work_hour = hour[assignments["task"]]
+    if scenario.map:  # a round falls due at once, but has its whole interval
+        on_checks = is_check(records)[assignments["task"]]
+        work_hour[on_checks] = hour_of_week(scenario, assignments["start"][on_checks])
     on_labels = _folded(records, assignments["start"], assignments["end"], team, teams)
     on_duties = _folded(records, duties["start"], duties["end"], team_of(records, duties["predictor"]), teams)
     return WeekProfile(
         measured=_folded(records, np.array([0]), np.array([paid_span(records)[1]]))[0],
         tasks=np.bincount(hour[first:], minlength=HOURS_A_WEEK),
-        work=np.bincount(hour[assignments["task"]], work, HOURS_A_WEEK) / _HOUR_MS,
+        work=np.bincount(work_hour, work, HOURS_A_WEEK) / _HOUR_MS,
         backlog=_folded(records, arrived, records.outcomes["closed"])[0],
         present=_folded(records, visits["start"], records.departures, team_of(records, visits["person"]), teams),
         busy=on_labels + on_duties,

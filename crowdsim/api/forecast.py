@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for
 from crowdsim.api.run import RunResult
@@ -14,6 +14,9 @@ from crowdsim.report.run.from_today import changes_from_today
 from crowdsim.scenario.loading import load
 from crowdsim.studies.from_today import Today
 from crowdsim.studies.run import RunStudy, run_stages
+
+if TYPE_CHECKING:
+    from crowdsim.report.common.figures import Chart
 
 _EARLY_LOOKS = (4,)
 
@@ -40,6 +43,7 @@ class Forecast:
     policy_name: str
     hours: Hours | None  # a batch has none
     changes: Mapping[str, Cell] | None  # from today, by key figure's name; None if there is nothing to compare
+    map: "Chart | None" = None  # the sites, once settled: its `title`, `alt`, `caption`, and the `source` of an image
 
 
 class Forecaster:
@@ -59,7 +63,17 @@ class Forecaster:
             elif self._today and (comparison := self._today.against(study, compute)):
                 changes = changes_from_today(comparison, [figure.name for figure in result.answer.key_figures])
             runs, policy = study.scenario.replications, study.featured
-            yield Forecast(result, runs, study.is_settled, policy, policy_name(policy), _hours(study), changes)
+            hours, sites = _hours(study), _map(study)
+            yield Forecast(result, runs, study.is_settled, policy, policy_name(policy), hours, changes, sites)
+
+
+def _map(study: RunStudy) -> "Chart | None":
+    """Rough figures come without it, since they would wait for the drawing."""
+    if not (study.is_settled and study.sites):
+        return None
+    from crowdsim.report.run.site_map import site_map  # the plotting libraries are slow to import
+
+    return site_map(study.scenario, study.featured, study.sites[study.featured])
 
 
 def _hours(study: RunStudy) -> Hours | None:

@@ -12,6 +12,7 @@ from crowdsim.dispatch.rules import REASONS
 from crowdsim.report.common.names import policy_title, week_time
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.wording import duration
+from crowdsim.report.player.places import map_data
 
 _MOST_ROWS = 12_000  # a span cannot be cut below what is open at one moment
 
@@ -34,6 +35,7 @@ def player_values(day: Day) -> dict[str, Any]:
         "lead": f"{lead} One day shows how the service works, not how well.",
         "nouns": nouns,
         "has_accuracy": scenario.has_accuracy and not scenario.answers,
+        "has_map": scenario.map is not None,
         "data": _data(day) | {"sinceMonday": since_monday, "nouns": vars(nouns)} if day.rows <= _MOST_ROWS else None,
     }
 
@@ -65,6 +67,9 @@ def _data(day: Day) -> dict[str, Any]:
         "hasAccuracy": scenario.has_accuracy,
         "answers": scenario.answers,
         "classes": [one.name if scenario.tasks.classes else "" for one in scenario.task_classes],
+        "isCheck": [one.checks_sites for one in scenario.task_classes],
+        "isJudged": [not one.is_plain for one in scenario.task_classes],
+        "map": map_data(day, labels),
         "untouched": day.untouched.tolist(),
         "groups": list(scenario.predictors),
         "people": {"group": [list(scenario.predictors).index(scenario.teams[team].group_name) for team in day.teams]},

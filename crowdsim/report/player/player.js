@@ -16,6 +16,8 @@
   for (const person of people) person.number = ++inGroup[person.group];
   for (const task of tasks) task.landings = [];
   for (const label of labels) if (label.chance >= 0) tasks[label.task].landings.push(label);
+  const drawMap = data.map && playerMap(part.map, data, { people, tasks, labels, visits });
+  const nameOf = (task) => (data.map ? data.map.names[task.site] : `${task.number}`);
 
   const during = (rows, now) => rows.filter((row) => row.start <= now && now < row.end);
   const figure = (count) => count.toLocaleString("en");
@@ -44,7 +46,8 @@
     const minutes = (now - task.start) / 60;
     const age = minutes < 100 ? `${Math.floor(minutes)} min` : minutes < 2880 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / 1440)} d`;
     box.append(element("span", "", element("b", "", `${task.number}`), age));
-    if (!data.hasAccuracy || data.answers.length) return box;  // a bar has only two sides
+    if (data.map) box.append(element("small", "", nameOf(task)));
+    if (!data.isJudged[task.kind] || data.answers.length) return box;  // a bar has only two sides
     const { chance, sure, labels: count } = confidence(task, now);
     const bar = element("i", "");
     bar.style.cssText = `--from: ${Math.min(chance, 50)}%; --to: ${Math.max(chance, 50)}%; --side: ${chance > 50 ? "#b8560f" : "#17507a"}`;
@@ -53,21 +56,22 @@
     return box;
   }
 
-  function personBox(place, label, isAway) {
-    const doing = label ? `${label.collision ? "↷ " : ""}on ${tasks[label.task].number}` : isAway ? "other duty" : "free";
+  function personBox(place, label, isAway, now) {
+    const verb = !data.map ? "on" : label && now < label.start + label.travel ? "to" : "at";
+    const doing = label ? `${label.collision ? "↷ " : ""}${verb} ${nameOf(tasks[label.task])}` : isAway ? "other duty" : "free";
     const state = label ? " busy" : isAway ? " away" : "";
     return element("div", `player-person${state}`, element("b", "", `No. ${people[place].number}`), element("small", "", doing));
   }
 
   function closedLine(task, now) {
-    const isWrong = data.hasAccuracy && task.decision >= 0 && task.decision !== task.truth;
-    let fate = task.decision < 0 ? "left unseen" : "done";
+    const isWrong = data.isJudged[task.kind] && task.decision >= 0 && task.decision !== task.truth;
+    let fate = task.decision >= 0 ? "done" : data.isCheck[task.kind] ? "skipped" : "left unseen";
     if (data.answers.length) fate = data.answers[task.decision] ?? fate;
-    else if (data.hasAccuracy && task.decision >= 0) {
+    else if (data.isJudged[task.kind] && task.decision >= 0) {
       const { chance } = confidence(task, now);
       fate = `${task.decision ? "positive" : "negative"}, ${percent(Math.min(99.9, task.decision ? chance : 100 - chance))}`;
     }
-    return element("div", `player-closed${isWrong ? " wrong" : ""}`, `${task.number}: ${fate}${isWrong ? " ✕ wrong" : ""}`);
+    return element("div", `player-closed${isWrong ? " wrong" : ""}`, `${nameOf(task)}: ${fate}${isWrong ? " ✕ wrong" : ""}`);
   }
 
   function draw(now) {
@@ -84,6 +88,7 @@
 
     part.counts.textContent = `Open: ${figure(open.length + counted)} · People: ${figure(present.length)} · Closed so far: ${figure(closed.length)}`
       + (data.hasAccuracy ? ` · Collisions: ${figure(collisions)}` : "");
+    drawMap?.(now, open, present);
     part.open.replaceChildren(...data.classes.flatMap((name, kind) => {
       const own = open.filter((task) => task.kind === kind);
       const shown = own.filter((task, place) => place < MOST_SHOWN || busyTasks.has(task)).slice(0, 2 * MOST_SHOWN);
@@ -93,7 +98,7 @@
     }));
     part.people.replaceChildren(...data.groups.flatMap((name, group) => {
       const own = present.filter((place) => people[place].group === group);
-      const shown = own.slice(0, MOST_SHOWN).map((place) => personBox(place, labelOf.get(place), away.has(place)));
+      const shown = own.slice(0, MOST_SHOWN).map((place) => personBox(place, labelOf.get(place), away.has(place), now));
       return row(`${name}: ${figure(own.length)}`, shown, own.length - shown.length);
     }));
     part.closed.replaceChildren(...closed.slice(-14).reverse().map((task) => closedLine(task, now)));

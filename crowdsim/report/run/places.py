@@ -43,7 +43,10 @@ def sentences(study: RunStudy) -> Iterator[str]:
         names, worst = [site.name for site in neglected], neglected[0]
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
-        yield f"The neglected {'sites are' if len(names) > 1 else 'site is'} {listed(names)}."
+        if len(neglected) == len(scenario.check_intervals) > 1:
+            yield "Every site is neglected."
+        else:
+            yield f"The neglected {'sites are' if len(names) > 1 else 'site is'} {listed(names)}."
         yield f"At {worst.name}, {_how_neglected(scenario, worst)}."
 
 

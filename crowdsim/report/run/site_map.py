@@ -33,11 +33,10 @@ def site_map(scenario: Scenario, policy: str, sites: list[SiteFigures]) -> Chart
     areas = np.clip(2400 / len(sites), 10, 70) * np.clip(weights / np.median(weights[weights > 0]), 0.5, 3)
     numbers = {site.name: number for number, site in enumerate(sites)}
     neglected = [numbers[site.name] for site in neglected_sites(sites)]
-    bases = list(dict.fromkeys(numbers.get(group.base or "", 0) for group in scenario.predictors.values()))
-    size = np.ptp(points, axis=0) + 0.2 * max(np.ptp(points, axis=0).max(), 100)
-    size[0] = max(size[0], size[1] / 1.2)
+    bases = list(dict.fromkeys(scenario.map.number_of(group.base) for group in scenario.predictors.values()))
+    corner, size = network.frame
     with canvas(0.9 + 4.4 * size[1] / size[0]) as ax:
-        _frame(ax, (points.min(axis=0) + points.max(axis=0) - size) / 2, size)
+        _frame(ax, corner, size)
         ax.plot(*_as_one_line(network.street_lines).T, color=_STREET, linewidth=0.5 if len(sites) > _FEW_SITES else 1.2)
         key: dict[str, str | Artist] = {"Base": _marker("s", SERIES[0])}
         ax.scatter(x[bases], y[bases], 110, "none", marker="s", edgecolors=SERIES[0], linewidths=1.4, zorder=2.5)
@@ -60,7 +59,7 @@ def site_map(scenario: Scenario, policy: str, sites: list[SiteFigures]) -> Chart
 
 
 def _frame(ax: Axes, corner: np.ndarray, size: np.ndarray) -> None:
-    """Show the land around the sites, with a scale bar below them. The streets may reach much further."""
+    """Show the land around the sites, with a scale bar below them."""
     ax.set(xlim=(corner[0], corner[0] + size[0]), ylim=(corner[1], corner[1] + size[1]), aspect="equal")
     ax.set_axis_off()
     metres = ticker.MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, 0.75 * size[0])[1]

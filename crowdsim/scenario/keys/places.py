@@ -159,6 +159,10 @@ class Map(Section):
     def is_in_degrees(self) -> bool:
         return any(site.lon is not None for site in self.sites.values())
 
+    def number_of(self, base: str | None) -> int:
+        """Find a group's base among the sites. By default it is the first."""
+        return 0 if base is None else list(self.sites).index(base)
+
     def checks(self, every: float) -> list[Checks]:
         """List the sites that a round visits, each with its own interval or else this one."""
         sites = enumerate(self.sites.values())

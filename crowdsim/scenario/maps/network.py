@@ -4,8 +4,8 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -38,6 +38,14 @@ class Segments:
     is_one_way: np.ndarray
 
 
+class Matrix(NamedTuple):
+    """The streets in the form that SciPy's search takes."""
+
+    streets: Any  # sparse, with the metres from each node to its neighbours
+    rows: list[int]  # the node at which each site joins
+    points: np.ndarray  # of each node
+
+
 class Network:
     def __init__(self, points: tuple[Point, ...], in_degrees: bool, streets: Streets | None) -> None:
         self.in_degrees, self.origin = in_degrees, np.mean(points, axis=0)
@@ -50,6 +58,14 @@ class Network:
         if not self.in_degrees:
             return points
         return np.radians(points - self.origin) * EARTH_RADIUS * [math.cos(math.radians(self.origin[1])), 1]
+
+    @property
+    def frame(self) -> tuple[np.ndarray, np.ndarray]:
+        """The south-west corner and the size of a picture of the sites. The streets may reach much further."""
+        extent = np.ptp(self.sites, axis=0)
+        size = extent + 0.2 * max(extent.max(), 100)
+        size[0] = max(size[0], size[1] / 1.2)
+        return (self.sites.min(axis=0) + self.sites.max(axis=0) - size) / 2, size
 
     @cached_property
     def street_lines(self) -> list[np.ndarray]:
@@ -87,16 +103,44 @@ class Network:
             return np.hypot(*np.moveaxis(self.sites[:, None] - self.sites[None], -1, 0))
         from scipy.sparse.csgraph import dijkstra
 
+        streets, rows, _ = self._matrix
+        along = np.array([dijkstra(streets, indices=row)[rows] for row in rows])
+        access = np.array([join.metres for join in self.joins if join])
+        is_same_spot = (self.sites[:, None] == self.sites[None]).all(axis=-1)
+        return np.where(is_same_spot, 0.0, access[:, None] + along + access[None])
+
+    def ways(self, journeys: list[tuple[int, int]]) -> list[np.ndarray]:
+        """Give the points of the shortest way for each pair of sites, from the first to the second."""
+        if self.segments is None:
+            return [self.sites[[start, end]] for start, end in journeys]
+        from scipy.sparse.csgraph import dijkstra
+
+        streets, rows, points = self._matrix
+        found = {}
+        for start, own in groupby(sorted(journeys), lambda journey: journey[0]):
+            _, previous = dijkstra(streets, indices=rows[start], return_predecessors=True)
+            for _, end in own:
+                back = [rows[end]] if self.metres[start, end] else []
+                while back and back[-1] != rows[start]:
+                    back.append(previous[back[-1]])
+                found[start, end] = np.vstack((self.sites[start], points[back[::-1]], self.sites[end]))
+        return [found[journey] for journey in journeys]
+
+    @cached_property
+    def _matrix(self) -> Matrix:
+        assert self.segments
         joins = [join for join in self.joins if join]
         graph = self._graph(joins)
         row_of = {node: row for row, node in enumerate(graph)}
-        rows = [row_of[self._node(join)] for join in joins]
         streets = nx.to_scipy_sparse_array(graph, weight="metres", dtype=float)
         streets.indices, streets.indptr = streets.indices.astype(np.int32), streets.indptr.astype(np.int32)
-        along = np.array([dijkstra(streets, indices=row)[rows] for row in rows])
-        access = np.array([join.metres for join in joins])
-        is_same_spot = (self.sites[:, None] == self.sites[None]).all(axis=-1)
-        return np.where(is_same_spot, 0.0, access[:, None] + along + access[None])
+        starts, ends = self.segments.starts_flat, self.segments.ends_flat
+        points = np.zeros((len(row_of), 2))
+        for side, flat in enumerate((starts, ends)):
+            points[[row_of[pair[side]] for pair in self.segments.ends]] = flat
+        rows = [row_of[self._node(join)] for join in joins]
+        points[rows] = [starts[at] + along * (ends[at] - starts[at]) for at, along, _ in joins]
+        return Matrix(streets, rows, points)
 
     def _cut_up(self, streets: Streets) -> Segments:
         ends: list[tuple[Point, Point]] = []

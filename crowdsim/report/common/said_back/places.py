@@ -58,10 +58,9 @@ def about_travel(places: Map, group: Group) -> Iterator[str]:
     from crowdsim.scenario.maps.network import network_of
 
     assert group.speed
-    names = list(places.sites)
-    base = group.base or names[0]
-    metres = network_of(places).metres[names.index(base)]
-    yield f"They start at {base}, travel at {speed(group.speed)}, and stay where they finish."
+    names, base = list(places.sites), places.number_of(group.base)
+    metres = network_of(places).metres[base]
+    yield f"They start at {names[base]}, travel at {speed(group.speed)}, and stay where they finish."
     if metres.max():
         way = duration(3.6 * metres.max() / group.speed)
         yield f"The furthest site from there, {names[int(metres.argmax())]}, is {way} away."
