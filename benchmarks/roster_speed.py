@@ -10,7 +10,7 @@ from crowdsim import load
 from crowdsim.studies.rostering.study import rosters_for
 from tests.roster_checker import as_group, broken_rules, random_case
 
-_SMALL, _LARGE = 50, 10  # rotas
+_SMALL, _LARGE = 30, 6  # rotas
 
 
 class Solved(NamedTuple):
