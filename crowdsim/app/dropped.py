@@ -32,8 +32,9 @@ KINDS = {
             "worker": "Who did it",
             "class": "Its class",
             "outcome": "How it ended",
+            "task": "Its number",
         },
-        {"served": "Served", "abandoned": "Gave up waiting", "ignored": "Leave out"},
+        {"served": "Served", "abandoned": "Gave up waiting", "open": "Still open", "ignored": "Leave out"},
     ),
     "arrivals": Kind(
         "Arrivals",

@@ -58,10 +58,13 @@ def open_up(draft: Draft, path: KeyPath) -> Draft:
     value, key = draft.get(path), path[-1]
     listed = value if isinstance(value, list) else [word.strip() for word in str(value or "").split(",") if word]
     keys: dict[str, Any] = {}
-    for entry in listed:
-        keys |= entry if isinstance(entry, dict) else {entry: {} if key == "takes" else True}
-    if key == "confidence":
-        keys = {"positive": value, "negative": value} if value else {}
+    if key in ("takes", "when"):
+        for entry in listed:
+            keys |= entry if isinstance(entry, dict) else {entry: {} if key == "takes" else True}
+    elif path[-2:-1] == ("sites",):
+        keys = dict(zip("xy", listed, strict=False))
+    elif value is not None and key in ("confidence", "missed", "false_alarms"):
+        keys = dict.fromkeys(draft.get(("tasks", "answers")) or ("positive", "negative"), value)
     return draft.with_value(path, keys)
 
 

@@ -23,6 +23,7 @@ TABS = {
     "people": Tab("People", "Who does it. A group is always present, on shifts, or drops in.", ("predictors",)),
     "rule": Tab("Rule or steps", "Who gets what next, and when it has been seen enough.", ("dispatch",)),
     "machine": Tab("Machine", "A model may score everything as it arrives, for the steps to use.", ("machine",)),
+    "map": Tab("Map", "For work that is at sites, where people lose time in travel.", ("map", "trouble")),
     "targets": Tab("Targets", "What you promise. Each is judged met, missed or unclear.", ("targets", "prices")),
     "guesses": Tab("Guesses", "Give a range for any figure you are unsure of, such as 4..6.", ("unsure",)),
     "general": Tab("General", "The scenario's name, and how it is simulated."),  # and every key not named above
@@ -30,7 +31,7 @@ TABS = {
 
 # These are shown even where the file leaves them out. The others wait under "More settings".
 _COMMON = {
-    "": "name domain currency duration warmup replications machine prices unsure",
+    "": "name domain currency duration warmup replications machine map trouble prices unsure",
     "tasks": "prevalence classes",
     "classes": "share prevalence service on_time",
     "predictors": "accuracy service shifts cost",
@@ -43,6 +44,7 @@ _COMMON = {
     "prices": "missed false_alarms late",
 }
 _UNITS = {"share": "Give it with a % sign.", "time-span": "Give its unit: s, min, h, d or w."}
+_MOST_ENTRIES = 100
 _PARTS = {"uniform": ("Least", "Most"), "triangular": ("Least", "Likeliest", "Most"), "beta": ("Right", "Wrong")}
 
 
@@ -146,7 +148,7 @@ class _Builder:
             return self.block(found, keyed) if "properties" in keyed else self._named(found, keyed, value)
         found.has_detail = keyed is not None
         listed = next((one for one in forms if one.get("type") == "array"), None)
-        if listed and not keyed:
+        if listed and not keyed and not (isinstance(value, str) and listed.get("items", {}).get("type") == "array"):
             return self._list(found, listed.get("items", {}), value, len(forms) == 1)
         found.choices = {word: words.choice_name(word) for one in forms for word in one.get("enum", ())}
         if len(forms) == 1 and forms[0].get("type") == "boolean":
@@ -197,7 +199,10 @@ class _Builder:
 
     def _named(self, found: Field, described: Schema, value: dict[str, Any] | None) -> Field:
         found.kind = "named"
-        for name in value or ():
+        names = list(value or ())
+        if len(names) > _MOST_ENTRIES:
+            found.help += f" These are the first {_MOST_ENTRIES} of {len(names):,}. The rest are in the file's text."
+        for name in names[:_MOST_ENTRIES]:
             child = self._entry((*found.path, name), name, described["additionalProperties"])
             found.children.append(child)
         return found
@@ -251,7 +256,7 @@ class _Builder:
             for child in last.children if last.kind in ("block", "named") else ():
                 yield from figures([*trail, child])
 
-        tabs = [form(self.draft, tab, self.nouns) for tab in ("work", "people", "machine")]
+        tabs = [form(self.draft, tab, self.nouns) for tab in ("work", "people", "machine", "map")]
         names = {key: name for top in tabs for key, name in figures([top])}
         for child in guesses.children:
             child.label = names.pop(child.label, child.label)

@@ -93,14 +93,17 @@ class Scenario(Section):
     """A service to simulate: its tasks, its people and its rules."""
 
     format: Format = FORMAT
+    """The version of the file format."""
     name: Text = "scenario"
+    """Shown at the top of every result."""
     description: Text | None = None
+    """A line or two below the name."""
     caveats: Annotated[Sentences, _FEW_CAVEATS] | None = None
     """What to bear in mind about any result of this scenario. Every report opens with them."""
     domain: Annotated[str, one_of(*DOMAINS), WithJsonSchema({"enum": list(DOMAINS)})] = "crowd"
-    """Chooses the report's nouns."""
+    """Chooses the words: cases and physicians, sites and patrols, or items and workers."""
     starts: WeekTime = written("mon 00:00")
-    """The weekday and clock time of time zero."""
+    """The weekday and clock time at which the simulation begins."""
     duration: PositiveSpan | None = None
     """How long tasks keep coming; for a batch, a hard stop."""
     warmup: Span = 0.0
@@ -108,6 +111,7 @@ class Scenario(Section):
     replications: Replications = 20
     """How many independent runs, or auto for as many as it takes to make the verdicts clear."""
     seed: Whole = 0
+    """The same seed gives the same results. Another shows how much is luck."""
     map: Map | None = None
     """The sites at which tasks are, and the streets between them."""
     trouble: Trouble | None = None

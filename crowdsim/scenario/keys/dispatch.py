@@ -86,10 +86,12 @@ _Confidence = Annotated[
 
 
 class Dispatch(Section):
+    """How tasks are handed out, and when each is closed."""
+
     policies: Annotated[Policies, NOT_EMPTY, ONCE_EACH] | None = None
-    """By default those of uni, us and ig that the other keys allow; with steps, or with no accuracy, oldest."""
+    """The fixed quota gives every task the same number of labels. The others are adaptive, and stop when sure."""
     labels_per_task: PositiveAmount | None = None
-    """The quota of uni; in a batch, also every policy's budget per task."""
+    """What every task gets under the fixed quota. In a batch it is also every policy's budget."""
     confidence: _Confidence | None = None
     """Adaptive policies close a task when this sure."""
     min_labels: Count = 0
@@ -99,7 +101,7 @@ class Dispatch(Section):
     agree: PositiveCount | None = None
     """Adaptive policies close a task once this many labels say the same."""
     positive_above: InnerShare = 0.5
-    """The decision is positive above this posterior."""
+    """A task is decided positive when its chance of being so is above this. Lower it to miss fewer."""
     steps: Steps | None = None
     """A protocol, in order. It takes the place of the keys that count labels."""
 
@@ -108,9 +110,16 @@ class ClassDispatch(Section):
     """The keys of `dispatch` that differ for one class."""
 
     labels_per_task: PositiveAmount | None = None
+    """What each of its tasks gets under the fixed quota."""
     confidence: _Confidence | None = None
+    """Adaptive policies close such a task when this sure."""
     min_labels: Count | None = None
+    """Adaptive policies give such a task at least this many labels."""
     max_labels: PositiveCount | None = None
+    """Adaptive policies close such a task once it has this many labels."""
     agree: PositiveCount | None = None
+    """Adaptive policies close such a task once this many labels say the same."""
     positive_above: InnerShare | None = None
+    """Such a task is decided positive when its chance of being so is above this."""
     steps: Steps | None = None
+    """Its own protocol, in order."""

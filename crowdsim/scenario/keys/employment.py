@@ -79,6 +79,7 @@ class ShiftChoices(Section):
     """The shifts among which `plan` chooses."""
 
     lengths: Annotated[tuple[_Length, ...], BeforeValidator(_one_or_more), AfterValidator(_in_order), _LIST_OR_TEXT]
+    """How long a shift may be, such as 8h, 12h."""
     start_every: _Interval | None = None
     """Shifts may start this often, from midnight. Without this or starts, on every hour."""
     starts: (

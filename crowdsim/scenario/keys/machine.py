@@ -11,6 +11,8 @@ _probit = NormalDist().inv_cdf
 
 
 class MachineCost(Section):
+    """What the machine costs."""
+
     per_label: Amount = 0.0
     """The price of scoring one task."""
 

@@ -37,6 +37,7 @@ class Gold(Section):
     """A test on first arrival. The dispatcher knows only the score."""
 
     trials: PositiveCount
+    """The number of questions in the test."""
     prior: tuple[PositiveAmount, PositiveAmount] = (1.0, 1.0)
     """[a, b]: a person is believed to be (right + a) / (trials + a + b) accurate."""
     pass_mark: Share | None = None
@@ -45,16 +46,17 @@ class Gold(Section):
 
 class Shift(Section):
     start: Clock
+    """A clock time, such as 07:00."""
     end: Clock
-    """At or before start means the next day."""
+    """One at or before the start is on the next day."""
     staff: Count
-    """The number of posts."""
+    """How many people it takes."""
     days: Annotated[Days, NOT_EMPTY, ONCE_EACH] = written(WEEKDAYS)
-    """The days on which the shift starts."""
+    """The days on which it starts, such as mon-fri."""
     per_hour: Amount | None = None
     """This shift's own pay."""
     breaks: Breaks = ()
-    """Pairs of clock times between which no label starts."""
+    """Times in which nobody starts a label, such as 12:30-13:00."""
 
     @property
     def length(self) -> int:
@@ -73,8 +75,12 @@ class Shift(Section):
 
 
 class Cost(Section):
+    """What the group is paid, in any one currency."""
+
     per_label: Amount = 0.0
+    """Paid for each label that a person gives."""
     per_hour: Amount = 0.0
+    """Paid for each hour that a person is on duty."""
     extra: Extras | None = None
     """Hours in which per_hour is multiplied. Where several apply, the highest does."""
 
@@ -154,10 +160,11 @@ class Group(Rates):
     other_work: DurationDistribution = written(0)
     """The time spent on other duties after a label."""
     capacity: CountDistribution | None = None
-    """Labels per visit."""
+    """The most labels that a person gives in one visit or shift."""
     staff: Count | None = None
     """This many people, always present."""
     shifts: Annotated[dict[str, Shift], NOT_EMPTY] | None = None
+    """A rota, with a name for each shift."""
     shift_choices: ShiftChoices | None = None
     """With these, `plan` chooses the shifts as well as their posts."""
     at_least: Count | None = None
@@ -169,7 +176,7 @@ class Group(Rates):
     lateness: DurationDistribution = written(0)
     """How late a person comes to a shift."""
     arrivals: Arrivals | None = None
-    """Walk-ins."""
+    """People who come at random, do a few tasks and leave."""
     pool: PositiveCount | None = None
     """Each walk-in is one of this many people; without it, always a new one."""
     patience: DurationDistribution = written(0)

@@ -54,16 +54,24 @@ class TimeTarget(Section):
 
 
 class Targets(Section):
+    """What the service should achieve. All are optional."""
+
     error: ErrorLimit | None = None
+    """The highest share of all tasks to be decided wrongly."""
     missed: MistakeLimit | None = None
+    """The highest share of truly positive tasks to be decided negative."""
     false_alarms: MistakeLimit | None = None
+    """The highest share of truly negative tasks to be decided positive."""
     utilisation: ErrorLimit | None = None
+    """The highest share of paid time spent working."""
     makespan: PositiveDuration | None = None
     """The latest time for the last task to close."""
     cost: Amount | None = None
-    """For a week, or for a batch."""
+    """The most pay for a week, or for a batch."""
     on_time: TimeTarget | None = None
+    """The share of tasks to be closed within some time."""
     started_on_time: TimeTarget | None = None
+    """The share of tasks to be begun within some time."""
     abandoned: ErrorLimit | None = None
     """The highest share of tasks that leave before anyone begins them."""
     backlog_cleared: PositiveDuration | None = None
@@ -82,6 +90,8 @@ class Prices(Section):
     """What each harm is worth, in the currency of the pay."""
 
     missed: Amount = 0.0
+    """For each truly positive task that is decided negative."""
     false_alarms: Amount = 0.0
+    """For each truly negative task that is decided positive."""
     late: Amount = 0.0
     """For each task that misses a time target."""

@@ -89,6 +89,8 @@ class ClassKeys(Demand):
 
 
 class Tasks(Demand):
+    """Give a number for a batch or for rounds, or arrivals for a stream."""
+
     prevalence: Share = 0.5
     """The share of tasks that are truly positive."""
     answers: Answers | None = None
@@ -96,7 +98,7 @@ class Tasks(Demand):
     lure: Share | None = None
     """With answers: the chance that a wrong label is the task's one tempting wrong answer."""
     correlation: Correlation = 0.0
-    """How far errors on one task go together."""
+    """How far mistakes on one task go together: 0 is not at all, and near 1 a hard task fools everyone."""
     decide_by: PositiveDuration | None = None
     """A task this old is decided on the labels it has."""
     backlog: Count | None = None
