@@ -17,6 +17,7 @@ SECTIONS = {
     "growth": "Time for ten times the tasks",
     "cores": "Two cores",
     "memory": "Peak memory",
+    "app": "The app, from a change to its figures",
     "plan_effort": "`plan`",
     "roster_speed": "`roster`",
     "patrols": "Patrols on a map",

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from crowdsim.report.common.answer import Answer
+    from crowdsim.report.common.grid import Grid
 
 
 class CompareResult(Result):
@@ -36,6 +37,13 @@ class CompareResult(Result):
             for measure, change in changes.items()
         ]
         return pd.DataFrame(rows, columns=[*index, "mean", "low", "high"]).set_index(index).astype(float)
+
+    @cached_property
+    def side_by_side(self) -> "Grid":
+        """The key figures, with a column for each scenario."""
+        from crowdsim.report.compare.side_by_side import side_by_side
+
+        return side_by_side(self._comparison)
 
     @property
     def warnings(self) -> list[str]:

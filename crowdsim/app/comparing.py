@@ -16,9 +16,9 @@ def comparison(desk: Desk, name: str) -> "Job[CompareResult] | None":
         opened.comparison.cancel()
         opened.comparison = None
 
-    def work(_: Job[CompareResult]) -> CompareResult:
+    def work(job: Job[CompareResult]) -> CompareResult:
         result = compare([today.loaded(draft) for draft in versions], jobs=1)
-        result.answer  # noqa: B018 - put into words here, not while a screen waits
+        _ = result.answer, result.side_by_side  # put into words here, not while a screen waits
         return result
 
     if opened.comparison is None and versions[1:]:

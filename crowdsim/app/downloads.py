@@ -9,12 +9,17 @@ from starlette.responses import FileResponse, HTMLResponse, Response
 from crowdsim import InputError, Problem, Result, run, simulate
 from crowdsim.app import comparing, dropped
 from crowdsim.app.desk import Desk
-from crowdsim.app.planning import WORKBOOK
+from crowdsim.app.planning import ROSTER, WORKBOOK
 
 # Such a page has its own scripts, so it may reach nothing, this app included.
 _BY_ITSELF = {
     "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
     "img-src data:; frame-ancestors 'self'; sandbox allow-scripts allow-modals"
+}
+_OF_A_PLAN = {  # where each file is, and what it is called once downloaded
+    "plan": (["report.html"], "plan.html"),
+    "workbook": ([WORKBOOK], "rota.xlsx"),
+    "roster": ([ROSTER, WORKBOOK], "roster.xlsx"),
 }
 _NOT_READY = Problem("This is not ready.", "Go back, and wait for the result.")
 
@@ -22,7 +27,7 @@ _NOT_READY = Problem("This is not ready.", "Go back, and wait for the result.")
 def answer(desk: Desk, what: str, query: Mapping[str, str]) -> Response:
     """Give a page or the workbook. The slow work is done without the desk's lock."""
     name = query.get("file", "")
-    if what in ("plan", "workbook"):
+    if what in _OF_A_PLAN:
         return _of_the_plan(desk, name, what)
     with desk.workshop.lock:
         draw = _drawing(desk, what, name, query)
@@ -56,8 +61,8 @@ def _of_the_plan(desk: Desk, name: str, what: str) -> Response:
         job = desk.open(name).plan
     if not job or not job.found:
         raise InputError(_NOT_READY)
-    own = WORKBOOK if what == "workbook" else "report.html"
-    file = desk.folder.path(*job.found.folder.relative_to(desk.folder.root).parts, own)
+    place, called = _OF_A_PLAN[what]
+    file = desk.folder.path(*job.found.folder.relative_to(desk.folder.root).parts, *place)
     if not file.is_file():
         raise InputError(_NOT_READY)
-    return FileResponse(file, filename=f"{Path(name).stem} {'rota.xlsx' if what == 'workbook' else 'plan.html'}")
+    return FileResponse(file, filename=f"{Path(name).stem} {called}")

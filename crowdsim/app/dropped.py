@@ -34,7 +34,7 @@ KINDS = {
             "outcome": "How it ended",
             "task": "Its number",
         },
-        {"served": "Served", "abandoned": "Gave up waiting", "open": "Still open", "ignored": "Leave out"},
+        {"served": "Served", "abandoned": "Gave up waiting", "ignored": "Leave out"},
     ),
     "arrivals": Kind(
         "Arrivals",
@@ -80,12 +80,19 @@ class Dropped:
         """The latest, which stays on the screen while the next is made."""
         return (self.job and self.job.found) or self.earlier
 
+    @property
+    def meanings(self) -> dict[str, str]:
+        """What each answer or outcome stands for. Once the file is read, that is what was really taken."""
+        found = self.reading.answers if self.reading else {}
+        is_read = self.job and self.job.found and self.job.found.result
+        return self.answers | found if is_read else found | self.answers
+
     def choose(self, what: str, value: str, key: str = "") -> None:
         """Take one correction, and read the file again."""
         if what == "kind":
             self.kind, self.columns, self.answers, self.earlier = value, {}, {}, None
         elif what == "answer":
-            self.answers = (self.reading.answers if self.reading else {}) | self.answers | {key: value}
+            self.answers = self.meanings | {key: value}
         else:
             (self.columns if what == "column" else self.options)[key] = value
             self.answers = {} if key in ("label", "outcome") else self.answers

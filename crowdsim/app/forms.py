@@ -94,7 +94,7 @@ def form(draft: Draft, tab: str, nouns: Nouns, problems: Sequence[Problem] = ())
         holder.problems.append(problem)
         holder.is_rare = False
     if tab == "guesses":
-        builder.name_the_guesses(top.children[0])
+        _name_the_guesses(top.children[0], draft, nouns)
     return top
 
 
@@ -103,6 +103,32 @@ def place_of(draft: Draft, path: KeyPath, nouns: Nouns) -> str:
     fields = form(draft, tab_of(path), nouns).walk() if tab_of(path) != "guesses" else ()
     trail = [one for one in fields if one.path and path[: len(one.path)] == one.path]
     return _trail(trail[::-1]) or TABS[tab_of(path)].title
+
+
+def key_names(draft: Draft, nouns: Nouns) -> dict[str, str]:
+    """Give each dotted key its place in the forms."""
+    return {key: _trail(trail) for key, trail in _keys(draft, nouns, [tab for tab in TABS if tab != "guesses"])}
+
+
+def _name_the_guesses(guesses: Field, draft: Draft, nouns: Nouns) -> None:
+    """Offer each figure that the file states as a guess, by its name in the forms."""
+    keys = _keys(draft, nouns, ("work", "people", "machine", "map"))
+    names = {key: _trail(trail) for key, trail in keys if trail[-1].is_set and trail[-1].kind in ("typed", "varies")}
+    for child in guesses.children:
+        child.label = names.pop(child.label, child.label)
+    guesses.choices = names
+
+
+def _keys(draft: Draft, nouns: Nouns, tabs: Sequence[str]) -> Iterator[tuple[str, list[Field]]]:
+    """Yield each dotted key with the fields that lead to it."""
+
+    def below(trail: list[Field], holder: Field) -> Iterator[tuple[str, list[Field]]]:
+        for child in holder.children if holder.kind in ("block", "named") else ():
+            yield ".".join(map(str, child.path)), [*trail, child]
+            yield from below([*trail, child], child)
+
+    for tab in tabs:
+        yield from below([], form(draft, tab, nouns))
 
 
 def _trail(fields: list[Field]) -> str:
@@ -245,22 +271,6 @@ class _Builder:
             found.children.append(part)
         found.unit = "" if shape == "beta" else found.unit
         return found
-
-    def name_the_guesses(self, guesses: Field) -> None:
-        """Offer each figure that the file states as a guess, by its name in the forms."""
-
-        def figures(trail: list[Field]) -> Iterator[tuple[str, str]]:
-            last = trail[-1]
-            if last.is_set and last.kind in ("typed", "varies") and all(isinstance(key, str) for key in last.path):
-                yield ".".join(map(str, last.path)), _trail(trail[1:])
-            for child in last.children if last.kind in ("block", "named") else ():
-                yield from figures([*trail, child])
-
-        tabs = [form(self.draft, tab, self.nouns) for tab in ("work", "people", "machine", "map")]
-        names = {key: name for top in tabs for key, name in figures([top])}
-        for child in guesses.children:
-            child.label = names.pop(child.label, child.label)
-        guesses.choices = names
 
 
 def reshaped(value: Any, shape: str) -> Any:

@@ -4,12 +4,13 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from crowdsim import Cancelled, InputError, Problem, Progress, watched_by
 
 Found = TypeVar("Found")
 _TICK = 0.5  # seconds between two showings of a long job's progress
+_RIGHT_OF_WAY = 3  # seconds: figures that take longer must not hold a plan up for good
 
 
 class Workshop:
@@ -29,16 +30,18 @@ class Workshop:
     def give_way(self, job: "Job") -> None:
         """Wait while somebody waits for figures. Python's threads share one core, and a long job would halve it."""
         with self.lock:
-            self.lock.wait_for(lambda: job.cancelled or not any(one.is_urgent for one in self.running))
+            while not job.cancelled and any(time.monotonic() < one.urgent_until for one in self.running):
+                self.lock.wait(_TICK)
 
 
 class Job(Progress, Generic[Found]):
     """One call on a thread of its own. `subject` says what it is about, to tell when its result is out of date."""
 
     def __init__(
-        self, workshop: Workshop, subject: object, work: "Callable[[Job[Found]], Found]", is_urgent: bool = False
+        self, workshop: Workshop, subject: Any, work: "Callable[[Job[Found]], Found]", is_urgent: bool = False
     ) -> None:
         self.subject, self.is_urgent = subject, is_urgent
+        self.urgent_until = time.monotonic() + _RIGHT_OF_WAY * is_urgent
         self.found: Found | None = None
         self.problems: tuple[Problem, ...] = ()
         self._workshop, self._shown_at = workshop, time.monotonic()

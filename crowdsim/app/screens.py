@@ -123,7 +123,11 @@ def _edit(desk: Desk, query: Query, shared: Values) -> Values:
 
 
 def _compare(desk: Desk, query: Query, shared: Values) -> Values:
-    return {"job": comparing.comparison(desk, query["file"])}
+    job = comparing.comparison(desk, query["file"])
+    key_names: dict[str, str] = {}
+    for draft in job.subject if job and job.found else ():
+        key_names |= forms.key_names(draft, shared["nouns"])
+    return {"job": job, "key_names": key_names}
 
 
 def _plan(desk: Desk, query: Query, shared: Values) -> Values:

@@ -98,14 +98,38 @@ _CHOICES = {
     "mixture": "A mixture",
 }
 _IN_THE_APP = {
-    r"try crowdsim plan": "open Find a plan",
+    r"try crowdsim plan": "open “Find a plan”",
+    r"let crowdsim plan": "let “Find a plan”",
     r"use crowdsim run": "open its week",
+    r"crowdsim run shows": "the week's full report shows",
+    r"measure it with crowdsim fit": "measure it by dropping a file of labels on the first screen",
+    r"given with --work\b(?!-)": "dropped on the first screen",
+    r" \(--replications\)": "",
     r"\b([Aa])dd --replications (\d+)": r"\1sk for \2 runs under Edit, General",
     r",? or pass --no-limits": "",
     r",? (in the files )?or with --set \S+?=\.\.\.": "",
     r",? or start from an example with `crowdsim new`": "",
-    r"\b(Add|Pass|Use|add|pass|use|with) --no-guards": r"\1 the box “Protect what the targets do not name” cleared",
+    r"pass --no-guards": "untick “Protect what the targets do not name”",
+    r'with --positive "ANSWER" .*': "in the lists below.",
 }
+# The lists on the screen of a dropped file that stand for options of `fit`.
+_LISTS = {
+    "task": "What was judged",
+    "worker": "Who judged it",
+    "label": "Their answer",
+    "truth": "The right answer",
+    "positive": "Positive",
+    "ignore": "Leave out",
+    "work-ignore": "Leave out",
+    "abandoned": "Gave up waiting",
+    "work-column": "How it was read",
+    "arrival-time": "When it arrived",
+    "arrival-count": "How many",
+    "arrival-id": "Its number",
+    "dates": "Dates such as 03/04",
+    **dict.fromkeys(("sheet", "work-sheet", "arrival-sheet"), "Sheet"),
+}
+_OPTION = re.compile(r'(?:\b([Aa])dd )?(?<![\w-])--([a-z-]+)(?: ("[^"]*"|none\b|\w+-first))?')
 
 
 def label_of(key: str, block: str, nouns: Nouns) -> str:
@@ -128,4 +152,13 @@ def for_the_app(sentence: str) -> str:
     """Point to the app's screens where a sentence points to a command or an option."""
     for advice, instead in _IN_THE_APP.items():
         sentence = re.sub(advice, instead, sentence)
-    return sentence
+    return _OPTION.sub(_as_a_list, sentence)
+
+
+def _as_a_list(option: re.Match[str]) -> str:
+    """An option that the app lacks is left as it is, for use in the terminal."""
+    adds, name, value = option.groups()
+    if name not in _LISTS:
+        return option[0]
+    verb = {"A": "Choose ", "a": "choose ", None: ""}[adds]
+    return f"{verb}“{_LISTS[name]}”{f': {value}' if value else ''}"

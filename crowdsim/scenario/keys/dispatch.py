@@ -52,7 +52,9 @@ Policies = Annotated[
 
 class Confidence(Section):
     positive: InnerShare
+    """How sure to be before closing a task as positive."""
     negative: InnerShare
+    """How sure to be before closing a task as negative."""
 
 
 class ConfidenceByAnswer(Confidence):
