@@ -8,14 +8,16 @@ import sys
 import tempfile
 from pathlib import Path
 
+import crowdsim
 from benchmarks.simulated_export import simulate_job, with_times
+from benchmarks.simulated_log import SERVICES, simulate_log
 
 # A process of its own gives a clean peak of memory. Imports are left out of the time, as they would flatter the ratio.
 FIT = """
 import resource, sys, time
 from crowdsim import fit
 start = time.process_time()
-fit(sys.argv[1]).to_dict()
+fit(**{sys.argv[1]: sys.argv[2]}).to_dict()
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(time.process_time() - start, peak)
 """
@@ -24,7 +26,19 @@ print(time.process_time() - start, peak)
 def _fit(rows: int, known: float, folder: Path) -> tuple[float, float]:
     job = simulate_job(0, tasks=rows // 5, people=rows // 200, known=known)
     with_times(job.rows, 0).to_csv(folder / "labels.csv", index=False)
-    output = subprocess.run([sys.executable, "-c", FIT, folder / "labels.csv"], capture_output=True, check=True).stdout
+    return _timed("labels", folder / "labels.csv")
+
+
+def _fit_work_log(folder: Path) -> tuple[float, float]:
+    """A year of a large call centre, cut to a million rows."""
+    larger = {"duration": "52w", "tasks.arrivals.per_day": 2900, "predictors.agents.shifts.early.staff": 20}
+    centre = crowdsim.load(SERVICES["call_centre"], larger | {"predictors.agents.shifts.late.staff": 15})
+    simulate_log(centre).head(1_000_000).to_csv(folder / "log.csv", index=False)
+    return _timed("work", folder / "log.csv")
+
+
+def _timed(argument: str, file: Path) -> tuple[float, float]:
+    output = subprocess.run([sys.executable, "-c", FIT, argument, file], capture_output=True, check=True).stdout
     seconds, peak = map(float, output.split())
     return seconds, peak
 
@@ -37,6 +51,9 @@ def measure() -> dict[str, float]:
             figures[f"{name}: time for 1,000,000 rows over time for 100,000 (at most 15)"] = large / small
             figures[f"{name}: peak memory for 1,000,000 rows over 1 GB (below 1)"] = peak / 1e9
             figures[f"{name}: seconds for 1,000,000 rows"] = large
+        seconds, peak = _fit_work_log(Path(folder))
+        figures["a work log: peak memory for 1,000,000 rows over 1 GB (below 1)"] = peak / 1e9
+        figures["a work log: seconds for 1,000,000 rows"] = seconds
     return figures
 
 

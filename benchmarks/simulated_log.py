@@ -10,7 +10,7 @@ MONDAY = pd.Timestamp("2025-01-06")
 
 def simulate_log(scenario: crowdsim.Scenario) -> pd.DataFrame:
     """Return one run of a scenario without accuracy, as a row for each task with times to the second."""
-    run = crowdsim.simulate(scenario, "oldest")
+    run = crowdsim.simulate(scenario, "oldest", limits=False)
     tasks = run.tasks.join(run.assignments.set_index("task")[["start", "end", "predictor"]], on="task")
     is_abandoned = tasks["reason"] == "abandoned"
 

@@ -33,6 +33,7 @@ class WorkFitResult(Result):
 
     def __init__(self, fitted: FittedWork, labels: "FitResult | None") -> None:
         self._fitted, self.labels = fitted, labels
+        self.caveats = caveats.other_caveats(fitted)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -66,11 +67,11 @@ class WorkFitResult(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return [*answer.guesses(self._fitted), *caveats.all_caveats(self._fitted)]
+        return [*answer.guesses(self._fitted), *caveats.about_the_backtest(self._fitted)]
 
     @cached_property
     def scenario_text(self) -> str:
-        """The text of scenario.yaml, whose comments say what was measured and what was assumed."""
+        """The text of scenario.yaml, whose comments mark each value as measured, calibrated or assumed."""
         return self._fitted.draft.text(caveats.all_caveats(self._fitted))
 
     def _keys(self) -> dict[str, Any]:
@@ -81,7 +82,8 @@ class WorkFitResult(Result):
             split = str(np.datetime64(tested.split, "D"))
             waits |= {"verdict": tested.verdict, "split": split, "hindsight": tested.hindsight._asdict()}
             waits |= _comparison(tested.comparison, tested)
-        return (self.labels._keys() if self.labels else {}) | {"work": _measured(fitted), "waits": waits}
+        own = {"caveats": caveats.all_caveats(fitted), "work": _measured(fitted), "waits": waits}
+        return (self.labels._keys() if self.labels else {}) | own
 
     def _answer(self) -> Answer:
         return answer.work_answer(self._fitted)
@@ -125,7 +127,7 @@ def _measured(fitted: FittedWork) -> dict[str, Any]:
     return {
         **{name: getattr(reading, name) for name in ("rows", "columns", "outcomes", "left_out", "untimed")},
         "tasks": len(draft.log),
-        "days": len(draft.log.dates),
+        "days": draft.log.days_with_tasks,
         "day_to_day": service.day_to_day,
         "time_away": {"measured": service.mean_away, "calibrated": draft.calibrated_away},
         "classes": {

@@ -43,7 +43,7 @@ class WorkDraft:
         file = Path(self.log.file).name
         return yaml_text(
             [
-                (f"# Fitted to {quoted(file)}: {len(self.log):,} tasks on {len(self.log.dates):,} days.", ""),
+                (f"# Fitted to {quoted(file)}: {len(self.log):,} tasks on {self.log.days_with_tasks:,} days.", ""),
                 (
                     "# Values marked `measured` come from the data, and any marked `calibrated` are tuned to it.",
                     "",

@@ -84,6 +84,10 @@ class WorkLog:
         return np.setdiff1d(np.arange(first, last + 1), self.missing_dates)
 
     @property
+    def days_with_tasks(self) -> int:
+        return len(np.unique(self.arrived // DAY))
+
+    @property
     def span(self) -> int:
         """The days from its first date to its last."""
         return int(self.dates[-1] - self.dates[0]) + 1

@@ -46,11 +46,15 @@ class WaitsBacktest:
 
 def halves(log: WorkLog) -> tuple[WorkLog, WorkLog] | None:
     """Cut the log at the midnight nearest its middle, unless either half would be too small."""
-    is_earlier = log.arrived < (log.dates[0] + log.span // 2) * DAY
+    is_earlier = log.arrived < _middle(log.dates[0], log.dates[-1]) * DAY
     timed = log.ended > log.started
     if log.span < FEWEST_DAYS or min(np.sum(timed & is_earlier), np.sum(timed & ~is_earlier)) < FEWEST_IN_A_HALF:
         return None
     return log.take(is_earlier), log.take(~is_earlier)
+
+
+def _middle(first: int, last: int) -> int:
+    return int(first + last + 1) // 2
 
 
 def backtest(earlier: WorkLog, later: WorkLog, within: float, compute: Compute) -> WaitsBacktest:
@@ -61,7 +65,7 @@ def backtest(earlier: WorkLog, later: WorkLog, within: float, compute: Compute) 
     hour_of_slot = np.arange(7 * SLOTS_A_DAY) * SLOT % DAY // HOUR
     informed = replace(draft, service=draft.service.with_demand_of(later).with_people_of(later))
     return WaitsBacktest(
-        int(later.dates[0]),
+        _middle(earlier.dates[0], later.dates[-1]),
         comparison,
         Rivals(erlang.figures(within), before.figures(within)),
         {

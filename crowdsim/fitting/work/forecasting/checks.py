@@ -1,7 +1,8 @@
 """A scenario's waits against real ones: overall, by hour of the day and by class."""
 
-from collections.abc import Iterable
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.fitting.work.forecasting.waits import Figures, Waits
@@ -14,6 +15,17 @@ _SHARE_TOO_SMALL_TO_MATTER = 0.01
 _WAIT_TOO_SHORT_TO_MATTER = 0.05  # of the time allowed for a start
 
 
+class _Leeway(NamedTuple):
+    factor: float
+    intervals: float  # half widths of the real figure's
+
+
+# A forecast carries the chance of the days that it was fitted on, about as much again as that of the real figure.
+_OVERALL = _Leeway(CLOSE_ENOUGH, math.sqrt(2))
+# Among many hours and classes, some would be outside that by chance alone.
+_IN_A_PART = _Leeway(CLOSE_ENOUGH_IN_A_PART, 2)
+
+
 @dataclass(frozen=True)
 class Check:
     """One figure, real and forecast."""
@@ -23,6 +35,7 @@ class Check:
     forecast: float
     factor: float  # by which a forecast may be out and still be close
     trifle: float  # a gap that is close whatever its factor
+    chance: float  # a gap that chance could explain
 
     def is_close(self, forecast: float) -> bool:
         """A share is judged by whichever is smaller, itself or the rest: 90% in time is not close to 99%."""
@@ -34,10 +47,9 @@ class Check:
     @property
     def verdict(self) -> str:
         """Met if it is close. Otherwise it is missed, unless chance could explain the gap."""
-        assert self.real.low is not None and self.real.high is not None
         if self.is_close(self.forecast):
             return "met"
-        return "unclear" if self.real.low <= self.forecast <= self.real.high else "missed"
+        return "unclear" if abs(self.forecast - self.real.mean) <= self.chance else "missed"
 
     @property
     def is_hopeful(self) -> bool:
@@ -53,7 +65,7 @@ class Part:
 
     @property
     def verdict(self) -> str:
-        return worst(check.verdict for check in self.checks)
+        return max((check.verdict for check in self.checks), key=("met", "unclear", "missed").index)
 
     @property
     def real(self) -> Figures:
@@ -76,28 +88,27 @@ class Comparison:
     by_class: dict[str, Part]
 
 
-def worst(verdicts: Iterable[str]) -> str:
-    return max(verdicts, key=("met", "unclear", "missed").index)
-
-
 def compare(real: Waits, simulated: Waits, classes: list[str], within: float) -> Comparison:
-    def check(measure: str, real: Estimate, forecast: float, factor: float) -> Check:
-        if measure in SHARES:
-            return Check(measure, real.within(0, 1), forecast, factor, _SHARE_TOO_SMALL_TO_MATTER)
-        return Check(measure, real, forecast, factor, _WAIT_TOO_SHORT_TO_MATTER * within)
-
-    def part(real: Waits, simulated: Waits, factor: float) -> Part:
+    def part(real: Waits, simulated: Waits, leeway: _Leeway) -> Part:
         figures = zip(Figures._fields, real.estimates(within), simulated.figures(within), strict=True)
-        return Part(len(real), [check(*figure, factor) for figure in figures])
+        return Part(len(real), [_check(*figure, leeway, within) for figure in figures])
 
     by_hour = {
-        hour: part(own, simulated.in_hour(hour), CLOSE_ENOUGH_IN_A_PART)
+        hour: part(own, simulated.in_hour(hour), _IN_A_PART)
         for hour in range(24)
         if len(own := real.in_hour(hour)) >= FEWEST_IN_A_PART
     }
     by_class = {
-        name: part(own, simulated.of_class(number), CLOSE_ENOUGH_IN_A_PART)
+        name: part(own, simulated.of_class(number), _IN_A_PART)
         for number, name in enumerate(classes)
         if len(own := real.of_class(number)) >= FEWEST_IN_A_PART and len(classes) > 1
     }
-    return Comparison(part(real, simulated, CLOSE_ENOUGH), by_hour, by_class)
+    return Comparison(part(real, simulated, _OVERALL), by_hour, by_class)
+
+
+def _check(measure: str, real: Estimate, forecast: float, leeway: _Leeway, within: float) -> Check:
+    assert real.high is not None
+    chance = leeway.intervals * (real.high - real.mean)
+    if measure in SHARES:
+        return Check(measure, real.within(0, 1), forecast, leeway.factor, _SHARE_TOO_SMALL_TO_MATTER, chance)
+    return Check(measure, real, forecast, leeway.factor, _WAIT_TOO_SHORT_TO_MATTER * within, chance)

@@ -107,4 +107,4 @@ def _slices(values: Floats, mass: Floats, count: int) -> Empirical:
     """Cut ordered values into equally likely slices, and give the mean of each. So the whole keeps its mean."""
     reached, total = np.append(0, np.cumsum(mass)), np.append(0, np.cumsum(mass * values))
     at_cuts = np.interp(np.linspace(0, reached[-1], count + 1), reached, total)
-    return Empirical(tuple((np.diff(at_cuts) * count / reached[-1]).tolist()))
+    return Empirical(tuple(np.round(np.diff(at_cuts) * count / reached[-1], 3).tolist()))

@@ -22,6 +22,15 @@ def find_priorities(log: WorkLog, work: Work, takes: Flags) -> list[int]:
     return (np.unique(levels, return_inverse=True)[1] + 1).tolist()
 
 
+def out_of_turn(log: WorkLog) -> float:
+    """Give the share of served tasks that were begun while an older task of their class was still waiting."""
+    jumped = 0
+    for one in range(len(log.classes)):
+        own = log.task_class == one
+        jumped += int(np.sum(Queue(log, own).oldest(log.started[own & log.served]) < log.arrived[own & log.served]))
+    return jumped / int(log.served.sum())
+
+
 def _goes_before(log: WorkLog, work: Work, takes: Flags) -> Flags:
     """Say for each pair of classes whether the first goes before the second.
 

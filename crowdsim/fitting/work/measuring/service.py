@@ -9,7 +9,7 @@ from crowdsim.fitting.work.log import NOBODY, Flags, Floats, WorkLog
 from crowdsim.fitting.work.measuring import demand, durations
 from crowdsim.fitting.work.measuring.durations import Measured
 from crowdsim.fitting.work.measuring.presence import mean_present
-from crowdsim.fitting.work.measuring.priority import find_priorities
+from crowdsim.fitting.work.measuring.priority import find_priorities, out_of_turn
 from crowdsim.fitting.work.measuring.rota import Shift, draw_up, posts_by_slot
 from crowdsim.fitting.work.measuring.sessions import Sessions, find_sessions
 from crowdsim.fitting.work.measuring.skills import Skills, find_skills, takes_from, tasks_done
@@ -55,6 +55,12 @@ class Service:
     mean_service: float
     unnamed: float  # the share of served tasks that name no worker
     overlapping: float  # the share that were still open when their person began the next
+    out_of_turn: float  # the share that were begun before an older task of their class
+
+    @property
+    def is_out_of_turn(self) -> bool:
+        """Whether the work is mostly not taken from the front of a queue."""
+        return self.out_of_turn > 0.5
 
     @property
     def present(self) -> Floats:
@@ -114,6 +120,7 @@ def measure_service(log: WorkLog) -> Service:
         mean_service=float(work.service[work.is_timed].mean()),
         unnamed=float(np.mean(~work.is_named)),
         overlapping=work.overlapping,
+        out_of_turn=out_of_turn(log),
     )
 
 

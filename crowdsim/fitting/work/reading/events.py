@@ -12,7 +12,7 @@ from crowdsim.fitting.work.reading.times import Times, moments, note_if_utc
 from crowdsim.tables import Column, DateOrder, Table
 from crowdsim.tables.columns import holds_timestamps
 
-NOT_A_START = "are events other than the start of a piece of work"
+NOT_A_START = "an event that is not a start"
 
 
 def lifecycle_column(table: Table) -> Column | None:

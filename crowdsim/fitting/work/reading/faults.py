@@ -16,7 +16,7 @@ _TIMES_THE_LONG_ONES = 20
 
 @dataclass
 class Tally:
-    """The rows that are set aside, by reason. A reason completes "12 rows ..."."""
+    """The rows that are set aside, by reason."""
 
     rows: Flags
     reasons: dict[str, int]
@@ -48,18 +48,18 @@ def possible_times(times: Times, outcomes: Outcomes, left_out: Flags) -> tuple[T
     )
     tally = Tally(left_out, {})
 
-    tally.add("start before they arrive", started < arrived)
-    tally.add("end before they start", ended < started)
-    tally.add("end before they arrive", ended < arrived)
-    tally.add("were served but have no start", outcomes.said_served & np.isnan(started))
-    tally.add("were abandoned but do not say when", abandoned & np.isnan(ended))
-    tally.add("had not been begun", ~abandoned & np.isnan(started))
+    tally.add("a start before the arrival", started < arrived)
+    tally.add("an end before the start", ended < started)
+    tally.add("an end before the arrival", ended < arrived)
+    tally.add("served, but with no start", outcomes.said_served & np.isnan(started))
+    tally.add("abandoned, but with no time of leaving", abandoned & np.isnan(ended))
+    tally.add("not yet begun", ~abandoned & np.isnan(started))
     started[tally.rows] = ended[tally.rows] = np.nan
 
     service = ended - started
-    tally.add("have no end", ~abandoned & np.isnan(ended))
+    tally.add("no end", ~abandoned & np.isnan(ended))
     if not np.isnan(service).all():
         longest = max(_LEFT_OPEN_AFTER, _TIMES_THE_LONG_ONES * np.nanquantile(service, 0.9))
-        tally.add(f"last over {longest / HOUR:,.0f} hours, as if left open", service > longest)
+        tally.add(f"over {longest / HOUR:,.0f} hours long, as if left open", service > longest)
     ended[tally.rows] = np.nan
     return Times(arrived, started, ended), tally.reasons

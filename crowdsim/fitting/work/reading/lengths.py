@@ -23,7 +23,7 @@ def holds_lengths(column: Column) -> bool:
     """A bare "Queue" of numbers names queues, and an "Answer time" such as 09:15:02 is a time of day."""
     words, first = set(words_of(column.name)), first_value(column)
     if _STOPWATCH.fullmatch(first):
-        return words.isdisjoint({"answer", "queued", "read"})
+        return words.isdisjoint({"answer", "queued", "read"}) or not words.isdisjoint({"to", "speed"})
     is_spreadsheet_date = bool(re.fullmatch(r"[345]\d{4}[.,]\d+", first))
     return bool(_AMOUNT.fullmatch(first)) and not words.isdisjoint(_OF_TIME) and not is_spreadsheet_date
 

@@ -53,9 +53,9 @@ def _read_rows(table: Table, roles: Roles, hints: LogHints, reading: LogReading)
         times = read_times(table, roles, hints.dates, reading.guesses)
     outcomes = read_outcomes(table, roles, times, hints, reading.guesses)
     reading.outcomes.update(outcomes.meanings)
-    left_out.add("were ignored, as you asked", outcomes.ignored)
-    left_out.add("have no time of arrival", np.isnan(times.arrived))
-    left_out.add("repeat another row", repeats(roles, times))
+    left_out.add("ignored, as you asked", outcomes.ignored)
+    left_out.add("no time of arrival", np.isnan(times.arrived))
+    left_out.add("a repeat of another row", repeats(roles, times))
     times, untimed = possible_times(times, outcomes, left_out.rows)
     reading.untimed.update(untimed)
 
@@ -83,9 +83,10 @@ def _read_rows(table: Table, roles: Roles, hints: LogHints, reading: LogReading)
 def _refuse_if_too_few(table: Table, times: Times, kept: Flags, reading: LogReading) -> None:
     timed = int(np.sum(kept & (times.ended > times.started)))
     if timed < FEWEST_SERVED:
-        others = "".join(f" {rows:,} rows {reason}." for reason, rows in (reading.left_out | reading.untimed).items())
+        others = "; ".join(f"{reason}: {rows:,}" for reason, rows in (reading.left_out | reading.untimed).items())
         cause = f"Only {timed:,} tasks have an arrival, a start and a later end, and a fit needs {FEWEST_SERVED}."
-        raise table.error(cause + others, f"Give a longer log, or check its columns, as with {option('started')}.")
+        cause += f" Rows were set aside ({others})." if others else ""
+        raise table.error(cause, f"Give a longer log, or check its columns, as with {option('started')}.")
 
 
 def _workers(table: Table, column: Column | None, served: Flags) -> tuple[Indices, list[str]]:
@@ -105,7 +106,7 @@ def _classes(column: Column | None, kept: Flags, guesses: list[str]) -> tuple[In
     task_class = np.zeros(len(kept), np.intp)
     if column is None:
         return task_class, ["all"]
-    task_class[kept], classes = _by_size(column.take(kept).map(lambda name: "none" if is_missing(name) else name))
+    task_class[kept], classes = _by_size(column.take(kept).map(lambda name: name or "none"))
     own = min(int(np.sum(np.bincount(task_class[kept]) >= _FEWEST_OF_A_CLASS)), MOST_CLASSES)
     if len(classes) <= own + 1:
         return task_class, classes

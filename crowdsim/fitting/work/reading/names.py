@@ -72,11 +72,11 @@ TEXTS = {
         " resolved technician engineer employee staff performer originator analyst owner"
     ),
     "class": _names(
-        "class queue skill skillgroup split activity conceptname modality type category kind servicetype examtype"
+        "class queue skill skillgroup split activity concept modality type category kind servicetype examtype"
         " issuetype priority urgency acuity triage"
     ),
     "outcome": _names("outcome disposition result abandoned answered served status state"),
-    "task": _names("task call ticket contact job accession unique id case caseconcept caseconceptname incident key"),
+    "task": _names("task call ticket contact job accession unique id case caseconcept incident key"),
 }
 LIFECYCLE = _names("lifecycle lifecycletransition transition eventtype")
 ALL = (*(name for names in (MOMENTS | LENGTHS | TEXTS).values() for name in names), *EXAM_DONE, *LIFECYCLE)

@@ -19,6 +19,8 @@ def work_answer(fitted: FittedWork) -> Answer:
     """Say whether the waits hold, how simpler forecasts did, and what was guessed or set aside in the reading."""
     labels, verdict = fitted.draft.labels, fitted.backtest.verdict if fitted.backtest else "unclear"
     doubted = guesses(fitted) or caveats.other_caveats(fitted)
+    if fitted.reproduction.overall.verdict == "missed":
+        verdict = "missed"
     return Answer(
         headline=_headline(fitted),
         tone="unclear" if verdict == "met" and doubted else verdict,
@@ -49,7 +51,7 @@ def size(fitted: FittedWork) -> str:
     log = fitted.draft.log
     people = f" by {counted(len(log.workers), 'person', 'people')}" if log.workers else ""
     return (
-        f"{counted(len(log), 'task')} on {counted(len(log.dates), 'day')} from {date_text(log.dates[0])} to "
+        f"{counted(len(log), 'task')} on {counted(log.days_with_tasks, 'day')} from {date_text(log.dates[0])} to "
         f"{date_text(log.dates[-1])}, of which {log.served.sum():,} were served{people}."
     )
 
@@ -86,12 +88,16 @@ def _set_aside(fitted: FittedWork) -> list[str]:
 
 
 def _headline(fitted: FittedWork) -> str:
+    if "missed" in (fitted.comparison.overall.verdict, fitted.reproduction.overall.verdict):
+        return "The forecast of waits does not hold. Do not staff by this scenario alone."
+    if fitted.is_overloaded:
+        return "In this scenario the people cannot keep up with the demand, so its waits grow without end."
     if fitted.backtest is None:
         return "The scenario is fitted, but the log is too short to test its forecast of waits."
-    if fitted.backtest.verdict == "missed":
-        return "The forecast of waits does not hold. Do not staff by this scenario alone."
     if fitted.backtest.verdict == "unclear":
         return "The forecast of waits is not confirmed, though chance could explain the gap."
+    if fitted.draft.service.is_out_of_turn:
+        return "The forecast of waits holds for today's rota, but may not for another."
     if caveats.missed_parts(fitted, hopeful=True) or caveats.missed_parts(fitted, hopeful=False):
         return "The forecast of waits holds overall, but not for every hour and kind of task."
     return "The forecast of waits holds."

@@ -66,6 +66,12 @@ def _about_the_model(fitted: FittedWork) -> Iterator[str]:
             f"The scenario misses even on the days that it was fitted to: {gaps(fitted.reproduction.overall, fitted)}. "
             "Tasks may wait for something other than a free person, or people may move between queues."
         )
+    if service.is_out_of_turn:
+        yield (
+            f"{share(service.out_of_turn)} of the tasks were begun while an older one of their class was waiting, and "
+            "the scenario takes them in order. If they wait for an appointment or a reply, more people will not "
+            "shorten their waits as it says."
+        )
     correction = abs(draft.mean_away - service.mean_away) / (service.mean_service + service.mean_away)
     if correction > _LARGE_CORRECTION and any(group.away for group in service.groups):
         yield (
@@ -106,6 +112,11 @@ def _about_the_log(fitted: FittedWork) -> Iterator[str]:
             "The log names no workers, so the shifts were inferred from how many tasks were served at once. That "
             "misses people who were idle, above all in quiet hours. Compare them with your real rota."
         )
+        if len(log.classes) > 1:
+            yield (
+                "Without the workers' names, everyone was taken to do every class. If you have separate teams, the "
+                "scenario overrates what one more person would do."
+            )
     elif service.unnamed > FEW_UNNAMED:
         yield f"{share(service.unnamed)} of the served tasks name no worker, so who was present is partly inferred."
     if service.overlapping > _MANY:
@@ -120,6 +131,8 @@ def _about_the_log(fitted: FittedWork) -> Iterator[str]:
         )
     if log.span < 7:
         yield f"The log covers only {counted(log.span, 'day')}. The rest of the week was taken to be like that."
+    elif not (fitted.demand or service.demand.by_day or service.demand.by_week):
+        yield "The log is too short to tell one weekday's demand from another's, so they are alike in the scenario."
     if fitted.demand is None and abs(change := fitted.recent_change or 0) > _LARGE_CHANGE:
         yield (
             f"Demand in the log's last four weeks was {share(abs(change))} {'above' if change > 0 else 'below'} its "

@@ -21,7 +21,7 @@ def work_page(fitted: FittedWork, scenario_text: str, command: str | None) -> st
         command=command,
         lead=answer.size(fitted),
         answer=answer.work_answer(fitted),
-        doubts=caveats.other_caveats(fitted),
+        caveats=caveats.other_caveats(fitted),
         is_tested=fitted.backtest is not None,
         close_enough=stated(CLOSE_ENOUGH),
         overall=tables.overall(fitted),
