@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import crowdsim
 from benchmarks.simulated_export import simulate_job
+from benchmarks.simulated_log import SERVICES, simulate_log
 from crowdsim.analysis.measures import MEASURES
 from crowdsim.cli.main import COMMANDS, app
 
@@ -25,6 +26,8 @@ def text_of(name):
 def test_the_examples_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     simulate_job(0, tasks=150, people=12, labels=5).rows.to_csv("labels.csv", index=False)
+    if "calls.csv" in text_of(name):
+        simulate_log(crowdsim.load(SERVICES["call_centre"], {"duration": "4w"})).to_csv("calls.csv", index=False)
     names = {"__name__": "example"}
     for language, file, body in BLOCK.findall(text_of(name)):
         if file:

@@ -85,7 +85,8 @@ def _delivery(order: Order, measured: Measured) -> Delivery:
 
 def record(scenario: Scenario, policy: str | Policy, replication: int, compute: Compute) -> Records:
     """The full records of one run, made in this process."""
-    engine, _ = _choose_engine([Order(scenario, [policy], range(1))], Compute(compute.engine, 1, limits=compute.limits))
+    alone = Compute(compute.engine, 1, limits=compute.limits, seconds_foreseen=compute.seconds_foreseen)
+    engine, _ = _choose_engine([Order(scenario, [policy], range(1))], alone)
     if engine == "compiled":
         _compile(compute)
     return run_engine(draw_world(scenario, replication, compute.limits), policy, engine)

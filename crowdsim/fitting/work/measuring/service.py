@@ -169,7 +169,7 @@ def _staffed(group: Group, log: WorkLog, work: Work, sessions: Sessions, members
 
 
 def _own_service(log: WorkLog, work: Work, theirs: Flags, task_class: int) -> Measured | None:
-    timed = work.is_timed & (log.task_class[work.row] == task_class)
+    timed = work.is_timed & (log.task_class[work.row] == task_class) & (work.person != NOBODY)
     own, everyones = work.service[timed & theirs], work.service[timed]
     if len(own) < _FEWEST_TIMED:
         return None
