@@ -109,6 +109,23 @@ def test_a_short_log_says_that_it_was_not_tested(fit, calls):
     assert "not tested" in result.scenario.caveats[0]
 
 
+def test_a_single_day_keeps_its_hours(fit, calls):
+    day = calls[calls["arrived"] < "2025-01-07"]
+    arrivals = fit(day).scenario.tasks.arrivals
+    assert arrivals.week[:24] == pytest.approx(np.bincount(day["arrived"].dt.hour, minlength=24), rel=0.01)
+
+
+def test_a_class_may_be_new_in_the_later_half(fit, calls):
+    is_new = (calls["arrived"] > "2025-01-20") & (calls["task"] % 3 == 0)
+    assert fit(calls.assign(**{"class": np.where(is_new, "new", "old")})).waits.comparison.by_class["old"].tasks > 100
+
+
+def test_patience_is_recovered_from_a_log_that_does_not_say_when_tasks_left(fit, calls):
+    scenario = fit(calls.assign(ended=calls["ended"].where(calls["outcome"] == "served"))).scenario
+    assert scenario.tasks.patience.mean == pytest.approx(240, rel=0.15)
+    assert scenario.predictors["team"].other_work.mean == pytest.approx(30, abs=10)
+
+
 def test_the_four_figures_are_those_of_a_run():
     target = {"targets.started_on_time": {"share": "80%", "within": "30s"}, "replications": 2, "duration": "1w"}
     scenario = crowdsim.load(SERVICES["call_centre"], target)

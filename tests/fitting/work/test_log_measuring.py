@@ -44,6 +44,10 @@ def test_time_away_is_recovered_from_gaps_that_hide_it(random):
     assert found.law.mean == pytest.approx(40, rel=0.05)  # the gaps average 93, and those seen exactly 67
 
 
+def test_a_fixed_time_away_is_recovered_exactly():
+    assert durations.time_away(np.full(50, 180.0), np.full(50, 180.0)).law.mean == pytest.approx(180)
+
+
 def test_service_takes_the_simplest_form_that_fits_and_keeps_its_mean(random):
     two_kinds = np.append(random.normal(20, 2, CASES), random.normal(400, 20, CASES))
     for times, form in (

@@ -12,7 +12,7 @@ ROWS = 120
 
 @pytest.fixture
 def rows():
-    """A task every ten minutes, through midnight. It waits 90 s, and takes 300 s unless it is a fifth one and leaves."""
+    """A task every ten minutes, through midnight. Each waits 90 s. Every fifth then leaves, and the rest take 300 s."""
     arrived = pd.Series(pd.date_range("2025-03-13 09:09:00", periods=ROWS, freq="10min"))
     left = np.arange(ROWS) % 5 == 4
     return pd.DataFrame(

@@ -72,7 +72,7 @@ def backtest(earlier: WorkLog, later: WorkLog, within: float, compute: Compute) 
             hour: Rivals(erlang.figures(within, hour_of_slot == hour), before.in_hour(hour).figures(within))
             for hour in comparison.by_hour
         },
-        simulated_waits(informed.scenario(), compute).figures(within),
+        simulated_waits(informed.scenario(), compute).recorded_as(real).figures(within),
     )
 
 

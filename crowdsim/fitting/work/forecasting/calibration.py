@@ -39,7 +39,7 @@ def calibrate(draft: WorkDraft, real: Waits, compute: Compute) -> tuple[WorkDraf
         return math.log(service.mean_service + each.mean_away)
 
     for _ in range(_STEPS):
-        waits = simulated_waits(draft.scenario(), compute)
+        waits = simulated_waits(draft.scenario(), compute).recorded_as(real)
         gap = math.log((waits.figures(draft.within).wait_mean + floor) / (target.mean + floor))
         if all(abs(gap) < abs(earlier) for earlier, _ in tried):
             best = draft, waits

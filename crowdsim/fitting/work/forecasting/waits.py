@@ -1,7 +1,7 @@
 """The four figures by which waits are judged, worked out in the same way for real tasks and simulated ones."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +61,12 @@ class Waits:
 
     def of_class(self, task_class: int) -> "Waits":
         return self.take(self.task_class == task_class)
+
+    def recorded_as(self, real: "Waits") -> "Waits":
+        """Forget how long abandoned tasks waited if the real log mostly does not say, so that like meets like."""
+        if np.isnan(real.wait).sum() <= real.abandoned.sum() / 2:
+            return self
+        return replace(self, wait=np.where(self.abandoned, np.nan, self.wait))
 
     def figures(self, within: float) -> Figures:
         known = self.wait[~np.isnan(self.wait)]

@@ -7,7 +7,7 @@ from scipy.stats import chi2
 
 from crowdsim.fitting.work.log import Flags, WorkLog
 from crowdsim.tables.arrivals import Weekly, hour_of_week, weekly_from_times
-from crowdsim.week import DAY
+from crowdsim.week import DAY, HOUR
 
 _FEWEST_FOR_OWN_PATTERN = 500
 _RECENT_DAYS = 28
@@ -22,7 +22,7 @@ def demand_of_class(log: WorkLog, task_class: int, whole: Weekly) -> Weekly:
     own = log.task_class == task_class
     if own.sum() >= _FEWEST_FOR_OWN_PATTERN:
         return _weekly(log, own)
-    return part_of(whole, float(own.mean()))
+    return part_of(whole, max(float(own.sum()), 0.5) / len(log))  # a class may be new in the later half of a log
 
 
 def part_of(whole: Weekly, share: float) -> Weekly:
@@ -57,4 +57,10 @@ def recent_change(log: WorkLog) -> float | None:
 def _weekly(log: WorkLog, counted: Flags) -> Weekly:
     weekly = weekly_from_times(log.arrived, counted.astype(float), log.missing_dates)
     assert weekly is not None
-    return weekly
+    if weekly.by_hour:
+        return weekly
+    # The shifts of even a single day follow its hours, so its demand must too.
+    hours = (log.arrived // HOUR).astype(int)
+    covered = np.bincount(np.arange(hours[0], hours[-1] + 1) % 24, minlength=24)
+    rates = np.bincount(hours[counted] % 24, minlength=24) / np.maximum(covered, 1)
+    return replace(weekly, per_hour=float(rates.mean()), by_hour=(rates / rates.mean()).tolist())

@@ -59,11 +59,15 @@ def time_away(least: Floats, most: Floats) -> Measured:
     """Estimate a time that is often known only to lie between two others (Turnbull 1976), on a grid of lengths."""
     if not most.any():
         return Measured(Fixed(0), len(most))
-    edges = np.append(0, np.geomspace(max(most[most > 0].min(), most.max() / 1e4), most.max() * 1.001, _BINS))
-    values = np.append(0, (edges[:-1] + edges[1:]) / 2)  # the first bin is no time at all
-    spans, counts = np.unique(
-        np.searchsorted(edges, least) * len(edges) + np.searchsorted(edges, most), return_counts=True
-    )
+    edges = np.append(0, np.geomspace(most.max() / 1e4, most.max() * 1.001, _BINS))
+    lowest, highest = np.searchsorted(edges, least), np.searchsorted(edges, most)
+    # A bin stands for the mean of the times that are known to lie in it, or else its middle. The first is no time.
+    is_exact = lowest == highest
+    known = np.bincount(highest[is_exact], minlength=len(edges))
+    means = np.bincount(highest[is_exact], most[is_exact], len(edges)) / np.maximum(known, 1)
+    values = np.where(known > 0, means, np.append(0, (edges[:-1] + edges[1:]) / 2))
+
+    spans, counts = np.unique(lowest * len(edges) + highest, return_counts=True)
     first, last = np.divmod(spans, len(edges))
     bins = np.arange(len(edges))
     may_lie_in = ((first[:, None] <= bins) & (bins <= last[:, None])).astype(float)
