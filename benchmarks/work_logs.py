@@ -24,7 +24,7 @@ from crowdsim.fitting.work.log import WorkLog
 from crowdsim.fitting.work.measuring.service import measure_service
 from crowdsim.fitting.work.reading import LogHints, read_log
 
-SEEDS = range(5)
+SEEDS = range(3)
 
 
 def next_month(earlier: WorkLog, later: WorkLog, within: float) -> dict[str, Figures]:
