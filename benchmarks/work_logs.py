@@ -73,7 +73,7 @@ def report_on(file: Path) -> None:
     fitted = crowdsim.fit(work=file)
     print(fitted.answer.headline, fitted.summary.to_string(), sep="\n\n", end="\n\n")
     months = month_by_month(file, fitted.to_dict()["waits"]["within"])
-    print(months["wait_mean"].unstack().round().to_string(), end="\n\n")  # noqa: PD010
+    print(months["wait_mean"].unstack().round().to_string(), end="\n\n")
     misses = months.div(months.xs("real", level="forecast"), level="month").sub(1).abs()
     print(misses.groupby("forecast").mean().drop("real").round(2).to_string())
 
