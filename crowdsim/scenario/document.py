@@ -2,11 +2,13 @@
 
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from crowdsim.errors import KeyPath, Problem, shown
+from crowdsim.errors import BadValue, KeyPath, Problem, shown
 from crowdsim.scenario import limits
+from crowdsim.scenario.keys.steps import as_conditions
 
 
 class Conflict(NamedTuple):
@@ -44,7 +46,9 @@ class Document:
 
     def override(self, dotted: str, value: object) -> None:
         """Set one key, such as `predictors.cars.staff`. None removes it."""
-        path = self._path_of(unicodedata.normalize("NFC", str(dotted).strip()))
+        tidied = unicodedata.normalize("NFC", str(dotted).strip())
+        self._merge_conditions(tidied.rpartition(".")[0])
+        path = self._path_of(tidied)
         if path is None:
             remedy = "Write a dotted key, such as dispatch.confidence; set a list as a whole."
             self.problems.append(Problem(f"{shown(dotted)} is not a key that can be set.", remedy, file=self.file))
@@ -59,6 +63,18 @@ class Document:
                 holder = holder[key]
         holder[path[-1]] = plain(value)
         self.overridden.append(path)
+
+    def _merge_conditions(self, dotted: str) -> None:
+        """If this key is a step's `when`, write its word or list as a mapping, so that one condition can be set."""
+        path = self._path_of(dotted) or ()
+        if path[-3:-2] + path[-1:] != ("steps", "when"):
+            return
+        step: Any = self.values
+        for key in path[:-1]:
+            step = step.get(key) if isinstance(step, dict) else None
+        if isinstance(step, dict) and step.get("when"):
+            with suppress(BadValue):  # the fault is reported when the file is checked
+                step["when"] = as_conditions(step["when"])
 
     def _path_of(self, dotted: str) -> tuple[str, ...] | None:
         """A name in the file may itself hold dots. Lists have no keys, as people differ on counting from 0 or 1."""

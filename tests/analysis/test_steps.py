@@ -91,3 +91,10 @@ def test_a_step_needs_people_who_have_not_seen_the_task():
     for change in ({"dispatch.steps.sign.labels": 2}, {"dispatch.steps.sign.by": "reader"}):
         (warning,) = scenario_warnings(crowdsim.load(SIGN_OFF, change))
         assert "too few people for the step sign" in warning and "needs 2 different people" in warning
+
+
+def test_setting_one_condition_keeps_the_others():
+    keys = {"dispatch.steps.confirm.when.score_below": "70%", "dispatch.steps.arbitration.when.sample": "50%"}
+    steps = crowdsim.load("ai_triage", keys).dispatch.steps
+    assert (steps["confirm"].when.any_positive, steps["confirm"].when.score_below) == (True, 0.7)
+    assert (steps["arbitration"].when.disagree, steps["arbitration"].when.sample) == (True, 0.5)

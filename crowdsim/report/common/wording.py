@@ -62,8 +62,8 @@ def share(value: float | None) -> str:
 
 
 def per_thousand(value: float | None) -> str:
-    """A share as a number in each 1,000: 6.1."""
-    return number(None if value is None else 1000.0 * value, 2)
+    """A share as a number in each 1,000: 12.3."""
+    return number(None if value is None else 1000.0 * value)
 
 
 def stated_share(value: float) -> str:

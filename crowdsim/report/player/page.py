@@ -9,7 +9,8 @@ import numpy as np
 from crowdsim.analysis.day import Day
 from crowdsim.dispatch.evidence import sigmoid
 from crowdsim.dispatch.rules import REASONS
-from crowdsim.report.common.names import policy_title, week_time
+from crowdsim.report.common.description import under
+from crowdsim.report.common.names import week_time
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.wording import duration
 from crowdsim.report.player.places import map_data
@@ -26,7 +27,7 @@ def player_values(day: Day) -> dict[str, Any]:
     """Gather the values of player.html.jinja."""
     scenario = day.records.scenario
     nouns, since_monday = scenario.nouns, scenario.starts + day.start // 1000
-    lead = f"The first run under {policy_title(day.records.policy)}, from {week_time(since_monday // 60 * 60)}."
+    lead = f"The first run{under(day.records.scenario, day.records.policy)}, from {week_time(since_monday // 60 * 60)}."
     if day.is_cut_short:
         lead += (
             f" There is too much in the day to show all, so this is its first {duration((day.end - day.start) / 1000)}."

@@ -40,6 +40,8 @@ _FATES = {
 def _undone(study: RunStudy) -> str | None:
     if study.undone not in _FATES:  # the headline tells of the rest
         return None
+    if study.undone == "abandoned" and not study.scenario.has_accuracy and not targets_of(study.scenario):
+        return None  # this is then the headline too
     part = share(study.samples[study.featured].mean(study.undone))
     fate = _FATES[study.undone]
     return f"Take care: {part} of {study.scenario.nouns.tasks} are {fate}."

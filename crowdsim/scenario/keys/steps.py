@@ -55,7 +55,7 @@ class Conditions(Section):
     """The task is among this random share."""
 
 
-def _as_conditions(value: object) -> object:
+def as_conditions(value: object) -> object:
     """A word, a mapping, or a list of either, are all held as one mapping. So each threshold has a dotted key."""
     listed = as_list(value)
     merged: dict[str, Any] = {}
@@ -95,7 +95,7 @@ class Step(Section):
     """A group, a list of groups, or machine. By default it is anyone."""
     labels: PositiveCount = 1
     """How many labels the step takes, which may be given at the same time."""
-    when: Annotated[Conditions, BeforeValidator(_as_conditions), _WHEN] | None = None
+    when: Annotated[Conditions, BeforeValidator(as_conditions), _WHEN] | None = None
     """One condition, or a list that must all hold."""
     final: Switch = False
     """This step's majority is the decision."""
