@@ -38,7 +38,9 @@ def test_work_without_accuracy_speaks_of_no_errors_and_no_policies(radiology, co
         "check": lambda: crowdsim.check(radiology),
         "compare": lambda: crowdsim.compare([radiology, fewer], **QUICK),
     }[command]()
-    banned = r".{30}\b(?:errors?|wrong\w*|mistakes?|polic\w+|oldest first|accura\w+|positives?|theory|no estimate)\b"
+    banned = (
+        r".{30}\b(?:errors?|wrong\w*|mistakes?|polic\w+|(?-i:Oldest|OLDEST)|accura\w+|positives?|theory|no estimate)\b"
+    )
     assert re.findall(banned, text_of(result), re.I) == []
     assert result.warnings == []
 
