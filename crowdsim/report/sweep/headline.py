@@ -105,7 +105,11 @@ def _region(study: SweepStudy, choice: Choice) -> str:
     if len(study.guesses) == 1:
         return f"{parts[0]}, but not clearly {_values(study, key, others)}"
     count = f"at {choice.holds:,} of {counted(len(choice.rows), 'point')}"
-    return f"{count}, and at all of those {listed(parts, 'or')}" if parts else count
+    if parts:
+        return f"{count}, and at all of those {listed(parts, 'or')}"
+    held = (study.points[row.point].settings for row in choice.rows if row.outcome.verdict == "met")
+    first = {key: value for key, value in next(held).items() if key in study.guesses}
+    return f"{count}, such as {settings_text(study.scenario, first)}"
 
 
 def _values(study: SweepStudy, key: str, values: list[object]) -> str:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from crowdsim.analysis.estimates import Estimate, student
-from crowdsim.analysis.targets import Target, target_values
+from crowdsim.analysis.targets import Target, excess, target_values
 from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.guards import KEEPING_UP, MISSES
 from crowdsim.studies.planning.requirements import Assessment, Requirement
@@ -75,24 +76,31 @@ class Race:
         self.evaluator = evaluator
         self.close_calls: list[CloseCall] = []
         self.overturned: dict[Trial, dict[str, Requirement]] = {}  # what each failed over a year
-        self.most_missed: tuple[float, Requirement] | None = None  # once the guard on misses has stopped a plan
+        self.misses_are_close = False  # once the guard on misses has stopped a plan that passed here
 
     def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
         """Judge a plan at the stated values, and if it passes, in the futures that `unsure` allows."""
-        if foreseen := self.foreseen_failures(trial):
+        if foreseen := self._foreseen_failures(trial):
             return "failed", assessment(self.evaluator, trial, LOOKS[0]).including(foreseen)
         result, now = self._at_stated_values(trial, saves_much)
-        if result == "passed" and (foreseen := self.foreseen_failures(trial)):
-            return "failed", now.including(foreseen)
+        if result == "passed" and (doubts := self.doubts_of(trial)):
+            return "failed", now.including(doubts)
         futures = screen(self.evaluator, trial) if result == "passed" else {}
         return "failed" if any(one.shortfall for one in futures.values()) else result, now.including(futures)
 
-    def foreseen_failures(self, trial: Trial) -> dict[str, Requirement]:
-        """Give what an earlier plan failed in its confirmation, if this one plainly does nothing to mend that."""
-        if self.most_missed and len(trial.sample) >= _ENOUGH_TO_PASS:
-            most, failure = self.most_missed
-            if trial.sample.mean("missed") > most:
-                return {MISSES: failure}
+    def doubts_of(self, trial: Trial) -> dict[str, Requirement]:
+        """Hold a plan that has passed against what earlier ones failed. Misses then go by their mean in more runs."""
+        if failures := self._foreseen_failures(trial):
+            return failures
+        if self.misses_are_close:
+            misses = assessment(self.evaluator, trial, _SHORT_LOOKS[-1]).requirements[MISSES]
+            if misses.estimate and misses.target and misses.estimate.mean > misses.target.limit:
+                shortfall = math.log1p(excess(misses.estimate.mean, misses.target.limit))
+                return {MISSES: replace(misses, verdict="missed", shortfall=shortfall)}
+        return {}
+
+    def _foreseen_failures(self, trial: Trial) -> dict[str, Requirement]:
+        """Give what an earlier plan failed over a year, if this one plainly does nothing to mend that."""
         for earlier, failures in self.overturned.items():
             for failure in failures.values():
                 if failure.target and _is_no_relief(trial, earlier, failure.target.task_class):
@@ -123,8 +131,7 @@ class Race:
         if failures := {name: one for name, one in unmet.items() if name.startswith(YEAR)}:
             self.overturned[trial] = failures
         misses = unmet.get(MISSES)
-        if misses and misses.guard and misses.verdict == "missed" and misses.estimate and misses.target:
-            self.most_missed = trial.sample.mean("missed") - (misses.estimate.mean - misses.target.limit), misses
+        self.misses_are_close |= bool(misses and misses.guard and misses.verdict == "missed")
         self.remember(trial, on_fresh_seeds)
 
     def remember(self, trial: Trial, unmet: Assessment) -> None:

@@ -83,9 +83,11 @@ class Search:
             self._floors[space] = (1 + _AFTER_A_FAILURE) * self._pay_for_posts(plan)
         passed, self._passed, self.best = self._passed, [], None
         for other in passed:
-            if foreseen := self._races[other.space].foreseen_failures(other.trial):
-                other.result, other.assessment = "failed", other.assessment.including(foreseen)
-            elif other is not candidate:
+            if other is candidate:
+                continue
+            if doubts := self._races[other.space].doubts_of(other.trial):
+                other.result, other.assessment = "failed", other.assessment.including(doubts)
+            else:
                 self._accept(other)
         for other in self.candidates:  # what saved too little beside the rejected plan may save much now
             if other.result == "doubtful" and other.assessment.replications < LOOKS[-1]:
