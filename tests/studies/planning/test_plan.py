@@ -9,6 +9,7 @@ from crowdsim.execution.compute import Compute
 from crowdsim.progress import Progress
 from crowdsim.report.plan import words as plan_words
 from crowdsim.studies.planning import search, trials
+from crowdsim.studies.planning.assessment import assessment
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.ranges import read_ranges
 from crowdsim.studies.planning.study import plan_study
@@ -80,9 +81,7 @@ def test_reported_figures_come_from_runs_that_the_search_never_saw(desk, monkeyp
 
 
 def test_a_plan_that_passes_by_luck_is_dropped_on_fresh_seeds(desk, monkeypatch):
-    monkeypatch.setattr(
-        search.Race, "run", lambda race, trial, _: ("passed", search.assessment(race.evaluator, trial, 5))
-    )
+    monkeypatch.setattr(search.Race, "run", lambda race, trial, _: ("passed", assessment(race.evaluator, trial, 5)))
     monkeypatch.setattr(search.Assessment, "verdict", property(_lenient(search.Assessment.verdict.fget)))
     assert crowdsim.plan(desk({"predictors.readers.cost.per_label": 1}), {QUOTA: "1..3"}).settings["uni"] == {QUOTA: 3}
 
