@@ -31,11 +31,10 @@ def _with_commas(text: str) -> str:
     return ", ".join(figure.replace(",", ".") for figure in figures) if is_a_row else text
 
 
-def remove(draft: Draft, path: KeyPath) -> Draft:
+def remove(draft: Draft, path: KeyPath, is_entry: bool = False) -> Draft:
     """Remove a key. A list or a set of names goes with its last entry."""
-    is_last = path[1:] and len(draft.get(path[:-1]) or ()) == 1 and path[:-1] != ("predictors",)
-    is_entry = isinstance(path[-1], int) or path[-2:-1] in [("shifts",), ("classes",), ("steps",), ("takes",)]
-    return draft.with_value(path[:-1] if is_last and (is_entry or path[0] == "unsure") else path, None)
+    is_last = is_entry and path[1:] and len(draft.get(path[:-1]) or ()) == 1
+    return draft.with_value(path[:-1] if is_last else path, None)
 
 
 def add_named(draft: Draft, path: KeyPath, value: str) -> Draft:

@@ -9,6 +9,7 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
+import crowdsim
 from crowdsim import InputError, Problem
 from crowdsim.app.folder import Folder
 
@@ -20,8 +21,7 @@ class Server:
 
     def __init__(self, place: Path, port: int | None) -> None:
         if not os.path.exists(place):  # noqa: PTH110 - Path.exists can raise
-            remedy = "Name a scenario or a folder, or leave it out to start from an example."
-            raise InputError(Problem("There is no such file or folder.", remedy, file=str(place)))
+            place = _copy_of_example(str(place))
         place = place.resolve()
         self._folder = Folder(place if place.is_dir() else place.parent)
         self._first_file = None if place.is_dir() else self._folder.scenario_file(place.name).name
@@ -52,6 +52,15 @@ class Server:
                 uvicorn.Server(config).run([self._socket])
         finally:
             desk.close()
+
+
+def _copy_of_example(name: str) -> Path:
+    """`crowdsim app medical` works on medical.yaml in the current folder, and makes it if it is not there."""
+    if name not in crowdsim.Draft.examples():
+        remedy = "Name a scenario or a folder, or leave it out to start from an example."
+        raise InputError(Problem("There is no such file or folder.", remedy, file=name))
+    copy = Path(f"{name}.yaml")
+    return copy if copy.exists() else crowdsim.new(name)
 
 
 def _listening(port: int | None) -> socket.socket:
