@@ -88,6 +88,10 @@ class Draft:
             raise InputError(Problem("This name is empty, or in use already.", "Choose another.", path=path))
         return replace(self, text=editing.with_name(self.text, str(self.file), path, name))
 
+    def moved_up(self, path: KeyPath) -> "Draft":
+        """Swap a class or a step with the one before it."""
+        return replace(self, text=editing.moved_up(self.text, str(self.file), path))
+
     def load(self, inside: Path | None = None) -> Scenario:
         """Check the text as `load` does. With `inside`, a file that it names must lie within that folder."""
         with reading_only_inside(inside):

@@ -11,6 +11,7 @@ from crowdsim.report.common.description import target_limit
 from crowdsim.report.common.grid import Cell
 from crowdsim.report.common.names import policy_name
 from crowdsim.report.run.from_today import changes_from_today
+from crowdsim.report.run.needed import people_needed
 from crowdsim.scenario.loading import load
 from crowdsim.studies.from_today import Today
 from crowdsim.studies.run import RunStudy, run_stages
@@ -24,7 +25,9 @@ _EARLY_LOOKS = (4,)
 class Hours(NamedTuple):
     """Means for the 168 hours of the week, from Monday 00:00. One with nothing to average is None."""
 
-    needed: list[float | None]  # the people that it takes to keep level with the work that arrives
+    needed: list[float | None]  # people
+    needed_means: str  # needed for the work that arrives, or where it comes in rounds, busy
+    doubts: list[str]  # on holding those against the people present
     present: list[float | None]
     late: list[float | None]  # the share of the tasks that arrive in the hour; empty without a time target
     late_means: str  # "decided" or "started" late
@@ -82,8 +85,11 @@ def _hours(study: RunStudy) -> Hours | None:
         return None
     measure = next(iter(week.on_time), "on_time")
     judgement = study.judgements[study.featured].get(measure)
+    needed = people_needed(study.scenario, week)
     return Hours(
-        needed=_known(week.work.tolist()),
+        needed=_known(needed.people.tolist()),
+        needed_means=needed.name,
+        doubts=needed.doubts,
         present=_known(week.present.tolist()),
         late=_known((1 - week.on_time[measure]).tolist()) if week.on_time else [],
         late_means="decided" if measure == "on_time" else "started",

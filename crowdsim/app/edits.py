@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from crowdsim import Draft, InputError, Problem
-from crowdsim.app.forms import KeyPath, reshaped
+from crowdsim.app.forms import KeyPath
+from crowdsim.app.shapes import in_detail, reshaped
 from crowdsim.app.week import DAY, clock
 
 _NEW_SHIFT = {"start": "09:00", "end": "17:00", "staff": 1}
@@ -54,17 +54,7 @@ def add_entry(draft: Draft, path: KeyPath, blank: str) -> Draft:
 
 def open_up(draft: Draft, path: KeyPath) -> Draft:
     """Add an empty block, or turn one value into the block that says the same."""
-    value, key = draft.get(path), path[-1]
-    listed = value if isinstance(value, list) else [word.strip() for word in str(value or "").split(",") if word]
-    keys: dict[str, Any] = {}
-    if key in ("takes", "when"):
-        for entry in listed:
-            keys |= entry if isinstance(entry, dict) else {entry: {} if key == "takes" else True}
-    elif path[-2:-1] == ("sites",):
-        keys = dict(zip("xy", listed, strict=False))
-    elif value is not None and key in ("confidence", "missed", "false_alarms"):
-        keys = dict.fromkeys(draft.get(("tasks", "answers")) or ("positive", "negative"), value)
-    return draft.with_value(path, keys)
+    return draft.with_value(path, in_detail(draft, path) or {})
 
 
 def reshape(draft: Draft, path: KeyPath, value: str) -> Draft:
@@ -73,6 +63,10 @@ def reshape(draft: Draft, path: KeyPath, value: str) -> Draft:
 
 def rename(draft: Draft, path: KeyPath, value: str) -> Draft:
     return draft.with_name(path, value.strip())
+
+
+def move_up(draft: Draft, path: KeyPath) -> Draft:
+    return draft.moved_up(path)
 
 
 def move_shift(draft: Draft, path: KeyPath, start: int, end: int, breaks: list[list[int]]) -> Draft:
@@ -92,5 +86,5 @@ def set_text(draft: Draft, value: str) -> Draft:
 
 EDITS: dict[str, Callable[..., Draft]] = {
     edit.__name__: edit
-    for edit in (set_key, remove, add_named, add_entry, open_up, reshape, rename, move_shift, set_text)
+    for edit in (set_key, remove, add_named, add_entry, open_up, reshape, rename, move_up, move_shift, set_text)
 }

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from crowdsim import Draft, Nouns, Problem, schema
 from crowdsim.app import words
+from crowdsim.app.shapes import PARTS, in_detail
 
 KeyPath = tuple[str | int, ...]
 Schema = dict[str, Any]
@@ -43,9 +44,16 @@ _COMMON = {
     "targets": "error missed cost on_time",
     "prices": "missed false_alarms late",
 }
+_REPLACED_BY = {  # unless the file has a key that takes their place
+    "accuracy": ("sensitivity", "confusion"),
+    "shifts": ("staff", "arrivals"),
+    "prevalence": ("classes", "answers"),
+    "share": ("arrivals", "count", "every"),
+    "labels_per_task": ("steps",),
+    "max_labels": ("steps",),
+}
 _UNITS = {"share": "Give it with a % sign.", "time-span": "Give its unit: s, min, h, d or w."}
 _MOST_ENTRIES = 100
-_PARTS = {"uniform": ("Least", "Most"), "triangular": ("Least", "Likeliest", "Most"), "beta": ("Right", "Wrong")}
 
 
 @dataclass
@@ -112,9 +120,11 @@ def key_names(draft: Draft, nouns: Nouns) -> dict[str, str]:
 
 def _name_the_guesses(guesses: Field, draft: Draft, nouns: Nouns) -> None:
     """Offer each figure that the file states as a guess, by its name in the forms."""
-    keys = _keys(draft, nouns, ("work", "people", "machine", "map"))
+    keys = list(_keys(draft, nouns, ("work", "people", "machine", "map")))
     names = {key: _trail(trail) for key, trail in keys if trail[-1].is_set and trail[-1].kind in ("typed", "varies")}
     for child in guesses.children:
+        stated = next((trail[-1] for key, trail in keys if key == child.label), None)
+        child.help = f"The rest of the scenario has {stated.value}." if stated and stated.kind == "typed" else ""
         child.label = names.pop(child.label, child.label)
     guesses.choices = names
 
@@ -167,12 +177,14 @@ class _Builder:
         found.is_set, found.is_required = value is not None, is_required
         found.unit = next((_UNITS[one["format"]] for one in forms if one.get("format") in _UNITS), "")
         found.default = _default(described.get("default"), forms[0].get("format"))
+        if path == ("replications",):
+            found.default = "auto"  # as the app takes it
         keyed = next(filter(_holds_keys, forms), None)
         if keyed and keyed.get("maxProperties") == 1:
             return self._varies(found, keyed["properties"], value)
         if keyed and (isinstance(value, dict) or (len(forms) == 1 and value is None)):
             return self.block(found, keyed) if "properties" in keyed else self._named(found, keyed, value)
-        found.has_detail = keyed is not None
+        found.has_detail = keyed is not None and in_detail(self.draft, path) is not None
         listed = next((one for one in forms if one.get("type") == "array"), None)
         if listed and not keyed and not (isinstance(value, str) and listed.get("items", {}).get("type") == "array"):
             return self._list(found, listed.get("items", {}), value, len(forms) == 1)
@@ -217,11 +229,8 @@ class _Builder:
         return block
 
     def _is_common(self, block: str, key: str, path: KeyPath) -> bool:
-        if key == "accuracy" and self.draft.get((*path, "sensitivity")):
-            return False
-        if key == "shifts" and any(self.draft.get((*path, other)) is not None for other in ("staff", "arrivals")):
-            return False
-        return key in _COMMON.get(block, "").split()
+        is_replaced = any(self.draft.get((*path, other)) is not None for other in _REPLACED_BY.get(key, ()))
+        return key in _COMMON.get(block, "").split() and not is_replaced
 
     def _named(self, found: Field, described: Schema, value: dict[str, Any] | None) -> Field:
         found.kind = "named"
@@ -257,8 +266,8 @@ class _Builder:
         found.kind, found.choices = "varies", {shape: words.choice_name(shape) for shape in shapes}
         shape, given = next(iter(value.items())) if isinstance(value, dict) and len(value) == 1 else ("", value)
         path = (*found.path, shape) if shape in shapes else found.path
-        if shape in _PARTS:
-            parts: dict[KeyPath, str] = {(*path, place): name for place, name in enumerate(_PARTS[shape])}
+        if shape in PARTS:
+            parts: dict[KeyPath, str] = {(*path, place): name for place, name in enumerate(PARTS[shape])}
         elif isinstance(given, dict) and shape in shapes:
             parts = {(*path, key): words.label_of(key, shape, self.nouns) for key in given}
         else:
@@ -271,20 +280,6 @@ class _Builder:
             found.children.append(part)
         found.unit = "" if shape == "beta" else found.unit
         return found
-
-
-def reshaped(value: Any, shape: str) -> Any:
-    """Give a distribution another shape. Its average is kept where both shapes state one; the rest is left blank."""
-    given = next(iter(value.values()), "") if isinstance(value, dict) else value
-    average = given.get("mean") if isinstance(given, dict) else given
-    average = "" if average is None or isinstance(average, list) else average
-    if shape == "fixed":
-        return average
-    if shape in _PARTS:
-        return {shape: [""] * len(_PARTS[shape])}
-    if shape in ("lognormal", "gamma"):
-        return {shape: {"mean": average, "sd": given.get("sd", "") if isinstance(given, dict) else ""}}
-    return {shape: {"empirical": [average], "mixture": [["100%", average]]}.get(shape, average)}
 
 
 def _default(value: Any, unit: str | None) -> str:

@@ -84,12 +84,15 @@ def _start(desk: Desk, query: Query, shared: Values) -> Values:
 def _examples() -> dict[str, tuple[str, str]]:
     """Give each example's title and the first sentence of its opening comment, the ward first."""
     examples = sorted(Draft.examples().items(), key=lambda example: example[0] != "medical")
-    return {name: (draft.as_typed(("name",)), _opening(draft.text)) for name, draft in examples}
+    return {
+        name: (draft.as_typed(("name",)), draft.as_typed(("description",)) or _opening(draft.text))
+        for name, draft in examples
+    }
 
 
 def _opening(text: str) -> str:
     comment = " ".join(line.lstrip("# ") for line in takewhile(lambda line: line.startswith("#"), text.split("\n")))
-    return comment.partition(". ")[0] + "."
+    return next(one for one in comment.split(". ") if not one.startswith("Illustrative")).removesuffix(".") + "."
 
 
 def _week(desk: Desk, query: Query, shared: Values) -> Values:

@@ -6,6 +6,7 @@ from crowdsim import Nouns
 
 # A key that is missing here goes by its own name. `block.key` comes before `key`.
 _LABELS = {
+    "tasks": "{Tasks}",
     "domain": "Kind of work",
     "starts": "The simulation starts on",
     "duration": "Time to simulate",
@@ -98,6 +99,7 @@ _CHOICES = {
     "mixture": "A mixture",
 }
 _IN_THE_APP = {
+    r'^"" is not': "An empty box is not",
     r"try crowdsim plan": "open “Find a plan”",
     r"let crowdsim plan": "let “Find a plan”",
     r"use crowdsim run": "open its week",

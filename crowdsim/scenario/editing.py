@@ -69,14 +69,38 @@ def with_value(text: str, file: str, path: KeyPath, value: Any) -> str:
 def with_name(text: str, file: str, path: KeyPath, name: str) -> str:
     """Give the last key of this path another name, in the same place."""
     text = _tidied(text)
-    node, entry = _outline(text), None
+    _, entry = _find(text, file, path)
+    return text[: entry.key.start] + _written(name, text) + text[entry.key.end :]
+
+
+def moved_up(text: str, file: str, path: KeyPath) -> str:
+    """Swap the last key of this path with the one before it. The comments on their lines go with them."""
+    text = _tidied(text)
+    holder, entry = _find(text, file, path)
+    entries = list((holder.entries or {}).values())
+    place = entries.index(entry)
+    if place == 0:
+        return text
+    first, second = (
+        slice(one.key.start, one.value.end if holder.in_braces else _line_end(text, one.value.end))
+        for one in entries[place - 1 : place + 1]
+    )
+    swapped = text[: first.start] + text[second] + text[first.stop : second.start] + text[first] + text[second.stop :]
+    parse_document(swapped, file)  # an alias may now come before its anchor
+    return swapped
+
+
+def _find(text: str, file: str, path: KeyPath) -> tuple[_Node, _Entry]:
+    """Return the mapping that holds the last key of this path, and that key's entry."""
+    parse_document(text, file)
+    node = _outline(text)
     for key in path:
-        entry = (node.entries or {}).get(str(key))
+        holder, entry = node, (node.entries or {}).get(str(key))
         if entry is None:
             raise InputError(Problem("This name is not written out here.", "Change it in the file's text.", file))
         node = entry.value
     assert entry
-    return text[: entry.key.start] + _written(name, text) + text[entry.key.end :]
+    return holder, entry
 
 
 def _tidied(text: str) -> str:

@@ -123,10 +123,10 @@ class Scenario(Section):
     dispatch: Dispatch = Dispatch()
     targets: Targets = Targets()
     currency: Currency | None = None
-    """Labels every sum of money: EUR, say, or £."""
+    """Shown with every sum of money: EUR, say, or £."""
     prices: Prices | None = None
     unsure: Guesses | None = None
-    """For each dotted key that is only a guess: a range such as 4..6, or a distribution."""
+    """For each figure that is only a guess: a range such as 4..6 or 5min..20min, or a distribution."""
 
     _file: str | None = PrivateAttr(default=None)
     _file_warnings: tuple[str, ...] = PrivateAttr(default=())

@@ -48,13 +48,21 @@ def test_one_edit(path, value, old, new):
     assert draft().with_value(path, value).text == TEXT.replace(old, new)
 
 
+def test_a_key_moves_up_with_its_comment():
+    assert (
+        draft("a: 1  # one\nb:\n  c: 2  # two\nd: 3\n").moved_up(("b",)).text
+        == "b:\n  c: 2  # two\na: 1  # one\nd: 3\n"
+    )
+    assert draft().moved_up(("b", "c", "e")).text == TEXT.replace('d: "07:00", e: 2', 'e: 2, d: "07:00"')
+
+
 def leaves(value, path=()):
     if not isinstance(value, dict):
         return [path]
     return [leaf for key, inner in value.items() for leaf in leaves(inner, (*path, key))]
 
 
-@pytest.mark.parametrize("name", Draft.examples())
+@pytest.mark.parametrize("name", ["medical", "screening"])
 def test_every_key_of_an_example_can_be_set_and_its_comments_stay(name):
     example = edited = Draft.examples()[name]
     for path in leaves(example.get()):

@@ -17,7 +17,7 @@ def fields_of(draft):
 
 
 def test_every_key_can_be_reached_by_buttons_and_has_its_help():
-    draft, pressed = Draft("name: x", Path("x.yaml")), set()
+    draft, pressed = Draft("tasks: {answers: {NAME: 1}}", Path("x.yaml")), set()
     while True:
         fields = fields_of(draft)
         closed = [one for one in fields.values() if not one.children and one.path not in pressed]
@@ -47,6 +47,14 @@ def test_entering_what_a_box_shows_changes_nothing(name):
     for one in {one.path[-1]: one for one in boxes}.values():  # one of each key
         edited = edits.set_key(edited, one.path, one.value, one.kind)
     assert len(boxes) > 10 and edited.load() == example.load()
+
+
+@pytest.mark.parametrize("name", ["ai_triage", "radiology", "rounds"])
+def test_a_box_opened_in_detail_says_the_same(name):
+    example = edited = Draft.examples()[name]
+    for one in [one for one in fields_of(example).values() if one.has_detail and one.is_set][:4]:
+        edited = edits.open_up(edited, one.path)
+    assert edited != example and edited.load() == example.load()
 
 
 @pytest.mark.parametrize("typed", ["1, 2.5, 3", "1\t2,5\t3", "1 2.5 3", "1; 2,5; 3"])

@@ -12,6 +12,7 @@ from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in, wrapped
 from crowdsim.report.common.names import DAYS
 from crowdsim.report.common.wording import share, stated
+from crowdsim.report.run.needed import people_needed
 from crowdsim.report.run.shifts import team_name
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import DAY, HOUR
@@ -25,11 +26,9 @@ _LEAST_DARK = 0.1  # a share late that is below this is never drawn in the darke
 
 def demand_and_capacity(scenario: Scenario, policy: str, week: Week) -> Chart | None:
     """Draw the people needed against those present, with the shifts below. Rounds come at once, so show who is busy."""
-    is_stream = all(demand.arrivals for demand in scenario.tasks.demands)
-    needed = week.work if is_stream else np.nan_to_num(week.utilisation) * week.present
+    needed, name, is_stream, doubts = people_needed(scenario, week)
     if not np.nansum(needed):
         return None
-    name = "Needed for the work that arrives" if is_stream else "Busy"
     top = 1.08 * max(np.nanmax(needed), np.nanmax(week.present))
     shifts = min(sum(bool(team.shift) for team in scenario.teams), _MOST_SHIFTS)
     with canvas(2.6 + 0.18 * shifts) as ax:
@@ -46,8 +45,7 @@ def demand_and_capacity(scenario: Scenario, policy: str, week: Week) -> Chart | 
         caption = f"All runs together{under(scenario, policy)}."
         if is_stream:
             caption += " Where the line is above the shading, more work arrives than can be done, and a queue builds."
-        if scenario.has_skills or scenario.has_steps:
-            caption += " Everyone present is counted, though not all may take every kind of work."
+        caption += "".join(f" {doubt}" for doubt in doubts)
         return chart(
             ax,
             title="Demand against capacity",

@@ -68,15 +68,15 @@ class Arrivals(Section):
     """A Poisson stream with a weekly pattern."""
 
     per_hour: Amount | None = None
-    """The average over a whole week."""
+    """The average over a whole week, closed hours included."""
     per_day: Amount | None = None
-    """The average over a whole week, in place of per_hour."""
+    """The average over all seven days, closed ones included."""
     by_hour: Annotated[tuple[Weight, ...], _weights(24, "hour, from midnight")] | None = None
     """24 relative weights, from midnight."""
     by_day: Annotated[tuple[Weight, ...], _weights(7, "day, from Monday")] | None = None
     """7 relative weights, from Monday."""
     by_week: Annotated[tuple[tuple[Weight, ...], ...], AfterValidator(_check_week)] | None = None
-    """In place of by_hour and by_day: seven lists of 24 relative weights, from Monday."""
+    """In place of those two: seven lists of 24 relative weights, from Monday."""
     file: Text | None = None
     """A table of real arrivals beside the scenario. It gives the pattern, and the rate unless one is stated."""
     day_to_day: Share | None = None

@@ -82,7 +82,7 @@ class Cost(Section):
     per_hour: Amount = 0.0
     """Paid for each hour that a person is on duty."""
     extra: Extras | None = None
-    """Hours in which per_hour is multiplied. Where several apply, the highest does."""
+    """Hours in which the hourly pay is multiplied. Where several apply, the highest does."""
 
 
 class Rates(Section):

@@ -31,11 +31,11 @@ class Demand(Section):
     """A batch, rounds or a stream."""
 
     count: PositiveCount | None = None
-    """A batch: this many tasks at time zero."""
+    """A batch: this many tasks at the start."""
     every: PositiveSpan | None = None
-    """With count: a new set this often. Alone, on a map: a check of each site this often."""
+    """For rounds: that number of tasks comes again this often. Alone, on a map: a check of each site this often."""
     arrivals: Arrivals | None = None
-    """In place of count: a stream."""
+    """A stream, in place of a set number."""
 
     @property
     def has_demand(self) -> bool:
