@@ -21,6 +21,7 @@ SECTIONS = {
     "plan_effort": "`plan`",
     "roster_speed": "`roster`",
     "patrols": "Patrols on a map",
+    "live_job": "A live job",
     "theory_overhead": "The theory in a report",
     "fit_scaling": "`fit`",
     "market": "`buy`",

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from crowdsim.api.buy import BuyResult as BuyResult, buy as buy
     from crowdsim.api.check import CheckResult as CheckResult, check as check
     from crowdsim.api.compare import CompareResult as CompareResult, compare as compare
+    from crowdsim.api.dispatcher import Dispatcher as Dispatcher
     from crowdsim.api.draft import Draft as Draft
     from crowdsim.api.files import check_writable as check_writable, folder_name as folder_name
     from crowdsim.api.first_draft import draft_from_answers as draft_from_answers
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
         Problem as Problem,
     )
     from crowdsim.fitting.work.log import LogReading as LogReading, UnclearLog as UnclearLog
+    from crowdsim.live.views import TaskStatus as TaskStatus
     from crowdsim.progress import Cancelled as Cancelled, Progress as Progress, watched_by as watched_by
     from crowdsim.report.common.answer import Answer as Answer, KeyFigure as KeyFigure, Topic as Topic
     from crowdsim.report.common.grid import Cell as Cell, Grid as Grid
@@ -54,6 +56,7 @@ _HOMES = {
     "api.buy": ["BuyResult", "buy"],
     "api.check": ["CheckResult", "check"],
     "api.compare": ["CompareResult", "compare"],
+    "api.dispatcher": ["Dispatcher"],
     "api.draft": ["Draft"],
     "api.files": ["check_writable", "folder_name"],
     "api.first_draft": ["draft_from_answers"],
@@ -77,6 +80,7 @@ _HOMES = {
     "api.sweep": ["SweepResult", "sweep"],
     "dispatch.own_policy": ["Policy"],
     "errors": ["Infeasible", "InputError", "InputWarning", "Problem"],
+    "live.views": ["TaskStatus"],
     "progress": ["Cancelled", "Progress", "watched_by"],
     "report.common.answer": ["Answer", "KeyFigure", "Topic"],
     "report.common.grid": ["Cell", "Grid"],

@@ -11,6 +11,8 @@ from functools import cache
 from statistics import NormalDist
 from types import SimpleNamespace
 
+from scipy.special import expit
+
 from crowdsim.engines.parameters import parameters_for
 from crowdsim.world import draws
 from crowdsim.world.clock import TASKS_LEAVE
@@ -42,7 +44,7 @@ def rows(table):
 class Referee:
     def __init__(self, world, policy):
         self.scenario, self.policy = world.scenario, policy
-        self.patience_keys = world.patience_keys()
+        self.team_keys = world.team_keys()
         self.duration = round(self.scenario.duration * 1000)
         self.last_instant = self.duration * (1 if self.scenario.is_batch else 2)
         while world.roster.until < self.last_instant:
@@ -60,6 +62,7 @@ class Referee:
             team = teams[person.team]
             vars(person).update(number=number, own_team=team, group=team.group, shift=team.shift)
             person.doing = person.until = None
+            self.first_beliefs(person)
             person.may_return = team.can_come and not team.one_time
         self.now, self.labels, self.duties, self.left = 0, [], [], []
 
@@ -96,6 +99,63 @@ class Referee:
                 task.z += evidence
                 task.priority = (kind.priority, task.score <= (self.scenario.machine.first_above or 1))
         self.budget = labels if self.scenario.is_batch and all(each) else math.inf
+
+    def first_beliefs(self, person):
+        """Each profile holds right answers and questions: on positive tasks, and on negative ones."""
+        gold, person.has_one_rate = person.group.gold, person.group.sensitivity is None
+        trials = [gold.trials if person.has_one_rate else (gold.trials + side) // 2 for side in (1, 0)] if gold else []
+        weights = [count + sum(gold.prior) for count in trials] or [10, 10]
+        for own in self.profiles[person.number]:
+            rates = own.believed_sensitivity, own.believed_specificity
+            own.counts = [[rate * weight, weight] for rate, weight in zip(rates, weights, strict=True)]
+        sides = self.profiles[person.number][0].counts[: 2 - person.has_one_rate]
+        person.score = sum(right - gold.prior[0] for right, _ in sides) if gold else 0
+        person.turns = person.tests = 0
+        person.is_gone = False
+
+    def credit(self, person, own, side, seen, right):
+        for each in (0, 1) if person.has_one_rate else (side,):
+            own.counts[each] = [own.counts[each][0] + right, own.counts[each][1] + seen]
+        own.believed_sensitivity, own.believed_specificity = (min(max(a / b, 1e-9), 1 - 1e-9) for a, b in own.counts)
+
+    def mark_test(self, person):
+        side, gold, own = person.tests % 2, person.group.gold, self.profiles[person.number][0]
+        is_right = draws.uniform(person.label.key, ANSWER) < (own.sensitivity, own.specificity)[side]
+        for profile in self.profiles[person.number]:
+            self.credit(person, profile, side, 1, is_right)
+        person.tests, person.score = person.tests + 1, person.score + is_right
+        count, mark = gold.trials + person.tests, gold.pass_mark or 0
+        if mark - person.score / count > 2.576 * math.sqrt(mark * (1 - mark) / count):  # the score test
+            person.passed = person.may_return = False
+            person.capacity = 0
+
+    def weigh(self, task):
+        """Work the task's log-odds out from the start, by today's beliefs about those who are still about."""
+        task.z, logs = task.opening
+        for label in (one for one in task.labels if one.used):
+            person = self.people[label.predictor]
+            if not person.is_gone:
+                se, sp = self.rates(person, task).believed_sensitivity, self.rates(person, task).believed_specificity
+                table = self.believed_rows(person, task) if self.answers else [[sp, 1 - sp], [1 - se, se]]
+                label.logs = [math.log(row[label.label]) for row in table]
+            if self.answers:
+                logs = [log + more for log, more in zip(logs, label.logs, strict=True)]
+            else:
+                task.z += label.logs[1] - label.logs[0]
+        if self.answers:
+            task.logs = logs
+            task.z = self.gap(task)
+
+    def learn_from(self, task):
+        used = [one for one in task.labels if one.used]
+        for label in used if len(used) > 1 else ():
+            person = self.people[label.predictor]
+            own = self.rates(person, task)
+            if self.answers and not person.is_gone:
+                self.credit(person, own, 0, 1, expit(self.odds(task, label.label)))
+            elif not person.is_gone:
+                self.credit(person, own, 0, expit(task.z), expit(task.z) * label.label)
+                self.credit(person, own, 1, expit(-task.z), expit(-task.z) * (1 - label.label))
 
     def gap(self, task):
         best, second = sorted(task.logs, reverse=True)[:2]
@@ -209,7 +269,7 @@ class Referee:
         elif not person.doing:
             person.site = list(self.scenario.map.sites).index(person.group.base) if person.group.base else 0
             person.stay, person.done, self.left[-1] = person.visit, 0, -1
-            person.patience_key = draws.mix(self.patience_keys[person.team], visit.number)
+            person.patience_key = draws.mix(self.team_keys[person.team], visit.number)
             self.go_on(person)
 
     def go_on(self, person):
@@ -232,12 +292,13 @@ class Referee:
 
     def leave(self, person):
         person.doing, self.left[person.stay] = None, self.now
+        person.is_gone = person.own_team.one_time
         if person.group.staff:
             person.may_return = False
 
     def admit(self, task):
         same_round = [one for one in self.open_tasks() if one.kind.checks_sites and one.kind.demand is task.kind.demand]
-        task.is_here = True
+        task.is_here, task.opening = True, (task.z, vars(task).get("logs"))
         if task.kind.checks_sites and any(one.site == task.site for one in same_round):
             self.close(task, "skipped")
         elif task.rule.steps:
@@ -370,7 +431,17 @@ class Referee:
             offered = True
         return offered
 
+    def start_test(self, person, task):
+        key = draws.mix(draws.mix(self.team_keys[person.team], 2**40 + person.number), person.tests)
+        person.doing, person.until = "label", self.now + self.draw(self.service(person, task), key, SERVICE)
+        person.label, person.capacity = SimpleNamespace(key=key, task=None), person.capacity - 1
+        self.duties.append((self.now, person.until, person.number))
+
     def start(self, person, task, collision):
+        person.turns += 1
+        hidden = Fraction(str((person.group.gold and person.group.gold.hidden) or 0))
+        if math.floor(person.turns * hidden + Fraction(1, 2)) > person.tests:
+            return self.start_test(person, task)
         own, arrives = self.rates(person, task), self.now + self.journey(person, task)
         person.site = task.site
         if task.is_watched and not task.labels:
@@ -390,23 +461,22 @@ class Referee:
         person.capacity -= 1
         task.labels.append(person.label)
         self.labels.append(person.label)
+        return None
 
     def land(self, person):
-        label, task = person.label, self.tasks[person.label.task]
-        se, sp = self.rates(person, task).believed_sensitivity, self.rates(person, task).believed_specificity
-        label.landed, label.used = True, task.closed is None
-        if label.used:
-            if self.answers:
-                table = self.believed_rows(person, task)
-                task.logs = [log + math.log(row[label.label]) for log, row in zip(task.logs, table, strict=True)]
-                task.z = self.gap(task)
-            else:
-                task.z += math.log(se / (1 - sp) if label.label else (1 - se) / sp)
-            if len(task.labels) >= task.quota and all(one.landed for one in task.labels):
-                self.close_if_settled(task)
-        if len(self.labels) == self.budget and all(one.landed for one in self.labels):
-            for task in self.open_tasks():
-                self.close(task, "budget")
+        label = person.label
+        if label.task is None:
+            self.mark_test(person)
+        else:
+            task = self.tasks[label.task]
+            label.landed, label.used = True, task.closed is None
+            if label.used:
+                self.weigh(task)
+                if len(task.labels) >= task.quota and all(one.landed for one in task.labels):
+                    self.close_if_settled(task)
+            if len(self.labels) == self.budget and all(one.landed for one in self.labels):
+                for task in self.open_tasks():
+                    self.close(task, "budget")
         person.done += 1
         if person.capacity:
             self.work_until(person, self.now + self.draw(person.group.other_work, label.key, OTHER_WORK))
@@ -443,6 +513,9 @@ class Referee:
 
     def close(self, task, reason):
         task.closed, task.reason = self.now, reason
+        self.weigh(task)
+        if self.scenario.dispatch.learn:
+            self.learn_from(task)
         task.decision = task.coin if abs(task.z - task.threshold) <= 1e-9 else int(task.z > task.threshold)
         by_majority = reason == "agreed" or (task.rule.steps and not task.rule.confidence)
         votes = task.final or (self.votes(task) if by_majority else [])

@@ -148,6 +148,7 @@ def protocols(draw, groups, has_machine):
 MIXES = [
     *("plain", "kinds", "machine", "kinds machine", "steps machine", "kinds steps"),
     *("map", "map trouble", "kinds map trouble", "steps map", "answers", "answers kinds map", "answers steps"),
+    *("learning", "learning kinds answers"),
 ]
 
 
@@ -165,6 +166,8 @@ def scenarios(draw, mix=None):
         _add_map(draw, scenario, has_trouble="trouble" in features)
     if "answers" in features:
         _add_answers(draw, scenario)
+    if "learning" in features:
+        _add_learning(draw, scenario)
     try:
         return crowdsim.load(scenario)
     except crowdsim.InputError:
@@ -246,3 +249,12 @@ def _add_answers(draw, scenario):
             dispatch["confidence"] = {"a": 0.97, "b": 0.8, "c": 0.9}
         for step in dispatch.get("steps", {}).values():
             step["when"] = [one for one in step["when"] if one not in ("any_positive", "all_negative")]
+
+
+def _add_learning(draw, scenario):
+    gold = merged(keys(trials=integers(0, 3), hidden=sampled_from([0.5, 0.2])), some(2, pass_mark=0.9, prior=[3, 2]))
+    for group in scenario["predictors"].values():
+        group.pop("gold", None)
+        group.pop("assumed_accuracy", None)
+        group |= draw(keys(gold=gold) | keys(assumed_accuracy=0.75))
+    scenario["dispatch"]["learn"] = draw(sampled_from([True, True, False]))

@@ -40,13 +40,26 @@ def payroll(records: Records, by_class: np.ndarray) -> Payroll:
     teams, assignments, duties = records.scenario.teams, records.assignments, records.duties
     busy = sum(_hours(records, Spells(one["predictor"], one["start"], one["end"])) for one in (assignments, duties))
     paid_spells = [spells for find in (_staff_spells, _walk_in_spells, _shift_spells) if (spells := find(records))]
+    if records.scenario.beliefs_change:  # whoever is removed is paid no further
+        paid_spells = [one._replace(ends=np.minimum(one.ends, records.removed_at[one.people])) for one in paid_spells]
     paid = sum((_hours(records, spells) for spells in paid_spells), np.zeros(len(teams)))
     prices = [[team.group.per_label(name) for name in records.scenario.tasks.classes or [None]] for team in teams]
     pay = (by_class * prices).sum(axis=1)
-    pay = pay + _gold_trials(records) * np.array([team.group.cost.per_label for team in teams])
+    pay = pay + (_gold_trials(records) + hidden_tests(records)) * np.array(
+        [team.group.cost.per_label for team in teams]
+    )
     pay = pay + paid * [team.per_hour for team in teams]
     pay = pay + sum(_extra_pay(records, spells) for spells in paid_spells)
     return Payroll(by_class.sum(axis=1), paid, np.asarray(busy), pay)
+
+
+def hidden_tests(records: Records) -> np.ndarray | float:
+    """Count each team's hidden tests that began in the paid span."""
+    if not records.scenario.beliefs_change:
+        return 0.0
+    (since, until), tests = paid_span(records), records.tests
+    people = tests["predictor"][(since <= tests["start"]) & (tests["start"] <= until)]
+    return np.bincount(team_of(records, people), minlength=len(records.scenario.teams))
 
 
 def team_of(records: Records, people: np.ndarray) -> np.ndarray:
@@ -113,6 +126,10 @@ def _shift_spells(records: Records) -> Spells | None:
     people = np.concatenate((shifts["person"], overtime["predictor"]))
     starts = np.concatenate((shifts["shift_start"], overtime["start"]))
     ends = np.concatenate((shifts["shift_start"] + lengths[team_of(records, shifts["person"])], overtime["end"]))
+    if records.scenario.beliefs_change:  # a hidden test may run into overtime too
+        tests = records.tests[lengths[team_of(records, records.tests["predictor"])] > 0]
+        people = np.concatenate((people, tests["predictor"]))
+        starts, ends = np.concatenate((starts, tests["start"])), np.concatenate((ends, tests["end"]))
     order = np.lexsort((starts, people))
     people, starts, ends = people[order], np.maximum(starts[order], 0), np.clip(ends[order], 0, records.end)
     # Shifting each person onto a stretch of time of their own lets one running maximum serve them all.

@@ -68,8 +68,11 @@ def with_policies(
     if not names or len({name.lower() for name in names}) < len(names) or {n.lower() for n in own} & set(POLICIES):
         remedy = f"Give one or more, and your own a `name` other than {', '.join(POLICIES)}."
         raise InputError(Problem(f"Each policy needs a name of its own, but they are {names}.", remedy, key="policies"))
-    if own and not scenario.has_stopping_rule:
-        raise InputError(Problem(f"Under {own[0]} nothing ends a task.", STOPPING_RULES, scenario.file, key="dispatch"))
+    endless = [one.name for one in chosen if isinstance(one, Policy) and type(one).should_close is Policy.should_close]
+    if endless and not scenario.has_stopping_rule:
+        raise InputError(
+            Problem(f"Under {endless[0]} nothing ends a task.", STOPPING_RULES, scenario.file, key="dispatch")
+        )
     built_in = [policy for policy in chosen if isinstance(policy, str)]
     if built_in and not own:
         return load(scenario, {"dispatch.policies": built_in}), chosen

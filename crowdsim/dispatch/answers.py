@@ -144,9 +144,12 @@ def _votes_for(job: Job, number: int, answer: int, last: int) -> int:
     if last == task.labels:
         return job.votes[number * job.answers + answer]
     votes, row = 0, task.last_label
-    for _ in range(last):
-        votes += job.labels[row].label == answer
-        row = job.labels[row].earlier
+    while last:
+        label = job.labels[row]
+        if label.used:  # in a live job, one may have been given back
+            votes += label.label == answer
+            last -= 1
+        row = label.earlier
     return votes
 
 

@@ -70,5 +70,17 @@ def forget_labellers(job: PlainJob, number: int) -> None:
     job.labellers.pop(number, None)
 
 
-def choose_by_own_policy(job: PlainJob, seat: int, now: int) -> tuple[int, bool]:
+def choose_by_own_policy(job: PlainJob, seat: int, now: int) -> tuple[int, int]:
     return job.own_line.choose(job, seat, now)
+
+
+def weigh_by_own_policy(job: PlainJob, row: int, now: int) -> None:
+    job.own_line.weigh(job, row, now)
+
+
+def tell_own_policy(job: PlainJob, row: int, now: int) -> None:
+    job.own_line.tell(job, row, now)
+
+
+def close_by_own_policy(job: PlainJob, number: int, usual: int, now: int) -> int:
+    return job.own_line.closing_reason(job, number, usual, now)

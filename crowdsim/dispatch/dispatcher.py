@@ -1,7 +1,19 @@
 """The dispatcher: it hands out tasks, takes in labels, and closes a task when it has had enough."""
 
-from crowdsim.dispatch import answers, containers, decisions, evidence, line, requests, rules, steps, supply, travel
-from crowdsim.dispatch.state import NONE, Job, belief_of
+from crowdsim.dispatch import (
+    answers,
+    containers,
+    decisions,
+    learning,
+    line,
+    requests,
+    rules,
+    steps,
+    supply,
+    travel,
+    weighing,
+)
+from crowdsim.dispatch.state import A_TEST, NONE, UNLIMITED, Job
 
 
 def admit(job: Job, number: int, now: int) -> None:
@@ -10,6 +22,7 @@ def admit(job: Job, number: int, now: int) -> None:
     task_class = job.classes[task.task_class]
     task.reason, task.stage = rules.OPEN, task_class.first_stage
     task.log_odds += task_class.prior
+    task.opening_log_odds = task.log_odds
     if job.answers:
         answers.start(job, number)
     task.first_start = task.last_label = task.lane = NONE
@@ -23,14 +36,14 @@ def admit(job: Job, number: int, now: int) -> None:
 
 
 def meet(job: Job, seat: int, number: int, team: int) -> None:
-    """Seat a newcomer. The caller then says what to `believe` of them."""
+    """Seat a newcomer. The caller then says what to believe of them."""
     worker = job.workers[seat]
     worker.number, worker.team, worker.can_work = number, team, True
 
 
-def believe(job: Job, seat: int, profile: int, sensitivity: float, specificity: float, confusion: int) -> None:
-    belief = job.beliefs[seat * job.profiles + profile]
-    belief.sensitivity, belief.specificity, belief.confusion = sensitivity, specificity, confusion
+def part_with(job: Job, seat: int) -> None:
+    """Free the seat of someone who will not return."""
+    job.workers[seat].number = NONE
 
 
 def start_at_base(job: Job, seat: int) -> None:
@@ -52,30 +65,48 @@ def begin_round(job: Job) -> None:
 
 
 def next_offer(job: Job, now: int) -> int:
-    """Return the next label that starts in this round, or NONE. Whoever has been free longest is served first."""
+    """Return the next label that starts in this round, A_TEST, or NONE. Whoever has been free longest goes first."""
     while job.next_in_round != NONE and job.in_line and job.budget:
         seat = job.next_in_round
-        number, collision = line.choose(job, seat, now)
+        number, wanted = line.choose(job, seat, now)
         taker = seat
         if number != NONE and job.sites:
             taker = line.nearest(job, seat, number, now)
         if taker == seat:
             job.next_in_round = job.workers[seat].behind
         if number != NONE:
-            return _assign(job, taker, number, collision and taker == seat, now)
+            requests.withdraw(job, taker)
+            if job.beliefs_change and _gets_test(job, taker, number):
+                return A_TEST
+            return assign(job, taker, number, wanted if taker == seat else NONE, now)
     return NONE
+
+
+def assign(job: Job, seat: int, number: int, wanted: int, now: int) -> int:
+    """Hand a waiting task to this person, and return the row of their label. `wanted` is as `line.choose` gave it."""
+    line.remove(job, number)
+    row = _start_label(job, seat, number, now)
+    job.labels[row].wanted, job.labels[row].collision = wanted, wanted != NONE
+    task = job.tasks[number]
+    if task.started == job.stages[task.stage].last_label:
+        task.stage += 1
+    _line_up(job, number, now)
+    return row
 
 
 def receive(job: Job, row: int, answer: int, now: int) -> None:
     """Take in a label. One that comes after its task has closed is not used."""
     label = job.labels[row]
     task = job.tasks[label.task]
-    label.label, label.step = answer, weigh(job, row, answer)
-    label.used = task.reason == rules.OPEN
+    label.label, label.used = answer, task.reason == rules.OPEN
     job.under_way -= 1
     task.under_way -= 1
     if label.used:
-        _weigh_in(job, row)
+        weighing.weigh(job, row, now)
+        weighing.take_in(job, row, now)
+        if job.policy.is_own:
+            containers.tell_own_policy(job, row, now)
+            _call_for_offers(job)  # it may now have a task for someone whom it passed over
         if task.under_way == 0:
             _close_if_settled(job, label.task, now)
     if job.budget == 0 and job.under_way == 0:
@@ -84,13 +115,26 @@ def receive(job: Job, row: int, answer: int, now: int) -> None:
         _keep_or_give_up(job, label.task, now)
 
 
-def weigh(job: Job, row: int, answer: int) -> float:
-    """Return how far this answer would move the log-odds, from the person who has that label in hand."""
-    label = job.labels[row]
-    belief = belief_of(job, label.seat, job.tasks[label.task])
-    if job.answers:
-        return answers.weight(job, belief, answer)
-    return evidence.step(answer, belief.sensitivity, belief.specificity)
+def receive_test(job: Job, seat: int, is_positive: bool, is_right: bool, now: int) -> None:
+    """Take in the answer to a hidden test, after which the person may no longer work."""
+    if learning.from_test(job, seat, is_positive, is_right):
+        retire(job, seat, now)
+
+
+def release(job: Job, row: int, now: int) -> None:
+    """Take back a task whose label will not come, as if it had not been handed out. Only real workers do this."""
+    number = job.labels[row].task
+    task = job.tasks[number]
+    task.started -= 1
+    task.under_way -= 1
+    job.under_way -= 1
+    job.budget += 1
+    if task.reason == rules.OPEN:
+        if task.lane != NONE:
+            line.remove(job, number)
+        if task.stage > job.classes[task.task_class].first_stage:
+            task.stage -= task.started < job.stages[task.stage - 1].last_label < UNLIMITED
+        _line_up(job, number, now)
 
 
 def expire(job: Job, number: int, now: int) -> None:
@@ -115,7 +159,7 @@ def abandon(job: Job, number: int, now: int) -> None:
 
 def retire(job: Job, seat: int, now: int) -> None:
     """Count out someone who has failed the test, or is staff at capacity."""
-    if supply.retire(job, seat):
+    if job.workers[seat].can_work and supply.retire(job, seat):
         for number in range(_oldest_open(job), job.admitted):
             if job.tasks[number].reason == rules.OPEN and supply.is_exhausted(job, number):
                 _give_up(job, number, now)
@@ -128,6 +172,10 @@ def close(job: Job, number: int, reason: int, now: int) -> None:
     task.reason, task.closed = reason, now
     if task.first_start > now:  # whoever was on the way had not got there
         task.first_start = NONE
+    if job.beliefs_change:
+        weighing.weigh_afresh(job, number, now)
+    if job.learns_from_tasks:
+        learning.from_task(job, number)
     decisions.decide(job, number)
     job.open_tasks -= 1
     containers.forget_labellers(job, number)
@@ -139,16 +187,12 @@ def close_all(job: Job, reason: int, now: int) -> None:
             close(job, number, reason, now)
 
 
-def _assign(job: Job, seat: int, number: int, collision: bool, now: int) -> int:
-    requests.withdraw(job, seat)
-    line.remove(job, number)
-    row = _start_label(job, seat, number, now)
-    job.labels[row].collision = collision
-    task = job.tasks[number]
-    if task.started == job.stages[task.stage].last_label:
-        task.stage += 1
-    _line_up(job, number, now)
-    return row
+def _gets_test(job: Job, seat: int, number: int) -> bool:
+    """A test takes the place of this task, which stays in line. So nobody is tested while there is no work."""
+    is_test = learning.is_test_due(job, seat)
+    learning.count_turn(job, seat, is_test)
+    job.tested_seat, job.tested_stage = seat, job.tasks[number].stage
+    return is_test
 
 
 def _start_label(job: Job, seat: int, number: int, now: int) -> int:
@@ -194,21 +238,10 @@ def _is_still_being_checked(job: Job, number: int) -> bool:
     return job.tasks[task.earlier_check - 1].reason == rules.OPEN
 
 
-def _weigh_in(job: Job, row: int) -> None:
-    label = job.labels[row]
-    task = job.tasks[label.task]
-    task.labels += 1
-    if job.answers:
-        label.confusion = belief_of(job, label.seat, task).confusion
-        answers.count_vote(job, label)
-        answers.add(job, label)
-    else:
-        task.yes += label.label
-        task.log_odds += label.step
-
-
 def _close_if_settled(job: Job, number: int, now: int) -> None:
     reason = decisions.closing_reason(job, number)
+    if job.policy.is_own and not job.classes[job.tasks[number].task_class].has_steps:
+        reason = containers.close_by_own_policy(job, number, reason, now)
     if reason != rules.OPEN:
         close(job, number, reason, now)
 

@@ -48,16 +48,16 @@ def rank(job: Job, task: Task) -> tuple[int, int]:
     return base + BEYOND_QUOTA, doubt
 
 
-def choose(job: Job, seat: int, now: int) -> tuple[int, bool]:
-    """Return this person's task or NONE, and whether they had labelled the first in line already: a collision."""
+def choose(job: Job, seat: int, now: int) -> tuple[int, int]:
+    """Return this person's task or NONE. In a collision, also return the first in line, which they had labelled."""
     if job.policy.is_own:
         return containers.choose_by_own_policy(job, seat, now)
     if job.sites:
         return travel.choose(job, seat)
     first = _best(job, seat, NONE)
     if first == NONE or containers.may_take(job, seat, first):
-        return first, False
-    return _best(job, seat, seat), containers.has_labelled(job, seat, first)
+        return first, NONE
+    return _best(job, seat, seat), first if containers.has_labelled(job, seat, first) else NONE
 
 
 def nearest(job: Job, seat: int, number: int, now: int) -> int:

@@ -21,6 +21,9 @@ class TaskView(NamedTuple):
     yes: int
     no: int
     log_odds: float
+    chances: dict[str, float] | None = None
+    """With named answers, the chance of each. `yes` then counts the most equal labels, and `log_odds` is the gap
+    between the two likeliest answers."""
 
 
 class PredictorView(NamedTuple):
@@ -50,8 +53,23 @@ class Policy(ABC):
     def rank(self, task: TaskView, predictor: PredictorView) -> Any:
         """The task's place in line for this predictor: a number or a tuple, lowest first.
 
-        A more urgent class still goes first, and ties go to the lowest task number.
+        A more urgent class still goes first, and ties go to the lowest task number. None means that the task is not
+        for this predictor, who is asked about again whenever a task comes or a label lands.
         """
+
+    def on_label(self, task: TaskView, predictor: PredictorView, label: Any) -> None:  # noqa: B027, as it is optional
+        """Hear of a label that has landed and been counted. It is 1 or 0, or the name of an answer."""
+
+    def weight(self, task: TaskView, predictor: PredictorView, label: Any) -> float | None:
+        """Return how far this label moves the log-odds toward its own answer, or None for the usual weight."""
+        return None
+
+    def should_close(self, task: TaskView) -> bool | None:
+        """Say whether a task closes, once all its labels so far have landed. None leaves it to the stopping rule.
+
+        It is not asked under `steps`, so that no sign-off is bypassed.
+        """
+        return None
 
 
 def policy_name(policy: str | Policy) -> str:

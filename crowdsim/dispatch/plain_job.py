@@ -12,6 +12,7 @@ from crowdsim.dispatch.state import CANDIDATES, NONE, Belief, Job, Task, Worker
 
 class PlainJob(Job):
     __slots__ = ("has_label_for", "labellers", "lanes", "own_line")
+    tasks: list[Task]
     workers: list[Worker]
     beliefs: list[Belief]
 
@@ -37,6 +38,13 @@ class PlainJob(Job):
         if predictor in self.labellers[task]:
             return False
         return self.has_label_for is None or self.has_label_for(predictor, task)
+
+    def add_task(self, task: Task) -> int:
+        """Return its number."""
+        self.tasks.append(task)
+        self.log_chances.extend([0.0] * self.answers)
+        self.votes.extend([0] * self.answers)
+        return len(self.tasks) - 1
 
     def new_seat(self) -> int:
         self.workers.append(Worker())

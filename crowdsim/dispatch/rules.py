@@ -6,10 +6,10 @@ from crowdsim.dispatch.evidence import TOLERANCE
 
 REASONS = (
     *("quota", "agreed", "confident", "max_labels", "budget", "exhausted", "deadline", "unfinished"),
-    *("abandoned", "steps", "machine", "skipped"),
+    *("abandoned", "steps", "machine", "skipped", "policy"),
 )
 QUOTA, AGREED, CONFIDENT, MAX_LABELS, BUDGET, EXHAUSTED, DEADLINE, UNFINISHED = range(8)
-ABANDONED, STEPS, MACHINE, SKIPPED = range(8, 12)
+ABANDONED, STEPS, MACHINE, SKIPPED, POLICY = range(8, 13)
 OPEN = -1
 
 

@@ -11,9 +11,11 @@ from crowdsim.dispatch.state import UNLIMITED, ClassRules, Route, Stage, TeamRul
 from crowdsim.scenario import classes as scenario_classes
 from crowdsim.scenario.answers import in_order, matrix, stated_confusions
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
-from crowdsim.scenario.model import Dispatch, Scenario, Step, Team
+from crowdsim.scenario.model import Dispatch, Gold, Scenario, Step, Team
 from crowdsim.scenario.policies import Traits, is_uniform, traits_of
 from crowdsim.scenario.units import HOUR, milliseconds
+
+ASSUMPTION_WEIGHT = 10.0  # an assumed accuracy counts for so many tasks, once the dispatcher learns
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Setup:
     sure: list[float]
     confusions: list[float]
     row_entropies: list[float]
+    beliefs_change: bool
+    learns_from_tasks: bool
 
 
 class _LaneKey(NamedTuple):
@@ -95,6 +99,8 @@ def set_up(scenario: Scenario, policy: str) -> Setup:
         sites=len(scenario.map.sites) if scenario.map else 0,
         metres=_metres(scenario),
         mean_services=_mean_services(scenario),
+        beliefs_change=scenario.beliefs_change,
+        learns_from_tasks=bool(scenario.dispatch.learn),
         answers=len(scenario.answers),
         log_priors=[math.log(max(share, TOLERANCE)) for row in priors for share in row],
         sure=[_sure_of(one.dispatch, answer) for one in scenario.task_classes for answer in scenario.answers],
@@ -161,6 +167,8 @@ def _team_rules(scenario: Scenario, lanes: list[_LaneKey], stages: int) -> tuple
     for team in scenario.teams:
         first, group = len(listed), team.group
         listed += [number for number, lane in enumerate(lanes) if team.group_name in lane.groups]
+        gold, has_one_rate = group.gold or Gold(), len(group.laws) < 2
+        weights = _first_weights(group.gold, has_one_rate)
         teams.append(
             TeamRules(
                 first=first,
@@ -168,9 +176,25 @@ def _team_rules(scenario: Scenario, lanes: list[_LaneKey], stages: int) -> tuple
                 first_service=groups.index(team.group_name) * stages,
                 base=0 if group.base is None else sites.index(group.base),
                 time_per_metre=HOUR / group.speed if group.speed else 0.0,  # milliseconds, from km/h
+                has_one_rate=has_one_rate,
+                first_positives=weights[0],
+                first_negatives=weights[1],
+                trials=gold.trials,
+                prior_right=gold.prior[0],
+                test_share=gold.hidden or 0.0,
+                pass_mark=gold.pass_mark or 0.0,
             )
         )
     return teams, listed
+
+
+def _first_weights(gold: Gold | None, has_one_rate: bool) -> tuple[float, float]:
+    """Return the number of tasks that a first belief about each rate rests on. With two rates, trials alternate."""
+    if gold is None:
+        return ASSUMPTION_WEIGHT, ASSUMPTION_WEIGHT
+    if has_one_rate:
+        return gold.trials + sum(gold.prior), gold.trials + sum(gold.prior)
+    return (gold.trials + 1) // 2 + sum(gold.prior), gold.trials // 2 + sum(gold.prior)
 
 
 def _metres(scenario: Scenario) -> list[float]:

@@ -8,6 +8,7 @@ from crowdsim.dispatch.rules import OPEN, StoppingRule
 from crowdsim.scenario.policies import Traits
 
 NONE = -1  # in place of a task, seat, label, lane or time
+A_TEST = -2  # in place of a label: the person gets a hidden test
 UNLIMITED = 2**60
 CANDIDATES = 50  # under IG with named answers, a person chooses among so many of the most doubtful tasks in a lane
 PRIORITY_STRIDE = 2**44  # in a task's major rank
@@ -33,6 +34,7 @@ class Task:
 
     reason: Tiny = OPEN
     decision: Tiny = 0  # NONE if it was abandoned or skipped
+    opening_log_odds: float = 0.0  # before any label
     started: Small = 0  # labels, those under way included
     under_way: Small = 0
     labels: Small = 0  # those used
@@ -70,6 +72,7 @@ class Label:
     earlier: Small = NONE  # the label before it on the same task
     confusion: Small = NONE  # that by which it was weighed
     label: Tiny = 0
+    wanted: Small = NONE  # in a collision, the task that stood first
     collision: bool = False
     used: bool = False
 
@@ -82,6 +85,10 @@ class Worker:
     team: Small = NONE
     can_work: bool = False
     site: Small = 0  # where they are, or will be when their label lands
+    test_credit: float = 0.0  # a hidden test is due when this reaches 1
+    hidden_tests: Small = 0
+    tests: Small = 0  # this and the next count those on first arrival too
+    tests_right: float = 0.0
     free_since: int = 0
     ahead: Small = NONE  # this and the next are seats, in the queue of those who ask for work
     behind: Small = NONE
@@ -93,6 +100,8 @@ class Belief:
 
     sensitivity: float = 0.5  # among named answers, their accuracy
     specificity: float = 0.5
+    positives: float = 0.0  # this and the next are the number of tasks that each rate rests on
+    negatives: float = 0.0
     confusion: int = NONE  # a place in Job.confusions, if their whole matrix is known
 
 
@@ -147,6 +156,14 @@ class TeamRules:
     base: int
     time_per_metre: float
 
+    has_one_rate: bool  # for positive and negative tasks alike
+    first_positives: float  # this and the next are the weights of a first Belief
+    first_negatives: float
+    trials: int
+    prior_right: float
+    test_share: float
+    pass_mark: float
+
 
 @dataclass(slots=True, eq=False)
 class Job:
@@ -167,6 +184,8 @@ class Job:
     sure: Sequence[float]  # the log-odds that `confidence` asks for
     confusions: Sequence[float]  # by matrix, true answer and label
     row_entropies: Sequence[float]  # by matrix and true answer
+    beliefs_change: bool
+    learns_from_tasks: bool
     budget: int  # labels that may still be started
 
     tasks: Sequence[Task]  # by number, in order of arrival
@@ -193,6 +212,8 @@ class Job:
     newest_request: int = NONE
     offers_due: bool = False  # something has changed since work was last offered
     next_in_round: int = NONE
+    tested_seat: int = NONE  # this and the next are for the last A_TEST offered
+    tested_stage: int = 0
 
     # The information gain that a scan last worked out, and what it was for.
     gain: float = 0.0
@@ -204,3 +225,8 @@ class Job:
 def belief_of(job: Job, seat: int, task: Task) -> Belief:
     """Return how good the person in this seat is taken to be at this task."""
     return job.beliefs[seat * job.profiles + job.classes[task.task_class].profile]
+
+
+def is_present(job: Job, label: Label) -> bool:
+    """Return whether the label's giver still has their seat."""
+    return job.workers[label.seat].number == label.predictor

@@ -34,8 +34,8 @@ def leave(job: Job, number: int) -> None:
         job.tasks[task.behind].ahead = task.ahead
 
 
-def choose(job: Job, seat: int) -> tuple[int, bool]:
-    """Return this person's task or NONE, and whether a task that they have labelled stood before it."""
+def choose(job: Job, seat: int) -> tuple[int, int]:
+    """Return this person's task or NONE, and the first of those before it that they have labelled, or NONE."""
     team = job.workers[seat].team
     best = best_seen = NO_STANDING
     number = job.first_in_line
@@ -49,7 +49,7 @@ def choose(job: Job, seat: int) -> tuple[int, bool]:
                 elif standing < best_seen:
                     best_seen = standing
         number = task.behind
-    return best[-1], best_seen < best
+    return best[-1], best_seen[-1] if best_seen < best else NONE
 
 
 def is_nearer(job: Job, other: int, seat: int, number: int) -> bool:

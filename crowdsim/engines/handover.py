@@ -1,6 +1,8 @@
 """What the dispatcher is told of a world's tasks. Their truth, hardness and draws stay with the world."""
 
 from fractions import Fraction
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -55,14 +57,23 @@ def _uniform_quotas(world: World) -> np.ndarray:
     classes = world.scenario.task_classes
     each = [one.dispatch.labels_per_task or 0 for one in classes]
     if len(set(each)) == 1 and world.scenario.tasks.has_demand:
-        return _spread(len(world.tasks), each[0])
+        return quota_of(np.arange(len(world.tasks)), each[0])
     quotas = np.empty(len(world.tasks), np.int64)
     for own, labels_per_task in zip(rows_by_class(world.tasks, len(classes)), each, strict=True):
-        quotas[own] = _spread(len(own), labels_per_task)
+        quotas[own] = quota_of(np.arange(len(own)), labels_per_task)
     return quotas
 
 
-def _spread(count: int, labels_per_task: float) -> np.ndarray:
-    """The first n tasks get floor(n R) labels, with R as it was typed: in floats, 100 x 2.3 falls short of 230."""
-    whole, part = divmod(Fraction(labels_per_task).limit_denominator(10**9), 1)
-    return whole + np.diff(np.arange(count + 1) * part.numerator // part.denominator)
+def quota_of(place: Any, labels_per_task: float) -> Any:
+    """Return the labels for the task in this place, or for an array of places, counting from 0.
+
+    The first n tasks get floor(n R) labels, with R as it was typed: in floats, 100 x 2.3 falls short of 230.
+    """
+    whole, numerator, denominator = _as_typed(labels_per_task)
+    return whole + (place + 1) * numerator // denominator - place * numerator // denominator
+
+
+@lru_cache(maxsize=64)
+def _as_typed(number: float) -> tuple[int, int, int]:
+    whole, part = divmod(Fraction(number).limit_denominator(10**9), 1)
+    return whole, part.numerator, part.denominator

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from crowdsim.dispatch import dispatcher
+from crowdsim.dispatch import learning
 from crowdsim.dispatch.state import NONE, Job
 
 
 def introduce(job: Job, seat: int, profile: int, person: Any) -> None:
     """`person` is a row of PERSON."""
     confusion = person.confusion if person.knows_confusion else NONE
-    dispatcher.believe(job, seat, profile, person.believed_sensitivity, person.believed_specificity, confusion)
+    learning.believe(job, seat, profile, person.believed_sensitivity, person.believed_specificity, confusion)

@@ -18,6 +18,7 @@ ASSIGNMENT = np.dtype(
         ("task", "i4"),
         ("predictor", "i4"),
         ("visit", "i4"),  # a place in Records.visits: the one whose capacity it used
+        ("wanted", "i4"),  # in a collision, the task that stood first in line; otherwise -1
         ("stage", "i4"),  # a place in Scenario.stages
         ("label", "i1"),
         ("collision", "?"),
@@ -38,8 +39,9 @@ OUTCOME = np.dtype(
     ],
     align=True,
 )
-# Other work and breaks. The end may lie beyond the end of the run.
-DUTY = np.dtype([("start", "i8"), ("end", "i8"), ("predictor", "i8")], align=True)
+# Other work, breaks and hidden tests. The end may lie beyond the end of the run.
+DUTY = np.dtype([("start", "i8"), ("end", "i8"), ("predictor", "i8"), ("kind", "i8")], align=True)
+OTHER_DUTY, TEST, LAST_TEST = range(3)  # after the last, the person was removed
 
 NOT_YET = NO_DECISION = -1
 
@@ -57,6 +59,7 @@ class Records:
     # and its own start if it was lost to a failed test or only renewed the capacity of someone present.
     left: np.ndarray
     seen_truth: np.ndarray  # for each task; with trouble, as its first label met it, and 0 if it had none
+    learnt: np.ndarray  # if beliefs change: by person, the last believed sensitivity and specificity, or 0 and 0
 
     @property
     def scenario(self) -> Scenario:
@@ -104,9 +107,26 @@ class Records:
 
     @property
     def people(self) -> np.ndarray:
-        """PERSON: everyone recurring, and the one-time walk-ins who came."""
+        """PERSON: everyone recurring, and the one-time walk-ins who came. The beliefs are the last ones."""
         recurring = self.scenario.headcount
-        return self.world.roster.people[: max(recurring, int(self.visits["person"].max(initial=-1)) + 1)]
+        people = self.world.roster.people[: max(recurring, int(self.visits["person"].max(initial=-1)) + 1)]
+        if len(self.learnt):
+            people, learnt = people.copy(), self.learnt[: len(people)]
+            for rate, column in zip(("believed_sensitivity", "believed_specificity"), learnt.T, strict=True):
+                people[rate] = np.where(column > 0, column, people[rate])
+        return people
+
+    @property
+    def tests(self) -> np.ndarray:
+        """DUTY: the hidden tests."""
+        return self.duties[self.duties["kind"] != OTHER_DUTY]
+
+    @cached_property
+    def removed_at(self) -> np.ndarray:
+        """For each person of the roster, when hidden tests ended their work, or NEVER."""
+        times, last = np.full(len(self.world.roster.people), NEVER), self.duties[self.duties["kind"] == LAST_TEST]
+        times[last["predictor"]] = last["end"]
+        return times
 
 
 def _by_site(sites: np.ndarray, times: np.ndarray) -> np.ndarray:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crowdsim.dispatch import answers, decisions, dispatcher, rules, steps
+from crowdsim.dispatch import answers, decisions, rules, steps, weighing
 from crowdsim.dispatch.plain_job import PlainJob
 from crowdsim.dispatch.setup import set_up
-from crowdsim.dispatch.state import UNLIMITED, Label, Task, belief_of
+from crowdsim.dispatch.state import UNLIMITED, Label, Task
 from crowdsim.engines.agents.person import Person
 from crowdsim.engines.introduction import introduce
 from crowdsim.engines.parameters import mistakes_of
@@ -112,13 +112,11 @@ class NamedPanel(Panel):
             self.mistakes, job.answers, key, drawn.key, person, drawn.truth, drawn.hardness, correlation
         )
         introduce(job, self.seat, self.rules.profile, person)
-        label = Label(task=0, seat=self.seat, earlier=task.last_label, label=said)
+        label = Label(task=0, seat=self.seat, earlier=task.last_label, label=said, used=True)
         job.labels, task.last_label = [*job.labels, label], task.labels
-        label.step = dispatcher.weigh(job, task.last_label, said)
-        label.confusion = belief_of(job, self.seat, task).confusion
-        task.started = task.labels = task.labels + 1
-        answers.count_vote(job, label)
-        answers.add(job, label)
+        task.started += 1
+        weighing.weigh(job, task.last_label, 0)
+        weighing.take_in(job, task.last_label, 0)
 
     def _queue(self, groups: tuple[str, ...]) -> Iterator[Person]:
         while True:

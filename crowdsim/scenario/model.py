@@ -153,6 +153,11 @@ class Scenario(Section):
         return list(self.tasks.answers or ())
 
     @property
+    def beliefs_change(self) -> bool:
+        """Whether the dispatcher learns during the job."""
+        return bool(self.dispatch.learn) or any(group.gold and group.gold.hidden for group in self.predictors.values())
+
+    @property
     def has_steps(self) -> bool:
         own = [keys.dispatch for keys in (self.tasks.classes or {}).values() if keys.dispatch]
         return bool(self.dispatch.steps) or any(rule.steps for rule in own)

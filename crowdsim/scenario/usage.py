@@ -95,6 +95,8 @@ KEYS = [
     Keys("ClassKeys", "answers", BEYOND_THEORY),
     Keys("Group", "confusion", BEYOND_THEORY),
     Keys("Skill", "confusion", BEYOND_THEORY),
+    Keys("Gold", "hidden", Reader.TWIN | Reader.SIZE),
+    Keys("Dispatch", "learn", Reader.TWIN | Reader.SIZE),
     Keys("Gold", "trials prior pass_mark", ALL),
     Keys("Shift", "start end staff days breaks", ALL),
     Keys("Shift", "per_hour", ALL, reach_an_engine=False),

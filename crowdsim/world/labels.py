@@ -29,6 +29,16 @@ def label_key(task_key: int, position: int) -> int:
     return mix(task_key, position)
 
 
+def hidden_key(team_key: int, person: int, test: int) -> int:
+    """Return the source of all draws for one of a person's hidden tests."""
+    return mix(mix(team_key, 2**40 + person), test)
+
+
+def passes_test(key: int, person: Any, is_positive: bool) -> bool:
+    """A test question is as hard as any task, so a person is right on it as often as they are on average."""
+    return uniform(key, ANSWER) < (person.sensitivity if is_positive else person.specificity)
+
+
 def is_right(key: int, rate: float, probit: float, hardness: float, correlation: float) -> bool:
     """Whether sqrt(rho) T + sqrt(1 - rho) E < probit(rate), with E drawn as the uniform Phi(E)."""
     if correlation > 0:

@@ -100,7 +100,7 @@ class Recruits:
         trials = [gold.trials] if len(rates) == 1 else [(gold.trials + 1) // 2, gold.trials // 2]
         right = [test.generator.binomial(n, rate) for test, n, rate in zip(self.tests, trials, rates, strict=True)]
         believed = [_within_bounds((score + a) / (n + a + b)) for score, n in zip(right, trials, strict=True)]
-        return believed, np.sum(right, axis=0) / gold.trials >= (gold.pass_mark or 0) - 1e-12
+        return believed, np.sum(right, axis=0) >= ((gold.pass_mark or 0) - 1e-12) * gold.trials
 
 
 def _within_bounds(rates: np.ndarray) -> np.ndarray:

@@ -18,16 +18,36 @@ class Readings(NamedTuple):
 
 def draw_readings(scenario: Scenario, machine: Machine, tasks: np.ndarray) -> Readings:
     """The scores are binormal, and share the task's hardness with people's errors."""
-    from scipy.special import ndtr, ndtri  # slow to import, and seldom needed
+    from scipy.special import ndtri  # slow to import, and seldom needed
 
     shared = scenario.tasks.correlation if machine.correlation is None else machine.correlation
     noise = ndtri(_uniforms(tasks, Stream(("machine",))))
     misleading = math.sqrt(shared) * tasks["hardness"] + math.sqrt(1 - shared) * noise
     scores = np.where(tasks["truth"], machine.separation - machine.spread * misleading, misleading)
-    of_positives = ndtr((scores - machine.separation) / machine.spread)
-    percentile = scenario.prevalence * of_positives + (1 - scenario.prevalence) * ndtr(scores)
+    return _readings(scenario, machine, scores)
+
+
+def reading_at(scenario: Scenario, machine: Machine, percentile: float) -> tuple[float, int]:
+    """Return the evidence and the vote of a real task whose score stands at this percentile."""
+    from scipy.optimize import brentq
+
+    prevalence, wanted = scenario.prevalence, min(max(percentile, 1e-9), 1 - 1e-9)
+    score = brentq(lambda score: _percentiles(machine, prevalence, score) - wanted, -200, 200)
+    readings = _readings(scenario, machine, np.array([score]))
+    vote = percentile > 1 - machine.flags if machine.flags else readings.vote[0]
+    return float(readings.evidence[0]), int(vote)
+
+
+def _readings(scenario: Scenario, machine: Machine, scores: np.ndarray) -> Readings:
+    percentile = _percentiles(machine, scenario.prevalence, scores)
     vote = percentile > 1 - machine.flags if machine.flags else scores > machine.stated_threshold
     return Readings(percentile, log_likelihood_ratio(machine, scores), vote.astype(np.int8))
+
+
+def _percentiles(machine: Machine, prevalence: float, scores: np.ndarray) -> np.ndarray:
+    from scipy.special import ndtr
+
+    return prevalence * ndtr((scores - machine.separation) / machine.spread) + (1 - prevalence) * ndtr(scores)
 
 
 def log_likelihood_ratio(machine: Machine, scores: np.ndarray) -> np.ndarray:

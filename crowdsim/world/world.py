@@ -44,8 +44,8 @@ class World:
             return draw_trouble(scenario, scenario.map, scenario.trouble, self.stream / "trouble")
         return np.zeros(0, EPISODE)
 
-    def patience_keys(self) -> list[int]:
-        """Return each team's source of the draws of how long a walk-in waits."""
+    def team_keys(self) -> list[int]:
+        """Return each team's source of the draws of how long a walk-in waits, and of hidden tests."""
         return [(team_stream(self.stream, team) / "patience").key for team in self.scenario.teams]
 
     def draw_more_visits(self) -> None:

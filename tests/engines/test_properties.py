@@ -47,10 +47,10 @@ def test_random_scenarios(mix):
 
 
 def test_between_them_they_use_every_key_and_close_tasks_in_every_way():
-    """Keys that reach no engine need not be drawn."""
+    """Keys that reach no engine need not be drawn, and only a user's own policy has the last reason."""
     seen = sum(map(what_is_met_in, MIXES), Counter())
     keys = [(keys.section, name) for keys in KEYS if keys.reach_an_engine for name in keys.names.split()]
-    assert [one for one in (*keys, *REASONS, "collision") if not seen[one]] == []
+    assert [one for one in (*keys, *REASONS, "collision") if not seen[one]] == ["policy"]
 
 
 def check_the_compiled_engine_agrees(records):
@@ -65,7 +65,7 @@ def check_every_choice_and_closing_is_the_referees(records):
     assert records.outcomes[["closed", "reason", "decision"]].tolist() == closings
     assert records.outcomes["log_odds"].tolist() == pytest.approx([task.z for task in referee.tasks], abs=1e-9)
     assert (records.end, records.left.tolist()) == (referee.now, referee.left)
-    assert sorted(records.duties.tolist()) == sorted(referee.duties)
+    assert sorted(records.duties[["start", "end", "predictor"]].tolist()) == sorted(referee.duties)
 
 
 def check_nobody_labels_a_task_twice(records):
@@ -100,7 +100,9 @@ def check_graph_and_records_agree(records):
     assert nx.is_bipartite(graph) and graph.number_of_edges() == len(records.assignments)
     for one in rows(records.assignments):
         edge = graph.edges[f"p{one.predictor}", f"t{one.task}"]
-        assert (edge["start"], edge["label"], edge["collision"]) == (one.start / 1000, one.label, one.collision)
+        start, answers = (one.start + one.travel) / 1000, records.scenario.answers
+        label = answers[one.label] if isinstance(edge["label"], str) else one.label
+        assert (edge["start"], edge["label"], edge["collision"]) == (start, label, one.collision)
 
 
 def check_pay_is_the_union_of_shifts_and_labels_for_each_person(records):
@@ -117,7 +119,7 @@ def check_pay_is_the_union_of_shifts_and_labels_for_each_person(records):
         spells.get(visit.person, []).append((visit.start, left))
     for one in rows(records.assignments):
         spells[one.predictor].append((one.start, one.end))
-    paid = sum(_covered(own, since, until) for own in spells.values())
+    paid = sum(_covered(own, since, min(until, records.removed_at[number])) for number, own in spells.items())
     assert measure(records).values["paid_hours"] == pytest.approx(paid / 3.6e6)
 
 

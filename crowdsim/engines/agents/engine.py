@@ -50,7 +50,8 @@ class Run:
         self.job = PlainJob(self.parameters.setup, tasks, handover.budget(world), own_line, source.has_label_for)
         self.env = simpy.Environment()
         self.dispatcher = Dispatcher(self.env, self.job)
-        self.workplace = Workplace(world, self.parameters, self.dispatcher, source, scene, world.tasks["key"].tolist())
+        keys = world.tasks["key"].tolist(), world.team_keys()
+        self.workplace = Workplace(world, self.parameters, self.dispatcher, source, scene, *keys)
         self.recurring: dict[int, Predictor] = {}
 
     def play(self) -> None:
@@ -76,8 +77,17 @@ class Run:
             assignments=assignments,
             duties=np.array(self.workplace.duties, DUTY),
             left=np.array(self.workplace.left, np.int64),
+            learnt=self.learnt(),
             seen_truth=np.array(self.workplace.scene.truth, np.int8),
         )
+
+    def learnt(self) -> np.ndarray:
+        for seat in range(len(self.job.workers)):
+            self.workplace.note_belief(seat)
+        table = np.zeros((len(self.world.roster.people) * self.job.beliefs_change, 2))
+        for number, rates in self.workplace.learnt.items():
+            table[number] = rates
+        return table
 
     def at(self, time: int, phase: int) -> Moment:
         return Moment(self.env, time - self.env.now, phase)
@@ -104,7 +114,7 @@ class Run:
 
     def bring_visitors(self) -> Process:
         roster, left = self.world.roster, self.workplace.left
-        team_keys = self.world.patience_keys()
+        team_keys = self.workplace.team_keys
         while True:
             visits = roster.visits[len(left) :][:ROWS_AT_ONCE]
             people = _profiles(roster.profiles.take(visits["person"], axis=0))
@@ -133,7 +143,7 @@ class Run:
             if not person.passed:
                 self.dispatcher.retire(seat, now)
         elif not person.passed:
-            spare.append(seat)
+            self.workplace.free_seat(seat)
         return predictor
 
 

@@ -6,14 +6,16 @@ from typing import Any
 
 import simpy
 
-from crowdsim.dispatch.dispatcher import start_at_base, weigh
+from crowdsim.dispatch.dispatcher import start_at_base
+from crowdsim.dispatch.state import A_TEST
+from crowdsim.dispatch.weighing import usual_weight
 from crowdsim.engines import trouble
-from crowdsim.engines.agents.dispatcher import Process
+from crowdsim.engines.agents.dispatcher import Offer, Process
 from crowdsim.engines.agents.moments import Moment
 from crowdsim.engines.agents.person import Person
 from crowdsim.engines.agents.workplace import Work, Workplace
 from crowdsim.engines.parameters import NO_PATIENCE_LIMIT
-from crowdsim.engines.records import NOT_YET
+from crowdsim.engines.records import LAST_TEST, NOT_YET, OTHER_DUTY, TEST
 from crowdsim.world import clock, draws, labels
 from crowdsim.world.clock import LABELS_LAND, NEVER, OTHER_WORK_ENDS, SHIFTS_END
 
@@ -27,6 +29,7 @@ class Predictor:
         self.workplace, self.dispatcher = workplace, workplace.dispatcher
         self.env, self.parameters = workplace.dispatcher.env, workplace.parameters
         self.team = self.parameters.teams[self.person.team]
+        self.worker = self.dispatcher.job.workers[seat]
         self.present = False
 
     def arrive(self, now: int, shift_start: int, capacity: int, patience_key: int) -> None:
@@ -34,7 +37,7 @@ class Predictor:
         left = self.workplace.left
         self.visit, self.capacity = len(left), capacity
         self.shift_start, self.shift_end = shift_start, shift_start + self.team.shift_length
-        if self.person.passed and not self.present:
+        if self.person.passed and self.worker.can_work and not self.present:
             left.append(NOT_YET)
             self.present, self.now = True, now
             start_at_base(self.dispatcher.job, self.seat)
@@ -58,9 +61,9 @@ class Predictor:
                 if self.now == break_begins:
                     continue
                 break
-            key = yield from self.label(*offer)
+            key = yield from (self.sit_test if offer.row == A_TEST else self.label)(offer)
             given += 1
-            if self.capacity == 0:
+            if self.capacity == 0 or not self.worker.can_work:
                 break
             other_work = draws.duration(self.parameters.durations, self.team.other_work, key, labels.OTHER_WORK)
             yield from self.do_other_work(self.now + other_work)
@@ -94,19 +97,20 @@ class Predictor:
         if not reply.triggered:
             self.dispatcher.withdraw(self.seat)
 
-    def label(self, row: int, position: int) -> Generator[simpy.Event, Any, int]:
+    def label(self, offer: Offer) -> Generator[simpy.Event, Any, int]:
         """A label in hand is finished, whatever ends meanwhile. Return the key of its draws."""
         workplace, job = self.workplace, self.dispatcher.job
+        row, position = offer.row, offer.position
         label = job.labels[row]
         task_class = job.classes[job.tasks[label.task].task_class]
         if task_class.checks_for_trouble and position == 1:
             trouble.look(workplace.scene, job, label.task, self.now)
         key = labels.label_key(workplace.task_keys[label.task], position)
         answer = workplace.source.answer(self.number, self.profiles[task_class.profile], label.task, key)
-        service = self.parameters.services[job.teams[self.person.team].first_service + label.stage]
-        end = self.now + label.travel + draws.duration(self.parameters.durations, service, key, labels.SERVICE)
+        end = self.now + label.travel + self.service(offer, key)
         self.capacity -= 1
-        workplace.work.append(Work(end, weigh(job, row, answer), self.visit, answer))
+        label.step = usual_weight(job, row, answer)  # on record even if it never lands
+        workplace.work.append(Work(end, self.visit, answer))
         if row % COUNT_EVERY == 0:
             workplace.world.count_labels(row)
         yield Moment(self.env, end - self.now, LABELS_LAND, self.number)
@@ -114,11 +118,29 @@ class Predictor:
         self.dispatcher.receive(row, answer, end)
         return key
 
+    def sit_test(self, offer: Offer) -> Generator[simpy.Event, Any, int]:
+        """To the person it is a label like any other. The questions are positive and negative in turn."""
+        duties, sat = self.workplace.duties, self.worker.hidden_tests
+        key = labels.hidden_key(self.workplace.team_keys[self.person.team], self.number, sat)
+        start, end, place = self.now, self.now + self.service(offer, key), len(duties)
+        self.capacity -= 1
+        duties.append((start, end, self.number, TEST))
+        yield Moment(self.env, end - start, LABELS_LAND, self.number)
+        self.now, is_positive = end, sat % 2 == 0
+        self.dispatcher.receive_test(self.seat, is_positive, labels.passes_test(key, self.person, is_positive), end)
+        if not self.worker.can_work:
+            duties[place] = start, end, self.number, LAST_TEST
+        return key
+
+    def service(self, offer: Offer, key: int) -> int:
+        law = self.parameters.services[self.dispatcher.job.teams[self.person.team].first_service + offer.stage]
+        return draws.duration(self.parameters.durations, law, key, labels.SERVICE)
+
     def do_other_work(self, until: int) -> Process:
         """Unlike a label, it stops with the shift."""
         end = min(until, self.shift_end)
         if end > self.now:
-            self.workplace.duties.append((self.now, end, self.number))
+            self.workplace.duties.append((self.now, end, self.number, OTHER_DUTY))
             phase = SHIFTS_END if end == self.shift_end else OTHER_WORK_ENDS
             yield Moment(self.env, end - self.now, phase, self.number)
             self.now = end
@@ -129,4 +151,4 @@ class Predictor:
         if self.team.is_staff:
             self.dispatcher.retire(self.seat, self.now)
         elif not self.team.is_recurring:
-            self.workplace.spare_seats.append(self.seat)
+            self.workplace.free_seat(self.seat)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from crowdsim.dispatch.dispatcher import part_with
+from crowdsim.dispatch.state import NONE
 from crowdsim.engines.agents.dispatcher import Dispatcher
 from crowdsim.engines.agents.sources import LabelSource
 from crowdsim.engines.parameters import Parameters
@@ -14,7 +16,6 @@ class Work(NamedTuple):
     """What a predictor knows of a label from its start. The dispatcher has the rest of the assignment."""
 
     end: int
-    step: float
     visit: int
     label: int
 
@@ -27,8 +28,22 @@ class Workplace:
     source: LabelSource
     scene: Scene
     task_keys: list[int]
+    team_keys: list[int]
     spare_seats: list[int] = field(default_factory=list)
 
     work: list[Work] = field(default_factory=list)
-    duties: list[tuple[int, int, int]] = field(default_factory=list)
+    duties: list[tuple[int, int, int, int]] = field(default_factory=list)
     left: list[int] = field(default_factory=list)
+    learnt: dict[int, tuple[float, float]] = field(default_factory=dict)
+
+    def note_belief(self, seat: int) -> None:
+        """Write down what is believed of the person in this seat, if anyone, before that is lost."""
+        job = self.dispatcher.job
+        if job.beliefs_change and job.workers[seat].number != NONE:
+            belief = job.beliefs[seat * job.profiles]
+            self.learnt[job.workers[seat].number] = belief.sensitivity, belief.specificity
+
+    def free_seat(self, seat: int) -> None:
+        self.note_belief(seat)
+        part_with(self.dispatcher.job, seat)
+        self.spare_seats.append(seat)

@@ -29,8 +29,9 @@ def new_run(world: World, policy: str) -> Memory:
     run.attach("roots", np.full(len(parameters.setup.supply), NONE, np.int64))
     run.attach("mark_holders", np.full(MARKS, NONE, np.int64))
     labels = min(budget, 32 * count) if scenario.has_budget else 4 * count
-    for name in ("labels", "duties"):
-        run.resize(name, labels + scenario.headcount + 64)
+    run.resize("labels", labels + scenario.headcount + 64)
+    has_other_work = any(group.other_work.mean for group in scenario.predictors.values())
+    run.resize("duties", labels * has_other_work + scenario.headcount + 1024)
     for name in ("log_chances", "votes"):
         run.resize(name, count * len(scenario.answers))
     for name in ("candidates", "scratch"):
@@ -46,8 +47,9 @@ def make_room(run: Memory) -> None:
     labels = counts["started"] + counts["requests"]
     if labels > len(tables["labels"]):
         run.resize("labels", 2 * labels)
-    if counts["duties_begun"] == len(tables["duties"]):
-        run.resize("duties", 2 * len(tables["duties"]))
+    duties = counts["duties_begun"] + counts["requests"]
+    if duties >= len(tables["duties"]):
+        run.resize("duties", 2 * duties)
     splits = min(counts["requests"], counts["in_line"])
     if counts["blocks_to_spare"] <= splits:
         _add_blocks(run, len(tables["blocks"]) + splits)
@@ -61,6 +63,7 @@ def set_roster(run: Memory, world: World) -> None:
     run.attach("people", roster.profiles.ravel())
     run.attach("visits", roster.visits)
     run.resize("left", len(roster.visits))
+    run.resize("learnt", 2 * len(roster.people) * run.fields["beliefs_change"])
 
 
 def _set_parameters(run: Memory, parameters: Parameters) -> None:
@@ -89,7 +92,7 @@ def _packed(parameters: Parameters) -> tuple[dict[str, Any], dict[str, np.ndarra
 def _set_world(run: Memory, world: World, policy: str) -> None:
     run.attach("arrivals", world.tasks)
     run.attach("alarms", world.alarms)
-    run.attach("patience_keys", np.array(world.patience_keys(), np.int64))
+    run.attach("team_keys", np.array(world.team_keys(), np.int64))
     for name, column in opening_scene(world).items():
         run.attach(name, column)
     run.resize("tasks", len(world.tasks))

@@ -62,9 +62,22 @@ def forget_labellers(run: Run, number: int) -> None:
     """They take no room of their own here."""
 
 
-def choose_by_own_policy(run: Run, seat: int, now: int) -> tuple[int, bool]:
+def choose_by_own_policy(run: Run, seat: int, now: int) -> tuple[int, int]:
     """Such a policy is Python, and never comes to this engine."""
-    return NONE, False
+    return NONE, NONE
+
+
+def weigh_by_own_policy(run: Run, row: int, now: int) -> None:
+    """Likewise."""
+
+
+def tell_own_policy(run: Run, row: int, now: int) -> None:
+    """Likewise."""
+
+
+def close_by_own_policy(run: Run, number: int, usual: int, now: int) -> int:
+    """Likewise."""
+    return usual
 
 
 def _takeable(run: Run, at: int, way: int, taker: int) -> int:

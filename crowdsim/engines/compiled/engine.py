@@ -26,5 +26,6 @@ def simulate(world: World, policy: str) -> Records:
         assignments=tables["labels"][: counts["started"]][list(ASSIGNMENT.names or ())],
         duties=tables["duties"][: counts["duties_begun"]],
         left=tables["left"][: counts["visits_begun"]],
+        learnt=tables["learnt"].reshape(-1, 2),
         seen_truth=tables["truth"],
     )

@@ -8,7 +8,17 @@ from typing import Any
 from numba import int64, uint64
 from numba.extending import overload
 
-from crowdsim.dispatch import answers, containers as plain_containers, dispatcher, gain, line, steps, travel
+from crowdsim.dispatch import (
+    answers,
+    containers as plain_containers,
+    dispatcher,
+    gain,
+    learning,
+    line,
+    steps,
+    travel,
+    weighing,
+)
 from crowdsim.engines.compiled import containers, labellers, lane, predictor, rows, treap
 from crowdsim.engines.compiled.memory import layout
 from crowdsim.engines.compiled.sources import COMPILED_ONLY, SHARED
@@ -24,6 +34,7 @@ NOT_INLINED = {
     *(steps.begin_next, line._most_telling, line.nearest, travel.choose),
     *(answers.start, answers.plurality, answers.information_gain, answers.log_odds_of, answers.likeliest_of),
     *(line._most_telling_of_doubtful, labels.named_answer, answers.weight, answers.add, answers.closing_reason),
+    *(weighing.weigh_afresh, learning.from_task, predictor.sit_test, predictor._hand_in_test),
     *(lane.beyond, lane.around, lane._insertion_sort, lane._open, lane._split),
     *(lane._gather_marks, treap.insert, treap.remove, treap.beyond, labellers.set_mark),
     *(draws._seconds, draws.normal, draws.gamma, gain.information_gain, predictor._leave),

@@ -1,7 +1,7 @@
 """The event loop, which stands in for SimPy's."""
 
 from crowdsim.dispatch import dispatcher, rules
-from crowdsim.dispatch.state import NONE
+from crowdsim.dispatch.state import A_TEST, NONE
 from crowdsim.engines.compiled import predictor
 from crowdsim.engines.compiled.state import Run
 from crowdsim.world.clock import (
@@ -45,13 +45,15 @@ def advance(run: Run) -> int:
             run.is_closing, run.ends_at = True, run.latest_end
         else:
             predictor.wake(run, run.timers[0].seat)
+    for seat in range(len(run.workers) * run.beliefs_change):
+        predictor.note_belief(run, seat)
     return DONE
 
 
 def has_room(run: Run) -> bool:
     return (
         run.started + run.requests <= len(run.labels)
-        and run.duties_begun < len(run.duties)
+        and run.duties_begun + run.requests < len(run.duties)
         and run.blocks_to_spare > min(run.requests, run.in_line)
         and run.seats_to_spare > 0
     )
@@ -88,7 +90,10 @@ def _offer_work(run: Run) -> None:
         row = dispatcher.next_offer(run, run.now)
         if row == NONE:
             break
-        predictor.label(run, row)
+        if row == A_TEST:
+            predictor.sit_test(run, run.tested_seat, run.tested_stage)
+        else:
+            predictor.label(run, row)
 
 
 def _sound_alarm(run: Run, phase: int) -> None:

@@ -1,6 +1,6 @@
 """A predictor: the agent's generator, cut at each point where it waits."""
 
-from crowdsim.dispatch import dispatcher, requests
+from crowdsim.dispatch import dispatcher, requests, weighing
 from crowdsim.dispatch.state import NONE
 from crowdsim.engines import trouble
 from crowdsim.engines.compiled.labellers import set_mark
@@ -8,11 +8,11 @@ from crowdsim.engines.compiled.state import ANYONE, Run
 from crowdsim.engines.compiled.timers import clear_timer, set_timer
 from crowdsim.engines.introduction import introduce
 from crowdsim.engines.parameters import NO_PATIENCE_LIMIT
-from crowdsim.engines.records import NOT_YET
+from crowdsim.engines.records import LAST_TEST, NOT_YET, TEST
 from crowdsim.world import clock, draws, labels
 from crowdsim.world.clock import LABELS_LAND, NEVER, OTHER_WORK_ENDS, SHIFTS_END
 
-AWAY, WAITING, LABELLING, OTHER_WORK = range(4)
+AWAY, WAITING, LABELLING, OTHER_WORK, SITTING_TEST = range(5)
 
 
 def arrive(run: Run, row: int) -> None:
@@ -29,7 +29,7 @@ def arrive(run: Run, row: int) -> None:
     if predictor.can_work and predictor.doing == AWAY:
         run.left[row] = NOT_YET
         predictor.first_visit, predictor.given = row, 0
-        predictor.patience_key = draws.mix(run.patience_keys[predictor.team], visit.number)
+        predictor.patience_key = draws.mix(run.team_keys[predictor.team], visit.number)
         dispatcher.start_at_base(run, seat)
         _carry_on(run, seat)
 
@@ -53,7 +53,7 @@ def label(run: Run, row: int) -> None:
         )
     else:
         assignment.label = labels.answer(key, rates, truth, task.hardness, run.correlation)
-    assignment.step = dispatcher.weigh(run, row, assignment.label)
+    assignment.step = weighing.usual_weight(run, row, assignment.label)
     service = run.services[run.teams[predictor.team].first_service + assignment.stage]
     assignment.end = run.now + assignment.travel + draws.duration(run.durations, service, key, labels.SERVICE)
     assignment.visit = predictor.visit
@@ -62,14 +62,37 @@ def label(run: Run, row: int) -> None:
     set_timer(run, assignment.seat, assignment.end, LABELS_LAND)
 
 
+def sit_test(run: Run, seat: int, stage: int) -> None:
+    """To the person it is a label like any other."""
+    predictor, duty = run.workers[seat], run.duties[run.duties_begun]
+    key = labels.hidden_key(run.team_keys[predictor.team], predictor.number, predictor.hidden_tests)
+    service = run.services[run.teams[predictor.team].first_service + stage]
+    duty.start, duty.predictor, duty.kind = run.now, predictor.number, TEST
+    duty.end = run.now + draws.duration(run.durations, service, key, labels.SERVICE)
+    predictor.capacity -= 1
+    predictor.doing, predictor.label_key, predictor.test_duty = SITTING_TEST, key, run.duties_begun
+    run.duties_begun += 1
+    set_timer(run, seat, duty.end, LABELS_LAND)
+
+
+def note_belief(run: Run, seat: int) -> None:
+    """Write down what is believed of the person in this seat, if anyone, before that is lost."""
+    predictor, belief = run.workers[seat], run.beliefs[seat * run.profiles]
+    if run.beliefs_change and predictor.has_come and predictor.number != NONE:
+        run.learnt[2 * predictor.number], run.learnt[2 * predictor.number + 1] = belief.sensitivity, belief.specificity
+
+
 def wake(run: Run, seat: int) -> None:
     """What this predictor was doing has ended."""
     predictor = run.workers[seat]
     clear_timer(run, seat)
-    if predictor.doing == LABELLING:
-        dispatcher.receive(run, predictor.last_label, run.labels[predictor.last_label].label, run.now)
+    if predictor.doing in (LABELLING, SITTING_TEST):
+        if predictor.doing == LABELLING:
+            dispatcher.receive(run, predictor.last_label, run.labels[predictor.last_label].label, run.now)
+        else:
+            _hand_in_test(run, seat)
         predictor.given += 1
-        if predictor.capacity == 0:
+        if predictor.capacity == 0 or not predictor.can_work:
             return _leave(run, seat)
         law = run.team_parameters[predictor.team].other_work
         other_work = draws.duration(run.durations, law, predictor.label_key, labels.OTHER_WORK)
@@ -80,6 +103,16 @@ def wake(run: Run, seat: int) -> None:
         if run.now != predictor.break_begins:
             return _leave(run, seat)
     return _carry_on(run, seat)
+
+
+def _hand_in_test(run: Run, seat: int) -> None:
+    """The questions are positive and negative in turn."""
+    predictor = run.workers[seat]
+    is_positive = predictor.hidden_tests % 2 == 0
+    is_right = labels.passes_test(predictor.label_key, run.people[predictor.number * run.profiles], is_positive)
+    dispatcher.receive_test(run, seat, is_positive, is_right, run.now)
+    if not predictor.can_work:
+        run.duties[predictor.test_duty].kind = LAST_TEST
 
 
 def _carry_on(run: Run, seat: int) -> None:
@@ -130,6 +163,8 @@ def _leave(run: Run, seat: int) -> None:
     elif seat >= run.recurring:
         if predictor.mark != ANYONE:
             set_mark(run, seat, ANYONE)
+        note_belief(run, seat)
+        dispatcher.part_with(run, seat)
         run.spare_seats[run.seats_to_spare] = seat
         run.seats_to_spare += 1
 

@@ -14,6 +14,7 @@ from crowdsim.dispatch import (
     dispatcher,
     evidence,
     gain,
+    learning,
     line,
     requests,
     rules,
@@ -21,6 +22,7 @@ from crowdsim.dispatch import (
     steps,
     supply,
     travel,
+    weighing,
 )
 from crowdsim.engines import introduction, trouble
 from crowdsim.engines.compiled import containers, labellers, lane, loop, predictor, timers, treap
@@ -30,7 +32,8 @@ from crowdsim.world import clock, draws, labels
 
 SHARED = (
     *(clock, draws, labels, introduction, trouble),
-    *(answers, decisions, dispatcher, evidence, gain, line, requests, rules, state, steps, supply, travel),
+    *(answers, decisions, dispatcher, evidence, gain, learning, line, requests),
+    *(rules, state, steps, supply, travel, weighing),
 )
 COMPILED_ONLY = (containers, labellers, lane, loop, predictor, timers, treap)
 _COMPILER = ("entry.py", "jit.py", "rows.py")

@@ -48,6 +48,7 @@ class Seat(Worker):
     patience_key: int
     label_key: int
     timer: Small
+    test_duty: Small
     first_label: Small
     last_label: Small
     all_labels: Small
@@ -98,7 +99,7 @@ class Run(Job, Scene, Mistakes):
     people: Sequence[Annotated[Any, PERSON]]  # by number, then by profile
     visits: Sequence[Annotated[Any, VISIT]]
     team_parameters: Sequence[TeamParameters]
-    patience_keys: Sequence[int]
+    team_keys: Sequence[int]
     services: Sequence[int]
     durations: Sequence[float]
     breaks: Sequence[int]
@@ -132,3 +133,4 @@ class Run(Job, Scene, Mistakes):
     duties: Sequence[Annotated[Any, DUTY]]
     duties_begun: int
     left: MutableSequence[int]
+    learnt: MutableSequence[float]  # two for each person, if beliefs change

@@ -12,7 +12,7 @@ _GIVE_RATES = (
 )
 _ABOUT_ERRORS = (
     *("machine", "confidence", "agree", "error", "missed", "false_alarms", "gold", "assumed_accuracy"),
-    *("disagree", "any_positive", "all_negative", "trouble", "answers"),
+    *("disagree", "any_positive", "all_negative", "trouble", "answers", "learn"),
 )
 
 
@@ -21,6 +21,7 @@ def in_skills(scenario: Scenario) -> Iterator[Conflict]:
         yield from _in_takes(("predictors", name, "takes"), group, list(scenario.tasks.classes or ()))
         if scenario.has_accuracy:
             yield from _in_accuracy(("predictors", name), group)
+            yield from _in_learning(("predictors", name), group, bool(scenario.dispatch.learn))
     if not scenario.has_accuracy:
         yield from _needing_accuracy(scenario)
 
@@ -48,6 +49,15 @@ def _in_accuracy(path: KeyPath, group: Group) -> Iterator[Conflict]:
     if group.gold and group.assumed_accuracy is not None:
         cause = "The dispatcher cannot both test the group and assume its accuracy."
         yield Conflict((*path, "assumed_accuracy"), cause, "Keep either `gold` or `assumed_accuracy`.")
+
+
+def _in_learning(path: KeyPath, group: Group, learns: bool) -> Iterator[Conflict]:
+    if group.gold and not group.gold.trials and not group.gold.hidden:
+        remedy = "Give `trials` above 0, or mix questions into the work with `hidden`."
+        yield Conflict((*path, "gold", "trials"), "This test has no questions.", remedy)
+    if learns and not group.gold and group.assumed_accuracy is None:
+        cause = "`learn` needs a first belief to start from, and the dispatcher knows this group's true accuracy."
+        yield Conflict(path, cause, "Give the group `gold` or `assumed_accuracy`.")
 
 
 def _is_complete(rates: Rates) -> bool:

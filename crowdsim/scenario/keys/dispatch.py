@@ -26,7 +26,7 @@ from crowdsim.scenario.fields import (
     or_text,
 )
 from crowdsim.scenario.keys.answers import answers_in
-from crowdsim.scenario.keys.steps import Steps
+from crowdsim.scenario.keys.steps import Steps, Switch
 from crowdsim.scenario.policies import BUILT_IN
 from crowdsim.scenario.units import parse_share
 
@@ -104,6 +104,8 @@ class Dispatch(Section):
     """Adaptive policies close a task once this many labels say the same."""
     positive_above: InnerShare = 0.5
     """A task is decided positive when its chance of being so is above this. Lower it to miss fewer."""
+    learn: Switch | None = None
+    """Learn how accurate each person is from the tasks that close, without knowing the truth."""
     steps: Steps | None = None
     """A protocol, in order. It takes the place of the keys that count labels."""
 

@@ -17,6 +17,7 @@ from crowdsim.scenario.fields import (
     Days,
     Duration,
     DurationDistribution,
+    InnerShare,
     PositiveAmount,
     PositiveCount,
     Section,
@@ -36,12 +37,14 @@ from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS
 class Gold(Section):
     """A test on first arrival. The dispatcher knows only the score."""
 
-    trials: PositiveCount
-    """The number of questions in the test."""
+    trials: Count = 0
+    """The questions that a newcomer answers first. With hidden, there may be none."""
     prior: tuple[PositiveAmount, PositiveAmount] = (1.0, 1.0)
     """[a, b]: a person is believed to be (right + a) / (trials + a + b) accurate."""
+    hidden: InnerShare | None = None
+    """The share of a person's work that is test questions, mixed in among the tasks."""
     pass_mark: Share | None = None
-    """People who score less never work."""
+    """People who score less at first never work, and those whom hidden tests show to be clearly below it stop."""
 
 
 class Shift(Section):
