@@ -18,7 +18,8 @@ from crowdsim.scenario.quantities import FORMS
 ROOT = Path(__file__).parents[2]
 STREAM, ROUNDS = (ROOT / "tests" / "formats" / name for name in ("scenario-1.yaml", "scenario-1-rounds.yaml"))
 SAMPLES = sorted(STREAM.parent.glob("scenario-*.yaml"))
-FILES = [*SAMPLES, *(shipped()[name] for name in ("medical", "patrol", "crowd", "screening", "radiology", "ai_triage"))]
+EXAMPLES = ("medical", "patrol", "rounds", "crowd", "screening", "radiology", "ai_triage")
+FILES = [*SAMPLES, *(shipped()[name] for name in EXAMPLES)]
 HOUR, DAY = 3600, 86_400
 
 

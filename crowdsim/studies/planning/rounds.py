@@ -1,5 +1,7 @@
 """Rounds on a map: the intervals that a plan tries, and the limits that keep it from neglecting sites."""
 
+import math
+from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +11,13 @@ from crowdsim.analysis.estimates import Estimate, share_of_tasks
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Target
 from crowdsim.estimate.capacity import on_duty
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Scenario, TimeTarget
 from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK, format_duration
 from crowdsim.studies.by_site import MANY_SKIPPED, found_at
 
 # Each divides a week, so that a rota can repeat.
 _INTERVALS = (*(minutes * MINUTE for minutes in (5, 10, 15, 30)), *(hours * HOUR for hours in (1, 2, 3, 4, 6, 8, 12)))
 _INTERVALS += (DAY, 42 * HOUR, 56 * HOUR, 84 * HOUR, WEEK)
-_MOST_CHECKS = 8  # of a site, within the time that trouble may take to find
 
 
 class Limited(NamedTuple):
@@ -34,8 +35,20 @@ def interval_values(scenario: Scenario) -> dict[str, list[str]]:
         return {}
     name = next(one.name for one in scenario.task_classes if one.checks_sites)
     key = "tasks.every" if scenario.tasks.checks_sites else f"tasks.classes.{name}.every"
-    fitting = [every for every in _INTERVALS if every <= min(target.within, (scenario.duration or 0) / 4)]
-    return {key: [format_duration(every) for every in fitting if every * _MOST_CHECKS >= fitting[-1]]}
+    longest = min(target.within, (scenario.duration or 0) / 4)
+    shortest = min(_ample_interval(scenario, target), longest / 2)
+    first = max(bisect_right(_INTERVALS, shortest) - 1, 0)
+    return {key: [format_duration(every) for every in _INTERVALS[first:] if every <= longest]}
+
+
+def _ample_interval(scenario: Scenario, target: TimeTarget) -> float:
+    """Reckon an interval that gives the weakest group twice the checks that the target needs."""
+    rates = [law.mean for group in scenario.predictors.values() if (law := group.sensitivity or group.accuracy)]
+    sensitivity, may_escape = min(max(min(rates, default=1.0), 0.1), 0.9), max(1 - target.share, 0.001)
+    checks = max(math.log(may_escape) / math.log(1 - sensitivity), 1)
+    lasts = scenario.trouble.lasts.mean if scenario.trouble and scenario.trouble.lasts else math.inf
+    # Trouble waits about an interval over the sensitivity, and may be over by itself meanwhile.
+    return min(target.within / checks, lasts * may_escape * sensitivity) / 2
 
 
 def skipped_while_closed(today: Scenario, plan: Scenario) -> dict[float, float]:

@@ -3,7 +3,7 @@
 import pytest
 
 import crowdsim
-from crowdsim.studies.planning.rounds import skipped_while_closed
+from crowdsim.studies.planning.rounds import interval_values, skipped_while_closed
 
 
 def yard(sites=6, **group):
@@ -25,6 +25,12 @@ def test_a_plan_lengthens_the_interval_as_far_as_the_target_allows():
     found = crowdsim.plan(keys)
     assert found.settings["oldest"] == {"predictors.guards.staff": 1, "tasks.every": "6h"}
     assert "checking each site every 6 h" in found.answer.headline
+
+
+def test_trouble_that_is_soon_over_brings_short_intervals_into_the_search():
+    """Trouble that lasts an hour is missed half the time by checks every 2 hours, whatever the target's time."""
+    keys = yard() | {"trouble": {"per_day": 1, "lasts": "1h"}, "targets": {"found": {"share": 0.9, "within": "1d"}}}
+    assert "30min" in interval_values(crowdsim.load(keys))["tasks.every"]
 
 
 def test_a_hot_site_does_not_carry_the_target_for_the_rest():
