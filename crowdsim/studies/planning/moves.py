@@ -32,6 +32,15 @@ def scaled(space: Space, plan: Settings, factor: float) -> Settings:
     return space.nearest(plan | {key: rounded(plan[key] * factor) for key in space.staff})
 
 
+def somewhat_larger(space: Space, plan: Settings, step: float) -> Iterator[Settings]:
+    """Rotas with a few `step`s more posts than this one: in its own shape, and in that of each start."""
+    posts = sum(plan[key] for key in space.staff)
+    yield from (scaled(space, plan, 1 + steps * step) for steps in (1, 2, 4))
+    for start in space.starts:
+        if own := sum(start[key] for key in space.staff):
+            yield scaled(space, plan | {key: start[key] for key in space.staff}, (1 + 4 * step) * posts / own)
+
+
 def swaps(space: Space, plan: Settings, prices: Mapping[str, float]) -> Iterator[Settings]:
     """Posts moved from one team to another: one for one, or for about the same money. Or a team closed."""
     for giver, taker, rate in _rates(space, prices):

@@ -93,7 +93,7 @@ class Search:
             if other.result == "doubtful" and other.assessment.replications < LOOKS[-1]:
                 other.result = None
         if needs_more:
-            self._try((space, moves.scaled(space, plan, 1 + times * _AFTER_A_FAILURE)) for times in (1, 2, 4))
+            self._try((space, larger) for larger in moves.somewhat_larger(space, plan, _AFTER_A_FAILURE))
 
     def saves(self, candidate: Candidate) -> bool:
         """A fraction of a label makes a rule harder to follow, so it must save much."""

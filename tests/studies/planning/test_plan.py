@@ -77,7 +77,7 @@ def test_reported_figures_come_from_runs_that_the_search_never_saw(desk, monkeyp
     monkeypatch.setattr(trials, "replicate", watched)
     summary = crowdsim.plan(desk({QUOTA: 3}), {STAFF: "3..5"}).to_dict()
     assert seen[0][0] == 0 != summary["plans"]["uni"]["seed"] == seen[-1][0]
-    assert summary["runs"] == len(seen)
+    assert summary["runs"] == len(seen) + 20  # which are made again for the chart of the week
 
 
 def test_a_plan_that_passes_by_luck_is_dropped_on_fresh_seeds(desk, monkeypatch):
@@ -274,6 +274,7 @@ def test_a_first_plan_compiles_at_once_unless_it_is_tiny(desk, monkeypatch, per_
         raise InterruptedError(lots[0].engine)
 
     monkeypatch.setattr("crowdsim.engines.compiled.kernel.is_compiled", lambda: False)
+    monkeypatch.setattr("crowdsim.execution.engine_choice.cache.fill_in_background", lambda: False)
     monkeypatch.setattr("crowdsim.execution.replicate._compile", lambda _: None)
     monkeypatch.setattr("crowdsim.execution.replicate._measure", stop)
     with pytest.raises(InterruptedError, match=engine):
