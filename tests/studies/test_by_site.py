@@ -98,5 +98,8 @@ def test_a_comparison_tells_the_time_to_find_trouble_and_not_the_turnaround():
     keys = one_gate("1min", staff=1, accuracy=0.9) | {"trouble": {"per_day": 5}, "replications": 5}
     keys["dispatch"] = {"policies": "oldest", "agree": 1}
     rarer = keys | {"name": "rarer", "tasks": {"every": "6h"}}
-    headline = crowdsim.compare([keys, rarer]).answer.headline
+    rarer["map"] = keys["map"] | {"streets": [[[x, 0], [x + 9, 0]] for x in range(0, 90, 9)]}
+    result = crowdsim.compare([keys, rarer])
+    headline = result.answer.headline
+    assert ">its own<" in result.to_html()
     assert "more to find trouble" in headline and "turnaround" not in headline

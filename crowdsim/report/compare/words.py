@@ -17,6 +17,7 @@ from crowdsim.scenario.writing import as_yaml
 from crowdsim.studies.compare import Comparison, Pair
 from crowdsim.week import WEEKS_A_YEAR
 
+_LONGEST_OF_A_MAP = 60  # letters
 _CLASS_MEASURES = (
     *("on_time", "turnaround_mean", "turnaround_p90", "abandoned", "backlog_cleared"),
     *("error", "missed", "false_alarms", "labels_per_task"),
@@ -206,8 +207,14 @@ def edits_table(comparison: Comparison, stem: str) -> Table:
         return "not set" if value is None else as_yaml(value, one_line=True)
 
     rows = [[edit.key, written(edit.before), written(edit.after)] for edit in comparison.edits(stem)]
+    rows = [[key, *(_of_a_map(text) if key.split(".")[0] == "map" else text for text in both)] for key, *both in rows]
     head = ["Key", comparison.today, stem]
     return Table(f"What differs in {stem}", head, rows, "" if rows else "Nothing that affects a result.", words=3)
+
+
+def _of_a_map(text: str) -> str:
+    """Streets are kept in a code that nobody can read."""
+    return text if len(text) <= _LONGEST_OF_A_MAP else "its own"
 
 
 def measures_grid(comparison: Comparison, stem: str, pair: Pair) -> Grid:
