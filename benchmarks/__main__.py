@@ -15,6 +15,7 @@ SECTIONS = {
     "engines": "Speed of the engines, on one core",
     "against_release": "Against the first release",
     "growth": "Time for ten times the tasks",
+    "several_answers": "More than two answers",
     "cores": "Two cores",
     "memory": "Peak memory",
     "app": "The app, from a change to its figures",

@@ -10,13 +10,16 @@ import pandas as pd
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.api.files import File
+from crowdsim.api.fit_answers import named_estimates, named_keys, named_people
 from crowdsim.api.fit_arguments import log_hints, refuse_without_files, time_allowed
 from crowdsim.api.fit_work import DemandFitResult, WorkFitResult
 from crowdsim.api.formats import csv_text, plain_data
 from crowdsim.api.inputs import refusing_unknown
 from crowdsim.api.label_files import Answers, Reading, data_keys, hints_from
 from crowdsim.api.result import Result
+from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
+from crowdsim.fitting.answers.fit import NamedFitted, fit_answers
 from crowdsim.fitting.drafting.draft import scenario_from
 from crowdsim.fitting.fit import Fitted, fit_export
 from crowdsim.fitting.forecasting.backtest import Vote
@@ -30,7 +33,7 @@ from crowdsim.tables.arrivals import ArrivalHints, read_arrivals
 
 
 class FitResult(Result):
-    def __init__(self, fitted: Fitted) -> None:
+    def __init__(self, fitted: Fitted | NamedFitted) -> None:
         self._fitted = fitted
 
     @cached_property
@@ -42,6 +45,8 @@ class FitResult(Result):
     @cached_property
     def people(self) -> pd.DataFrame:
         """A row for each person, the busiest first: their group, their rates, their counts, and any concern."""
+        if isinstance(self._fitted, NamedFitted):
+            return named_people(self._fitted)
         return pd.DataFrame(
             {"worker": person.name, "group": person.group, "labels": person.labels}
             | {
@@ -76,14 +81,18 @@ class FitResult(Result):
     def _estimates(self) -> dict[str, Estimate | None]:
         accuracy, pace = self._fitted.accuracy, self._fitted.pace
         elapsed = pace.service.elapsed if pace and pace.service else None
+        if isinstance(self._fitted, NamedFitted):
+            return named_estimates(self._fitted) | {"service_mean": elapsed}
         names = ("prevalence", "sensitivity", "specificity", "correlation")
         return {name: getattr(accuracy, name) for name in names} | {"service_mean": elapsed}
 
     def _keys(self) -> dict[str, Any]:
-        fitted, tested, machine = self._fitted, self._fitted.backtest, self._fitted.machine
+        fitted, tested = self._fitted, self._fitted.backtest
+        machine = fitted.machine if isinstance(fitted, Fitted) else None
         return {
             "data": data_keys(fitted.export),
             "estimates": self._estimates(),
+            **(named_keys(fitted) if isinstance(fitted, NamedFitted) else {}),
             "machine": machine
             and {"auc": machine.auc, "spread": machine.curve.spread, "correlation": machine.correlation},
             "log_likelihood": fitted.accuracy.log_likelihood,
@@ -158,13 +167,20 @@ def fit(
     hints = replace(hints_from(reading), score=score)
     arrival_hints = ArrivalHints(arrival_time, arrival_count, arrival_id, arrival_sheet, hints.dates)
     demand = read_arrivals(arrivals, arrival_hints) if arrivals else None
+    export = read_export(labels, hints) if labels else None
+    if export and export.labels.answers:
+        if work:
+            cause = "These labels have several answers, and only yes and no can be joined to a work log."
+            remedy = "Give --positive, or fit the two files apart and copy `answers` and `confusion` across."
+            raise InputError(Problem(cause, remedy, export.file))
+        return FitResult(fit_answers(export, demand, plain, Compute(jobs=1)))
     if work:
         allowed = time_allowed(within)
         log, read = read_log(work, log_hints(work_columns, abandoned, work_ignore, work_sheet, hints.dates))
-        judged = fit_export(read_export(labels, hints), None, plain, Compute(jobs=1)) if labels else None
+        judged = fit_export(export, None, plain, Compute(jobs=1)) if export else None
         fitted = fit_log(log, read, allowed, demand, judged, Compute(jobs=1))
         return WorkFitResult(fitted, FitResult(judged) if judged else None)
-    if labels:
-        return FitResult(fit_export(read_export(labels, hints), demand, plain, Compute(jobs=1)))
+    if export:
+        return FitResult(fit_export(export, demand, plain, Compute(jobs=1)))
     assert demand is not None
     return DemandFitResult(demand)

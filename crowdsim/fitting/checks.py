@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from crowdsim.analysis.estimates import Estimate
 from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.accuracy.measures import MOST_PEOPLE, Accuracy
 from crowdsim.fitting.drafting.duration import Calibration
@@ -17,7 +18,7 @@ from crowdsim.tables import listed
 from crowdsim.tables.arrivals import Demand
 
 _GIVE_TRUTH = "the true answers of some tasks of each kind, with --truth or --truth-file"
-_FEW_OF_A_CLASS = 10
+FEW_OF_A_CLASS = 10
 _FEW_EACH = 10  # labels a person; docs/validation.md has the coverage at about four
 _WIDE_CORRELATION = 0.4
 _ABOUT_AS_LONG = 1.2
@@ -36,18 +37,28 @@ def refuse_unless_identifiable(export: Export) -> None:
         kind, answers = ("positive", export.positive) if labels.label[0] else ("negative", export.negative)
         cause = f"Every label is {kind} ({listed(answers, 3)}): with one class only, accuracy cannot be measured."
         remedy = f"Check --label and --positive, fill in any blank cells that mean no, or give {_GIVE_TRUTH}."
-    elif labels.per_task.max() < 2:
+    elif problem := too_little_agreement(export):
+        raise InputError(problem)
+    else:
+        return
+    raise InputError(Problem(cause, remedy, export.file))
+
+
+def too_little_agreement(export: Export) -> Problem | None:
+    """Say why agreement alone could not tell how accurate these people are, if it could not."""
+    labels = export.labels
+    if labels.per_task.max() < 2:
         cause = "No task was labelled twice, so without truth accuracy cannot be identified."
         remedy = f"Have three or more people label the same tasks, or give {_GIVE_TRUTH}."
     elif labels.workers < 3:
         cause = "With two people and no truth, accuracy cannot be identified: when they differ, either may be wrong."
         remedy = f"Have a third person label the same tasks, or give {_GIVE_TRUTH}."
     else:
-        return
-    raise InputError(Problem(cause, remedy, export.file))
+        return None
+    return Problem(cause, remedy, export.file)
 
 
-def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[str]:
+def about_truth(labels: Labels) -> Iterator[str]:
     known = len(labels.known)
     if not known:
         yield (
@@ -68,14 +79,25 @@ def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[
     if known < labels.tasks / 2 and np.median(labels.per_task) < 4:
         yield (
             "Most tasks have fewer than four labels and no truth. That can hardly tell hard tasks from careless "
-            "people, so go by the intervals, not by the single figures."
+            "people, so "
+            + ("the figures are rough." if labels.answers else "go by the intervals, not by the single figures.")
         )
     if known < labels.tasks / 2 and len(labels) < _FEW_EACH * labels.workers:
         yield "People gave few labels each, and most tasks have no truth. The intervals are then somewhat too narrow."
-    prevalence, correlation = accuracy.prevalence.mean, accuracy.correlation
-    if (rarer := min(prevalence, 1 - prevalence) * labels.tasks) < _FEW_OF_A_CLASS:
+
+
+def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[str]:
+    yield from about_truth(labels)
+    prevalence = accuracy.prevalence.mean
+    if (rarer := min(prevalence, 1 - prevalence) * labels.tasks) < FEW_OF_A_CLASS:
         kind, rate = ("positive", "sensitivity") if prevalence < 0.5 else ("negative", "specificity")
         yield f"Only about {rarer:.0f} of the tasks are {kind}, so {rate} is little more than a guess."
+    yield from about_correlation(accuracy.correlation, plain)
+    if labels.workers > MOST_PEOPLE:
+        yield f"The {MOST_PEOPLE:,} busiest people were measured one by one. The others share one pair of rates."
+
+
+def about_correlation(correlation: Estimate | None, plain: bool) -> Iterator[str]:
     if correlation is None:
         why = (
             "--plain takes errors to be independent"
@@ -88,8 +110,6 @@ def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[
             f"The correlation of errors could be anything from {correlation.low:.2f} to {correlation.high:.2f}. Try "
             f"the scenario with --set tasks.correlation={correlation.high:.2f} before you rely on many labels a task."
         )
-    if labels.workers > MOST_PEOPLE:
-        yield f"The {MOST_PEOPLE:,} busiest people were measured one by one. The others share one pair of rates."
 
 
 def about_backtest(labels: Labels, tested: Backtest | None) -> Iterator[str]:

@@ -19,14 +19,13 @@ from crowdsim.tables.arrivals import Demand
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class FittedJob:
+    """What a fit has, whatever the answers."""
+
     export: Export
-    accuracy: Accuracy
-    people: list[Person]  # the busiest first; those who share their rates are left out
     groups: list[Group]
     forecasts: list[Forecast]  # from all the tasks
     backtest: Backtest | None
-    machine: Machine | None
     pace: Pace | None
     calibration: duration.Calibration | None
     demand: Demand | None
@@ -37,6 +36,13 @@ class Fitted:
     @property
     def warnings(self) -> list[str]:
         return [*self.guesses, *self.doubts]
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted(FittedJob):
+    accuracy: Accuracy
+    people: list[Person]  # the busiest first; those who share their rates are left out
+    machine: Machine | None
 
 
 def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Compute) -> Fitted:
@@ -55,7 +61,7 @@ def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Comp
     tested = backtest(labels, plain)
     if tested:
         tested = replace(tested, policies=check_policies(labels, batch.scenario(), compute))
-    calibration = None if demand else _calibrate(batch, compute)
+    calibration = None if demand else calibrate(batch, compute)
     draft = replace(batch, demand=demand, machine=machine, visit_factor=calibration.factor if calibration else 1)
 
     guesses = [*export.warnings, *(demand.warnings if demand else ())]
@@ -69,22 +75,23 @@ def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Comp
     doubts = [*caveats, *checks.about_pace(pace), *checks.about_supply(pace, demand, draft.labels_per_task)]
     return Fitted(
         export,
-        accuracy,
-        measure_people(export, accuracy, groups),
         groups,
         forecast(labels.job, accuracy.parameters),
         tested,
-        machine,
         pace,
         calibration,
         demand,
         draft.text([*caveats, *(demand.warnings if demand else ())]),
         guesses,
         doubts,
+        accuracy,
+        measure_people(export, accuracy, groups),
+        machine,
     )
 
 
-def _calibrate(batch: Draft, compute: Compute) -> duration.Calibration | None:
+def calibrate(batch: Draft, compute: Compute) -> duration.Calibration | None:
+    """Find how often people must come for the batch to take as long as the job did, where that can be tried."""
     labels = len(batch.export.labels)
     if not (batch.pace and batch.pace.visits) or labels > duration.MOST_LABELS:
         return None

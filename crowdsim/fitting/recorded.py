@@ -13,15 +13,19 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Label `i` is the answer, 0 or 1, of `worker[i]` on `task[i]`. They are in order of task, then of worker."""
+    """Label `i` is the answer of `worker[i]` on `task[i]`: 0 or 1, or a place in `answers`.
+
+    They are in order of task, then of worker.
+    """
 
     task: Indices
     worker: Indices
     label: Indices
-    truth: Indices  # for each task: 0, 1 or UNKNOWN
+    truth: Indices  # for each task; it may be UNKNOWN
     workers: int  # some may have no label, in a part of the job
     is_test: NDArray[np.bool_] | None = None  # for each task, whether it was a test question and no part of the work
     score: Floats | None = None  # for each task, a model's, which is higher for positives; NaN where there is none
+    answers: tuple[str, ...] = ()  # their names; there are none for yes and no
 
     def __len__(self) -> int:
         return len(self.label)
@@ -43,6 +47,12 @@ class Labels:
         return np.bincount(self.task[self.label == 1], minlength=self.tasks)
 
     @property
+    def votes(self) -> Indices:
+        """The labels of each task that give each answer."""
+        count = len(self.answers) or 2
+        return np.bincount(self.task * count + self.label, minlength=self.tasks * count).reshape(-1, count)
+
+    @property
     def known(self) -> Indices:
         """The tasks whose truth is known."""
         return np.flatnonzero(self.truth != UNKNOWN)
@@ -55,7 +65,8 @@ class Labels:
         task = (np.cumsum(chosen) - 1)[self.task[rows]]
         is_test = None if self.is_test is None else self.is_test[chosen]
         score = None if self.score is None else self.score[chosen]
-        return Labels(task, self.worker[rows], self.label[rows], self.truth[chosen], self.workers, is_test, score)
+        worker, label = self.worker[rows], self.label[rows]
+        return Labels(task, worker, label, self.truth[chosen], self.workers, is_test, score, self.answers)
 
     def summed_by_task(self, values: Floats) -> Floats:
         """From a row for each label to a row for each task."""
@@ -71,7 +82,7 @@ class Labels:
         task = (self.tasks * np.arange(copies)[:, None] + self.task).ravel()
         worker, label, truth = (np.tile(each, copies) for each in (self.worker, self.label, self.truth))
         is_test = None if self.is_test is None else np.tile(self.is_test, copies)
-        return Labels(task, worker, label, truth, self.workers, is_test)
+        return Labels(task, worker, label, truth, self.workers, is_test, answers=self.answers)
 
     def sample(self, most: int, random: np.random.Generator) -> "Labels":
         """Tasks drawn at random until they have about `most` labels; all of them, if there are no more than that."""
@@ -106,6 +117,15 @@ class EntryTest:
     accuracy_of_failed: float
 
 
+@dataclass(frozen=True)
+class Folding:
+    """The share of pairs of labels on one task that differ, before and after so many answers became yes and no."""
+
+    answers: int
+    before: float
+    after: float
+
+
 @dataclass(frozen=True, eq=False)
 class Export:
     """A label file, with an account of how it was read."""
@@ -121,3 +141,4 @@ class Export:
     labels: Labels
     times: Times | None
     entry_test: EntryTest | None
+    folding: Folding | None = None

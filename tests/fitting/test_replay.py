@@ -8,7 +8,7 @@ from crowdsim.analysis.estimates import student
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.reading import Hints, read_export
 from crowdsim.fitting.replaying import study as replay
-from crowdsim.fitting.replaying.playback import Playback
+from crowdsim.fitting.replaying.playback import YesOrNoPlayback
 from crowdsim.world.streams import Stream
 
 COLUMNS = ["task", "worker", "label", "truth"]
@@ -18,7 +18,7 @@ ROWS = simulate_job(0, tasks=60, people=12, labels=5, correlation=0.1).rows
 @pytest.fixture
 def playback(read):
     believed = Parameters(np.linspace(0.7, 0.9, 24).reshape(12, 2), 0.3, 0.0)
-    return Playback(read(ROWS).labels, believed, Stream((0,)))
+    return YesOrNoPlayback(read(ROWS).labels, believed, Stream((0,)))
 
 
 @pytest.mark.parametrize("policy", ["uni", "us", "ig", "oldest"])
@@ -42,7 +42,7 @@ def test_accuracy_is_learnt_on_tasks_that_are_not_scored(read, monkeypatch):
     # Task n has n + 2 labels, which tells the tasks apart wherever they go.
     labels = read(pd.DataFrame([(n, w, n % 2, n % 2) for n in range(10) for w in range(n + 2)], columns=COLUMNS)).labels
     sizes = []
-    for name in ("best_guess", "Playback"):
+    for name in ("best_guess", "YesOrNoPlayback"):
         real = getattr(replay, name)
         monkeypatch.setattr(
             replay, name, lambda part, *more, real=real: sizes.append(part.per_task) or real(part, *more)

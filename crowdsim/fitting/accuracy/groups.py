@@ -21,22 +21,27 @@ class Group:
     sensitivity: float  # means over the group's labels, not over its people
     specificity: float
     shared_errors: float
+    confusion: Floats | None = None  # with named answers; both rates are then the accuracy
 
 
 def group_people(fitted: Parameters, labels: Indices, names: list[str]) -> list[Group]:
-    parts, grouped = _partition(fitted.rates, labels), as_grouped(fitted, labels)
-    keys = _keys(names) if len(names) <= SMALL_PANEL else [f"group_{place + 1}" for place in range(len(parts))]
+    parts, grouped = partition(fitted.rates, labels), as_grouped(fitted, labels)
     groups = []
-    for key, part in zip(keys, parts, strict=True):
+    for key, part in zip(group_names(names, len(parts)), parts, strict=True):
         specificity, sensitivity = grouped.rates[part[0]].tolist()
         shared = 1.0 if grouped.shared is None else float(grouped.shared[part[0]])
         groups.append(Group(key, part, int(labels[part].sum()), sensitivity, specificity, shared))
     return groups
 
 
+def group_names(people: list[str], groups: int) -> list[str]:
+    """In a small panel, each person is a group."""
+    return _keys(people) if len(people) <= SMALL_PANEL else [f"group_{place + 1}" for place in range(groups)]
+
+
 def as_grouped(fitted: Parameters, labels: Indices) -> Parameters:
     """The model as a scenario holds it: each person's figures are replaced by those of their group."""
-    parts = _partition(fitted.rates, labels)
+    parts = partition(fitted.rates, labels)
 
     def means(values: Floats) -> Floats:
         grouped = np.empty_like(values)
@@ -47,7 +52,7 @@ def as_grouped(fitted: Parameters, labels: Indices) -> Parameters:
     return replace(fitted, rates=means(fitted.rates), shared=None if fitted.shared is None else means(fitted.shared))
 
 
-def _partition(rates: Floats, labels: Indices) -> list[Indices]:
+def partition(rates: Floats, labels: np.ndarray) -> list[Indices]:
     """A group each in a small panel. A crowd is halved again and again, and its best group comes first."""
     everyone = np.arange(len(rates))
     if len(everyone) <= SMALL_PANEL:

@@ -11,10 +11,10 @@ from crowdsim.fitting.accuracy.guessers import informedness
 from crowdsim.fitting.accuracy.measures import Accuracy
 from crowdsim.fitting.recorded import UNKNOWN, Export, Indices, Labels
 
-_NEAR_CHANCE = 0.2  # informedness: 60% right on both classes
-_WEAK = 0.75  # of the median person's informedness
+NEAR_CHANCE = 0.2  # informedness: 60% right on both classes
+WEAK = 0.75  # of the median person's informedness
 _TOO_UNLIKELY = 0.01
-_FEWEST_TO_JUDGE = 10  # labels
+FEWEST_TO_JUDGE = 10  # labels
 
 
 class Concern(StrEnum):
@@ -83,12 +83,12 @@ def _concerns(labels: Labels, accuracy: Accuracy, positive: Indices) -> list[Con
     given, usual = labels.per_worker, labels.label.mean()
     skill = informedness(accuracy.parameters.rates)
     at_best = skill + np.hypot(*(accuracy.highs - accuracy.parameters.rates).T)
-    at_best[given < _FEWEST_TO_JUDGE] = 1
+    at_best[given < FEWEST_TO_JUDGE] = 1
     applies = {
         Concern.ALWAYS_POSITIVE: (positive == given) & (usual**given < _TOO_UNLIKELY),
         Concern.ALWAYS_NEGATIVE: (positive == 0) & ((1 - usual) ** given < _TOO_UNLIKELY),
         Concern.WORSE_THAN_CHANCE: at_best < 0,
-        Concern.AT_CHANCE: at_best < _NEAR_CHANCE,
-        Concern.WEAK: at_best < _WEAK * np.median(skill),
+        Concern.AT_CHANCE: at_best < NEAR_CHANCE,
+        Concern.WEAK: at_best < WEAK * np.median(skill),
     }
     return [next((concern for concern, of in applies.items() if of[person]), None) for person in range(labels.workers)]

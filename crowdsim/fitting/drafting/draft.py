@@ -9,8 +9,18 @@ import numpy as np
 
 from crowdsim.fitting.accuracy.groups import Group
 from crowdsim.fitting.accuracy.measures import Accuracy
+from crowdsim.fitting.answers.estimation import NamedAccuracy
 from crowdsim.fitting.drafting.demand import arrivals_lines, replications_line, span_lines
-from crowdsim.fitting.drafting.lines import Line, caveat_lines, indented, interval, quoted, share, yaml_text
+from crowdsim.fitting.drafting.lines import (
+    Line,
+    caveat_lines,
+    indented,
+    interval,
+    quoted,
+    share,
+    shares_by_answer,
+    yaml_text,
+)
 from crowdsim.fitting.drafting.machine import machine_lines, rule_lines
 from crowdsim.fitting.drafting.predictors import Workforce
 from crowdsim.fitting.machine.measures import Machine
@@ -36,7 +46,7 @@ class Draft:
     """A batch like the job, or with `demand` a stream. People come `visit_factor` times as often as was measured."""
 
     export: Export
-    accuracy: Accuracy
+    accuracy: Accuracy | NamedAccuracy
     groups: list[Group]
     pace: Pace | None
     demand: Demand | None = None
@@ -67,6 +77,12 @@ class Draft:
         job = self.export.labels.job
         return round(len(job) / job.tasks, 2)
 
+    @property
+    def _commonest_share(self) -> float:
+        if isinstance(self.accuracy, NamedAccuracy):
+            return float(self.accuracy.parameters.shares.max())
+        return max(self.accuracy.prevalence.mean, 1 - self.accuracy.prevalence.mean)
+
     def _heading(self, caveats: Sequence[str]) -> Iterator[Line]:
         labels, file = self.export.labels, Path(self.export.file).name
         yield f"# Fitted to {quoted(file)}: {len(labels):,} labels by {labels.workers:,} people.", ""
@@ -93,19 +109,27 @@ class Draft:
             tests = f", less {labels.tasks - job.tasks:,} test questions" if job.tasks < labels.tasks else ""
             yield f"count: {job.tasks}", f"measured: the tasks in the file{tests}"
         source = f"{job.tasks:,} tasks, {len(job.known):,} with truth"
-        yield f"prevalence: {share(accuracy.prevalence.mean)}", f"measured: {source}; {interval(accuracy.prevalence)}"
+        if isinstance(accuracy, NamedAccuracy):
+            yield f"answers: {shares_by_answer(labels.answers, accuracy.parameters.shares)}", f"measured: {source}"
+            if accuracy.lure:
+                yield f"lure: {accuracy.lure.mean:.3f}", f"measured: from the wrong labels; {interval(accuracy.lure)}"
+        else:
+            prevalence = accuracy.prevalence
+            yield f"prevalence: {share(prevalence.mean)}", f"measured: {source}; {interval(prevalence)}"
         if accuracy.correlation is None:
             yield "correlation: 0", "assumed: errors are independent, which in real work is too hopeful"
             return
         source = f"{np.sum(labels.per_task > 1):,} tasks with several labels; {interval(accuracy.correlation)}"
         if self.machine and self.machine.people_correlation:
             source = f"taken to equal the machine's; {interval(accuracy.correlation)}"
-        if accuracy.parameters.shared is not None:
+        if isinstance(accuracy, Accuracy) and accuracy.parameters.shared is not None:
             source = f"among careful people; over everyone it is {accuracy.correlation.mean:.3f}"
         yield f"correlation: {accuracy.parameters.correlation:.3f}", f"measured: {source}"
 
     def _dispatch(self) -> Iterator[Line]:
-        if not self.export.entry_test:
+        if not self.export.entry_test and self.export.labels.answers:
+            yield "# Assumed: the dispatcher knows each group's confusion. To undo that, set `assumed_accuracy`.", ""
+        elif not self.export.entry_test:
             yield (
                 "# Assumed: the dispatcher knows how accurate each group is. To count all labels alike, give every",
                 "",
@@ -116,8 +140,7 @@ class Draft:
         yield "  policies: [uni, us, ig]", "assumed: those to compare"
         yield f"  labels_per_task: {self.labels_per_task:g}", f"measured: {source}"
         if self.demand:
-            prevalence = self.accuracy.prevalence.mean
-            confidence = 1 - min(0.05, max(min(prevalence, 1 - prevalence), 1e-5) / 5)
+            confidence = 1 - min(0.05, max(1 - self._commonest_share, 1e-5) / 5)
             most = min(math.ceil(2 * self.labels_per_task), self.export.labels.workers)
             yield f"  confidence: {share(confidence)}", "assumed: us and ig stop when this sure"
             yield f"  max_labels: {most}", "assumed: or at this many labels"

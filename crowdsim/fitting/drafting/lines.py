@@ -59,7 +59,14 @@ def share(value: float) -> str:
     return f"{value:.{2 - math.floor(math.log10(min(value, 1 - value)))}f}".rstrip("0")
 
 
+def shares_by_answer(answers: Sequence[str], shares: Iterable[float]) -> str:
+    pairs = (f"{quoted(answer)}: {share(float(part))}" for answer, part in zip(answers, shares, strict=True))
+    return f"{{{', '.join(pairs)}}}"
+
+
 def interval(estimate: Estimate) -> str:
+    if estimate.low is None:
+        return "no interval, for lack of truth"
     return f"{estimate.low:.3f} to {estimate.high:.3f}"
 
 

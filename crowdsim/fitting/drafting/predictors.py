@@ -9,7 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdsim.fitting.accuracy.groups import Group
-from crowdsim.fitting.drafting.lines import Line, figure, indented, pattern_lines, quoted, seconds, share
+from crowdsim.fitting.drafting.lines import (
+    Line,
+    figure,
+    indented,
+    pattern_lines,
+    quoted,
+    seconds,
+    share,
+    shares_by_answer,
+)
 from crowdsim.fitting.pace import Pace, Service, Visits
 from crowdsim.fitting.recorded import EntryTest, Export, Labels
 from crowdsim.scenario import limits
@@ -46,8 +55,14 @@ class Workforce:
     def _group(self, group: Group) -> Iterator[Line]:
         source = f"measured: {group.labels:,} labels"
         yield f"pool: {min(len(group.people), limits.RECURRING_PEOPLE // len(self.groups))}", "measured: its people"
-        yield f"sensitivity: {share(group.sensitivity)}", source
-        yield f"specificity: {share(group.specificity)}", source
+        if group.confusion is None:
+            yield f"sensitivity: {share(group.sensitivity)}", source
+            yield f"specificity: {share(group.specificity)}", source
+        else:
+            answers = self.export.labels.answers
+            yield "confusion:", f"{source}; a row for each true answer"
+            for truth, row in zip(answers, group.confusion, strict=True):
+                yield f"  {quoted(truth)}: {shares_by_answer(answers, row)}", ""
         if group.shared_errors < 0.995:
             yield f"shared_errors: {group.shared_errors:.2f}", "measured: who guesses is not misled by a hard task"
         if test := self.export.entry_test:

@@ -1,6 +1,6 @@
 """Does a fit on half of the tasks forecast the error of a vote on the other half?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -65,34 +65,39 @@ class Backtest:
 def backtest(labels: Labels, plain: bool) -> Backtest | None:
     """None if too few tasks have a truth."""
     random = np.random.default_rng(0)
-    tested = _sample(labels, random)
+    tested = small_sample(labels, random)
     if len(tested.known) < FEWEST_TASKS:
         return None
     known = tested.of_tasks(tested.known)
     largest = largest_vote(known)
     majority, weighted, really_wrong, by_rule = [], [], [], []
-    for _ in range(_HALVINGS if len(tested) < _MOST_LABELS else 1):  # with so many, one halving is steady enough
-        # Dealing the tasks out in order of truth and size gives each half its share of every kind.
-        order = np.lexsort((random.random(tested.tasks), tested.per_task, tested.truth))
-        halves = tested.of_tasks(order[::2]), tested.of_tasks(order[1::2])
-        for seen, other in (halves, halves[::-1]):
-            fitted, unseen = with_guessers_apart(seen, best_guess(seen, plain)), other.of_tasks(other.known)
-            # The mix of classes is given, not forecast: test questions, or much-read cases, have a mix of their own.
-            majority.append(majority_errors(unseen, fitted, unseen.truth.astype(float), largest, random))
-            written = as_grouped(fitted, labels.per_worker)
-            weighted.append(
-                [expected_weighted_error(unseen, each, random) for each in (written, replace(written, correlation=0))]
-            )
-            really_wrong.append(weighted_errors(unseen, written, unseen.label))
-            by_rule.append(_forecast_rules(seen, unseen, written, thresholds_for(labels), plain))
+    for seen, other in halves_of(tested, random):
+        fitted, unseen = with_guessers_apart(seen, best_guess(seen, plain)), other.of_tasks(other.known)
+        # The mix of classes is given, not forecast: test questions, or much-read cases, have a mix of their own.
+        majority.append(majority_errors(unseen, fitted, unseen.truth.astype(float), largest, random))
+        written = as_grouped(fitted, labels.per_worker)
+        weighted.append(
+            [expected_weighted_error(unseen, each, random) for each in (written, replace(written, correlation=0))]
+        )
+        really_wrong.append(weighted_errors(unseen, written, unseen.label))
+        by_rule.append(_forecast_rules(seen, unseen, written, thresholds_for(labels), plain))
 
     votes = []
     for size, forecasts in enumerate(np.nanmean(majority, axis=0), start=1):
         wrong = vote_errors(known, size)
-        votes.append(_vote(size, forecasts, wrong, len(wrong)))
+        votes.append(judged_vote(size, forecasts, wrong, len(wrong)))
     wrong = np.concatenate(really_wrong)
-    weighted_vote = _vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks)
+    weighted_vote = judged_vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks)
     return Backtest(votes, weighted_vote, _rules(known, by_rule, thresholds_for(labels)))
+
+
+def halves_of(tested: Labels, random: np.random.Generator) -> Iterator[tuple[Labels, Labels]]:
+    """Go through the tasks to fit and those to forecast, both ways round for each halving."""
+    for _ in range(_HALVINGS if len(tested) < _MOST_LABELS else 1):  # with so many, one halving is steady enough
+        # Dealing the tasks out in order of truth and size gives each half its share of every kind.
+        order = np.lexsort((random.random(tested.tasks), tested.per_task, tested.truth))
+        halves = tested.of_tasks(order[::2]), tested.of_tasks(order[1::2])
+        yield from (halves, halves[::-1])
 
 
 def _forecast_rules(
@@ -115,11 +120,12 @@ def _rules(known: Labels, forecasts: list[dict[str, tuple[float, float]]], thres
     votes = {}
     for rule, real in real_outcomes(with_scores, thresholds).items() if with_scores else ():
         if made := [each[rule] for each in forecasts if rule in each]:
-            votes[rule] = _vote(real.labels, np.mean(made, axis=0), np.array(real.error), real.tasks)
+            votes[rule] = judged_vote(real.labels, np.mean(made, axis=0), np.array(real.error), real.tasks)
     return votes
 
 
-def _vote(labels: float, forecasts: Floats, wrong: Floats, tasks: int) -> Vote:
+def judged_vote(labels: float, forecasts: Floats, wrong: Floats, tasks: int) -> Vote:
+    """Set the forecasts with and without correlation beside the mean of `wrong`, as a share of so many tasks."""
     return Vote(labels, float(forecasts[0]), float(forecasts[1]), wilson(wrong.mean() * tasks, tasks), tasks)
 
 
@@ -133,7 +139,7 @@ def vote_errors(labels: Labels, size: int) -> Floats:
     return (chances @ wrongness(size))[case.ravel()]
 
 
-def _sample(labels: Labels, random: np.random.Generator) -> Labels:
+def small_sample(labels: Labels, random: np.random.Generator) -> Labels:
     """Few enough to fit six times, where tasks with truth come first."""
     order = np.lexsort((random.random(labels.tasks), labels.truth == UNKNOWN))
     return labels.of_tasks(labels.first_of(order, _MOST_LABELS))

@@ -1,6 +1,7 @@
 """Does the fitted scenario, when it is run, make as many errors as its policies do on the real labels?"""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def check_policies(labels: Labels, scenario: Scenario, compute: Compute) -> list
 
     # The mix of classes is given, not forecast: the tasks with a truth may have a mix of their own.
     tasks = min(known.tasks, _TASKS_A_RUN)
-    like_them = {"tasks.count": tasks, "tasks.prevalence": float(known.truth.mean())}
+    like_them = {"tasks.count": tasks} | _mix_of(known)
     runs = range(_between(1, _TASKS_IN_ALL_RUNS / tasks, 20))
     orders = [Order(load(scenario, like_them | {"dispatch.labels_per_task": n}), _POLICIES, runs) for n in budgets]
     samples = list(replicate(orders, compute))
@@ -67,6 +68,13 @@ def check_policies(labels: Labels, scenario: Scenario, compute: Compute) -> list
         for policy, errors in zip(_POLICIES, real, strict=True)
         for budget, sample, error in zip(budgets, samples, errors, strict=True)
     ]
+
+
+def _mix_of(known: Labels) -> dict[str, Any]:
+    if not known.answers:
+        return {"tasks.prevalence": float(known.truth.mean())}
+    shares = np.bincount(known.truth, minlength=len(known.answers)) / known.tasks
+    return {"tasks.answers": dict(zip(known.answers, shares.tolist(), strict=True))}
 
 
 def _between(least: int, count: float, most: int) -> int:

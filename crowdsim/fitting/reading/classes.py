@@ -1,4 +1,4 @@
-"""Which answers are positive, which are negative, and which are left out."""
+"""Which answers are positive, which are negative and which are left out, or else that each stands for itself."""
 
 import re
 import unicodedata
@@ -11,6 +11,8 @@ import numpy as np
 from crowdsim.errors import InputError, Problem, shown
 from crowdsim.fitting.reading.rows import CHOICES, LEVELS, Hints
 from crowdsim.fitting.recorded import UNKNOWN, Indices
+from crowdsim.printable import printable
+from crowdsim.scenario import limits
 from crowdsim.tables import Column, Table, listed
 from crowdsim.tables.numbers import without_exponent
 
@@ -31,6 +33,7 @@ _YES, _NO = {yes for yes, _ in _YES_OR_NO}, {no for _, no in _YES_OR_NO}
 _BLANKS = {"NA", "NaN", "nan", "NULL", "null", "#N/A"}  # as R, pandas, databases and spreadsheets write them
 _NO_ANSWER = {"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "?", "-", "."}
 _NO_ANSWER |= {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}  # a spreadsheet's errors
+_STRAY_LABELS, _STRAY_SHARE = 5, 0.002  # an answer with fewer may be a slip
 
 
 def spelling(answer: str) -> str:
@@ -61,16 +64,29 @@ class Classes:
     positive: frozenset[str]
     ignored: frozenset[str]
     stated: bool  # whether it was the user who said what is positive
+    named: tuple[str, ...] = ()  # the answers in order, where they are not folded into yes and no
 
     def of(self, cell: str) -> int:
-        """1 if any value chosen is positive, UNKNOWN if there is none or all are ignored, and otherwise 0."""
+        """1 if any value chosen is positive, UNKNOWN if there is none or all are ignored, and otherwise 0.
+
+        Among named answers, it is the answer's place.
+        """
+        if self.named:
+            return self.named.index(spelt) if (spelt := spelling(cell)) in self.named else UNKNOWN
         chosen = [names for names in map(_names, _choices(cell)) if not names & self.ignored]
         return int(any(names & self.positive for names in chosen)) if chosen else UNKNOWN
 
     def of_rows(self, column: Column) -> Indices:
         return np.array([self.of(value) for value in column.values], np.intp)[column.codes]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The named answers, as they are most often typed."""
+        return tuple(printable(self.answers[spelt]) for spelt in self.named)
+
     def typed(self, kind: int) -> list[str]:
+        if self.named:
+            return []
         return sorted(typed for typed in self.answers.values() if self.of(typed) == kind)
 
     def of_truth(self, table: Table, truth: Column, warnings: list[str]) -> Indices:
@@ -83,7 +99,7 @@ class Classes:
         foreign = values - set(self.answers) - positives
         if not foreign:
             return classes.of_rows(truth)
-        if (yes := _plainly_positive(values)) is not None and self.positive <= _YES | {"+"}:
+        if not self.named and (yes := _plainly_positive(values)) is not None and self.positive <= _YES | {"+"}:
             return replace(classes, positive=self.positive | yes).of_rows(truth)
         if self.stated and positives:
             warnings.append(f"No label says {listed(sorted(foreign), 5)}. As a true answer it was counted as negative.")
@@ -98,7 +114,7 @@ class Classes:
 
 
 def find_classes(label: Column, file: str, hints: Hints, warnings: list[str]) -> Classes:
-    """The user's word if they gave it; otherwise the answers must be plainly yes or no."""
+    """The user's word if they gave it; otherwise the answers must be plainly yes or no, or plainly several."""
     typed: Counter[str] = Counter()
     for value, count in zip(label.values, np.bincount(label.codes), strict=True):
         for choice in _choices(value):
@@ -125,12 +141,33 @@ def find_classes(label: Column, file: str, hints: Hints, warnings: list[str]) ->
         warnings.append(f"No answer is {listed(unused)}, so --ignore left out no label for it.")
     if not positive:
         yes = _plainly_positive(left)
+        if yes is None and (named := _several(label, {answer: counts[answer] for answer in left})):
+            if odd := [answers[answer] for answer in named if _is_odd(answer, counts)]:
+                warnings.append(
+                    f"{listed(odd)} was taken for an answer of its own. If it is a slip, or means no answer, correct "
+                    "it or give it to --ignore."
+                )
+            return Classes(answers, positive, ignored, False, named)
         if yes is None:
             raise InputError(Problem(f"The answers are {tally}: not a plain yes or no.", _flags(left, answers), file))
         positive = frozenset(yes or {"1"})
     elif doubtful := [answers[answer] for answer in left if answer in _NO_ANSWER - positive and len(left) > 2]:
         warnings.append(f"{listed(doubtful)} was counted as negative. If it means no answer, give it to --ignore.")
     return Classes(answers, positive, ignored, bool(hints.positive))
+
+
+def _several(label: Column, counts: dict[str, int]) -> tuple[str, ...]:
+    """Put the answers in order, if three or more are in real use and each label gives one. Numbers go by size."""
+    usual = [answer for answer in counts if not _is_odd(answer, counts)]
+    has_two_spellings = len(_YES & counts.keys()) > 1 or len((_NO - {"-1"}) & counts.keys()) > 1
+    has_choices = any(len(_choices(value)) > 1 for value in label.values)
+    if len(usual) < 3 or len(counts) > limits.ANSWERS or has_two_spellings or has_choices:
+        return ()
+    return tuple(sorted(counts, key=lambda one: (0, int(one), one) if re.fullmatch(r"-?\d{1,9}", one) else (1, 0, one)))
+
+
+def _is_odd(answer: str, counts: dict[str, int]) -> bool:
+    return answer in _NO_ANSWER - {"none"} or counts[answer] < max(_STRAY_LABELS, _STRAY_SHARE * sum(counts.values()))
 
 
 def _plainly_positive(spellings: Iterable[str]) -> set[str] | None:

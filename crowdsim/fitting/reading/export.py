@@ -11,6 +11,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.reading import columns, file_warnings
 from crowdsim.fitting.reading.classes import find_classes, without_blanks
 from crowdsim.fitting.reading.entry_test import entry_test
+from crowdsim.fitting.reading.folding import folding
 from crowdsim.fitting.reading.layouts import rows_of
 from crowdsim.fitting.reading.layouts.label_studio import annotation_rows
 from crowdsim.fitting.reading.layouts.platforms import PLATFORM_COLUMNS
@@ -65,7 +66,7 @@ def read_export(path: str | Path, hints: Hints) -> Export:
     roles |= {role: column for role in ("started", "submitted", "taken") if times and (column := getattr(rows, role))}
     names = {role: [column.name] if column.name else rows.readers for role, column in roles.items()}
     labels = Labels(task_numbers[order], worker_numbers[order], label[source], truth, len(worker_names))
-    labels = replace(labels, is_test=_test_questions(rows, labels, source))
+    labels = replace(labels, is_test=_test_questions(rows, labels, source), answers=classes.names)
     if rows.score is not None and rows.score_name:
         names["score"] = [rows.score_name]
         labels = replace(labels, score=_rising_scores(rows.score[source], labels, rows.score_name, warnings))
@@ -82,6 +83,7 @@ def read_export(path: str | Path, hints: Hints) -> Export:
         labels,
         times,
         _entry_test(rows, worker),
+        folding(labels, rows.label, source) if classes.stated else None,
     )
 
 
@@ -110,7 +112,7 @@ def _rising_scores(of_labels: Floats, labels: Labels, name: str, warnings: list[
     score = np.empty(labels.tasks)
     score[labels.task] = of_labels
     positives, negatives = (score[(labels.truth == truth) & ~np.isnan(score)] for truth in (1, 0))
-    if len(positives) and len(negatives) and stats.ranksums(positives, negatives).statistic < 0:
+    if not labels.answers and len(positives) and len(negatives) and stats.ranksums(positives, negatives).statistic < 0:
         warnings.append(f'Positive tasks have the lower values of "{name}", so a low score was taken to mean positive.')
         return -score
     return score

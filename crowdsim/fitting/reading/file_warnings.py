@@ -1,6 +1,7 @@
 """Signs that a file means something other than what it was read as."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def about_reading(
     elif not rows.readers:
         yield from _about_unused_truth(rows, classes, people)
     if rows.readers:
-        yield from _about_readers(labels, people)
+        yield from _about_readers(_commonest_or_not(labels) if labels.answers else labels, people)
     else:
         yield from _about_status(rows)
 
@@ -36,6 +37,12 @@ def about_reading(
 def _about_truth(labels: Labels) -> Iterator[str]:
     known = labels.of_tasks(labels.known)
     if np.ptp(known.truth) == 0:
+        return
+    if labels.answers:
+        truth = known.truth[known.task]
+        is_followed = (_go_together(1.0 * (known.label == one), 1 * (truth == one)) for one in np.unique(truth))
+        if known.tasks >= _ENOUGH_TO_JUDGE and 2 * sum(is_followed) <= len(np.unique(truth)):
+            yield "The labels follow the truth no more than chance would. Check that both name the answers alike."
         return
     said = known.positives_per_task / known.per_task
     if known.label[known.truth[known.task] == 1].mean() < known.label[known.truth[known.task] == 0].mean():
@@ -85,6 +92,12 @@ def _about_readers(labels: Labels, people: list[str]) -> Iterator[str]:
             f"The answers of {listed(odd, 5)} agree with the rest no more than chance would. If these are facts about "
             f'the tasks and not people, list the real readers: --worker "{rest_named}".'
         )
+
+
+def _commonest_or_not(labels: Labels) -> Labels:
+    commonest = np.bincount(labels.label).argmax()
+    truth = np.where(labels.truth == UNKNOWN, UNKNOWN, labels.truth == commonest)
+    return replace(labels, label=1 * (labels.label == commonest), truth=truth, answers=())
 
 
 def _about_status(rows: Rows) -> Iterator[str]:

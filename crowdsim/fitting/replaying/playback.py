@@ -1,6 +1,8 @@
 """One replay: the SimPy dispatcher hands out recorded labels, as their people arrive in a shuffled order."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +12,9 @@ from crowdsim.engines.agents.engine import simulate
 from crowdsim.engines.agents.person import Person
 from crowdsim.engines.records import Records
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
+from crowdsim.fitting.answers.likelihood import TINY, Confusions
+from crowdsim.fitting.answers.people import grouped
+from crowdsim.fitting.answers.plurality import wrongness
 from crowdsim.fitting.recorded import UNKNOWN, Labels
 from crowdsim.scenario.loading import load
 from crowdsim.world.people import PERSON
@@ -33,12 +38,12 @@ class RecordedLabels:
         return self.given[predictor][task]
 
 
-class Playback:
+class Playback(ABC):
     """Each person comes once for each label that they gave, and takes one task. So at any point of the replay the
     labels are shared among people as they were in the real job."""
 
-    def __init__(self, labels: Labels, believed: Parameters, stream: Stream) -> None:
-        self.believed, self.stream = believed, stream
+    def __init__(self, labels: Labels, stream: Stream) -> None:
+        self.stream = stream
         # Ties go to the lowest task number, and files are often sorted by something that matters.
         number = (stream / "order").generator.permutation(labels.tasks)
         self.truth = labels.truth[np.argsort(number)]
@@ -47,7 +52,6 @@ class Playback:
             self.source.given[row[0]][row[1]] = row[2]
 
         people, visits = np.zeros(labels.workers, PERSON), np.zeros(len(labels), VISIT)
-        people["believed_specificity"], people["believed_sensitivity"] = believed.rates.T
         people["passed"] = True
         visits["start"], visits["capacity"] = np.arange(len(labels)), 1
         visits["person"] = (stream / "arrivals").generator.permutation(labels.worker)
@@ -55,13 +59,13 @@ class Playback:
 
     def run(self, policy: str, labels_per_task: float) -> Records:
         # The scenario gives the dispatcher its rules. Its people are placeholders for those of the roster.
-        scenario = load(
-            {
-                "tasks": {"count": len(self.truth), "prevalence": self.believed.prevalence},
-                "predictors": {"all": {"accuracy": 0.75, "arrivals": {"per_hour": 1}, "pool": len(self.roster.people)}},
-                "dispatch": {"labels_per_task": labels_per_task},
-            }
-        )
+        everyone = {"accuracy": 0.75, "arrivals": {"per_hour": 1}, "pool": len(self.roster.people)}
+        keys = {
+            "tasks": {"count": len(self.truth)},
+            "predictors": {"all": everyone},
+            "dispatch": {"labels_per_task": labels_per_task},
+        }
+        scenario = load(keys, self._beliefs())
         world = World(scenario, self.stream, draw_tasks(scenario, self.stream / "tasks"), self.roster)
         return simulate(world, policy, self.source)
 
@@ -70,12 +74,60 @@ class Playback:
 
         An adaptive policy never looks at its budget, so one long run stands for every shorter one.
         """
-        given, rule = records.assignments[:labels], stopping_rule(records.scenario, records.policy)
+        return float(np.mean(self._wrongness(records, records.assignments[:labels])[self.truth != UNKNOWN]))
+
+    @abstractmethod
+    def _beliefs(self) -> dict[str, Any]:
+        """Give the keys that tell the dispatcher what was learnt from the gold tasks."""
+
+    @abstractmethod
+    def _wrongness(self, records: Records, given: np.ndarray) -> np.ndarray:
+        """Say how wrong each task's decision is on these assignments."""
+
+
+class YesOrNoPlayback(Playback):
+    def __init__(self, labels: Labels, believed: Parameters, stream: Stream) -> None:
+        super().__init__(labels, stream)
+        self.believed, people = believed, self.roster.people
+        people["believed_specificity"], people["believed_sensitivity"] = believed.rates.T
+
+    def _beliefs(self) -> dict[str, Any]:
+        return {"tasks.prevalence": self.believed.prevalence}
+
+    def _wrongness(self, records: Records, given: np.ndarray) -> np.ndarray:
+        rule = stopping_rule(records.scenario, records.policy)
         log_odds = evidence.logit(self.believed.prevalence) + np.bincount(given["task"], given["step"], len(self.truth))
-        decisions = np.array(
-            [
-                rules.decision(rule, rules.BUDGET, 0, 0, z, coin)
-                for z, coin in zip(log_odds.tolist(), records.tasks["coin"].tolist(), strict=True)
-            ]
-        )
-        return float(np.mean((decisions != self.truth)[self.truth != UNKNOWN]))
+        decisions = [
+            rules.decision(rule, rules.BUDGET, 0, 0, z, coin)
+            for z, coin in zip(log_odds.tolist(), records.tasks["coin"].tolist(), strict=True)
+        ]
+        return np.array(decisions) != self.truth
+
+
+class NamedPlayback(Playback):
+    """The dispatcher takes each person to have the confusion of their group, as in the fitted scenario."""
+
+    def __init__(self, labels: Labels, believed: Confusions, stream: Stream) -> None:
+        super().__init__(labels, stream)
+        self.parts, self.believed = grouped(believed, labels.per_worker)
+        people = self.roster.people
+        people["believed_sensitivity"] = people["believed_specificity"] = self.believed.right.mean(axis=1)
+        people["knows_confusion"] = True
+        for place, part in enumerate(self.parts):
+            people["confusion"][part] = place
+
+    def _beliefs(self) -> dict[str, Any]:
+        def by_answer(values: Any) -> dict[str, Any]:
+            return {f"answer {place}": value for place, value in enumerate(values)}
+
+        keys: dict[str, Any] = {"tasks.answers": by_answer(self.believed.shares.tolist())}
+        for place, part in enumerate(self.parts):  # groups with nobody in them, which only hold a confusion
+            rows = self.believed.matrices[part[0]].tolist()
+            keys[f"predictors.group {place}"] = {"staff": 0, "confusion": by_answer(map(by_answer, rows))}
+        return keys
+
+    def _wrongness(self, records: Records, given: np.ndarray) -> np.ndarray:
+        support = np.tile(np.log(self.believed.shares), (len(self.truth), 1))
+        chances = self.believed.matrices[given["predictor"], :, given["label"]]
+        np.add.at(support, given["task"], np.log(np.maximum(chances, TINY)))
+        return wrongness(support, self.truth)

@@ -11,8 +11,10 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.workers import map_in_workers
 from crowdsim.fitting.accuracy.measures import best_guess
+from crowdsim.fitting.answers.estimation import best_confusions
+from crowdsim.fitting.answers.plurality import leaders
 from crowdsim.fitting.recorded import UNKNOWN, Export, Floats, Labels
-from crowdsim.fitting.replaying.playback import Playback
+from crowdsim.fitting.replaying.playback import NamedPlayback, Playback, YesOrNoPlayback
 from crowdsim.world.streams import Stream
 
 GOLD_SHARE = 0.2
@@ -115,14 +117,13 @@ def _scorable(export: Export) -> tuple[Labels, bool, list[str]]:
             warnings.append(f"Only the {known:,} tasks with a known truth are replayed, out of {labels.tasks:,}.")
         labels = labels.of_tasks(labels.known)
     else:
-        lead = 2 * labels.positives_per_task - labels.per_task
-        labels = replace(labels, truth=np.where(lead == 0, UNKNOWN, lead > 0))
+        labels = replace(labels, truth=leaders(labels.votes))
         warnings.append(
             f"{f'Only {known} tasks have a known truth' if known else 'No truth was given'}, so decisions are scored "
             "against the full vote of each task's labels. Error then means disagreement with that vote, which can "
             "itself be wrong."
         )
-        if ties := int(np.sum(lead == 0)):
+        if ties := int(np.sum(labels.truth == UNKNOWN)):
             warnings.append(f"Tasks whose full vote is a tie are replayed but not scored: {ties:,}.")
 
     if np.median(labels.per_task) < 2:
@@ -143,7 +144,7 @@ def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], strea
     chosen = random.permutation(labels.known)[: round(GOLD_SHARE * len(labels.known))]
     chosen = labels.first_of(chosen, _MOST_GOLD)
     rest = labels.of_tasks(np.setdiff1d(np.arange(labels.tasks), chosen)).sample(MOST_REPLAYED, random)
-    playback = Playback(rest, best_guess(labels.of_tasks(chosen)), stream)
+    playback = _playback(rest, labels.of_tasks(chosen), stream)
 
     # A quota cannot be met on a task that had fewer labels, so the other policies get what UNI really used.
     uniform = [playback.run("uni", quota) for quota in quotas]
@@ -155,15 +156,23 @@ def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], strea
     return Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors))
 
 
+def _playback(labels: Labels, gold: Labels, stream: Stream) -> Playback:
+    if labels.answers:
+        return NamedPlayback(labels, best_confusions(gold), stream)
+    return YesOrNoPlayback(labels, best_guess(gold), stream)
+
+
 def _about_rare_class(labels: Labels, errors: dict[str, Floats]) -> Iterator[str]:
     """Where one class is rare, a low error can mean that it is nearly always missed."""
-    positives = float(labels.truth[labels.known].mean())
-    rare, common = ("positive", "negative") if positives < 0.5 else ("negative", "positive")
-    blind, best = min(positives, 1 - positives), min(runs.mean(axis=1).min() for runs in errors.values())
+    shares = np.bincount(labels.truth[labels.known]) / len(labels.known)
+    rare, common = ("positive", "negative") if shares[0] > 0.5 else ("negative", "positive")
+    if labels.answers:
+        rare, common = "other", f'"{labels.answers[shares.argmax()]}"'
+    blind, best = 1 - shares.max(), min(runs.mean(axis=1).min() for runs in errors.values())
     if best > _LITTLE_BETTER * blind:
         yield (
             f"Calling every task {common}, with no label at all, would be wrong for {blind:.1%} of them, and the best "
-            f"result here is {best:.1%}. The replay counts both kinds of error alike, so it may miss most {rare} "
+            f"result here is {best:.1%}. The replay counts all kinds of error alike, so it may miss most {rare} "
             "tasks. If those matter more, run the scenario of the fit command, and look at each kind of error."
         )
 

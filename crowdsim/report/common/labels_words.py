@@ -4,7 +4,7 @@ from pathlib import Path
 
 from crowdsim.fitting.recorded import Export
 from crowdsim.report.common.answer import Topic
-from crowdsim.report.common.wording import counted
+from crowdsim.report.common.wording import counted, share
 from crowdsim.tables import listed as quoted
 
 _ROLES = {
@@ -41,13 +41,28 @@ def reading(export: Export) -> list[tuple[str, str]]:
     if columns["worker"] == columns["label"]:
         columns = {role: names for role, names in columns.items() if role != "label"}
     dropped = ", ".join(f"{count:,} {reason}" for reason, count in export.dropped.items())
+    answers = [
+        ("Positive", quoted(export.positive) or "no label"),
+        ("Negative", quoted(export.negative, 6) or "no label"),
+    ]
     return [
         ("File", f"{Path(export.file).name}, read as {export.layout}"),
         ("Columns", "; ".join(f"{_ROLES[role]}: {quoted(names, 40)}" for role, names in columns.items())),
-        ("Positive", quoted(export.positive) or "no label"),
-        ("Negative", quoted(export.negative, 6) or "no label"),
+        *([("Answers", quoted(export.labels.answers, 20))] if export.labels.answers else answers),
         ("Used", size(export)),
         ("Dropped", dropped or "no rows"),
+    ]
+
+
+def hidden_by_folding(export: Export) -> list[str]:
+    """Say how much disagreement is lost where several answers became yes and no, if any is."""
+    found = export.folding
+    if found is None or share(found.before) == share(found.after):
+        return []
+    return [
+        f"Folding {found.answers} answers into two hides some disagreement: {share(found.before)} of the pairs of "
+        f"labels on one task differ, but only {share(found.after)} once folded. If the other differences matter too, "
+        "leave out --positive."
     ]
 
 

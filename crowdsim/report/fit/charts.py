@@ -3,15 +3,17 @@
 import seaborn as sns
 from matplotlib.ticker import MaxNLocator
 
-from crowdsim.fitting.fit import Fitted
+from crowdsim.fitting.fit import Fitted, FittedJob
 from crowdsim.report.common.colours import GREY, INK, SERIES
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in
 from crowdsim.report.common.wording import share
 
 _PEOPLE_DRAWN, _INTERVALS_DRAWN = 300, 20
+_EVEN_VOTES = "An even vote is no better than the odd one before it, because a tie is settled by a coin."
+_PLURALITY = "Among several answers, the majority is the answer with the most labels. A tie is settled by lot."
 
 
-def votes_chart(fitted: Fitted) -> Chart | None:
+def votes_chart(fitted: FittedJob) -> Chart | None:
     """Draw the forecast error of each size of vote, beside the real one where that is known."""
     tested = fitted.backtest.majority if fitted.backtest else []
     points = [(vote.forecast, vote.if_independent) for vote in tested]
@@ -36,7 +38,7 @@ def votes_chart(fitted: Fitted) -> Chart | None:
             alt="The forecast error of a majority vote against the number of labels in it.",
             caption=("The forecast should pass through the bars, which are 95% intervals. " if real else "")
             + "The dashed line is what the same people would achieve if they never stumbled on the same tasks. "
-            "An even vote is no better than the odd one before it, because a tie is settled by a coin.",
+            + (_PLURALITY if fitted.export.labels.answers else _EVEN_VOTES),
         )
 
 

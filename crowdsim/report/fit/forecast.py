@@ -1,6 +1,6 @@
 """The forecast of a vote's error, and how it did in the backtest, in words and tables."""
 
-from crowdsim.fitting.fit import Fitted
+from crowdsim.fitting.fit import FittedJob
 from crowdsim.fitting.forecasting.backtest import Backtest, Vote
 from crowdsim.fitting.forecasting.policies import CLOSE_ENOUGH, PolicyCheck
 from crowdsim.fitting.machine.rules import RULE_NAMES
@@ -9,20 +9,22 @@ from crowdsim.report.common.names import policy_name
 from crowdsim.report.common.wording import counted, estimate, number, share
 
 
-def headline(fitted: Fitted) -> str:
+def headline(fitted: FittedJob) -> str:
     first, last = fitted.forecasts[0], fitted.forecasts[_usual_vote(fitted) - 1]
     sentence = f"One label is wrong about {share(first.error)} of the time"
     if last is not first:
         sentence += f", and a majority of {last.labels} about {share(last.error)}"
+    if fitted.export.labels.answers:
+        sentence = sentence.replace("a majority of", "the commonest answer of")
     return sentence + (", as far as agreement can show." if _no_truth(fitted) else ", by the forecast.")
 
 
-def _usual_vote(fitted: Fitted) -> int:
+def _usual_vote(fitted: FittedJob) -> int:
     """The largest odd vote that most tasks can supply."""
     return (len(fitted.forecasts) - 1) // 2 * 2 + 1
 
 
-def verdict(fitted: Fitted) -> tuple[str, str]:
+def verdict(fitted: FittedJob) -> tuple[str, str]:
     """The tone, and a few sentences."""
     tested = fitted.backtest
     if tested is None:
@@ -61,11 +63,11 @@ def _against_real(vote: Vote | PolicyCheck) -> str:
     return f"{share(vote.forecast)} against a real {estimate(vote.real, share)}"
 
 
-def _no_truth(fitted: Fitted) -> bool:
+def _no_truth(fitted: FittedJob) -> bool:
     return not len(fitted.export.labels.known)
 
 
-def grids(fitted: Fitted) -> list[Grid]:
+def grids(fitted: FittedJob) -> list[Grid]:
     """The backtest's tables, or without one the forecast alone."""
     if fitted.backtest:
         return [_votes(fitted.backtest), _policies(fitted.backtest)]

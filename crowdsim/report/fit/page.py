@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from crowdsim.fitting.fit import Fitted
+from crowdsim.fitting.answers.fit import NamedFitted
+from crowdsim.fitting.fit import Fitted, FittedJob
 from crowdsim.report.common import labels_words
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.wording import counted, duration, number, share
-from crowdsim.report.fit import charts, forecast, machine, people
+from crowdsim.report.fit import answers, charts, forecast, machine, people
 from crowdsim.report.fit.answer import fit_answer, reading
 from crowdsim.week import HOUR
 
 
-def fit_page(fitted: Fitted, command: str | None) -> str:
+def fit_page(fitted: Fitted | NamedFitted, command: str | None) -> str:
     """Return the page as HTML."""
     visits = fitted.pace.pattern if fitted.pace else None
     return render(
@@ -26,12 +28,8 @@ def fit_page(fitted: Fitted, command: str | None) -> str:
         is_tested=fitted.backtest is not None,
         votes_chart=charts.votes_chart(fitted),
         forecast_grids=forecast.grids(fitted),
-        model=machine.sentences(fitted),
-        rules=machine.rules_grid(fitted),
         concerns=people.concerns(fitted),
-        people_charts=[charts.rates_chart(fitted), charts.workloads_chart(fitted)],
         why_they_differ=people.why_they_differ(fitted),
-        people=people.people_grid(fitted),
         pace=list(_pace(fitted)),
         hour_charts=[
             charts.hours_chart(visits.by_hour if visits else None, "When people come", "Visits begun"),
@@ -40,13 +38,35 @@ def fit_page(fitted: Fitted, command: str | None) -> str:
             ),
         ],
         is_stream=fitted.demand is not None,
-        groups=_groups(fitted),
         scenario_text=fitted.scenario_text,
         reading=reading(fitted),
+        **(_of_several_answers(fitted) if isinstance(fitted, NamedFitted) else _of_yes_and_no(fitted)),
     )
 
 
-def _pace(fitted: Fitted) -> Iterator[tuple[str, str]]:
+def _of_yes_and_no(fitted: Fitted) -> dict[str, Any]:
+    return {
+        "confusion": None,
+        "model": machine.sentences(fitted),
+        "rules": machine.rules_grid(fitted),
+        "people_charts": [charts.rates_chart(fitted), charts.workloads_chart(fitted)],
+        "people": people.people_grid(fitted),
+        "groups": _groups(fitted),
+    }
+
+
+def _of_several_answers(fitted: NamedFitted) -> dict[str, Any]:
+    return {
+        "confusion": answers.confusion_grid(fitted),
+        "model": [],
+        "rules": None,
+        "people_charts": [],
+        "people": answers.people_grid(fitted),
+        "groups": answers.groups_grid(fitted),
+    }
+
+
+def _pace(fitted: FittedJob) -> Iterator[tuple[str, str]]:
     pace = fitted.pace
     if pace and (service := pace.service):
         takes = f"Takes {duration(service.mean)} of work on average, and half take under {duration(service.median)}"

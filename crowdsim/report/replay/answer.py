@@ -16,9 +16,8 @@ _SOURCE = (
 def replay_answer(replayed: Replayed) -> Answer:
     """Say how many labels would have been saved, and how the file was read."""
     reading = labels_words.reading_topic(labels_words.reading(replayed.export))
-    return Answer(
-        _headline(replayed), sentences=[_SOURCE, *replayed.export.warnings], details=[reading, errors_grid(replayed)]
-    )
+    sentences = [_SOURCE, *replayed.export.warnings, *labels_words.hidden_by_folding(replayed.export)]
+    return Answer(_headline(replayed), sentences=sentences, details=[reading, errors_grid(replayed)])
 
 
 def errors_grid(replayed: Replayed) -> Grid:

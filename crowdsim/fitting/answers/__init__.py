@@ -1,0 +1,1 @@
+"""Fitting labels that have more than two answers."""

@@ -1,0 +1,174 @@
+"""The confusions, the correlation and the lure that fit some labels, and how sure they are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import optimize, special
+
+from crowdsim.analysis.estimates import NORMAL_975, Estimate, wilson
+from crowdsim.fitting.answers import likelihood
+from crowdsim.fitting.answers.likelihood import TINY, Confusions
+from crowdsim.fitting.answers.shrinkage import shrink
+from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
+from crowdsim.progress import pulse
+
+_HIGHEST = 0.95  # correlation or lure
+_MOST_CELLS = 200_000  # labels times answers, in the sample that gives the correlation and the lure
+_ROUNDS, _STEPS_A_ROUND, _SETTLED = 15, 3, 0.005
+
+Curve = Callable[[float], float]
+
+
+@dataclass(frozen=True, eq=False)
+class NamedAccuracy:
+    """An estimate has an interval only if most tasks have a truth, since it takes the truth as given."""
+
+    parameters: Confusions
+    counts: Floats  # the labels [person, truth, label]; a task with no truth is shared out by its chances
+    shares: list[Estimate]
+    accuracy: Estimate  # over all labels, so that a busy person counts for more
+    correlation: Estimate | None  # this and the next are None if they were not estimated
+    lure: Estimate | None
+    log_likelihood: float
+
+    @property
+    def confusion(self) -> Floats:
+        """That of all labels."""
+        weights = self.counts.sum(axis=2, keepdims=True) + TINY
+        return (self.parameters.matrices * weights).sum(axis=0) / weights.sum(axis=0)
+
+
+def best_confusions(labels: Labels, plain: bool = False) -> Confusions:
+    """Alternate between the truths, the confusions, and the two numbers that say how errors go together."""
+    if plain:
+        return dawid_skene(labels)
+    fitted, sample = _given(labels, _votes(labels)), _sample(labels)
+    has_all_truths = len(labels.known) == labels.tasks
+    for _ in range(1 if has_all_truths else _ROUNDS):
+        before = fitted
+        if _shows_agreement(labels):
+            fitted = replace(fitted, correlation=_peak(_correlation_curve(sample, fitted)))
+            fitted = replace(fitted, lure=_peak(_lure_curve(sample, fitted)))
+        for _ in range(0 if has_all_truths else _STEPS_A_ROUND):
+            again = _given(labels, _truths(labels, fitted))
+            fitted = replace(fitted, matrices=again.matrices, shares=again.shares)
+        moves = (fitted.correlation - before.correlation, fitted.lure - before.lure, *(fitted.shares - before.shares))
+        if np.abs(moves).max() < _SETTLED:
+            break
+    return fitted
+
+
+def dawid_skene(labels: Labels, steps: int = 2000) -> Confusions:
+    """Maximise the likelihood under independent errors, starting from the vote (Dawid and Skene 1979, section 2)."""
+    truths, last = _votes(labels), -np.inf
+    for _ in range(steps):
+        pulse()
+        counts = _counts(labels, truths) + TINY
+        fitted = Confusions(counts / counts.sum(axis=2, keepdims=True), _shares(labels, truths, TINY))
+        joint = likelihood.log_joint(labels, fitted)
+        if abs((now := likelihood.total(joint)) - last) < 1e-11 * len(labels):
+            break
+        truths, last = special.softmax(joint, axis=1), now
+    return fitted
+
+
+def measure_confusions(labels: Labels, plain: bool) -> NamedAccuracy:
+    """Fit the model, and give its estimates their intervals."""
+    fitted, sample, tasks = best_confusions(labels, plain), _sample(labels), labels.job.tasks
+    joint = likelihood.log_joint(labels, fitted)
+    truths = special.softmax(joint, axis=1)
+    is_checked, is_shared = 2 * len(labels.known) >= labels.tasks, not plain and _shows_agreement(labels)
+
+    def told(value: float, estimate: Callable[[], Estimate]) -> Estimate:
+        return replace(estimate(), mean=value) if is_checked else Estimate(value, None, None)
+
+    right = np.bincount(labels.task, truths[labels.task, labels.label]).astype(float)
+    correlation = lure = None
+    if is_shared:
+        correlation = told(fitted.correlation, lambda: _profile(_correlation_curve(sample, fitted), fitted.correlation))
+        lure = told(fitted.lure, lambda: _profile(_lure_curve(sample, fitted), fitted.lure))
+    shares = [wilson(share * tasks, tasks) for share in fitted.shares.tolist()]
+    return NamedAccuracy(
+        fitted,
+        _counts(labels, truths),
+        shares if is_checked else [Estimate(share.mean, None, None) for share in shares],
+        told(float(right.sum() / len(labels)), lambda: _share_of_labels(right, labels.per_task)),
+        correlation,
+        lure,
+        likelihood.total(joint),
+    )
+
+
+def _shows_agreement(labels: Labels) -> bool:
+    return bool(labels.per_task.max() > 1)
+
+
+def _sample(labels: Labels) -> Labels:
+    return labels.sample(_MOST_CELLS // len(labels.answers), np.random.default_rng(0))
+
+
+def _votes(labels: Labels) -> Floats:
+    """Give each task's first chances: its truth, or else the shares of its labels."""
+    known = labels.truth[:, None] == np.arange(len(labels.answers))
+    return np.where(labels.truth[:, None] == UNKNOWN, labels.votes / labels.per_task[:, None], known)
+
+
+def _truths(labels: Labels, fitted: Confusions) -> Floats:
+    return special.softmax(likelihood.log_joint(labels, fitted), axis=1)
+
+
+def _given(labels: Labels, truths: Floats) -> Confusions:
+    return Confusions(shrink(_counts(labels, truths)).matrices, _shares(labels, truths, 0.5))
+
+
+def _counts(labels: Labels, truths: Floats) -> Floats:
+    count = len(labels.answers)
+    cells = labels.worker * count + labels.label
+    by_truth = [np.bincount(cells, chances[labels.task], labels.workers * count) for chances in truths.T]
+    return np.array(by_truth, float).reshape(count, labels.workers, count).transpose(1, 0, 2)
+
+
+def _shares(labels: Labels, truths: Floats, smoothing: float) -> Floats:
+    """Test questions are picked by hand, so their mix of answers says nothing of the job's."""
+    is_job = slice(None) if labels.is_test is None or labels.is_test.all() else ~labels.is_test
+    tasks = truths[is_job].sum(axis=0) + smoothing
+    return tasks / tasks.sum()
+
+
+def _correlation_curve(labels: Labels, fitted: Confusions) -> Curve:
+    rest = likelihood.log_prior(labels, fitted.shares) + likelihood.log_mistakes(labels, fitted, fitted.lure)
+    return lambda correlation: likelihood.total(rest + likelihood.log_wrongness(labels, fitted, correlation))
+
+
+def _lure_curve(labels: Labels, fitted: Confusions) -> Curve:
+    """Everyone is given the mean row. A person's own, being fitted to these very mistakes, would explain them away."""
+    mean = np.average(fitted.matrices, axis=0, weights=labels.per_worker)
+    alike = replace(fitted, matrices=np.broadcast_to(mean, fitted.matrices.shape))
+    rest = likelihood.log_prior(labels, fitted.shares) + likelihood.log_wrongness(labels, fitted, fitted.correlation)
+    return lambda lure: likelihood.total(rest + likelihood.log_mistakes(labels, alike, lure))
+
+
+def _peak(curve: Curve) -> float:
+    """It is 0 where the labels say nothing either way, as when no task has two wrong ones."""
+    pulse()
+    best = optimize.minimize_scalar(lambda x: -curve(x), bounds=(0, _HIGHEST), options={"xatol": _SETTLED / 2})
+    return float(best.x) if -best.fun > curve(0.0) + 1e-6 else 0.0
+
+
+def _profile(curve: Curve, best: float) -> Estimate:
+    """Give the values whose likelihood is not clearly lower than the best one's (Wilks 1938)."""
+    floor = curve(best) - NORMAL_975**2 / 2
+    low, high = (
+        end if curve(end) >= floor else float(optimize.brentq(lambda x: curve(x) - floor, best, end, xtol=0.002))
+        for end in (0.0, _HIGHEST)
+    )
+    return Estimate(best, low, high)
+
+
+def _share_of_labels(right: Floats, given: np.ndarray) -> Estimate:
+    """The labels on one task go together, so it is the tasks that count as independent (Cochran 1977, Eq 3.31)."""
+    share = float(right.sum() / given.sum())
+    reach = NORMAL_975 * float(np.linalg.norm(right - share * given) / given.sum())
+    apart = wilson(right.sum(), int(given.sum()))
+    return Estimate(share, min(share - reach, apart.low or 0), max(share + reach, apart.high or 0)).within(0, 1)

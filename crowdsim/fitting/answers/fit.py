@@ -1,0 +1,85 @@
+"""From an export with several answers to estimates, tests of their forecast, and a scenario."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from crowdsim.errors import InputError, Problem
+from crowdsim.execution.compute import Compute
+from crowdsim.fitting import checks
+from crowdsim.fitting.answers.estimation import NamedAccuracy, measure_confusions
+from crowdsim.fitting.answers.people import NamedPerson, group_by_confusion, measure_named_people
+from crowdsim.fitting.answers.votes import backtest_pluralities, forecast_pluralities
+from crowdsim.fitting.drafting.draft import Draft
+from crowdsim.fitting.fit import FittedJob, calibrate
+from crowdsim.fitting.forecasting.policies import check_policies
+from crowdsim.fitting.pace import Pace
+from crowdsim.fitting.recorded import Export, Labels
+from crowdsim.tables import listed
+from crowdsim.tables.arrivals import Demand
+
+_WIDE_LURE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class NamedFitted(FittedJob):
+    accuracy: NamedAccuracy
+    people: list[NamedPerson]  # the busiest first
+
+
+def fit_answers(export: Export, demand: Demand | None, plain: bool, compute: Compute) -> NamedFitted:
+    """Do for several answers what `fit_export` does for yes and no."""
+    labels = export.labels
+    if len(np.unique(labels.truth[labels.known])) < 2 and (problem := checks.too_little_agreement(export)):
+        raise InputError(problem)
+    if len(labels.known) == labels.tasks and np.ptp(labels.truth) == 0:
+        cause = f"Every task is truly {listed([labels.answers[labels.truth[0]]])}, so no other can be measured."
+        raise InputError(Problem(cause, "Include tasks of each kind, or check --truth.", export.file))
+    accuracy = measure_confusions(labels, plain)
+    groups = group_by_confusion(export, accuracy.parameters)
+    pace = Pace(export.times, labels.worker) if export.times else None
+    batch = Draft(export, accuracy, groups, pace)
+    if tested := backtest_pluralities(labels, plain):
+        tested = replace(tested, policies=check_policies(labels, batch.scenario(), compute))
+    calibration = None if demand else calibrate(batch, compute)
+    draft = replace(batch, demand=demand, visit_factor=calibration.factor if calibration else 1)
+    caveats = [
+        *checks.about_backtest(labels, tested),
+        *checks.about_truth(labels),
+        *_about_answers(labels, accuracy),
+        *checks.about_correlation(accuracy.correlation, plain),
+        *checks.about_missing_times(pace),
+        *(() if demand else checks.about_duration(pace, calibration)),
+    ]
+    on_demand = demand.warnings if demand else ()
+    return NamedFitted(
+        export=export,
+        groups=groups,
+        forecasts=forecast_pluralities(labels.job, accuracy.parameters),
+        backtest=tested,
+        pace=pace,
+        calibration=calibration,
+        demand=demand,
+        scenario_text=draft.text([*caveats, *on_demand]),
+        guesses=[*export.warnings, *on_demand],
+        doubts=[*caveats, *checks.about_pace(pace), *checks.about_supply(pace, demand, draft.labels_per_task)],
+        accuracy=accuracy,
+        people=measure_named_people(export, accuracy, groups),
+    )
+
+
+def _about_answers(labels: Labels, accuracy: NamedAccuracy) -> Iterator[str]:
+    tasks = accuracy.parameters.shares * labels.job.tasks
+    if rare := [answer for answer, count in zip(labels.answers, tasks, strict=True) if count < checks.FEW_OF_A_CLASS]:
+        yield (
+            f"Fewer than {checks.FEW_OF_A_CLASS} tasks are truly {listed(rare, 5)}, so how often those are missed is "
+            "little more than a guess."
+        )
+    if (lure := accuracy.lure) and (lure.high or 0) - (lure.low or 0) > _WIDE_LURE:
+        yield (
+            f"Few tasks have two wrong labels, so the lure could be anything from {lure.low:.2f} to {lure.high:.2f}. "
+            f"Try the scenario with --set tasks.lure={lure.high:.2f} before you rely on people's agreement."
+        )
+    if labels.score is not None:
+        yield "The machine's scores were not used, since a score is for yes or no. To use them, give --positive."
