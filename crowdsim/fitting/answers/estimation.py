@@ -8,6 +8,7 @@ from scipy import optimize, special
 
 from crowdsim.analysis.estimates import NORMAL_975, Estimate, wilson
 from crowdsim.fitting.answers import likelihood
+from crowdsim.fitting.answers.groups import grouped
 from crowdsim.fitting.answers.likelihood import TINY, Confusions
 from crowdsim.fitting.answers.shrinkage import shrink
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
@@ -137,6 +138,8 @@ def _shares(labels: Labels, truths: Floats, smoothing: float) -> Floats:
 
 
 def _correlation_curve(labels: Labels, fitted: Confusions) -> Curve:
+    """People are as their groups. Their own rates have taken up some of the noise, which would inflate the figure."""
+    fitted = grouped(fitted, labels.per_worker)[1]
     rest = likelihood.log_prior(labels, fitted.shares) + likelihood.log_mistakes(labels, fitted, fitted.lure)
     return lambda correlation: likelihood.total(rest + likelihood.log_wrongness(labels, fitted, correlation))
 

@@ -9,7 +9,8 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.fitting import checks
 from crowdsim.fitting.answers.estimation import NamedAccuracy, measure_confusions
-from crowdsim.fitting.answers.people import NamedPerson, group_by_confusion, measure_named_people
+from crowdsim.fitting.answers.groups import group_by_confusion, grouped
+from crowdsim.fitting.answers.people import NamedPerson, measure_named_people
 from crowdsim.fitting.answers.votes import backtest_pluralities, forecast_pluralities
 from crowdsim.fitting.drafting.draft import Draft
 from crowdsim.fitting.fit import FittedJob, calibrate
@@ -56,7 +57,7 @@ def fit_answers(export: Export, demand: Demand | None, plain: bool, compute: Com
     return NamedFitted(
         export=export,
         groups=groups,
-        forecasts=forecast_pluralities(labels.job, accuracy.parameters),
+        forecasts=forecast_pluralities(labels.job, grouped(accuracy.parameters, labels.per_worker)[1]),
         backtest=tested,
         pace=pace,
         calibration=calibration,

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from crowdsim.fitting.answers.estimation import best_confusions
+from crowdsim.fitting.answers.groups import grouped
 from crowdsim.fitting.answers.likelihood import Confusions, log_joint, tempting_answers, wrong_answers
-from crowdsim.fitting.answers.people import grouped
 from crowdsim.fitting.answers.plurality import wrongness
 from crowdsim.fitting.forecasting.backtest import FEWEST_TASKS, Backtest, halves_of, judged_vote, small_sample
 from crowdsim.fitting.forecasting.votes import Forecast, largest_vote
@@ -37,10 +37,10 @@ def backtest_pluralities(labels: Labels, plain: bool) -> Backtest | None:
     largest = largest_vote(known)
     pluralities, weighted, really_wrong = [], [], []
     for seen, other in halves_of(tested, random):
-        fitted, unseen = best_confusions(seen, plain), other.of_tasks(other.known)
-        written, many = grouped(fitted, labels.per_worker)[1], _copies(unseen, _LABELS_DRAWN)
-        pluralities.append([plurality_errors(one, largest, random) for one in _with_and_without(many, fitted, random)])
-        weighted.append([weighted_errors(one, written).mean() for one in _with_and_without(many, written, random)])
+        written, unseen = grouped(best_confusions(seen, plain), labels.per_worker)[1], other.of_tasks(other.known)
+        drawn = _with_and_without(_copies(unseen, _LABELS_DRAWN), written, random)
+        pluralities.append([plurality_errors(one, largest, random) for one in drawn])
+        weighted.append([weighted_errors(one, written).mean() for one in drawn])
         really_wrong.append(weighted_errors(unseen, written))
     real = plurality_errors(_copies(known, 4 * _LABELS_DRAWN), largest, random)
     votes = [

@@ -12,8 +12,8 @@ from crowdsim.engines.agents.engine import simulate
 from crowdsim.engines.agents.person import Person
 from crowdsim.engines.records import Records
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
+from crowdsim.fitting.answers.groups import grouped
 from crowdsim.fitting.answers.likelihood import TINY, Confusions
-from crowdsim.fitting.answers.people import grouped
 from crowdsim.fitting.answers.plurality import wrongness
 from crowdsim.fitting.recorded import UNKNOWN, Labels
 from crowdsim.scenario.loading import load
