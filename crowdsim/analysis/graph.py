@@ -12,12 +12,13 @@ MOST_EDGES = 100_000
 TASKS, PREDICTORS = 0, 1  # the nodes' `bipartite`
 
 
-def bipartite_graph(records: Records) -> nx.Graph:
+def bipartite_graph(records: Records, idle: bool = True) -> nx.Graph:
     """Tasks `t0`..., predictors `p0`... and an edge for each of the first 100,000 assignments. Times are in seconds.
 
     An edge's `order` is its row in the assignments, `position` its place among its task's labels and `depth` its place
     in its predictor's visit. Those two count from 1. The graph's `assignments` is the number in the whole run.
     On a map, a task has its `site`, and an edge's `travel` comes before its `start`.
+    Without `idle`, it leaves out the people who have no edge.
     """
     assignments = records.assignments[:MOST_EDGES]
     total, tasks, people = len(records.assignments), len(records.tasks), len(records.people)
@@ -50,6 +51,8 @@ def bipartite_graph(records: Records) -> nx.Graph:
         _name_answers(graph, edges, records.scenario.answers)
     ends = zip(assignments["task"].tolist(), assignments["predictor"].tolist(), edges, strict=True)
     graph.add_edges_from((f"t{task}", f"p{predictor}", edge) for task, predictor, edge in ends)
+    if not idle:
+        graph.remove_nodes_from(f"p{number}" for number in np.setdiff1d(np.arange(people), assignments["predictor"]))
     return graph
 
 

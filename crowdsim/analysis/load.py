@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from crowdsim.analysis.learning import capacity_left
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import Records
-from crowdsim.estimate.capacity import label_times
+from crowdsim.estimate.capacity import label_times, labels_a_week
 from crowdsim.estimate.workload import Workload
-from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.usage import Reader, declined_keys
 from crowdsim.world.clock import NEVER
 
@@ -23,6 +25,7 @@ class Work:
     skipped: np.ndarray  # those of them that were checks left out
     labels: np.ndarray
     seconds: np.ndarray  # of working time, which the labels, the way to them and the other work after them took
+    capacity_left: np.ndarray  # for each team, the share that hidden tests have not removed by the end
 
 
 def work_done(records: Records, team: np.ndarray) -> Work:
@@ -39,6 +42,7 @@ def work_done(records: Records, team: np.ndarray) -> Work:
         skipped=np.bincount(task_class[outcomes["reason"] == rules.SKIPPED], minlength=stages[-1].class_number + 1),
         labels=np.bincount(cell, minlength=size).reshape(len(names), -1),
         seconds=np.bincount(cell, _working_time(records, team), size).reshape(len(names), -1) / 1000,
+        capacity_left=capacity_left(records) if scenario.beliefs_change else np.ones(len(scenario.teams)),
     )
 
 
@@ -72,7 +76,14 @@ def measured_workload(runs: Sequence[Work], as_asked: bool = False) -> Workload 
     seconds = np.sum([run.seconds for run in runs], axis=0) / np.maximum(tasks, 1)
     if not tasks.all():
         _assume_one_label(scenario, np.flatnonzero(tasks == 0), labels, seconds)
-    return Workload(scenario, labels, seconds)
+    shares = np.mean([run.capacity_left for run in runs], axis=0).tolist()
+    left = {(team.group_name, team.shift_name): share for team, share in zip(scenario.teams, shares, strict=True)}
+    return Workload(scenario, labels, seconds, partial(_labels_of_those_left, left))
+
+
+def _labels_of_those_left(left: dict[tuple[str, str | None], float], team: Team, label_time: float) -> float:
+    share = left[team.group_name, team.shift_name]
+    return share and share * labels_a_week(team, label_time)
 
 
 def _assume_one_label(scenario: Scenario, unseen: np.ndarray, labels: np.ndarray, seconds: np.ndarray) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from crowdsim.analysis.backlog import backlog_values, growth_lag, lag_after_opening_backlog
 from crowdsim.analysis.decisions import claimed_errors, confusion_of_decisions, count_decisions, count_named_decisions
+from crowdsim.analysis.learning import learning_values
 from crowdsim.analysis.load import Work, work_done
 from crowdsim.analysis.patrols import PATROL_MEASURES, patrol_counts, patrol_values
 from crowdsim.analysis.pay import Payroll, payroll, team_of
@@ -206,6 +207,8 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
             reached[task[own[team]]] = True
         measures.groups[name] = Measures(_totals(accounts, own))
         measures.groups[name].count("reached", reached[first:])
+        if records.scenario.beliefs_change:
+            measures.groups[name].values |= learning_values(records, accounts, own)
         if records.scenario.tasks.classes and not own.all():
             measures.groups[name].classes = _by_class(records, own[team] & counted)
         if group.from_label > 1:

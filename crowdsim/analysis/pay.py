@@ -18,6 +18,7 @@ class Payroll:
     paid_hours: np.ndarray
     busy_hours: np.ndarray
     pay: np.ndarray
+    test_pay: np.ndarray  # the part of it that hidden tests take, by the piece and for their time
 
 
 class Spells(NamedTuple):
@@ -45,12 +46,15 @@ def payroll(records: Records, by_class: np.ndarray) -> Payroll:
     paid = sum((_hours(records, spells) for spells in paid_spells), np.zeros(len(teams)))
     prices = [[team.group.per_label(name) for name in records.scenario.tasks.classes or [None]] for team in teams]
     pay = (by_class * prices).sum(axis=1)
-    pay = pay + (_gold_trials(records) + hidden_tests(records)) * np.array(
-        [team.group.cost.per_label for team in teams]
-    )
-    pay = pay + paid * [team.per_hour for team in teams]
+    per_test, per_hour = np.array([(team.group.cost.per_label, team.per_hour) for team in teams]).T
+    tests = hidden_tests(records)
+    pay = pay + (_gold_trials(records) + tests) * per_test
+    pay = pay + paid * per_hour
     pay = pay + sum(_extra_pay(records, spells) for spells in paid_spells)
-    return Payroll(by_class.sum(axis=1), paid, np.asarray(busy), pay)
+    test_pay = np.zeros(len(teams))
+    if np.any(tests):
+        test_pay = tests * per_test + hidden_test_hours(records) * per_hour + _extra_pay(records, _test_spells(records))
+    return Payroll(by_class.sum(axis=1), paid, np.asarray(busy), pay, test_pay)
 
 
 def hidden_tests(records: Records) -> np.ndarray | float:
@@ -60,6 +64,16 @@ def hidden_tests(records: Records) -> np.ndarray | float:
     (since, until), tests = paid_span(records), records.tests
     people = tests["predictor"][(since <= tests["start"]) & (tests["start"] <= until)]
     return np.bincount(team_of(records, people), minlength=len(records.scenario.teams))
+
+
+def hidden_test_hours(records: Records) -> np.ndarray:
+    """Add up each team's time on hidden tests in the paid span."""
+    return _hours(records, _test_spells(records))
+
+
+def _test_spells(records: Records) -> Spells:
+    tests = records.tests
+    return Spells(tests["predictor"], tests["start"], tests["end"])
 
 
 def team_of(records: Records, people: np.ndarray) -> np.ndarray:

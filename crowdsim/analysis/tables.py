@@ -6,6 +6,8 @@ import pandas as pd
 from crowdsim.analysis.measures import first_measured
 from crowdsim.dispatch.rules import REASONS
 from crowdsim.engines.records import NO_DECISION, Records
+from crowdsim.world.clock import NEVER
+from crowdsim.world.visits import UNLIMITED
 
 _RATES = ("sensitivity", "specificity", "believed_sensitivity", "believed_specificity")
 
@@ -24,7 +26,22 @@ def assignments_table(records: Records) -> pd.DataFrame:
         table["label"] = answer_names(records, rows["label"])
     if records.scenario.map:
         table["start"], table["travel"] = (rows["start"] + rows["travel"]) / 1000, rows["travel"] / 1000
+    table["wanted"] = pd.Series(rows["wanted"], dtype="Int64").mask(~rows["collision"])
     return table
+
+
+def visits_table(records: Records) -> pd.DataFrame:
+    visits = records.visits
+    return pd.DataFrame(
+        {
+            "visit": np.arange(len(visits)),
+            "predictor": visits["person"].astype(np.int64),
+            "start": visits["start"] / 1000,
+            "end": records.departures / 1000,
+            "capacity": pd.Series(visits["capacity"], dtype="Int64").mask(visits["capacity"] == UNLIMITED),
+            "labels": np.bincount(records.assignments["visit"], minlength=len(visits)),
+        }
+    )
 
 
 def tasks_table(records: Records) -> pd.DataFrame:
@@ -65,7 +82,7 @@ def predictors_table(records: Records) -> pd.DataFrame:
     rates = {rate: people[rate] for rate in _RATES}
     if records.scenario.answers:
         rates = {"accuracy": people["sensitivity"], "believed_accuracy": people["believed_sensitivity"]}
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "predictor": np.arange(len(people)),
             "group": np.array([team.group_name for team in teams], object)[people["team"]],
@@ -74,6 +91,11 @@ def predictors_table(records: Records) -> pd.DataFrame:
             "labels": np.bincount(records.assignments["predictor"], minlength=len(people)),
         }
     )
+    if any(team.group.test_share for team in teams):
+        removed = records.removed_at[: len(people)]
+        table["tests"] = np.bincount(records.tests["predictor"], minlength=len(people))
+        table["removed"] = np.where(removed < NEVER, removed / 1000, np.nan)
+    return table
 
 
 def answer_names(records: Records, answers: np.ndarray) -> np.ndarray:

@@ -76,6 +76,19 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
         yield f"{share('never_labelled')} get no {nouns.label}{_decided_unseen(scenario)}."
     yield from (sentence[0].lower() + sentence[1:] for sentence in on_opening_backlog(scenario, sample))
     yield from _starved_classes(scenario, sample)
+    yield from _lost_staff(scenario, sample)
+
+
+def _lost_staff(scenario: Scenario, sample: Sample) -> Iterator[str]:
+    """Empty posts cost nothing, which must not pass for a saving."""
+    for name, group in scenario.predictors.items():
+        if group.removes_people and not group.arrivals:
+            removed = sample.groups[name].mean("removed_rightly") + sample.groups[name].mean("removed_wrongly")
+            if removed:
+                yield (
+                    f"hidden tests remove an average of {_rounded(removed)} from the group {name}. Nobody replaces "
+                    "them and their pay stops, so the figures are for a group that shrinks."
+                )
 
 
 def only_checks_suffer(scenario: Scenario, sample: Sample) -> bool:

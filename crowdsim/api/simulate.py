@@ -40,17 +40,27 @@ class Simulation:
         return predictors_table(self._records)
 
     @cached_property
+    def visits(self) -> "pd.DataFrame":
+        """A row for each time that someone came, with the labels that they gave out of its capacity."""
+        from crowdsim.analysis.tables import visits_table
+
+        return visits_table(self._records)
+
+    @cached_property
     def measures(self) -> "pd.Series":
         import pandas as pd
 
         values = measure(self._records).values
         return pd.Series({name: values[name] for name in MEASURES}, name=self._records.policy, dtype=float)
 
-    def graph(self) -> "nx.Graph":
-        """Who labelled what: tasks t0... and predictors p0..., with an edge for each assignment."""
+    def graph(self, *, idle: bool = True) -> "nx.Graph":
+        """Who labelled what: tasks t0... and predictors p0..., with an edge for each assignment.
+
+        `idle=False` leaves out the people who never labelled.
+        """
         from crowdsim.analysis.graph import bipartite_graph
 
-        return bipartite_graph(self._records)
+        return bipartite_graph(self._records, idle)
 
     def player(self, weekday: int | None = None) -> str:
         """Return an HTML page that plays back the first measured day, or the first on this weekday (0 for Monday)."""

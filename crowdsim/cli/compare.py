@@ -18,7 +18,7 @@ def command(
     as_json: options.Json = False,
     no_report: options.NoReport = False,
     settings: options.Settings = None,
-    policies: options.Policies = None,
+    policies: options.BuiltInPolicies = None,
     replications: options.Replications = None,
     seed: options.Seed = None,
     engine: options.Engine = "auto",

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from crowdsim.cli.policy_files import names_a_file, read_policies
+
 if TYPE_CHECKING:
-    from crowdsim import ComputeOptions
+    from crowdsim import ComputeOptions, Policy, Scenario
 
 ScenarioFile = Annotated[
     str, Argument(metavar="SCENARIO", help="A scenario file, or an example: medical, radiology, patrol...")
@@ -17,7 +19,13 @@ NoReport = Annotated[bool, Option("--no-report", help="Write no files.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override one dotted key of the file. Repeatable.")
 ]
-Policies = Annotated[list[str] | None, Option("--policy", metavar="P", help="uni, us, ig or oldest. Repeatable.")]
+BuiltInPolicies = Annotated[
+    list[str] | None, Option("--policy", metavar="P", help="uni, us, ig or oldest. Repeatable.")
+]
+Policies = Annotated[
+    list[str] | None,
+    Option("--policy", metavar="P", help="uni, us, ig, oldest, or your own file.py:Class. Repeatable."),
+]
 Replications = Annotated[
     str | None, Option("--replications", metavar="N", help="How many independent runs, or auto for enough to be clear.")
 ]
@@ -38,8 +46,11 @@ def overrides(
     seed: int | None = None,
 ) -> dict[str, Any]:
     """`--set` and its shorthands, for `load`."""
-    from crowdsim import parse_settings
+    from crowdsim import InputError, Problem, parse_settings
 
+    if names_a_file(policies):
+        remedy = "Use run, sweep, plan, roster or replay for one of your own."
+        raise InputError(Problem("This command takes only the built-in policies.", remedy, key="--policy"))
     shorthands = {
         "dispatch.policies": ",".join(policies) if policies else None,
         "replications": replications,
@@ -47,6 +58,17 @@ def overrides(
     }
     chosen = {key: value for key, value in shorthands.items() if value is not None}
     return {key: value for key, value in parse_settings(settings or ()).items() if key not in chosen} | chosen
+
+
+def scenario_and_policies(
+    file: str, settings: list[str] | None, policies: list[str] | None, replications: str | None, seed: int | None
+) -> "tuple[Scenario, list[str | Policy] | None]":
+    """Load the scenario. Built-in policies go into it, but a list with one of the user's own is handed on beside it."""
+    from crowdsim import load
+
+    if policies and names_a_file(policies):
+        return load(file, overrides(settings, None, replications, seed)), read_policies(policies)
+    return load(file, overrides(settings, policies, replications, seed)), None
 
 
 def how(engine: str, jobs: int | None, cluster: str | None, no_limits: bool = False) -> "ComputeOptions":

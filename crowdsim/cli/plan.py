@@ -38,11 +38,12 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Find the cheapest staffing and stopping rule that meet the targets."""
-    from crowdsim import load, plan, split_variations
+    from crowdsim import plan, split_variations
 
-    loaded, keys = load(scenario, options.overrides(settings, policies, replications, seed)), split_variations(vary)
+    loaded, chosen = options.scenario_and_policies(scenario, settings, policies, replications, seed)
+    keys = split_variations(vary)
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-plan")
-    search = partial(plan, loaded, keys, lock=lock or (), guards=not no_guards, minimise=minimise, **how)
+    search = partial(plan, loaded, keys, chosen, lock=lock or (), guards=not no_guards, minimise=minimise, **how)
     result = deliver(search, show, folder, as_json)
     if result.best is None or result.impossible:
         if as_json:

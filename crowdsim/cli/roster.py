@@ -21,11 +21,11 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Say how many people the shifts take, and who works when."""
-    from crowdsim import load, roster
+    from crowdsim import roster
 
-    loaded = load(scenario, options.overrides(settings, policies, replications, seed))
+    loaded, chosen = options.scenario_and_policies(scenario, settings, policies, replications, seed)
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-roster")
-    result = deliver(lambda: roster(loaded, **how), show, folder, as_json)
+    result = deliver(lambda: roster(loaded, chosen, **how), show, folder, as_json)
     if result.impossible:
         if as_json:
             tell(result.answer.headline)

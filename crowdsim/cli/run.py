@@ -27,9 +27,9 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Simulate each policy, and write the report."""
-    from crowdsim import load, run
+    from crowdsim import run
 
-    loaded = load(scenario, options.overrides(settings, policies, replications, seed))
+    loaded, chosen = options.scenario_and_policies(scenario, settings, policies, replications, seed)
     how = options.how(engine, jobs, cluster, no_limits)
     folder = results_folder(out, no_report, scenario)
-    deliver(lambda: run(loaded, explain=explain, keep_records=bool(folder), **how), show, folder, as_json)
+    deliver(lambda: run(loaded, chosen, explain=explain, keep_records=bool(folder), **how), show, folder, as_json)

@@ -31,14 +31,18 @@ def command(
     no_limits: options.NoLimits = False,
 ) -> None:
     """Simulate a grid of settings, and write a report with what-if sliders."""
-    from crowdsim import load, split_variations, sweep
+    from crowdsim import split_variations, sweep
 
-    loaded, keys = load(scenario, options.overrides(settings, policies, replications, seed)), split_variations(vary)
+    loaded, chosen = options.scenario_and_policies(scenario, settings, policies, replications, seed)
+    keys = split_variations(vary)
     how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-sweep")
-    checkpoint = folder / CHECKPOINT if folder else None
+    checkpoint = folder / CHECKPOINT if folder and not chosen else None  # one's own policy may have changed
     try:
         result = deliver(
-            lambda: sweep(loaded, keys, checkpoint=checkpoint, guards=not no_guards, **how), show, folder, as_json
+            lambda: sweep(loaded, keys, chosen, checkpoint=checkpoint, guards=not no_guards, **how),
+            show,
+            folder,
+            as_json,
         )
     except KeyboardInterrupt:
         if checkpoint and checkpoint.is_dir():

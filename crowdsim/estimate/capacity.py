@@ -92,9 +92,9 @@ def capacity_of(scenario: Scenario, team: Team, label_time: float) -> Capacity:
     """Work out what a team can give, if each label takes so many seconds with its other work."""
     group, span = team.group, scenario.duration or WEEK
     by_minute = _by_minute(team, label_time)
-    lifetime = (
-        team.headcount * passing_share(group) * _visit(group.capacity) if group.staff and by_minute.any() else math.inf
-    )
+    lifetime = math.inf
+    if group.staff and by_minute.any():
+        lifetime = team.headcount * passing_share(group) * _visit(group.capacity) * (1 - group.test_share)
     return Capacity(team, by_minute, lifetime, min(float(by_minute.sum()), lifetime * WEEK / span))
 
 
@@ -114,7 +114,7 @@ def _by_minute(team: Team, label_time: float) -> Floats:
             by_minute = np.minimum(by_minute, most) if group.capacity else np.full(_MINUTES, most)
     else:
         by_minute = np.full(_MINUTES, team.headcount * passing * pace)
-    return by_minute
+    return by_minute * (1 - group.test_share)  # a hidden test takes a label's time, and its place in `capacity`
 
 
 def _on_shift(shift: Shift, group: Group, pace: float) -> Floats:

@@ -55,6 +55,7 @@ def _by_rule(panel: Panel, policy: str, stages: list[Stage]) -> ClassNeeds:
     is_endless = not is_uniform(policy) and len(reach) == LONGEST and reach[-1] > _NEVER_SETTLED
     by_stage = np.split(reach, [stage.last_label for stage in stages if stage.last_label])
     has_patterns = settles and scenario.has_accuracy and not scenario.machine  # a score gives each task its own
+    has_patterns &= not scenario.beliefs_change
     return ClassNeeds(
         reached=np.array([own[:1].sum() for own in by_stage]),
         labels=np.array([own.sum() for own in by_stage]),

@@ -150,6 +150,13 @@ def _on_guessers(scenario: Scenario, nouns: Nouns) -> Iterator[str]:
             "The dispatcher takes every {label} for a guess (an accuracy of 50%), so no {task} can ever reach the "
             "`confidence`. Check `accuracy`, or set `max_labels`."
         )
+    chance = 1 / (len(scenario.answers) or 2)
+    for name, group in scenario.predictors.items():
+        if group.gold and not group.gold.trials and group.gold.prior[0] / sum(group.gold.prior) <= chance:
+            yield (
+                f"With no `trials`, a newcomer to {name} is taken for a guesser, whose {nouns.labels} count for "
+                "nothing until hidden tests show otherwise. Give `gold` a `prior` such as [6, 2], which stands for 75%."
+            )
 
 
 def _on_beliefs(setting: _Setting) -> Iterator[str]:

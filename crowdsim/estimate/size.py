@@ -97,7 +97,7 @@ def _most_labels_an_hour(group: Group, tasks: int) -> float:
 
 def _best_chance_to_pass(group: Group) -> float:
     """That of the most accurate person whom the group can hold."""
-    if not group.gold or not group.gold.pass_mark:
+    if not group.gold or not group.gold.pass_mark or not group.gold.trials:
         return 1.0
     from scipy.special import betainc  # slow to import, and seldom needed
 

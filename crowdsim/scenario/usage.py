@@ -17,6 +17,7 @@ from crowdsim.scenario.document import KeyPath
 from crowdsim.scenario.fields import Section
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.policies import is_uniform
 
 
 class Reader(Flag):
@@ -95,8 +96,8 @@ KEYS = [
     Keys("ClassKeys", "answers", BEYOND_THEORY),
     Keys("Group", "confusion", BEYOND_THEORY),
     Keys("Skill", "confusion", BEYOND_THEORY),
-    Keys("Gold", "hidden", Reader.TWIN | Reader.SIZE),
-    Keys("Dispatch", "learn", Reader.TWIN | Reader.SIZE),
+    Keys("Gold", "hidden", BEYOND_THEORY),
+    Keys("Dispatch", "learn", BEYOND_THEORY),
     Keys("Gold", "trials prior pass_mark", ALL),
     Keys("Shift", "start end staff days breaks", ALL),
     Keys("Shift", "per_hour", ALL, reach_an_engine=False),
@@ -166,10 +167,22 @@ def no_estimate(scenario: Scenario, readers: Reader, of: str) -> str | None:
     waiting = [name for name, group in scenario.predictors.items() if group.awaits_shifts]
     if waiting and readers & (Reader.CAPACITY | Reader.DEMAND | Reader.THEORY):
         return f"There is no estimate of {of} until crowdsim plan has chosen shifts for {listed(waiting)}."
+    if scenario.beliefs_change and (unknown := _unknown_until_learnt(scenario, readers)):
+        return f"There is no estimate of {of}, since only a run can tell {unknown}."
     paths = declined_keys(scenario, readers)
     if not paths:
         return None
     return f"There is no estimate of {of} for a scenario that uses {listed(f'`{path}`' for path in paths[:3])}."
+
+
+def _unknown_until_learnt(scenario: Scenario, readers: Reader) -> str | None:
+    """Averages can allow for the time that hidden tests take, but not for what comes of learning."""
+    if Reader.DEMAND in readers and any(group.removes_people for group in scenario.predictors.values()):
+        return "how many people the hidden tests remove"
+    is_adaptive = scenario.has_steps or not all(map(is_uniform, scenario.policies))
+    if Reader.VOTES in readers and is_adaptive and any(one.dispatch.confidence for one in scenario.task_classes):
+        return "how soon a dispatcher that is still learning reaches its `confidence`"
+    return None
 
 
 def require(scenario: Scenario, readers: Reader, of: str) -> None:

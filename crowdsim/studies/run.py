@@ -12,6 +12,7 @@ from crowdsim.analysis.closest import closest
 from crowdsim.analysis.day import Day, day_of
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.hours import ENOUGH_TASKS
+from crowdsim.analysis.learning import LEARNING_MEASURES
 from crowdsim.analysis.measures import GROUP_MEASURES, SHARE_MEASURES, STEP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import (
@@ -322,6 +323,11 @@ def results_by_policy(study: RunStudy) -> dict[str, Any]:
                 group: {name: own.estimates(SHARE_MEASURES) for name, own in work.classes.items()}
                 for group, work in sample.groups.items()
             }
+            for policy, sample in samples.items()
+        }
+    if scenario.beliefs_change:
+        results["learning"] = {
+            policy: {name: group.estimates(LEARNING_MEASURES) for name, group in sample.groups.items()}
             for policy, sample in samples.items()
         }
     if scenario.has_steps:

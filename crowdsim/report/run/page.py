@@ -7,7 +7,19 @@ from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import policy_meaning
 from crowdsim.report.common.rendering import render
 from crowdsim.report.player.page import player_values
-from crowdsim.report.run import answers, charts, futures, graph, places, shifts, skills, steps, week_charts, words
+from crowdsim.report.run import (
+    answers,
+    charts,
+    futures,
+    graph,
+    learning,
+    places,
+    shifts,
+    skills,
+    steps,
+    week_charts,
+    words,
+)
 from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.flow import flow
 from crowdsim.report.run.theory import theory_section
@@ -50,6 +62,7 @@ def _sections(study: RunStudy) -> Values:
         "classes": _classes(study),
         "steps": _steps(study),
         "quality": _quality(study) if study.scenario.has_accuracy else None,
+        "learning": learning.section(study, _featured_first(study)),
         "service": _service(study),
         "workload": _workload(study),
         "collisions": _collisions(study, networks),

@@ -207,6 +207,16 @@ class Group(Rates):
         return self.cost.per_label if skill is None or skill.per_label is None else skill.per_label
 
     @property
+    def test_share(self) -> float:
+        """The share of their work that is hidden tests."""
+        return (self.gold and self.gold.hidden) or 0.0
+
+    @property
+    def removes_people(self) -> bool:
+        """Whether hidden tests may end someone's work."""
+        return bool(self.gold and self.gold.hidden and self.gold.pass_mark)
+
+    @property
     def awaits_shifts(self) -> bool:
         """Whether it has shifts to choose from and none yet, so that only a plan can put it to work."""
         return self.shift_choices is not None and self.shifts is None

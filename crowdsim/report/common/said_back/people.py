@@ -31,7 +31,7 @@ def about_group(scenario: Scenario, name: str, nouns: Nouns, pay: Unit) -> Itera
     if scenario.map:
         yield from about_travel(scenario.map, group)
     yield from _rates(group, nouns)
-    yield from _beliefs(group, nouns)
+    yield from _beliefs(group, nouns, bool(scenario.dispatch.learn))
     yield from _service(scenario, name, nouns)
     yield from _skills(group, nouns)
     if group.other_work.mean:
@@ -116,15 +116,23 @@ def _rates(rates: Rates, nouns: Nouns, where: str = "") -> Iterator[str]:
     yield from about_confusion(rates.confusion or {}, where)
 
 
-def _beliefs(group: Group, nouns: Nouns) -> Iterator[str]:
+def _beliefs(group: Group, nouns: Nouns, learns: bool) -> Iterator[str]:
     if group.shared_errors is not None:
         yield f"Only {stated_share(group.shared_errors)} of the correlation of errors applies to them."
-    if group.gold:
-        yield f"The dispatcher knows only their score on a test of {counted(group.gold.trials, nouns.task)}."
-        if group.gold.pass_mark:
-            yield f"Those who score below {stated_share(group.gold.pass_mark)} never work."
+    dispatcher, gold = "At first, the dispatcher" if learns or group.test_share else "The dispatcher", group.gold
+    if gold and gold.trials:
+        yield f"{dispatcher} knows only their score on a test of {counted(gold.trials, nouns.task)}."
+        if gold.pass_mark:
+            yield f"Those who score below {stated_share(gold.pass_mark)} never work."
+    elif gold:
+        yield f"{dispatcher} treats them all as {share(gold.prior[0] / sum(gold.prior))} accurate."
     elif group.assumed_accuracy is not None:
-        yield f"The dispatcher treats them all as {stated_share(group.assumed_accuracy)} accurate."
+        yield f"{dispatcher} treats them all as {stated_share(group.assumed_accuracy)} accurate."
+    if gold and gold.hidden:
+        yield f"Hidden tests make up {stated_share(gold.hidden)} of their work, and it learns from those."
+        if gold.pass_mark:
+            mark = stated_share(gold.pass_mark)
+            yield f"Anyone whom the tests show to be clearly below {mark} stops, is paid no more, and is not replaced."
 
 
 def _pay(group: Group, nouns: Nouns, pay: Unit) -> Iterator[str]:

@@ -76,6 +76,8 @@ def about_rules(scenario: Scenario, policies: Sequence[str], nouns: Nouns) -> It
     """Say the rules of the classes that have none of their own."""
     if scenario.has_accuracy:
         yield f"A dispatcher hands out the {nouns.tasks}, and weighs each {nouns.label} by its giver's accuracy."
+        if scenario.dispatch.learn:
+            yield nouns.fill("It learns that accuracy as {tasks} close, from how each {label} stands with the others.")
     else:
         yield f"{capital(nouns.tasks)} of one priority are taken in order of arrival."
     if scenario.map:
