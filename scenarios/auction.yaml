@@ -14,8 +14,8 @@ mechanism: auction
 
 # What one label costs any supplier to make: careful work costs more. [1, 4] means 1 - 4 x noise, which is 0.60 at
 # 10% noise and 0.20 at 20%. Or write exponential: [2, 10], for 2 x exp(-10 x noise).
-# The cost must fall so fast that a noisier supplier is better value. Otherwise lying would pay, and the market is
-# refused as irregular.
+# Where the cost falls so slowly that a noisier supplier is worse value, a range of bids is given one score, so that
+# lying still does not pay.
 cost:
   linear: [1, 4]
 

@@ -6,13 +6,13 @@ allocation rule. A supplier's k-th label is paid what it would cost at the lowes
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
-from crowdsim.market.beliefs import CostCurve, Prior, inverse_hazard, support
+from crowdsim.market.beliefs import CostCurve, Prior, support
 from crowdsim.market.guarantee import ROUND_OFF, Counts, Floats, Guarantee
-
-REGULARITY_POINTS = 2001
+from crowdsim.market.scoring import Scoring
 
 
 @dataclass(frozen=True)
@@ -25,24 +25,16 @@ class Auction:
     bids: Floats
     capacity: Floats
 
-    def score(self, supplier: int, bids: Floats) -> Floats:
-        """Virtual cost per unit of evidence. v = c - c' (1 - F) / f adds the premium that honesty costs the buyer."""
-        virtual_cost = self.cost.at(bids) - self.cost.slope(bids) * inverse_hazard(self.priors[supplier], bids)
-        return virtual_cost / self.guarantee.worth(bids)
+    def scoring(self, supplier: int) -> Scoring:
+        return Scoring(self.guarantee, self.cost, self.priors[supplier])
 
     @cached_property
     def scores(self) -> Floats:
-        return np.concatenate([self.score(supplier, self.bids[[supplier]]) for supplier in range(len(self.bids))])
-
-    def irregular_at(self, supplier: int) -> float | None:
-        """The lowest noise from which this supplier's score rises. Honesty pays only if there is none."""
-        low, high = support(self.priors[supplier])
-        # The extra points catch the infinite slope that the chernoff bound has at zero noise.
-        shares = np.union1d(np.linspace(0, 1, REGULARITY_POINTS), np.geomspace(1e-9, 1e-4, 6))
-        bids = low + shares * (high - low)
-        scores = self.score(supplier, bids)
-        rising = np.flatnonzero(np.diff(scores) > ROUND_OFF * np.abs(scores[1:]))
-        return float(bids[rising[0]]) if rising.size else None
+        scores = np.empty(len(self.bids))
+        for prior, suppliers in groupby(range(len(self.bids)), self.priors.__getitem__):
+            alike = list(suppliers)
+            scores[alike] = Scoring(self.guarantee, self.cost, prior).ironed(self.bids[alike])
+        return scores
 
     def outcome(self) -> tuple[Counts, Floats]:
         """Each supplier's labels and payment."""
@@ -65,6 +57,7 @@ class Bidder:
 
     def __init__(self, auction: Auction, supplier: int) -> None:
         self.auction, self.supplier = auction, supplier
+        self.score = auction.scoring(supplier).ironed
         scores = auction.scores
         order = np.argsort(scores, kind="stable")
         rivals = order[order != supplier]
@@ -75,9 +68,7 @@ class Bidder:
         self.rival_scores = scores[self.rivals]
 
     def labels(self, bids: Floats) -> Counts:
-        scores = self.auction.score(self.supplier, bids)[:, None]
-        ahead = (self.rival_scores < scores) | ((self.rival_scores == scores) & (self.rivals < self.supplier))
-        wanted = self.auction.guarantee.labels_for(bids, self.unmet[ahead.sum(axis=1)])
+        wanted = self.auction.guarantee.labels_for(bids, self.unmet[self._rivals_ahead(bids)])
         return np.minimum(wanted, self.auction.capacity[self.supplier]).astype(np.int64)
 
     def outcome(self, bids: Floats) -> tuple[Counts, Floats]:
@@ -91,14 +82,22 @@ class Bidder:
 
     def critical_bids(self) -> Floats:
         """The lowest bid that comes first, at worst second, and so on; the top of the prior where none does."""
-        to_beat = np.append(self.rival_scores, np.inf)[: len(self.unmet) - 1]
+        places = np.arange(len(self.unmet) - 1)
         lowest, highest = support(self.auction.priors[self.supplier])
-        low, high = np.full(len(to_beat), lowest), np.full(len(to_beat), highest)
+        low, high = np.full(len(places), lowest), np.full(len(places), highest)
         for _ in range(64):
             middle = (low + high) / 2
-            wins = self.auction.score(self.supplier, middle) <= to_beat
+            wins = self._rivals_ahead(middle) <= places
             low, high = np.where(wins, low, middle), np.where(wins, middle, high)
-        return np.where(self.auction.score(self.supplier, np.array([lowest])) <= to_beat, lowest, high)
+        return np.where(self._rivals_ahead(np.array([lowest])) <= places, lowest, high)
+
+    def _rivals_ahead(self, bids: Floats) -> Counts:
+        """Ironing makes whole ranges of bids tie, so the payment must break ties just as the allocation does."""
+        scores = self.score(bids)
+        listed_earlier = self.rivals < self.supplier
+        earlier = np.searchsorted(self.rival_scores[listed_earlier], scores, side="right")
+        later = np.searchsorted(self.rival_scores[~listed_earlier], scores, side="left")
+        return earlier + later
 
     def _lowest_bids_selling(self, labels: int) -> Floats:
         """For k = 1..labels. A k-th label sells from a place once k - 1 labels no longer fill what is unmet there."""

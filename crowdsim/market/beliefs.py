@@ -64,3 +64,10 @@ def inverse_hazard(prior: Prior, noise: Floats) -> Floats:
     above_low = np.maximum(noise - low, 1e-15)  # the density is 0 at the very bottom
     rising = ((high - low) * (prior.mode - low) - above_low**2) / (2 * above_low)
     return np.where(noise < prior.mode, rising, (high - noise) / 2)
+
+
+def relative_density(prior: Prior, noise: Floats) -> Floats:
+    """f inside the prior, as a share of its peak."""
+    if not isinstance(prior, Triangular):
+        return np.ones_like(noise)
+    return np.interp(noise, [prior.low, prior.mode, prior.high], [0, 1, 0])

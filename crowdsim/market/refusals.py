@@ -29,7 +29,6 @@ def check(market: Market, guarantee: Guarantee, limits: bool) -> None:
         _refuse(_bad_bids(market, auction))
         noisiest = np.array([support(prior)[1] for prior in auction.priors])
         _refuse(_out_of_range(market, guarantee, noisiest, "prior"))
-        _refuse(_irregular(market, auction))
         _check_capacity(market, guarantee, noisiest, offers.capacity)
         check_size(market, np.minimum(offers.capacity, guarantee.labels_for(noisiest)).max(), limits)
         return
@@ -102,17 +101,6 @@ def _bad_bids(market: Market, auction: Auction) -> Iterator[Problem]:
             yield market.problem(("suppliers", name, "price"), cause, remedy)
         elif not low <= bid <= high:
             yield market.problem(("suppliers", name, "noise"), f"The bid {percent(bid)} is outside {allowed}.", remedy)
-
-
-def _irregular(market: Market, auction: Auction) -> Iterator[Problem]:
-    for supplier, name in enumerate(market.suppliers):
-        if (noise := auction.irregular_at(supplier)) is not None:
-            yield market.problem(
-                ("suppliers", name, "prior"),
-                f"The market is irregular: from noise {percent(noise)}, a noisier supplier is worse value, so "
-                f"{shown(name)} could gain by claiming to be better than it is.",
-                "Use VCG: measure each `noise` on known answers, ask each `price`, and set `mechanism: vcg`.",
-            )
 
 
 def _check_capacity(market: Market, guarantee: Guarantee, noise: Floats, capacity: Floats) -> None:

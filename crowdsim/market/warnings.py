@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from crowdsim.errors import shown
 from crowdsim.market.purchase import Purchase
 from crowdsim.market.refusals import percent
+from crowdsim.market.terms import auction_in
 from crowdsim.tables import listed
 
 
 def purchase_warnings(purchase: Purchase) -> list[str]:
-    topics = (_about_the_goal, _about_the_guarantee, _about_the_order, _about_the_table)
+    topics = (_about_the_goal, _about_the_guarantee, _about_the_order, _about_the_auction, _about_the_table)
     return [warning for topic in topics for warning in topic(purchase)]
 
 
@@ -60,6 +61,23 @@ def _about_the_order(purchase: Purchase) -> Iterator[str]:
         amount = f"{order.doubt:,.2f}" if order.doubt >= 0.1 else f"{order.doubt:.2g}"
         effect = "Each payment might be off by" if purchase.market.mechanism == "vcg" else "Another plan might save"
         yield f"The suppliers are so close in value that the search was cut short. {effect} up to {amount}."
+
+
+def _about_the_auction(purchase: Purchase) -> Iterator[str]:
+    if purchase.market.mechanism != "auction":
+        return
+    auction = auction_in(purchase.market, purchase.guarantee)
+    ironed = [
+        purchase.names[seller]
+        for seller in purchase.sellers
+        if not math.isclose(auction.scores[seller], auction.scoring(seller).unironed(auction.bids[[seller]])[0])
+    ]
+    if ironed:
+        yield (
+            f"To keep lying from paying, a range of bids had to be given one score, including the bid of "
+            f"{listed(ironed)}. Of suppliers who tie, the first listed wins, even if another is better value. "
+            "If you can measure each `noise`, `mechanism: vcg` may cost less."
+        )
 
 
 def _about_the_table(purchase: Purchase) -> Iterator[str]:

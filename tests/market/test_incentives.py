@@ -20,20 +20,22 @@ from crowdsim.scenario.market import load_market
 USUAL = Guarantee(100, 0.1, 0.05)
 
 
-def regular_auctions(count, limited, seed=0):
+def random_auctions(count, limited, seed=0):
     rng = np.random.default_rng(seed)
     while count:
         size = int(rng.integers(1, 5))
         guarantee = Guarantee(int(rng.integers(2, 500)), rng.uniform(0.05, 0.3), 0.05, rng.choice(list(BOUNDS)))
-        cost = LinearCost(1, rng.uniform(3, 4)) if rng.random() < 0.5 else ExponentialCost(2, rng.uniform(6, 15))
-        lows, highs = rng.uniform(0.05, 0.12, size), rng.uniform(0.15, 0.24, size)
+        cost = LinearCost(1, rng.uniform(1, 4)) if rng.random() < 0.5 else ExponentialCost(2, rng.uniform(2, 15))
+        lows, highs = rng.uniform(-0.04, 0.12, size).clip(0), rng.uniform(0.15, 0.24, size)
         priors = tuple(
             Uniform(low, high) if rng.random() < 0.7 else Triangular(low, rng.uniform(low, high), high)
             for low, high in zip(lows, highs, strict=True)
         )
+        if rng.random() < 0.4:  # equal priors, whose ironed scores tie
+            priors, lows, highs = priors[:1] * size, np.full(size, lows[0]), np.full(size, highs[0])
         capacity = np.ceil(guarantee.labels_for(highs) * rng.uniform(0.1, 0.8, size) if limited else highs * np.inf)
         auction = Auction(guarantee, cost, priors, rng.uniform(lows, highs), capacity)
-        if guarantee.is_met(highs, capacity) and all(auction.irregular_at(each) is None for each in range(size)):
+        if guarantee.is_met(highs, capacity):
             count -= 1
             yield auction
 
@@ -44,7 +46,7 @@ def with_bid(auction, supplier, bid):
 
 @pytest.mark.parametrize("limited", [False, True])
 def test_no_lie_about_noise_pays_for_any_true_noise(limited):
-    for auction in regular_auctions(60, limited):
+    for auction in random_auctions(60, limited):
         for supplier, prior in enumerate(auction.priors):
             grid = np.linspace(*support(prior), 101)
             labels, paid = Bidder(auction, supplier).outcome(grid)
@@ -56,10 +58,10 @@ def test_no_lie_about_noise_pays_for_any_true_noise(limited):
 
 @pytest.mark.parametrize("limited", [False, True])
 def test_the_auction_serves_in_score_order_and_pays_what_a_bidder_foresees(limited):
-    for auction in regular_auctions(25, limited, seed=1):
+    for auction in random_auctions(25, limited, seed=1):
         labels, payments = auction.outcome()
         unmet = auction.guarantee.required
-        for supplier in np.argsort(auction.scores):
+        for supplier in np.argsort(auction.scores, kind="stable"):
             worth = auction.guarantee.worth(auction.bids[supplier])
             assert labels[supplier] == max(0, min(auction.capacity[supplier], np.ceil(unmet / worth)))
             unmet = max(unmet - labels[supplier] * worth, 0)
@@ -93,11 +95,6 @@ def test_only_suppliers_with_a_choice_try_bids_and_a_tie_earns_exactly_nothing()
     market = load_market("auction", {"suppliers": {"known": {"noise": 0.1, "prior": 0.1}, "a": tied, "b": tied}})
     agents = try_bids(market, USUAL, place_order(market, USUAL))
     assert [(agent.name, agent.curve.honest_profit) for agent in agents] == [("a", 0), ("b", 0)]
-
-
-def test_the_chernoff_bound_is_irregular_from_zero_noise_however_steep_the_cost():
-    auction = Auction(USUAL, ExponentialCost(1, 400), (Uniform(0, 0.3),), np.array([0.1]), np.array([np.inf]))
-    assert auction.irregular_at(0) == 0
 
 
 def test_the_closed_form_payment_is_beaten_by_claiming_more_noise():

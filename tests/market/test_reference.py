@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from crowdsim.errors import Infeasible, InputError
+from crowdsim.errors import Infeasible
 from crowdsim.market import plans
 from crowdsim.market.auction import Bidder
 from crowdsim.market.guarantee import BOUNDS, Guarantee
@@ -74,10 +74,6 @@ def check_plan(given, expected):
 
 
 def check_auction(given, expected):
-    if "refused" in expected:
-        with pytest.raises(InputError, match=r"irregular.*vcg"):
-            order_of(given, "auction")
-        return
     order, winner = order_of(given, "auction"), expected["winner"]
     assert order.labels[winner] == order.size == expected["labels"]
     assert order.payments[winner] == order.cost == approx(expected["payment"])
@@ -148,11 +144,7 @@ def test_the_command_plans_at_posted_prices(given, expected, bought, run_buy):
 
 
 @cases("auction")
-def test_the_command_runs_an_auction(given, expected, bought, run_buy):
-    if "refused" in expected:
-        result = run_buy(keys_of(given, "auction"))
-        assert (result.exit_code, "irregular" in result.stderr, "VCG" in result.stderr) == (2, True, True)
-        return
+def test_the_command_runs_an_auction(given, expected, bought):
     summary, winner = bought(keys_of(given, "auction")), f"s{expected['winner']}"
     assert summary["labels"][winner] == sum(summary["labels"].values()) == expected["labels"]
     assert summary["payments"][winner] == summary["cost"] == approx(expected["payment"])

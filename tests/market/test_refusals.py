@@ -36,7 +36,6 @@ REFUSALS = [
     ("auction", ["cost={exponential: [1, -4]}"], "cost.exponential.*fall as noise rises"),
     ("auction", ["cost.linear=[1, 6]"], "north.prior.*negative"),
     ("auction", ["cost.exponential=[1, 6]"], "exactly one form"),
-    ("auction", ["cost.linear=[1, 2]"], r"line \d+: suppliers.north.prior: The market is irregular.*mechanism: vcg"),
     ("auction", ["mechanism=null"], "north.*or set mechanism: auction"),
     ("medical", [], "a scenario, not a market"),
 ]
@@ -82,5 +81,5 @@ def test_no_limits_lifts_the_limit_on_labels(bought):
 
 
 def test_the_python_call_raises_what_the_command_prints():
-    with pytest.raises(crowdsim.InputError, match="irregular"):
-        crowdsim.buy("auction", {"cost.linear": [1, 2]})
+    with pytest.raises(crowdsim.InputError, match="negative"):
+        crowdsim.buy("auction", {"cost.linear": [1, 6]})

@@ -137,7 +137,10 @@ def suppliers_table(purchase: Purchase) -> Table:
     ]
     note = "A noisier label teaches less, so more are needed. The score is what the whole goal would cost from that "
     note += "supplier alone, before rounding up to a whole label"
-    note += ", with the premium that keeps its bid honest." if auction else "."
+    if auction:
+        note += ", with the premium that keeps its bid honest. Where more noise would score worse, it is an average "
+        note += "over a range of bids"
+    note += "."
     return Table("Best value first", head, rows, note)
 
 
