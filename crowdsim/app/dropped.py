@@ -153,6 +153,8 @@ def _as_read(kind: str, outcome: Any) -> tuple[dict[str, str], dict[str, str]]:
     if kind != "labels" or isinstance(outcome, InputError):
         return {}, {}
     data = outcome.to_dict()["data"]
+    if data.get("answers"):
+        return data["columns"], dict.fromkeys(data["answers"], "an answer of its own")
     answers = dict.fromkeys(data["positive_answers"], "positive") | dict.fromkeys(data["negative_answers"], "negative")
     return data["columns"], answers
 

@@ -11,6 +11,8 @@ from crowdsim.scenario.keys.replications import AUTO_LOOKS, Auto
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 
+_MOST_AUTO_RUNS = 200  # of all policies together, which a ward takes about two seconds over
+
 
 class Look(NamedTuple):
     """All the runs of one order so far."""
@@ -31,7 +33,7 @@ def looks(orders: Sequence[Order], compute: Compute, early: Sequence[int] = ()) 
     `early` adds looks after these few runs. They change no result, since a run's number fixes its random draws.
     """
     asked = orders[0].scenario.replications
-    ends = [*(runs for runs in early if runs < asked), *(AUTO_LOOKS if isinstance(asked, Auto) else [asked])]
+    ends = [*(runs for runs in early if runs < asked), *_ends(orders[0])]
     found = [Look(order.scenario, {}, {}, False, False) for order in orders]
     for done, runs in zip([0, *ends], ends, strict=False):
         instalments = [order._replace(replications=range(done, runs)) for order in orders]
@@ -46,6 +48,13 @@ def looks(orders: Sequence[Order], compute: Compute, early: Sequence[int] = ()) 
             for order, before, delivery in zip(orders, found, deliver(instalments, compute), strict=True)
         ]
         yield found
+
+
+def _ends(order: Order) -> list[int]:
+    asked = order.scenario.replications
+    if not isinstance(asked, Auto):
+        return [asked]
+    return [runs for runs in AUTO_LOOKS if runs * len(order.policies) <= _MOST_AUTO_RUNS or runs == asked]
 
 
 def with_runs(scenario: Scenario, runs: int) -> Scenario:

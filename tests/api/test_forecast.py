@@ -51,6 +51,11 @@ def test_auto_stops_when_clear_or_at_its_cap_and_equals_that_many_runs(settings,
     )
 
 
+def test_auto_stops_sooner_for_more_policies():
+    rules = {"dispatch.policies": ["uni", "us", "oldest"], "dispatch.max_labels": 1}
+    assert len(crowdsim.run(crowdsim.load(DESK, NEVER_CLEAR | rules), **HOW).replications) == 3 * 50
+
+
 def test_compare_and_sweep_take_auto_too():
     compared = crowdsim.compare([crowdsim.load(DESK, CLEAR), crowdsim.load(DESK, NEVER_CLEAR)], **HOW).to_dict()
     assert {one["scenario"]["replications"] for one in compared["scenarios"].values()} == {100}
