@@ -1,4 +1,4 @@
-"""The simulator against closed forms, and against figures from an independent implementation."""
+"""The simulator against closed forms, and the shipped scenarios against recorded figures, to catch drift."""
 
 import math
 
@@ -13,7 +13,7 @@ PAPER = {
     "predictors": {"crowd": {"accuracy": {"beta": [4, 3]}, "arrivals": {"per_hour": 3600}, "capacity": 1}},
     "dispatch": {"labels_per_task": 20},
 }
-INDEPENDENT = {
+RECORDED = {
     "medical": {
         "uni": (0.053, 3.00, 0.115, 0.88, 0.76),
         "us": (0.032, 2.60, 0.164, 0.88, 0.67),
@@ -55,10 +55,10 @@ def test_ig_is_not_us_when_the_two_rates_differ():
     assert (us != ig).mean() > 0.5
 
 
-@pytest.mark.parametrize("name", INDEPENDENT)
+@pytest.mark.parametrize("name", RECORDED)
 def test_shipped_scenarios(name):
-    means = replications(name, 100, list(INDEPENDENT[name])).groupby("policy").mean()
-    for policy, figures in INDEPENDENT[name].items():
+    means = replications(name, 100, list(RECORDED[name])).groupby("policy").mean()
+    for policy, figures in RECORDED[name].items():
         for (measure, tolerance), figure in zip(TOLERANCES.items(), figures, strict=True):
             assert figure is None or means.loc[policy, measure] == pytest.approx(figure, abs=tolerance), measure
 

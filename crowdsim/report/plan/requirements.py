@@ -55,7 +55,9 @@ def binding(scenario: Scenario, stops: Mapping[str, Requirement]) -> Iterator[st
     plain = [requirement_name(scenario, one) for name, one in stops.items() if not _can_be_loosened(name, one)]
     if plain:
         first, *others = plain
-        yield f"What binds is {first}" + (f", and next {listed(others)}." if others else ".")
+        yield f"What keeps the plan from being cheaper is {first}" + (
+            f", and next {listed(others)}." if others else "."
+        )
     for name, one in stops.items():
         if _can_be_loosened(name, one):
             yield guard_binds(scenario, one, "a cheaper plan")

@@ -102,7 +102,7 @@ def _remedy(study: PlanStudy) -> Iterator[str]:
 def _binding(study: PlanStudy) -> Iterator[str]:
     yield from binding(study.scenario, study.binding)
     if not study.binding and study.criteria.minimise == "cost":
-        yield "No target binds: no step down from this plan was seen to break one."
+        yield "No step down from this plan was seen to break a target."
 
 
 def _a_year(study: PlanStudy) -> Iterator[str]:

@@ -63,7 +63,7 @@ class Targets(Section):
     false_alarms: MistakeLimit | None = None
     """The highest share of truly negative tasks to be decided positive."""
     utilisation: ErrorLimit | None = None
-    """The highest share of paid time spent working."""
+    """The highest share of paid time spent on labels, other work and breaks. Breaks count as time in use."""
     makespan: PositiveDuration | None = None
     """The latest time for the last task to close."""
     cost: Amount | None = None
