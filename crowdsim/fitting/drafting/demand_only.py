@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from crowdsim.fitting.drafting.demand import arrivals_lines, span_lines
-from crowdsim.fitting.drafting.lines import caveat_lines, indented, quoted, yaml_text
+from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, caveat_lines, indented, quoted, yaml_text
 from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand
 
@@ -33,6 +33,6 @@ def demand_scenario(demand: Demand) -> str:
             ("  team:", ""),
             (f"    service: {{exponential: {_MINUTES}min}}", "assumed: put in how long a task takes"),
             (f"    staff: {staff}", "assumed: always present; put in your own shifts"),
-            ("    cost: {per_hour: 1}", "assumed: so that cost counts hours; put in what you pay"),
+            *indented(indented([PAY_UNKNOWN])),
         ]
     )

@@ -15,6 +15,8 @@ from crowdsim.week import WEEKDAYS
 Line = tuple[str, str]
 """Some YAML, and where its value comes from: `measured`, `calibrated` or `assumed`, and then how."""
 
+PAY_UNKNOWN: Line = ("cost: {per_hour: 0}", "assumed: put in what you pay; until then, a plan goes by hours")
+
 
 def yaml_text(lines: Iterable[Line]) -> str:
     """The lines, with their notes lined up as comments."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crowdsim.fitting.drafting.demand import arrivals_lines, span_lines
 from crowdsim.fitting.drafting.draft import scenario_from
-from crowdsim.fitting.drafting.lines import Line, caveat_lines, indented, quoted, yaml_text
+from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, Line, caveat_lines, indented, quoted, yaml_text
 from crowdsim.fitting.fit import Fitted
 from crowdsim.fitting.work import joining
 from crowdsim.fitting.work.log import WorkLog
@@ -96,7 +96,7 @@ class WorkDraft:
             yield from indented(joining.group_lines(self.labels, group))
         source = "when its people were at work" if group.people else "inferred from how many tasks were served at once"
         yield from indented(shift_lines(group, f"measured: {source}"))
-        yield "  cost: {per_hour: 1}", "assumed: so that cost counts hours; put in what you pay"
+        yield from indented([PAY_UNKNOWN])
 
     def _work(self, group: Group) -> Iterator[Line]:
         classes = self.service.classes
