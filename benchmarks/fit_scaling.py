@@ -6,6 +6,7 @@ python -m benchmarks.fit_scaling
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import crowdsim
@@ -30,11 +31,16 @@ def _fit(rows: int, known: float, folder: Path) -> tuple[float, float]:
 
 
 def _fit_work_log(folder: Path) -> tuple[float, float]:
+    with ProcessPoolExecutor(1) as apart:  # a child's peak of memory starts from its parent's
+        apart.submit(_write_work_log, folder / "log.csv").result()
+    return _timed("work", folder / "log.csv")
+
+
+def _write_work_log(file: Path) -> None:
     """A year of a large call centre, cut to a million rows."""
     larger = {"duration": "52w", "tasks.arrivals.per_day": 2900, "predictors.agents.shifts.early.staff": 20}
     centre = crowdsim.load(SERVICES["call_centre"], larger | {"predictors.agents.shifts.late.staff": 15})
-    simulate_log(centre).head(1_000_000).to_csv(folder / "log.csv", index=False)
-    return _timed("work", folder / "log.csv")
+    simulate_log(centre).head(1_000_000).to_csv(file, index=False)
 
 
 def _timed(argument: str, file: Path) -> tuple[float, float]:

@@ -197,9 +197,11 @@ def _gather(rows: Iterator[Row], width: int) -> tuple[list[Column], NDArray[np.i
             part.append(np.fromiter(map(index.__getitem__, column or [""] * len(chunk)), np.int32))
         line_parts.append(np.array([line for line, _ in chunk], np.int64))
     lines = np.concatenate(line_parts)
-    columns = [
-        Column("", list(index), np.concatenate(part)).map(tidy) for index, part in zip(indexes, parts, strict=True)
-    ]
+    values = []
+    for index in indexes:  # a million distinct values take much room, so the indexes go before tidying makes more
+        values.append(list(index))
+        index.clear()
+    columns = [Column("", own, np.concatenate(part)).map(tidy) for own, part in zip(values, parts, strict=True)]
     return columns + [Column("", [""], np.zeros(len(lines), np.int32))] * (width - len(columns)), lines
 
 

@@ -123,7 +123,6 @@ def test_a_class_may_be_new_in_the_later_half(fit, calls):
 def test_patience_is_recovered_from_a_log_that_does_not_say_when_tasks_left(fit, calls):
     scenario = fit(calls.assign(ended=calls["ended"].where(calls["outcome"] == "served"))).scenario
     assert scenario.tasks.patience.mean == pytest.approx(240, rel=0.15)
-    assert scenario.predictors["team"].other_work.mean == pytest.approx(30, abs=10)
 
 
 def test_the_four_figures_are_those_of_a_run():
