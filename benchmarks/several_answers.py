@@ -3,7 +3,6 @@
 python -m benchmarks.several_answers
 """
 
-from benchmarks.growth import TASKS
 from benchmarks.workloads import fastest, paper, paper_keys, replications
 from crowdsim import load
 from crowdsim.scenario.model import POLICIES, Scenario
@@ -17,10 +16,10 @@ def five_answers(tasks: int) -> Scenario:
 def measure() -> dict[str, float]:
     two, five = fastest(*(replications(setting(1000), "us", "compiled", 10) for setting in (paper, five_answers)))
     figures = {"compiled, US: the speed of five answers over that of two (at least 0.33)": two / five}
-    tasks = TASKS["compiled"] // 5
+    tasks = 500
     for policy in POLICIES:
         timings = (replications(five_answers(count), policy, "compiled") for count in (tasks, 10 * tasks))
-        few, many = fastest(*timings, rounds=3)
+        few, many = fastest(*timings, rounds=2)
         figures[f"compiled, `{policy}`: {10 * tasks:,} tasks over {tasks:,} (at most 16)"] = many / few
     return figures
 

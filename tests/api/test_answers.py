@@ -114,3 +114,9 @@ def test_an_answer_too_rare_to_be_decided_is_warned_of(labels, is_warned):
     """A label multiplies the odds by 0.8 / 0.1, and those of c against a start at 1 to 14."""
     scenario = one_group(0.8, {"a": 0.7, "b": 0.25, "c": 0.05}, policies="uni", labels_per_task=labels)
     assert any("is not decided c even if" in one for one in scenario_warnings(scenario)) == is_warned
+
+
+def test_an_answer_that_is_always_missed_is_in_the_answer_though_the_target_is_met():
+    scenario = one_group(0.8, {"a": 0.96, "b": 0.02, "c": 0.02}, policies="uni", labels_per_task=1)
+    answer = crowdsim.run(crowdsim.load(scenario, {"targets.error": 0.1, "replications": 3}), **QUICK).answer
+    assert any("truly “b”, 100% are decided otherwise" in sentence for sentence in answer.sentences)

@@ -13,9 +13,8 @@ def headline(fitted: FittedJob) -> str:
     first, last = fitted.forecasts[0], fitted.forecasts[_usual_vote(fitted) - 1]
     sentence = f"One label is wrong about {share(first.error)} of the time"
     if last is not first:
-        sentence += f", and a majority of {last.labels} about {share(last.error)}"
-    if fitted.export.labels.answers:
-        sentence = sentence.replace("a majority of", "the commonest answer of")
+        vote = f"a vote of {last.labels} labels" if fitted.export.labels.answers else f"a majority of {last.labels}"
+        sentence += f", and {vote} about {share(last.error)}"
     return sentence + (", as far as agreement can show." if _no_truth(fitted) else ", by the forecast.")
 
 

@@ -6,6 +6,23 @@ from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.wording import UNDEFINED, capital, number, share
 from crowdsim.studies.run import RunStudy
 
+_FAR_ABOVE = 2  # times the overall error
+
+
+def on_the_most_missed(study: RunStudy) -> list[str]:
+    """Name the answer that a low overall error hides most, unless it has a target and so is shown anyway."""
+    sample = study.samples[study.featured]
+    missed = {answer: sample.mean(f"missed.{answer}") for answer in study.scenario.answers}
+    hidden = [answer for answer, part in missed.items() if part > _FAR_ABOVE * sample.mean("error")]
+    untargeted = [answer for answer in hidden if f"missed.{answer}" not in study.judgements[study.featured]]
+    if not untargeted:
+        return []
+    worst = max(untargeted, key=lambda answer: missed[answer])
+    return [
+        f"Of the {study.scenario.nouns.tasks} that are truly “{worst}”, {share(missed[worst])} are decided otherwise. "
+        "If that matters, give it a target under `missed`."
+    ]
+
 
 def confusion_grid(study: RunStudy, policy: str) -> Grid:
     """Give a row to each true answer, and a column to each decision."""

@@ -25,7 +25,7 @@ from crowdsim.report.common.wording import (
     rounded,
     share,
 )
-from crowdsim.report.run import futures, places, shifts
+from crowdsim.report.run import answers, futures, places, shifts
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
@@ -191,6 +191,7 @@ def follow_up(study: RunStudy) -> list[str]:
     paragraphs = (
         _on_the_policy(study),
         places.sentences(study),
+        answers.on_the_most_missed(study),
         _on_shortfalls(study),
         hours,
         _on_time_ahead(study),
