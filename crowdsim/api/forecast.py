@@ -12,6 +12,7 @@ from crowdsim.report.common.grid import Cell
 from crowdsim.report.common.names import policy_name
 from crowdsim.report.run.from_today import changes_from_today
 from crowdsim.report.run.needed import people_needed
+from crowdsim.report.run.words import key_figures
 from crowdsim.scenario.loading import load
 from crowdsim.studies.from_today import Today
 from crowdsim.studies.run import RunStudy, run_stages
@@ -46,6 +47,7 @@ class Forecast:
     policy_name: str
     hours: Hours | None  # a batch has none
     changes: Mapping[str, Cell] | None  # from today, by key figure's name; None if there is nothing to compare
+    today: Mapping[str, str]  # today's own figures on the same runs, which may be more than today needed by itself
     map: "Chart | None" = None  # the sites, once settled: its `title`, `alt`, `caption`, and the `source` of an image
 
 
@@ -60,14 +62,15 @@ class Forecaster:
         """Yield rough figures soon, and then better ones. The last holds what `run` gives, but for its records."""
         loaded, compute = load(scenario), compute_for(self._how)
         for study in run_stages(loaded, loaded.policies, compute, early=_EARLY_LOOKS):
-            result, changes = RunResult(study), None
+            result, changes, today = RunResult(study), None, {}
             if self._today and self._today.scenario.resolved() == loaded.resolved():
                 self._today.remember(study)
             elif self._today and (comparison := self._today.against(study, compute)):
                 changes = changes_from_today(comparison, [figure.name for figure in result.answer.key_figures])
+                today = {one.name: one.value for one in key_figures(comparison.studies[comparison.today])}
             runs, policy = study.scenario.replications, study.featured
             hours, sites = _hours(study), _map(study)
-            yield Forecast(result, runs, study.is_settled, policy, policy_name(policy), hours, changes, sites)
+            yield Forecast(result, runs, study.is_settled, policy, policy_name(policy), hours, changes, today, sites)
 
 
 def _map(study: RunStudy) -> "Chart | None":

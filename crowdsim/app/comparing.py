@@ -29,6 +29,6 @@ def comparison(desk: Desk, name: str) -> "Job[CompareResult] | None":
 def _versions(desk: Desk, name: str) -> list[Draft]:
     """A comparison calls each scenario after its file, so each gets the name that the app shows."""
     today = desk.open(name).workspace
-    drafts = [("Today", today.saved), *([("Unsaved changes", today.draft)] if today.is_edited else [])]
+    drafts = [("Today", today.saved), *([("Unsaved version", today.draft)] if today.is_edited else [])]
     drafts += [(desk.folder.title_of(own), desk.open(own).workspace.draft) for own in desk.folder.proposals_for(name)]
     return [replace(draft, file=draft.file.with_stem(title or "proposal")) for title, draft in drafts]

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from crowdsim import Draft
+from crowdsim.week import WEEKDAYS
 from tests.processes import run_command, wait_until
 
 UPGRADE = {
@@ -16,7 +17,7 @@ UPGRADE = {
     "Sec-WebSocket-Key": "a" * 24,
 }
 NIGHT = ["predictors", "doctors", "shifts", "night", "staff"]
-ARRIVALS = "hour,count\n" + "".join(f"{hour},3\n" for hour in range(24))
+ARRIVALS = "weekday,hour,count\n" + "".join(f"{day},{hour},3\n" for day in WEEKDAYS for hour in range(24))
 
 
 def test_it_listens_on_this_computer_only_and_prints_its_address_on_one_line(app):
@@ -68,6 +69,14 @@ def test_a_file_that_a_scenario_names_must_lie_inside(app, ward):
     for name in ("../demand.csv", str(app.folder.parent / "demand.csv"), "linked.csv", "demand.csv"):
         app.act("set_key", ward.name, path=["tasks", "arrivals", "file"], value=name, kind="text")
         assert ("outside the working folder" in app.screen("week", ward.name)) == (name != "demand.csv")
+    assert 'id="faults"' not in app.screen("week", ward.name)
+
+
+def test_a_dropped_file_of_arrivals_gives_a_scenario_in_the_folder(app):
+    app.request("/upload", "PUT", ARRIVALS.encode(), name="busy.csv")
+    wait_until(lambda: "Use it" in app.screen("dropped", "busy.csv"))
+    app.act("use_dropped", "busy.csv", seen="-")
+    assert Draft.read(app.folder / "busy.yaml").load().tasks.arrivals.hourly == pytest.approx(3)
 
 
 def test_names_that_lead_out_of_the_folder_write_inside_it(app, ward):

@@ -83,8 +83,8 @@ def test_from_an_example_to_a_saved_proposal_whose_figures_are_the_commands(app,
     enter(page.get_by_label("Runs", exact=True), "3")
     press(page, "Save as today")
     page.get_by_role("link", name="The week").click()
-    press(page, "One post fewer on night")
-    expect(page.locator(".change").last).to_have_text(re.compile(r"From today: [56],\d\d\d less"))  # 56 h at 120
+    press(page, "One post fewer on night")  # which saves 56 hours at 120, less what the consultants then earn
+    expect(page.locator(".change").last).to_have_text(re.compile(r"From today’s 9\d,\d\d\d: [56],\d\d\d less"))
     page.get_by_text("Keep as a proposal").click()
     enter(page.get_by_label("Name of the proposal"), "fewer nights")
     page.wait_for_url("**nights.yaml")
