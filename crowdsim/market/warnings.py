@@ -50,7 +50,7 @@ def _about_the_order(purchase: Purchase) -> Iterator[str]:
         if order.labels[index] > offers.capacity[index]:
             yield (
                 f"{name} can deliver only {supplier.capacity:,} of these {order.labels[index]:,} labels: `noar` "
-                "ignores capacity. Use `mechanism: posted` for an order that can be filled."
+                "ignores capacity. Use the mechanism `posted` for an order that can be filled."
             )
         if supplier.price is not None and not math.isclose(supplier.price, offers.price[index], rel_tol=1e-6):
             yield (
@@ -76,7 +76,7 @@ def _about_the_auction(purchase: Purchase) -> Iterator[str]:
         yield (
             f"To keep lying from paying, a range of bids had to be given one score, including the bid of "
             f"{listed(ironed)}. Of suppliers who tie, the first listed wins, even if another is better value. "
-            "If you can measure each `noise`, `mechanism: vcg` may cost less."
+            "If you can measure each `noise`, the mechanism `vcg` may cost less."
         )
 
 
