@@ -127,7 +127,7 @@ def _judged(vote: Vote | PolicyCheck) -> dict[str, Any]:
 
 @refusing_unknown
 def fit(
-    labels: str | Path | None = None,
+    labels: str | Path | pd.DataFrame | None = None,
     *,
     work: str | Path | None = None,
     work_columns: Mapping[str, str] | Sequence[str] | None = None,
@@ -146,7 +146,7 @@ def fit(
 ) -> FitResult | WorkFitResult | DemandFitResult:
     """Fit a scenario to a label file, a work log or a file of demand, or to several of them together.
 
-    `labels` gives accuracies, the correlation of errors and the pace of work.
+    `labels`, a file or a DataFrame, gives accuracies, the correlation of errors and the pace of work.
 
     `work` is a log of when each task arrived, began and ended. It gives demand, times, skills and shifts. Where it is
     misread, `work_columns` maps roles to its columns, `abandoned` names the outcomes of tasks that left unserved, and
@@ -163,11 +163,12 @@ def fit(
         "abandoned": abandoned,
     }
     on_labels = {"score": score, "plain": plain} | {name: given for name, given in reading.items() if name != "dates"}
-    refuse_without_files(labels, work, arrivals, on_labels, on_log | {"within": within})
+    has_labels = isinstance(labels, pd.DataFrame) or bool(labels)
+    refuse_without_files(has_labels, work, arrivals, on_labels, on_log | {"within": within})
     hints = replace(hints_from(reading), score=score)
     arrival_hints = ArrivalHints(arrival_time, arrival_count, arrival_id, arrival_sheet, hints.dates)
     demand = read_arrivals(arrivals, arrival_hints) if arrivals else None
-    export = read_export(labels, hints) if labels else None
+    export = read_export(labels, hints) if labels is not None and has_labels else None
     if export and export.labels.answers:
         if work:
             cause = "These labels have several answers, and only yes and no can be joined to a work log."

@@ -62,13 +62,9 @@ def with_policies(
     scenario = load(source)
     if policies is None:
         return scenario, list(scenario.policies)
-    chosen = [_one(policy) for policy in (policies if isinstance(policies, list | tuple) else [policies])]
-    names = [policy_name(policy) for policy in chosen]
-    own = [policy.name for policy in chosen if isinstance(policy, Policy)]
-    if not names or len({name.lower() for name in names}) < len(names) or {n.lower() for n in own} & set(POLICIES):
-        remedy = f"Give one or more, and your own a `name` other than {', '.join(POLICIES)}."
-        raise InputError(Problem(f"Each policy needs a name of its own, but they are {names}.", remedy, key="policies"))
-    endless = [one.name for one in chosen if isinstance(one, Policy) and type(one).should_close is Policy.should_close]
+    chosen = distinct_policies(policies if isinstance(policies, list | tuple) else [policies])
+    own = [policy for policy in chosen if isinstance(policy, Policy)]
+    endless = [one.name for one in own if type(one).should_close is Policy.should_close]
     if endless and not scenario.has_stopping_rule:
         raise InputError(
             Problem(f"Under {endless[0]} nothing ends a task.", STOPPING_RULES, scenario.file, key="dispatch")
@@ -79,6 +75,17 @@ def with_policies(
     if built_in:  # checked as if the user's own were one more adaptive policy
         load(scenario, {"dispatch.policies": [*built_in, "us"]})
     return scenario, chosen
+
+
+def distinct_policies(policies: Sequence[object]) -> list[str | Policy]:
+    """Return the policies as names and instances. Results go by name, so no two may share one."""
+    chosen = [_one(policy) for policy in policies]
+    names = [policy_name(policy) for policy in chosen]
+    own = [policy.name for policy in chosen if isinstance(policy, Policy)]
+    if not names or len({name.lower() for name in names}) < len(names) or {n.lower() for n in own} & set(POLICIES):
+        remedy = f"Give one or more, and your own a `name` other than {', '.join(POLICIES)}."
+        raise InputError(Problem(f"Each policy needs a name of its own, but they are {names}.", remedy, key="policies"))
+    return chosen
 
 
 def _one(policy: object) -> str | Policy:

@@ -89,6 +89,11 @@ class PlanResult(Result):
             "best": self.best,
             "margins": self._of_margins(study.margins) if study.margins else None,
             "safety": study.safety and {"bare": self._of_tested(study.safety.bare), "extra": study.safety.extra},
+            "live": study.live
+            and {
+                "confidence": study.live.confidence.model_dump(),
+                **study.live.sample.estimates(("labels_per_task", "error", "missed", "false_alarms")),
+            },
             "runs": study.runs,
             "minimised": study.criteria.minimise,
             "guards": {"on": bool(study.criteria.guards), "dropped": list(study.dropped)},

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from crowdsim.api.formats import plain_data
-from crowdsim.api.inputs import compute_for, refusing_unknown
+from crowdsim.api.inputs import PolicyLike, compute_for, distinct_policies, refusing_unknown
 from crowdsim.api.label_files import Reading, data_keys, hints_from
 from crowdsim.api.result import Result
 from crowdsim.errors import InputError, Problem, shown, suggest
@@ -46,6 +46,7 @@ class ReplayResult(Result):
             "scored_against": "truth" if replayed.against_truth else "vote",
             "curves": replayed.curves,
             "savings": replayed.savings,
+            "learning": replayed.learning,
         }
 
     def _answer(self) -> Answer:
@@ -61,19 +62,22 @@ class ReplayResult(Result):
 
 @refusing_unknown
 def replay(
-    labels: str | Path,
-    policies: str | Sequence[str] | None = None,
+    labels: str | Path | pd.DataFrame,
+    policies: PolicyLike | Sequence[PolicyLike] | None = None,
     *,
     replications: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     **reading: Unpack[Reading],
 ) -> ReplayResult:
-    """Run the policies (uni, us and ig) on a label file, over shuffled arrivals (10 of them)."""
-    named = [policies] if isinstance(policies, str) else policies or ("uni", "us", "ig")
-    chosen = list(dict.fromkeys(part.strip().lower() for name in named for part in str(name).split(",")))
+    """Run the policies (uni, us and ig, or your own) on a label file, over shuffled arrivals (10 of them)."""
+    given = (policies if isinstance(policies, list | tuple) else [policies]) if policies else ["uni", "us", "ig"]
+    parts = [
+        part for one in given for part in (one.replace(" ", "").lower().split(",") if isinstance(one, str) else [one])
+    ]
+    chosen = distinct_policies([part for place, part in enumerate(parts) if part not in parts[:place]])
     for policy in chosen:
-        if policy not in POLICIES:
+        if isinstance(policy, str) and policy not in POLICIES:
             raise InputError(Problem(f"{shown(policy)} is not a policy.", suggest(policy, POLICIES), key="policy"))
     replications = 10 if replications is None else replications
     if not isinstance(replications, int) or not 1 <= replications <= limits.REPLICATIONS:

@@ -5,6 +5,7 @@ from typer import Context, Option
 from crowdsim.cli import label_files, options
 from crowdsim.cli.answers import show
 from crowdsim.cli.delivery import deliver, results_folder
+from crowdsim.cli.policy_files import read_policies
 
 Shuffles = Annotated[int | None, Option("--replications", metavar="N", help="How many shuffles of the labels.")]
 
@@ -32,9 +33,10 @@ def command(
     """Run the policies on real labels, to see how many of them were needed."""
     from crowdsim import replay
 
+    chosen = read_policies(policies or [])
     reading = label_files.reading(context)
     deliver(
-        lambda: replay(labels, policies, replications=replications, seed=seed, jobs=jobs, **reading),
+        lambda: replay(labels, chosen, replications=replications, seed=seed, jobs=jobs, **reading),
         show,
         results_folder(out, no_report, labels, "-replay"),
         as_json,

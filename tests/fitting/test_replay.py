@@ -138,3 +138,51 @@ def test_us_beats_uni_on_two_fifths_of_the_real_entailment_labels(public):
     # An independent trial gave 0.12 and 0.09. A shuffle's error has a standard deviation of about 0.01.
     assert (uni.mean(), us.mean()) == pytest.approx((0.12, 0.09), abs=0.005 + 3 * 0.01 / np.sqrt(5))
     assert student(us - uni).high < 0
+
+
+class MostUncertain(crowdsim.Policy):
+    def rank(self, task, predictor):
+        return abs(task.log_odds)
+
+
+class Contrary(MostUncertain):
+    def weight(self, task, predictor, label):
+        return -10.0
+
+    def should_close(self, task):
+        return True
+
+
+def test_a_policy_of_your_own_is_replayed_with_its_weights_and_closings():
+    rows = pd.DataFrame([(task, who, task % 2, task % 2) for task in range(40) for who in range(3)], columns=COLUMNS)
+    result = crowdsim.replay(rows, [MostUncertain, Contrary()], replications=2)
+    assert result.summary["mean"]["MostUncertain"].iloc[-1] == 0
+    assert result.summary["mean"]["Contrary"].iloc[-1] == 1
+    assert "Contrary asks for only about 1.0 labels a task" in " ".join(result.warnings)
+    assert "Contrary" in result.to_html()
+
+
+def test_learning_finds_the_guessers_that_the_gold_tasks_never_met():
+    random = np.random.default_rng(0)
+    right = random.random((600, 7)) < [0.9, 0.9, 0.9, 0.5, 0.5, 0.5, 0.5]
+    rows = pd.DataFrame([(n, w, n % 2 ^ (not right[n, w]), n % 2) for n, w in np.ndindex(right.shape)], columns=COLUMNS)
+    labels = read_export(rows, Hints()).labels
+    playback = YesOrNoPlayback(labels, Parameters(np.full((7, 2), 0.7), 0.5, 0.0), Stream((0,)))
+    majority, of_the_good = np.mean(right.sum(axis=1) < 4), np.mean(right[:, :3].sum(axis=1) < 2)
+    assert playback.error_after(playback.run("uni", 7), right.size) == pytest.approx(majority)
+    assert playback.error_with_learning(7) < (majority + of_the_good) / 2
+
+
+def test_fit_reads_the_labels_of_a_live_job():
+    people = {"team": {"accuracy": 0.8, "staff": 3}}
+    scenario = {"tasks": {"count": 40}, "predictors": people, "dispatch": {"labels_per_task": 3}}
+    job = crowdsim.Dispatcher(scenario, policy="uni")
+    for task in range(40):
+        job.add(task, now=0)
+    for minute in range(40):
+        for who in ("ann", "bob", "cy"):
+            task = job.next(who, now=60 * minute)
+            job.submit(task, who, "yes" if task % 4 == 0 else "no", now=60 * minute + 45)
+    found = crowdsim.fit(job.labels()).to_dict()
+    assert [found["data"][key] for key in ("tasks", "workers", "labels", "positive")] == [40, 3, 120, 30]
+    assert found["estimates"]["service_mean"]["mean"] == pytest.approx(45)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
 
@@ -21,16 +22,18 @@ from crowdsim.fitting.reading.times import read_times
 from crowdsim.fitting.reading.truth import read_truth
 from crowdsim.fitting.recorded import UNKNOWN, EntryTest, Export, Floats, Indices, Labels, Times
 from crowdsim.tables import Column, read_bytes, read_table
+from crowdsim.tables.delimited import read_delimited
 from crowdsim.tables.json_records import is_json, read_records, records_table
 from crowdsim.tables.text import decode
 
 _EXPECTED = (*columns.TASK, *columns.WORKER, *columns.LABEL, *columns.TRUTH, *PLATFORM_COLUMNS)
+_FRAME = "DataFrame"  # in place of a file's name
 
 
-def read_export(path: str | Path, hints: Hints) -> Export:
-    rows = _rows(Path(path), replace(hints, truth=None) if hints.truth_file else hints)
+def read_export(given: str | Path | pd.DataFrame, hints: Hints) -> Export:
+    rows = _rows(given, replace(hints, truth=None) if hints.truth_file else hints)
     rows = replace(rows, label=without_blanks(rows.label, hints))
-    file, warnings = str(path), list(rows.warnings)
+    file, warnings = _FRAME if isinstance(given, pd.DataFrame) else str(given), list(rows.warnings)
     task = one_case(without_blank_names(rows.task, rows.worker), rows.worker, "Tasks", warnings)
     worker = one_case(without_blank_names(rows.worker, task), task, "People", warnings)
 
@@ -87,7 +90,11 @@ def read_export(path: str | Path, hints: Hints) -> Export:
     )
 
 
-def _rows(path: Path, hints: Hints) -> Rows:
+def _rows(given: str | Path | pd.DataFrame, hints: Hints) -> Rows:
+    expected = (*_EXPECTED, *filter(None, (hints.task, hints.worker, hints.label, hints.truth)))
+    if isinstance(given, pd.DataFrame):  # as text, so that it is read just as the same table in a file would be
+        return rows_of(read_delimited(given.to_csv(index=any(given.index.names)), _FRAME, expected), hints)
+    path = Path(given)
     data = read_bytes(path)
     if is_json(data[:400].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")):
         records = read_records(decode(data, str(path)), str(path))
@@ -95,8 +102,7 @@ def _rows(path: Path, hints: Hints) -> Rows:
             return annotation_rows([record for _, record in records], str(path), hints)
         return rows_of(records_table(records, str(path)), hints)
     del data
-    given = [name for name in (hints.task, hints.worker, hints.label, hints.truth) if name]
-    return rows_of(read_table(path, (*_EXPECTED, *given), hints.sheet, sheet_option="--sheet"), hints)
+    return rows_of(read_table(path, expected, hints.sheet, sheet_option="--sheet"), hints)
 
 
 def _test_questions(rows: Rows, labels: Labels, source: Indices) -> NDArray[np.bool_] | None:

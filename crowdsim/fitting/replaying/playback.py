@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from crowdsim.dispatch import evidence, rules
+from crowdsim.dispatch.own_policy import Policy
 from crowdsim.dispatch.setup import stopping_rule
 from crowdsim.engines.agents.engine import simulate
 from crowdsim.engines.agents.person import Person
@@ -57,7 +58,7 @@ class Playback(ABC):
         visits["person"] = (stream / "arrivals").generator.permutation(labels.worker)
         self.roster = Roster(people, visits)
 
-    def run(self, policy: str, labels_per_task: float) -> Records:
+    def run(self, policy: str | Policy, labels_per_task: float, more_keys: dict[str, Any] | None = None) -> Records:
         # The scenario gives the dispatcher its rules. Its people are placeholders for those of the roster.
         everyone = {"accuracy": 0.75, "arrivals": {"per_hour": 1}, "pool": len(self.roster.people)}
         keys = {
@@ -65,7 +66,7 @@ class Playback(ABC):
             "predictors": {"all": everyone},
             "dispatch": {"labels_per_task": labels_per_task},
         }
-        scenario = load(keys, self._beliefs())
+        scenario = load(keys, self._beliefs() | (more_keys or {}))
         world = World(scenario, self.stream, draw_tasks(scenario, self.stream / "tasks"), self.roster)
         return simulate(world, policy, self.source)
 
@@ -90,6 +91,14 @@ class YesOrNoPlayback(Playback):
         super().__init__(labels, stream)
         self.believed, people = believed, self.roster.people
         people["believed_specificity"], people["believed_sensitivity"] = believed.rates.T
+
+    def error_with_learning(self, labels_per_task: float) -> float:
+        """Run UNI with a dispatcher that starts from the gold tasks, and goes on learning from those that close."""
+        # Each person has two rates, and a first belief about each weighs as an assumed accuracy does.
+        person = {"accuracy": None, "sensitivity": 0.75, "specificity": 0.75, "assumed_accuracy": 0.75}
+        keys = {f"predictors.all.{key}": value for key, value in person.items()}
+        decisions = self.run("uni", labels_per_task, keys | {"dispatch.learn": True}).outcomes["decision"]
+        return float(np.mean((decisions != self.truth)[self.truth != UNKNOWN]))
 
     def _beliefs(self) -> dict[str, Any]:
         return {"tasks.prevalence": self.believed.prevalence}

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, student
+from crowdsim.dispatch.own_policy import Policy, policy_name
 from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.workers import map_in_workers
@@ -24,7 +25,10 @@ _WORTH_PROCESSES = 60_000  # labels in all shuffles
 _FEWEST_TASKS = 10
 FEWEST_WITH_TRUTH = 50
 _LITTLE_BETTER = 0.6  # of the error of a blind guess
+_LEARNING_EVERY = 3  # budgets, from the last: each needs a slow run of its own
 _CLEAR_RISE = 0.25  # of the lowest error, which luck has helped to be lowest
+
+Policies = Sequence[str | Policy]
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,16 @@ class Saving:
         return 1 - self.us / self.uni
 
 
+@dataclass(frozen=True)
+class Learnt:
+    """UNI's error on the same labels, as the dispatcher does or does not go on learning after the gold tasks."""
+
+    labels_per_task: float
+    gold_alone: Estimate
+    learning: Estimate
+    change: Estimate  # paired by shuffle
+
+
 @dataclass(frozen=True, eq=False)
 class Replayed:
     export: Export
@@ -55,6 +69,7 @@ class Replayed:
     replications: int
     curves: dict[str, list[CurvePoint]]
     savings: list[Saving] | None  # where US is clearly ahead, the lowest error first; None unless both were replayed
+    learning: list[Learnt]  # empty without UNI, and with named answers
     warnings: list[str]
 
 
@@ -64,25 +79,46 @@ class Shuffle:
     scored_tasks: int
     labels_per_task: Floats
     errors: Floats  # [policy, budget]
+    with_learning: dict[int, float]  # UNI's error, by the place of the budget
+    short: dict[str, float]  # the labels per task of each own policy that stopped before its budget
 
 
-def replay_export(export: Export, policies: Sequence[str], replications: int, seed: int, compute: Compute) -> Replayed:
+def replay_export(export: Export, policies: Policies, replications: int, seed: int, compute: Compute) -> Replayed:
     labels, against_truth, warnings = _scorable(export)
-    shuffles = replay_shuffles(labels, policies, _quotas(labels), replications, seed, compute)
+    if labels.answers:
+        _refuse_own_weights(policies)
+    names = list(map(policy_name, policies))
+    shuffles = replay_shuffles(labels, policies, _quotas(labels), replications, seed, compute, learn="uni" in names)
     used = np.mean([shuffle.labels_per_task for shuffle in shuffles], axis=0)
-    errors = dict(zip(policies, np.stack([shuffle.errors for shuffle in shuffles], axis=-1), strict=True))
+    errors = dict(zip(names, np.stack([shuffle.errors for shuffle in shuffles], axis=-1), strict=True))
     curves = {
         policy: [CurvePoint(float(count), _share(runs)) for count, runs in zip(used, errors[policy], strict=True)]
-        for policy in policies
+        for policy in names
     }
     gold, scored = shuffles[0].gold_tasks, shuffles[0].scored_tasks
     if gold + scored < labels.tasks:
         warnings.append(f"The file is large, so each shuffle replays about {scored:,} of its tasks, drawn at random.")
     if scored < FEWEST_WITH_TRUTH:
         warnings.append(f"Only {scored} tasks are scored, so another job could come out quite differently.")
-    warnings += [*_about_rare_class(labels, errors), *_about_more_labels(used, errors)]
-    savings = find_savings(used, errors["uni"], errors["us"]) if {"uni", "us"} <= set(policies) else None
-    return Replayed(export, against_truth, gold, scored, replications, curves, savings, warnings + export.warnings)
+    warnings += [*_about_rare_class(labels, errors), *_about_more_labels(used, errors), *_about_short(shuffles[0])]
+    savings = find_savings(used, errors["uni"], errors["us"]) if {"uni", "us"} <= set(names) else None
+    learning = [_learnt(shuffles, place, used[place], errors["uni"][place]) for place in shuffles[0].with_learning]
+    warnings += export.warnings
+    return Replayed(export, against_truth, gold, scored, replications, curves, savings, learning, warnings)
+
+
+def _learnt(shuffles: list[Shuffle], place: int, labels_per_task: float, gold_alone: Floats) -> Learnt:
+    learning = np.array([shuffle.with_learning[place] for shuffle in shuffles])
+    change = student(learning - gold_alone)
+    assert change is not None
+    return Learnt(float(labels_per_task), _share(gold_alone), _share(learning), change)
+
+
+def _refuse_own_weights(policies: Policies) -> None:
+    for policy in policies:
+        if isinstance(policy, Policy) and type(policy).weight is not Policy.weight:
+            cause = f"A replay of several answers weighs labels in its own way, and would ignore {policy.name}.weight."
+            raise InputError(Problem(cause, "Remove that method, or name the positive answers.", key="policy"))
 
 
 def _quotas(labels: Labels) -> list[float]:
@@ -94,14 +130,21 @@ def _quotas(labels: Labels) -> list[float]:
 
 
 def replay_shuffles(
-    labels: Labels, policies: Sequence[str], quotas: list[float], count: int, seed: int, compute: Compute
+    labels: Labels,
+    policies: Policies,
+    quotas: list[float],
+    count: int,
+    seed: int,
+    compute: Compute,
+    learn: bool = False,
 ) -> list[Shuffle]:
     """Replay each policy at each of these rising numbers of labels a task, in `count` shuffles."""
     streams = [Stream((seed, "replay", number)) for number in range(count)]
-    jobs = compute.jobs or (-1 if min(len(labels), MOST_REPLAYED) * count > _WORTH_PROCESSES else 1)
+    is_own = any(isinstance(policy, Policy) for policy in policies)  # which may rely on its process
+    jobs = compute.jobs or (-1 if not is_own and min(len(labels), MOST_REPLAYED) * count > _WORTH_PROCESSES else 1)
     compute.progress.expect(count)
     shuffles = []
-    for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas), streams, min(jobs, count)):
+    for shuffle in map_in_workers(partial(_shuffle, labels, policies, quotas, learn=learn), streams, min(jobs, count)):
         shuffles.append(shuffle)
         compute.progress.advance(1)
     return shuffles
@@ -139,7 +182,7 @@ def _scorable(export: Export) -> tuple[Labels, bool, list[str]]:
     raise InputError(Problem(cause, remedy, export.file))
 
 
-def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], stream: Stream) -> Shuffle:
+def _shuffle(labels: Labels, policies: Policies, quotas: list[float], stream: Stream, learn: bool = False) -> Shuffle:
     random = (stream / "gold").generator
     chosen = random.permutation(labels.known)[: round(GOLD_SHARE * len(labels.known))]
     chosen = labels.first_of(chosen, _MOST_GOLD)
@@ -149,11 +192,16 @@ def _shuffle(labels: Labels, policies: Sequence[str], quotas: list[float], strea
     # A quota cannot be met on a task that had fewer labels, so the other policies get what UNI really used.
     uniform = [playback.run("uni", quota) for quota in quotas]
     budgets = [len(run.assignments) for run in uniform]
-    errors = []
+    errors, short, with_learning = [], {}, {}
     for policy in policies:
         runs = uniform if policy == "uni" else [playback.run(policy, quotas[-1])] * len(quotas)
         errors.append([playback.error_after(run, budget) for run, budget in zip(runs, budgets, strict=True)])
-    return Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors))
+        if isinstance(policy, Policy) and len(runs[-1].assignments) < budgets[-1]:
+            short[policy.name] = len(runs[-1].assignments) / rest.tasks
+    if learn and isinstance(playback, YesOrNoPlayback):
+        places = sorted(range(len(quotas) - 1, -1, -_LEARNING_EVERY))
+        with_learning = {place: playback.error_with_learning(quotas[place]) for place in places if quotas[place] > 1}
+    return Shuffle(len(chosen), rest.tasks, np.array(budgets) / rest.tasks, np.array(errors), with_learning, short)
 
 
 def _playback(labels: Labels, gold: Labels, stream: Stream) -> Playback:
@@ -175,6 +223,11 @@ def _about_rare_class(labels: Labels, errors: dict[str, Floats]) -> Iterator[str
             f"result here is {best:.1%}. The replay counts all kinds of error alike, so it may miss most {rare} "
             "tasks. If those matter more, run the scenario of the fit command, and look at each kind of error."
         )
+
+
+def _about_short(shuffle: Shuffle) -> Iterator[str]:
+    for name, labels in shuffle.short.items():
+        yield f"{name} asks for only about {labels:.1f} labels a task, so its curve is level beyond that."
 
 
 def _about_more_labels(labels: Floats, errors: dict[str, Floats]) -> Iterator[str]:

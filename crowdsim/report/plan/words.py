@@ -6,6 +6,7 @@ from crowdsim.analysis.amounts import WEEKS_A_YEAR
 from crowdsim.report.common.description import period
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import amount_text, figure, spent
+from crowdsim.report.common.said_back.answers import confidence_text
 from crowdsim.report.common.settings import setting_name, settings_text
 from crowdsim.report.common.wording import (
     capital,
@@ -54,6 +55,7 @@ def follow_up(study: PlanStudy) -> list[str]:
         _safety(study),
         *([sentence] for sentence in _people(study)),
         on_erlang(study),
+        _on_a_live_queue(study),
         [*trade_off_sentences(study.scenario, study.margins.trade_off), *_remedy(study)],
         _binding(study),
         _cheapest_unproven(study),
@@ -68,6 +70,17 @@ def _people(study: PlanStudy) -> list[str]:
     first, *others = roster_sentences(study.people.rosters)
     today = f" Today's posts take {head_count(study.people.today):,}." if study.people.today else ""
     return [f"Employ {whom_to_employ(study.people.rosters)}.{today} {first}", *others]
+
+
+def _on_a_live_queue(study: PlanStudy) -> Iterator[str]:
+    if study.live:
+        nouns, sample = study.scenario.nouns, study.live.sample
+        yield (
+            f"A live queue has no budget to share out. There, stop at "
+            f"{confidence_text(study.live.confidence, 'confidence in')} instead, which takes "
+            f"{estimate(sample.estimate('labels_per_task'))} {nouns.labels} for each {nouns.task}, and decides "
+            f"{estimate(sample.estimate('error'), share)} wrongly."
+        )
 
 
 def _safety(study: PlanStudy) -> Iterator[str]:

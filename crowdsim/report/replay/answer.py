@@ -1,5 +1,6 @@
 """What a replay comes to, for any front end."""
 
+from crowdsim.analysis.estimates import Estimate
 from crowdsim.fitting.replaying.study import Replayed
 from crowdsim.report.common import labels_words
 from crowdsim.report.common.answer import Answer
@@ -17,7 +18,8 @@ def replay_answer(replayed: Replayed) -> Answer:
     """Say how many labels would have been saved, and how the file was read."""
     reading = labels_words.reading_topic(labels_words.reading(replayed.export))
     sentences = [_SOURCE, *replayed.export.warnings, *labels_words.hidden_by_folding(replayed.export)]
-    return Answer(_headline(replayed), sentences=sentences, details=[reading, errors_grid(replayed)])
+    grids = [errors_grid(replayed), *([learning_grid(replayed)] if replayed.learning else [])]
+    return Answer(_headline(replayed), sentences=sentences, details=[reading, *grids])
 
 
 def errors_grid(replayed: Replayed) -> Grid:
@@ -32,6 +34,31 @@ def errors_grid(replayed: Replayed) -> Grid:
     )
     head = [Cell("Labels per task"), *map(Cell.policy, replayed.curves)]
     return Grid(error_name(replayed), head, rows, note)
+
+
+def learning_grid(replayed: Replayed) -> Grid:
+    """Return a fixed quota's error with and without `learn`."""
+    rows = [
+        [
+            Cell(f"{one.labels_per_task:.1f} labels"),
+            Cell.of(one.gold_alone, share),
+            Cell.of(one.learning, share),
+            Cell(_learning_verdict(one.change)),
+        ]
+        for one in replayed.learning
+    ]
+    note = "Both start from the gold tasks and get the same labels. Learning goes on from the tasks that close."
+    if not replayed.against_truth:
+        note += " Without a truth, a change for the better may show here as one for the worse."
+    head = ["Labels per task", "Gold alone", "With learning", "Learning is"]
+    caption = f"{error_name(replayed)} under a fixed quota, with and without learning"
+    return Grid(caption, list(map(Cell, head)), rows, note)
+
+
+def _learning_verdict(change: Estimate) -> str:
+    if not change.excludes_zero:
+        return "not clearly different"
+    return "better" if change.mean < 0 else "worse"
 
 
 def _headline(replayed: Replayed) -> str:

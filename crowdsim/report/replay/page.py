@@ -8,7 +8,7 @@ from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import NOUNS, policy_meaning
 from crowdsim.report.common.rendering import render
 from crowdsim.report.common.wording import counted, number, share
-from crowdsim.report.replay.answer import error_name, errors_grid, replay_answer
+from crowdsim.report.replay.answer import error_name, errors_grid, learning_grid, replay_answer
 from crowdsim.report.replay.charts import curves_chart
 
 
@@ -25,6 +25,7 @@ def replay_page(replayed: Replayed, command: str | None) -> str:
         curves=curves_chart(replayed),
         errors=errors_grid(replayed),
         savings=_savings(replayed),
+        learning=learning_grid(replayed),
         method=_method(replayed),
         policies={policy: policy_meaning(policy, NOUNS["crowd"]) for policy in replayed.curves},
         reading=labels_words.reading(replayed.export),

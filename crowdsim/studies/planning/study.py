@@ -17,6 +17,7 @@ from crowdsim.studies.outcome import spending_among
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.forecast import start_forecast
+from crowdsim.studies.planning.live_rule import LiveRule, live_rule
 from crowdsim.studies.planning.margins import Margins, margins_of
 from crowdsim.studies.planning.people import People, people_for, week_for
 from crowdsim.studies.planning.planner import Plan, Planner
@@ -51,6 +52,7 @@ class PlanStudy:
     erlang: Comparison | None
     people: People | None
     week: Week | None
+    live: LiveRule | None
     dropped: dict[str, Requirement]  # the parts of guards that no plan could keep
     lengthened: Settings  # the `duration` of a whole week, where the file's few days would have misled
     spending: str  # the figure that stands for cost
@@ -141,6 +143,7 @@ def plan_study(
     has_today = not ranges.design.stand_ins
     margins = margins_of(best.tested, best.fresh, best.spaces, spending, has_today) if best else None
     safety = _safety(planners, best, spending) if best and scenario.unsure else None
+    by_name = {policy_name(policy): policy for policy in policies}
     return PlanStudy(
         scenario=scenario,
         criteria=criteria,
@@ -151,6 +154,7 @@ def plan_study(
         erlang=compare_with_erlang(best.tested, best.fresh, ranges.design) if best else None,
         people=people_for(best.tested.scenario, scenario) if best else None,
         week=week_for(best) if best else None,
+        live=live_rule(best.tested.scenario, by_name[best.policy], compute) if best else None,
         dropped=guarded.dropped,
         lengthened=lengthened,
         spending=spending,
