@@ -34,6 +34,10 @@ CALLS = {
     "simulate": "scenario policy replication engine limits",
     "sweep": "scenario vary policies checkpoint how",
 }
+KEYWORDS = {
+    "ComputeOptions": "engine jobs cluster limits",
+    "Reading": "task worker label truth truth_file positive ignore sheet dates",
+}
 OUTPUT, COMPUTE = "--out --json --no-report", "--engine --jobs --cluster"
 SETTINGS = "--set --policy --replications --seed --no-limits"
 READING = "--task --worker --label --truth --truth-file --positive --ignore --sheet --dates"
@@ -75,6 +79,11 @@ def test_the_exports_and_their_arguments():
         for place, argument in enumerate(released.split()):
             if now[argument].kind is inspect.Parameter.POSITIONAL_OR_KEYWORD:
                 assert list(now)[place] == argument, name
+
+
+def test_the_keywords_behind_how_and_reading():
+    for name, released in KEYWORDS.items():
+        assert set(released.split()) <= getattr(crowdsim, name).__optional_keys__
 
 
 def test_the_commands_and_their_options():

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import signal
 from importlib import import_module
 from typing import Annotated
 
@@ -50,6 +51,7 @@ def crowdsim(
 
 def main() -> None:
     prepare_streams()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it clears up, as after Ctrl-C
     # Importing the libraries and building graphs make many objects that all live on. Searching them for garbage as
     # often as Python would takes a fifth of a run's time.
     gc.set_threshold(100_000)

@@ -21,7 +21,7 @@ ROSTER_LINES = 2_000
 ROSTER_STEPS = 100_000
 
 # `--no-limits` lifts the rest. All but the last two are per replication.
-TASKS = 1_000_000
+TASKS = 2_000_000
 RECURRING_PEOPLE = 1_000_000
 LABELS = 10_000_000
 VISITS = 10_000_000

@@ -103,7 +103,7 @@ def test_an_upload_over_the_limit_is_refused_before_it_is_read(app):
 def test_a_run_over_the_limit_is_refused_in_the_apps_own_terms(app, ward):
     app.act("set_key", ward.name, path=["tasks", "arrivals", "per_hour"], value="2000000")
     page = wait_until(lambda: (page := app.screen("week", ward.name)) and 'data-figures="old"' in page and page)
-    assert "over the limit of 1,000,000" in page and "--no-limits" not in page
+    assert "over the limit of 2,000,000" in page and "--no-limits" not in page
 
 
 def test_names_stay_text_on_every_screen(app, ward, hostile_names):

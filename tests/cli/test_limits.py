@@ -76,12 +76,18 @@ def test_a_vast_scenario_gets_each_figure_and_the_way_out(capped):
     assert done.stderr.count("--no-limits") == 5
     for figure in (
         "1,000,000,000 replications is over the limit of 10,000.",
-        "1,000,000,000 tasks in one replication is over the limit of 1,000,000.",
+        "1,000,000,000 tasks in one replication is over the limit of 2,000,000.",
         "1,000,000,000 recurring people is over the limit of 1,000,000.",
         "3,000,000,000 labels in one replication is over the limit of 10,000,000.",
         "100,000,000 visits in one replication is over the limit of 10,000,000.",
     ):
         assert figure in done.stderr
+
+
+def test_fifty_thousand_tasks_a_day_for_four_weeks_are_within_the_limits():
+    agents = {"accuracy": 0.9, "staff": 300, "service": "2min"}
+    stream = {"tasks": {"arrivals": {"per_day": 50_000}}, "duration": "4w", "dispatch": {"labels_per_task": 3}}
+    assert crowdsim.check(stream | {"predictors": {"agents": agents}}).answer.tone != "missed"
 
 
 ROTA = {f"{TEAM}.staff": None, f"{TEAM}.shifts.day": {"start": "8:00", "end": "9:00", "staff": 100_000}}
@@ -91,8 +97,8 @@ ROTA = {f"{TEAM}.staff": None, f"{TEAM}.shifts.day": {"start": "8:00", "end": "9
     ("settings", "key", "most", "beyond", "things"),
     [
         ({}, "replications", 10_000, 10_001, "replications"),
-        ({}, "tasks.count", 10**6, 10**6 + 1, "tasks"),
-        ({"tasks.count": 1000, "tasks.every": "1h"}, "duration", "1000h", "1000h 1s", "tasks"),
+        ({}, "tasks.count", 2 * 10**6, 2 * 10**6 + 1, "tasks"),
+        ({"tasks.count": 2000, "tasks.every": "1h"}, "duration", "1000h", "1000h 1s", "tasks"),
         ({"tasks": {"arrivals": {"per_hour": 1000}}}, "duration", "1000h", "1001h", "tasks"),
         ({}, f"{TEAM}.staff", 10**6, 10**6 + 1, "recurring people"),
         ({"tasks.count": 10**6, f"{TEAM}.staff": 20}, "dispatch.labels_per_task", 10, 10.5, "labels"),

@@ -169,9 +169,10 @@ STOP_MID_WRITE = "import os, signal; RunResult._page = lambda self: signal.raise
     [
         (STOP_MID_WRITE.format("SIGKILL"), -9),
         ("import signal; signal.signal(2, signal.default_int_handler)\n" + STOP_MID_WRITE.format("SIGINT"), 130),
+        (STOP_MID_WRITE.format("SIGTERM"), 130),
         ("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))", 2),
     ],
-    ids=["kill", "Ctrl-C", "no room"],
+    ids=["kill", "Ctrl-C", "SIGTERM", "no room"],
 )
 def test_a_mishap_mid_write_leaves_earlier_results_whole(invoke, in_subprocess, mishap, status):
     invoke("run", "tiny.yaml", "--out", "out")

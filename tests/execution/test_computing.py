@@ -75,12 +75,22 @@ def test_an_impossible_way_is_refused(small, how):
         crowdsim.run(small, **how)
 
 
+def press_ctrl_c(process):
+    os.killpg(process.pid, signal.SIGINT)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C to a process group")
 @pytest.mark.parametrize(
-    ("engine_name", "jobs", "is_compiling"),
-    [("simpy", 1, False), ("compiled", 1, False), ("compiled", 2, False), ("compiled", 1, True)],
+    ("engine_name", "jobs", "is_compiling", "stop"),
+    [
+        ("simpy", 1, False, press_ctrl_c),
+        ("compiled", 1, False, press_ctrl_c),
+        ("compiled", 2, False, press_ctrl_c),
+        ("compiled", 1, True, press_ctrl_c),
+        ("compiled", 2, False, psutil.Popen.terminate),
+    ],
 )
-def test_ctrl_c_stops_it_and_leaves_no_process(tmp_path, engine_name, jobs, is_compiling):
+def test_a_signal_stops_it_and_leaves_no_process(tmp_path, engine_name, jobs, is_compiling, stop):
     kernel.load()
     command = [*CROWDSIM, "run", "crowd", "--set", "tasks.count=100000", "--replications", "5000", "--no-report"]
     started = psutil.Popen(
@@ -95,7 +105,7 @@ def test_ctrl_c_stops_it_and_leaves_no_process(tmp_path, engine_name, jobs, is_c
     try:
         wait_until(lambda: sum(one.cpu_times().user for one in (started, *started.children())) > 3)
         family = started.children(recursive=True)
-        os.killpg(started.pid, signal.SIGINT)
+        stop(started)
         said = started.communicate(timeout=30)[1]
         assert started.returncode == 130 and "Interrupted" in said and "Traceback" not in said
         assert bool(family) == (jobs > 1)
