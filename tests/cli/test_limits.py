@@ -99,7 +99,7 @@ ROTA = {f"{TEAM}.staff": None, f"{TEAM}.shifts.day": {"start": "8:00", "end": "9
         ({}, "replications", 10_000, 10_001, "replications"),
         ({}, "tasks.count", 2 * 10**6, 2 * 10**6 + 1, "tasks"),
         ({"tasks.count": 2000, "tasks.every": "1h"}, "duration", "1000h", "1000h 1s", "tasks"),
-        ({"tasks": {"arrivals": {"per_hour": 1000}}}, "duration", "1000h", "1001h", "tasks"),
+        ({"tasks": {"arrivals": {"per_hour": 1000}}}, "duration", "2000h", "2001h", "tasks"),
         ({}, f"{TEAM}.staff", 10**6, 10**6 + 1, "recurring people"),
         ({"tasks.count": 10**6, f"{TEAM}.staff": 20}, "dispatch.labels_per_task", 10, 10.5, "labels"),
         (WALK_INS | {"tasks.every": "1d"}, "duration", "10000h", "10001h", "visits"),

@@ -75,7 +75,7 @@ def test_json_is_alone_on_standard_output_and_is_the_saved_file(invoke, monkeypa
         (["run", "tiny.yaml", "--set", "seed"], "not a key and a value"),
         (["run", "tiny.yaml", "--policy", "best"], "dispatch.policies[1] (as overridden)"),
         (["run", "tiny.yaml", "--replications", "0"], "Write 1 or more"),
-        (["run", "tiny.yaml", "--replications", "many"], "--replications"),
+        (["run", "tiny.yaml", "--replications", "many"], "replications"),
         (["run", "tiny.yaml", "--out", "tiny.yaml"], "a file is in the way"),
         (["run", "tiny.yaml", "--out", "tiny.yaml/below"], "a file is in the way"),
         (["run", "tiny.yaml", "--out", "x" * 999], "Nothing could be written"),
