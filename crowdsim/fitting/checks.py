@@ -82,7 +82,7 @@ def about_truth(labels: Labels) -> Iterator[str]:
             "people, so "
             + ("the figures are rough." if labels.answers else "go by the intervals, not by the single figures.")
         )
-    if known < labels.tasks / 2 and len(labels) < _FEW_EACH * labels.workers:
+    if known < labels.tasks / 2 and len(labels) < _FEW_EACH * labels.workers and not labels.answers:
         yield "People gave few labels each, and most tasks have no truth. The intervals are then somewhat too narrow."
 
 

@@ -120,3 +120,16 @@ def test_an_answer_that_is_always_missed_is_in_the_answer_though_the_target_is_m
     scenario = one_group(0.8, {"a": 0.96, "b": 0.02, "c": 0.02}, policies="uni", labels_per_task=1)
     answer = crowdsim.run(crowdsim.load(scenario, {"targets.error": 0.1, "replications": 3}), **QUICK).answer
     assert any("truly “b”, 100% are decided otherwise" in sentence for sentence in answer.sentences)
+
+
+def test_a_plan_buys_the_labels_that_its_budget_allows():
+    """Each label costs 1, and the error falls with every second label, so 100 tasks get the three that 300 buys."""
+    keys = {
+        "tasks": {"count": 100, "answers": {"a": 0.34, "b": 0.33, "c": 0.33}},
+        "predictors": {"all": {"accuracy": 0.7, "staff": 5, "cost": {"per_label": 1}}},
+        "dispatch": {"policies": "uni", "labels_per_task": 1},
+        "targets": {"cost": 300},
+    }
+    result = crowdsim.plan(keys, minimise="error", lock=["predictors.all.staff"], **QUICK)
+    assert result.to_dict()["plans"]["uni"]["settings"]["dispatch.labels_per_task"] == 3
+    assert not OF_YES_AND_NO.findall(words_of(result))

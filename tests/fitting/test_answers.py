@@ -1,6 +1,7 @@
 """`fit` and `replay` on labels with several answers. The labels are made by the simulator, or worked by hand."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ from scipy import integrate, stats
 
 import crowdsim
 from benchmarks.forecast_answers import forecasts
-from crowdsim.fitting.answers.estimation import best_confusions, dawid_skene
+from crowdsim.fitting.answers.estimation import best_confusions, dawid_skene, measure_confusions
+from crowdsim.fitting.answers.fit import _about_shares
 from crowdsim.fitting.answers.likelihood import Confusions, log_joint, total
 from crowdsim.fitting.answers.votes import forecast_pluralities, plurality_errors
 from crowdsim.fitting.recorded import UNKNOWN, Labels
@@ -92,7 +94,8 @@ def test_a_fit_finds_what_was_simulated(rows, fit, tmp_path):
 
 def test_without_truth_it_goes_by_agreement_and_claims_no_interval(rows, fit):
     result = fit(rows.drop(columns="truth").to_csv(index=False))
-    assert result.summary.loc["accuracy", "mean"] == pytest.approx(0.75, abs=0.06)
+    with_most = rows.groupby("task").label.agg(lambda said: said.value_counts().max()).sum() / len(rows)
+    assert 0.75 < result.summary.loc["accuracy", "mean"] < with_most
     assert result.summary[["low", "high"]].isna().all().all()
     assert any("No truth was given" in caveat for caveat in result.scenario.caveats)
 
@@ -150,3 +153,17 @@ def test_plain_is_a_maximum_of_the_likelihood(rows, read):
 def test_the_forecast_holds_on_public_labels(public):
     real, forecast, _ = forecasts(public / "answers" / "face.csv", 7, splits=1)
     assert 1 / 1.25 < forecast / real < 1.25
+
+
+def test_without_truth_no_answer_swallows_the_others(public, read):
+    """Each of the four expressions is truly a quarter of the faces."""
+    rows = pd.read_csv(public / "answers" / "face.csv").drop(columns="truth")
+    assert best_confusions(read(rows.to_csv(index=False)).labels).shares.min() > 0.25 / 2
+
+
+def test_shares_that_are_far_from_the_vote_are_doubted():
+    labels = panel([[0, 0, 1], [1, 1, 2], [2, 2, 0], [0, 1, 2]])
+    accuracy = measure_confusions(labels, plain=False)
+    assert not list(_about_shares(labels, accuracy))
+    drifted = replace(accuracy, parameters=replace(accuracy.parameters, shares=np.array([0.7, 0.2, 0.1])))
+    assert 'takes 70% of the tasks to be truly "a", and a plain vote gives 33%' in next(_about_shares(labels, drifted))

@@ -16,7 +16,7 @@ from crowdsim.progress import pulse
 
 _HIGHEST = 0.95  # correlation or lure
 _MOST_CELLS = 200_000  # labels times answers, in the sample that gives the correlation and the lure
-_ROUNDS, _STEPS_A_ROUND, _SETTLED = 15, 3, 0.005
+_MOST_STEPS, _SETTLED = 30, 0.005
 
 Curve = Callable[[float], float]
 
@@ -41,22 +41,26 @@ class NamedAccuracy:
 
 
 def best_confusions(labels: Labels, plain: bool = False) -> Confusions:
-    """Alternate between the truths, the confusions, and the two numbers that say how errors go together."""
+    """Fit the confusions by expectation-maximisation, and then the two numbers that say how errors go together.
+
+    A missing truth is judged as if errors were independent. Otherwise the tasks of a whole answer can pass for hard
+    tasks of another, on which everyone was lured, and the shares of the answers drift far from the truth.
+    """
     if plain:
         return dawid_skene(labels)
-    fitted, sample = _given(labels, _votes(labels)), _sample(labels)
-    has_all_truths = len(labels.known) == labels.tasks
-    for _ in range(1 if has_all_truths else _ROUNDS):
-        before = fitted
-        if _shows_agreement(labels):
-            fitted = replace(fitted, correlation=_peak(_correlation_curve(sample, fitted)))
-            fitted = replace(fitted, lure=_peak(_lure_curve(sample, fitted)))
-        for _ in range(0 if has_all_truths else _STEPS_A_ROUND):
-            again = _given(labels, _truths(labels, fitted))
-            fitted = replace(fitted, matrices=again.matrices, shares=again.shares)
-        moves = (fitted.correlation - before.correlation, fitted.lure - before.lure, *(fitted.shares - before.shares))
-        if np.abs(moves).max() < _SETTLED:
+    truths = _votes(labels)
+    fitted = _given(labels, truths)
+    for _ in range(_MOST_STEPS if len(labels.known) < labels.tasks else 0):
+        pulse()
+        before, truths = truths, _truths(labels, fitted)
+        fitted = _given(labels, truths)
+        if np.abs(truths - before).sum(axis=1).mean() < _SETTLED:
             break
+    sample = _sample(labels)
+    # With every truth known, neither of the two depends on the other.
+    for _ in range((1 if len(sample.known) == sample.tasks else 2) if _shows_agreement(labels) else 0):
+        fitted = replace(fitted, correlation=_peak(_correlation_curve(sample, fitted)))
+        fitted = replace(fitted, lure=_peak(_lure_curve(sample, fitted)))
     return fitted
 
 
@@ -77,8 +81,7 @@ def dawid_skene(labels: Labels, steps: int = 2000) -> Confusions:
 def measure_confusions(labels: Labels, plain: bool) -> NamedAccuracy:
     """Fit the model, and give its estimates their intervals."""
     fitted, sample, tasks = best_confusions(labels, plain), _sample(labels), labels.job.tasks
-    joint = likelihood.log_joint(labels, fitted)
-    truths = special.softmax(joint, axis=1)
+    truths = _truths(labels, fitted)
     is_checked, is_shared = 2 * len(labels.known) >= labels.tasks, not plain and _shows_agreement(labels)
 
     def told(value: float, estimate: Callable[[], Estimate]) -> Estimate:
@@ -97,7 +100,7 @@ def measure_confusions(labels: Labels, plain: bool) -> NamedAccuracy:
         told(float(right.sum() / len(labels)), lambda: _share_of_labels(right, labels.per_task)),
         correlation,
         lure,
-        likelihood.total(joint),
+        likelihood.total(likelihood.log_joint(labels, fitted)),
     )
 
 
@@ -116,7 +119,7 @@ def _votes(labels: Labels) -> Floats:
 
 
 def _truths(labels: Labels, fitted: Confusions) -> Floats:
-    return special.softmax(likelihood.log_joint(labels, fitted), axis=1)
+    return special.softmax(likelihood.log_joint(labels, replace(fitted, correlation=0, lure=0)), axis=1)
 
 
 def _given(labels: Labels, truths: Floats) -> Confusions:

@@ -21,6 +21,7 @@ from crowdsim.tables import listed
 from crowdsim.tables.arrivals import Demand
 
 _WIDE_LURE = 0.5
+_FAR_FROM_THE_VOTE = 0.1  # in an answer's share of the tasks
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,7 @@ def fit_answers(export: Export, demand: Demand | None, plain: bool, compute: Com
     caveats = [
         *checks.about_backtest(labels, tested),
         *checks.about_truth(labels),
+        *_about_shares(labels.job, accuracy),
         *_about_answers(labels, accuracy),
         *checks.about_correlation(accuracy.correlation, plain),
         *checks.about_missing_times(pace),
@@ -68,6 +70,20 @@ def fit_answers(export: Export, demand: Demand | None, plain: bool, compute: Com
         accuracy=accuracy,
         people=measure_named_people(export, accuracy, groups),
     )
+
+
+def _about_shares(job: Labels, accuracy: NamedAccuracy) -> Iterator[str]:
+    """Agreement alone cannot tell a common answer that is often missed from a rarer one that is not."""
+    votes = job.votes
+    leads = votes == votes.max(axis=1, keepdims=True)
+    by_vote, fitted = (leads / leads.sum(axis=1, keepdims=True)).mean(axis=0), accuracy.parameters.shares
+    place = int(np.abs(fitted - by_vote).argmax())
+    if 2 * len(job.known) < job.tasks and abs(fitted[place] - by_vote[place]) > _FAR_FROM_THE_VOTE:
+        yield (
+            f"The fit takes {fitted[place]:.0%} of the tasks to be truly {listed([job.answers[place]])}, and a plain "
+            f"vote gives {by_vote[place]:.0%}. Only the truth of a random sample of tasks can tell which is nearer. "
+            "Until then, do not rely on the shares of the answers, or on how often each is missed."
+        )
 
 
 def _about_answers(labels: Labels, accuracy: NamedAccuracy) -> Iterator[str]:
