@@ -45,6 +45,7 @@ class Measures:
     """Beside the reported measures, `values` holds what warnings, reports and plans need:
 
     `tasks` (those measured), `labels`, `paid_hours`; the shares `by_deadline`, `skipped`, `exhausted`, `below_quota`;
+    `backlog_abandoned`, the share of the opening backlog that left unseen;
     with prices, `error_harm` and `late_harm`; and `backlog_growth` with `arrivals_between`, where the run is
     long enough to tell whether work piles up.
     """
@@ -91,13 +92,13 @@ def measure(records: Records, with_week: bool = False) -> Measures:
     measures.values |= backlog_values(records, slice(None), lag)
     _add_timeliness(measures, timely, slice(None))
     opening = scenario.opening_backlog
-    measures.values["backlog_cleared"] = backlog_cleared(records.outcomes[:opening])
+    measures.values |= _of_opening_backlog(records.outcomes[:opening])
     names = list(scenario.tasks.classes or ())
     collisions = np.bincount(records.tasks["task_class"][collided], minlength=len(names))
     for task_class, own in enumerate(rows_by_class(records.tasks, len(names)) if names else ()):
         of_class = _of_tasks(records, own[own >= first], int(collisions[task_class]))
         measures.classes[names[task_class]] = of_class
-        of_class.values["backlog_cleared"] = backlog_cleared(records.outcomes[own[own < opening]])
+        of_class.values |= _of_opening_backlog(records.outcomes[own[own < opening]])
         of_class.values |= backlog_values(records, own, lag)
         _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
     _add_work(measures, records, first, lag)
@@ -113,6 +114,11 @@ def measure(records: Records, with_week: bool = False) -> Measures:
     if scenario.prices:
         _add_harm(measures, scenario.prices, timely)
     return measures
+
+
+def _of_opening_backlog(outcomes: np.ndarray) -> dict[str, float]:
+    left = int(np.count_nonzero(outcomes["reason"] == rules.ABANDONED))
+    return {"backlog_cleared": backlog_cleared(outcomes), "backlog_abandoned": _ratio(left, len(outcomes))}
 
 
 def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -> Measures:

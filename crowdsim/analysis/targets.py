@@ -20,6 +20,7 @@ Verdict = Literal["met", "missed", "unclear"]
 ON_TIME = ("on_time", "started_on_time", "makespan")
 CRITERIA = ("cost", "error", "labels_per_task")
 PRICED_CRITERIA = ("total_cost", *CRITERIA)
+NOTICEABLE = 0.01  # as a share of tasks
 _ROOM = 2  # for a mean that moves: the bare number of runs would settle it only half of the time
 _MOST_RUNS = 2000
 _WORST_FIRST = ("missed", "unclear", "met")
@@ -158,11 +159,20 @@ def _judge(scenario: Scenario, sample: Sample, target: Target) -> Judgement:
     found = min(judge_parts(sample, target), key=_badness, default=whole)
     # With a growing queue, being on time depends on when one stops looking; work left undone has no makespan.
     piles_up = target.measure in ON_TIME and _is_overloaded(sample, target)
-    never_clears = target.measure == "backlog_cleared" and estimate is None
+    never_clears = target.measure == "backlog_cleared" and (
+        estimate is None or is_cleared_by_leaving(scenario, sample, target.task_class)
+    )
     if piles_up or never_clears or (target.measure == "makespan" and own.mean("unfinished") > 0):
         return replace(found, verdict="missed")
     is_too_hopeful = target.measure == "backlog_cleared" and is_cleared_too_late(scenario, sample, target.task_class)
     return replace(found, verdict="unclear") if is_too_hopeful and found.verdict == "met" else found
+
+
+def is_cleared_by_leaving(scenario: Scenario, sample: Sample, task_class: str | None = None) -> bool:
+    """Tell whether more of a backlog left unseen than a target on `abandoned` allows, or than 1% if there is none."""
+    limits = {one.task_class: one.limit for one in targets_of(scenario) if one.measure == "abandoned"}
+    allowed = limits.get(task_class, limits.get(None, NOTICEABLE))
+    return sample.of_class(task_class).mean("backlog_abandoned") > allowed
 
 
 def is_cleared_too_late(scenario: Scenario, sample: Sample, task_class: str | None = None) -> bool:

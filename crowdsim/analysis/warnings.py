@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdsim.analysis.backlog import growth_lag
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import is_cleared_too_late
+from crowdsim.analysis.targets import NOTICEABLE, is_cleared_too_late
 from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
 from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
@@ -16,7 +16,6 @@ from crowdsim.scenario.units import DAY, HOUR, WEEK
 from crowdsim.scenario.usage import Reader, no_estimate
 
 MANY_DROPPED = 0.05
-NOTICEABLE = 0.01
 
 
 def warnings_for(scenario: Scenario, samples: Mapping[str, Sample]) -> list[str]:

@@ -16,6 +16,7 @@ from crowdsim.analysis.learning import LEARNING_MEASURES
 from crowdsim.analysis.measures import GROUP_MEASURES, SHARE_MEASURES, STEP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import (
+    NOTICEABLE,
     Judgement,
     Recommendation,
     Verdict,
@@ -26,7 +27,7 @@ from crowdsim.analysis.targets import (
     targets_of,
     worst,
 )
-from crowdsim.analysis.warnings import MANY_DROPPED, NOTICEABLE, warnings_for
+from crowdsim.analysis.warnings import MANY_DROPPED, warnings_for
 from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.records import Records
 from crowdsim.estimate.workload import has_growth

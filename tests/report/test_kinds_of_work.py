@@ -86,6 +86,21 @@ def test_a_backlog_cleared_only_once_urgent_work_stops_is_not_called_met():
     assert "only after arrivals stop" in said(result)
 
 
+@pytest.mark.parametrize(("allowed", "verdict"), [({}, "missed"), ({"abandoned": "95%"}, "met")])
+def test_a_backlog_is_not_cleared_by_leaving_unseen(allowed, verdict):
+    """In the 59 minutes that they wait, one person begins 12 of the 120."""
+    keys = {"tasks.backlog": 120, "tasks.patience": "59min", "targets": {"backlog_cleared": "2h", **allowed}}
+    result = crowdsim.run(crowdsim.load(DESK, keys), **QUICK)
+    assert result.to_dict()["targets"]["oldest"]["backlog_cleared"] == verdict
+    assert "Of the opening backlog, 90.0% is abandoned before anyone begins it." in said(result)
+
+
+def test_triage_shows_its_misses_among_the_key_figures_without_a_target():
+    keys = {"duration": "2d", "warmup": 0, "replications": 2, "targets": None}
+    result = crowdsim.run(crowdsim.load("ai_triage", keys), **QUICK)
+    assert "Missed positives" in [figure.name for figure in result.answer.key_figures]
+
+
 def test_those_who_leave_are_in_the_answer():
     keys = {"tasks.patience": "1min", "targets": {"utilisation": 0.9}}
     result = crowdsim.run(crowdsim.load(DESK, keys), **QUICK)

@@ -60,6 +60,8 @@ def reads_in_steps(scenario: Scenario) -> bool:
 def main_measures(scenario: Scenario) -> list[str]:
     """List those beyond the usual ones that this scenario's keys put in the foreground."""
     of_triage = ["flagged", "detected", "machine_only", "work_hours"] if reads_in_steps(scenario) else []
+    if of_triage and not scenario.answers:
+        of_triage.insert(0, "missed")  # with rare positives, few wrong decisions can hide many misses
     on_a_map = ["time_to_find_mean", "between_visits_max", "rounds_skipped"]
     return [*of_triage, *on_a_map, "abandoned", "backlog_cleared"]
 
@@ -86,7 +88,8 @@ def judged(judgement: Judgement, currency: str | None = None) -> Cell:
     if not judgement.is_overruled:
         return replace(cell, note=f"{cell.note}\nWorst: {judgement.part.name}".lstrip()) if judgement.part else cell
     if target.measure == "backlog_cleared" and judgement.estimate:
-        return Cell(cell.text, "but only after arrivals stop", judgement.verdict)
+        why = "because too many leave unseen" if judgement.verdict == "missed" else "after arrivals stop"
+        return Cell(cell.text, f"but only {why}", judgement.verdict)
     if target.measure == "backlog_cleared":
         return Cell("not cleared", "before the run ends", judgement.verdict)
     return Cell(cell.text, "but work piles up, or is left undone", judgement.verdict)

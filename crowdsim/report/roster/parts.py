@@ -132,8 +132,9 @@ def _ledger(rosters: Rosters, name: str) -> Table:
         f"Contracted hours a week ({contracts})": paid_for.contracted_hours,
     }
     rows = [[what, stated(round(value, 1))] for what, value in hours.items()]
+    caption = f"Where the contracted hours of {name} go"
     if not paid_for.payroll:
-        return Table("Where the contracted hours go", ["Item", "Amount"], rows, "No hourly pay is set.")
+        return Table(caption, ["Item", "Amount"], rows, "No hourly pay is set.")
     money, rate = money_in(rosters.scenario.currency), money_in(rosters.scenario.currency, stated)
     if paid_for.extra_pay:
         rows.append([f"Basic pay a year, at {rate(paid_for.rate)} an hour", money(paid_for.basic_pay)])
@@ -143,4 +144,4 @@ def _ledger(rosters: Rosters, name: str) -> Table:
         "Overtime and pay for each label are" if rosters.scenario.predictors[name].cost.per_label else "Overtime is"
     )
     note = f"The payroll pays every contracted hour, worked or not, for 365¼ days. {left_out} not in it."
-    return Table("Where the contracted hours go, and what they cost", ["Item", "Amount"], rows, note)
+    return Table(f"{caption}, and what they cost", ["Item", "Amount"], rows, note)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.targets import Judgement, targets_of
+from crowdsim.analysis.targets import NOTICEABLE, Judgement, targets_of
 from crowdsim.analysis.warnings import on_growth, only_checks_suffer, overload_cause
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.changes import change, told
@@ -245,7 +245,9 @@ def _on_time_ahead(study: RunStudy) -> Iterator[str]:
     if sample.overloaded or sample.workload is None:
         return
     cleared, catch_up = sample.estimate("backlog_cleared"), sample.workload.catch_up
-    if cleared and catch_up and 2 * cleared.mean < catch_up < math.inf:
+    if (left := sample.mean("backlog_abandoned")) > NOTICEABLE:
+        yield f"Of the opening backlog, {share(left)} is abandoned before anyone begins it."
+    elif cleared and catch_up and 2 * cleared.mean < catch_up < math.inf:
         yield (
             f"The opening backlog is cleared after {duration(cleared.mean)}, but newer work queues up behind it: "
             f"the queue is back to its usual length only after about {duration(catch_up)}."
