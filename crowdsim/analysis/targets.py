@@ -69,6 +69,7 @@ class Judgement:
     estimate: Estimate | None  # in the target's own terms; with `each`, that of the worst part
     verdict: Verdict
     part: Part | None = None  # with `each`, the worst part of the week
+    excess_leaving: float = 0.0  # where a backlog is gone only because too much of it was abandoned
 
     @property
     def is_overruled(self) -> bool:
@@ -101,7 +102,7 @@ class Judgement:
         if self.estimate is None:
             return 0.0
         found, limit = self.estimate.mean, self.target.limit
-        return excess(1 - found, 1 - limit) if self.target.at_least else excess(found, limit)
+        return excess(1 - found, 1 - limit) if self.target.at_least else excess(found, limit) + self.excess_leaving
 
 
 def excess(found: float, allowed: float) -> float:
@@ -159,20 +160,20 @@ def _judge(scenario: Scenario, sample: Sample, target: Target) -> Judgement:
     found = min(judge_parts(sample, target), key=_badness, default=whole)
     # With a growing queue, being on time depends on when one stops looking; work left undone has no makespan.
     piles_up = target.measure in ON_TIME and _is_overloaded(sample, target)
-    never_clears = target.measure == "backlog_cleared" and (
-        estimate is None or is_cleared_by_leaving(scenario, sample, target.task_class)
-    )
+    never_clears = target.measure == "backlog_cleared" and estimate is None
+    if target.measure == "backlog_cleared" and (left := _excess_leaving(scenario, sample, target.task_class)) > 0:
+        return replace(found, verdict="missed", excess_leaving=left)
     if piles_up or never_clears or (target.measure == "makespan" and own.mean("unfinished") > 0):
         return replace(found, verdict="missed")
     is_too_hopeful = target.measure == "backlog_cleared" and is_cleared_too_late(scenario, sample, target.task_class)
     return replace(found, verdict="unclear") if is_too_hopeful and found.verdict == "met" else found
 
 
-def is_cleared_by_leaving(scenario: Scenario, sample: Sample, task_class: str | None = None) -> bool:
-    """Tell whether more of a backlog left unseen than a target on `abandoned` allows, or than 1% if there is none."""
+def _excess_leaving(scenario: Scenario, sample: Sample, task_class: str | None) -> float:
+    """Measure how much more of a backlog left unseen than a target on `abandoned` allows, or than 1% without one."""
     limits = {one.task_class: one.limit for one in targets_of(scenario) if one.measure == "abandoned"}
     allowed = limits.get(task_class, limits.get(None, NOTICEABLE))
-    return sample.of_class(task_class).mean("backlog_abandoned") > allowed
+    return excess(sample.of_class(task_class).mean("backlog_abandoned"), allowed)
 
 
 def is_cleared_too_late(scenario: Scenario, sample: Sample, task_class: str | None = None) -> bool:

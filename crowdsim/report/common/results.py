@@ -88,7 +88,7 @@ def judged(judgement: Judgement, currency: str | None = None) -> Cell:
     if not judgement.is_overruled:
         return replace(cell, note=f"{cell.note}\nWorst: {judgement.part.name}".lstrip()) if judgement.part else cell
     if target.measure == "backlog_cleared" and judgement.estimate:
-        why = "because too many leave unseen" if judgement.verdict == "missed" else "after arrivals stop"
+        why = "because too many leave unseen" if judgement.excess_leaving else "after arrivals stop"
         return Cell(cell.text, f"but only {why}", judgement.verdict)
     if target.measure == "backlog_cleared":
         return Cell("not cleared", "before the run ends", judgement.verdict)

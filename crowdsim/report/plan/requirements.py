@@ -137,7 +137,7 @@ def _demand(scenario: Scenario, requirement: Requirement) -> str:
     if requirement.guard == "sites":
         return f"{target_name(scenario, target).lower()} {_SITES[target.measure]}: {target_limit(scenario, target)}"
     if block := requirement.block:
-        return f"{stated_share(target.limit)} of the {block_tasks(scenario, block)} {_done(block)}"
+        return f"at least {stated_share(target.limit)} of the {block_tasks(scenario, block)} {_done(block)}"
     return f"{_in_a_sentence(measure_name(target.own_measure, scenario.nouns))}: at most {share(target.limit)}"
 
 

@@ -13,10 +13,13 @@ def interval_clause(scenario: Scenario) -> str:
     """', checking each site every 12 h (2 keep their own interval)', where a plan may choose that time."""
     if not (interval_values(scenario) and scenario.map):
         return ""
-    every = next(demand.every or 0 for demand in scenario.tasks.demands if demand.checks_sites)
     own = sum(bool(site.every and site.weight) for site in scenario.map.sites.values())
     others = f" ({counted(own, 'keeps its', 'keep their')} own interval)" if own else ""
-    return f", checking each site every {stated_duration(every)}{others}"
+    return f", checking each site every {stated_duration(_interval(scenario))}{others}"
+
+
+def _interval(scenario: Scenario) -> float:
+    return next(demand.every or 0 for demand in scenario.tasks.demands if demand.checks_sites)
 
 
 def sentences(study: PlanStudy) -> Iterator[str]:
@@ -32,5 +35,11 @@ def sentences(study: PlanStudy) -> Iterator[str]:
         yield f"On average, trouble is found after {time('time_to_find_mean')}."
     if outcome.figures["between_visits_max"]:
         yield f"The longest that a site goes without a visit is {time('between_visits_max')}."
+    for key in interval_values(study.scenario):
+        if _interval(study.best.tested.scenario) > _interval(study.scenario):
+            yield (
+                f"Sites are checked less often than today's every {stated_duration(_interval(study.scenario))}, "
+                f"which may save no pay. To see the plan with today's rounds, pass --lock {key}."
+            )
     if outcome.mean("rounds_skipped") > MAY_DROP:
         yield f"Take care: {share(outcome.mean('rounds_skipped'))} of checks are skipped."

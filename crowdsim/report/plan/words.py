@@ -33,7 +33,7 @@ from crowdsim.report.plan.shifts import on_erlang
 from crowdsim.report.plan.skills import too_few_takers
 from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.report.roster.parts import sentences as roster_sentences
-from crowdsim.report.roster.words import head_count, whom_to_employ
+from crowdsim.report.roster.words import head_count, on_payroll, whom_to_employ
 from crowdsim.report.run.futures import percent
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
@@ -69,7 +69,8 @@ def _people(study: PlanStudy) -> list[str]:
         return []
     first, *others = roster_sentences(study.people.rosters)
     today = f" Today's posts take {head_count(study.people.today):,}." if study.people.today else ""
-    return [f"Employ {whom_to_employ(study.people.rosters)}.{today} {first}", *others]
+    employ = f"Employ {whom_to_employ(study.people.rosters)}.{today}"
+    return [" ".join(filter(None, [employ, on_payroll(study.people.rosters, study.people.today), first])), *others]
 
 
 def _on_a_live_queue(study: PlanStudy) -> Iterator[str]:

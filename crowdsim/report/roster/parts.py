@@ -60,17 +60,13 @@ def key_figures(rosters: Rosters, today: Rosters | None = None) -> list[KeyFigur
     whose = f"only {listed(rosters.found)}\n" if words.left_out(rosters) else ""
     note = whose + counted(lines, "line") + cover + (f"\ntoday: {words.head_count(today):,}" if today else "")
     figures = [KeyFigure("People to employ", number(head_count), note)]
-    if _payroll(rosters):
+    if words.payroll(rosters):
         money = money_in(rosters.scenario.currency)
         are_all_paid = all(roster.establishment.payroll for roster in rosters.found.values())
         note = "every contracted hour, leave included" if are_all_paid else "without those who have no hourly rate"
-        note += f"\ntoday: {money(_payroll(today))}" if today else ""
-        figures.append(KeyFigure("Payroll a year", money(_payroll(rosters)), whose + note))
+        note += f"\ntoday: {money(words.payroll(today))}" if today else ""
+        figures.append(KeyFigure("Payroll a year", money(words.payroll(rosters)), whose + note))
     return figures
-
-
-def _payroll(rosters: Rosters) -> float:
-    return sum(roster.establishment.payroll for roster in rosters.found.values())
 
 
 def shift_keys(roster: Roster) -> dict[Duty, ShiftKey]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.report.common.description import contract_rules
-from crowdsim.report.common.wording import counted, listed, share, stated, stated_share
+from crowdsim.report.common.wording import counted, listed, money_in, share, stated, stated_share
 from crowdsim.scenario.keys.employment import Contract
 from crowdsim.studies.rostering.study import Roster, Rosters
 
@@ -31,6 +31,20 @@ def people(count: int) -> str:
 
 def head_count(rosters: Rosters) -> int:
     return sum(roster.establishment.head_count for roster in rosters.found.values())
+
+
+def payroll(rosters: Rosters) -> float:
+    return sum(roster.establishment.payroll for roster in rosters.found.values())
+
+
+def on_payroll(rosters: Rosters, today: Rosters | None) -> str:
+    """Give the sum to budget for, which may be far above the pay for the hours worked."""
+    paid = [name for name, roster in rosters.found.items() if roster.establishment.payroll]
+    if not paid:
+        return ""
+    money = money_in(rosters.scenario.currency)
+    before = f" ({money(payroll(today))} today)" if today else ""
+    return f"With leave and unused hours, the payroll of {listed(paid)} is {money(payroll(rosters))} a year{before}."
 
 
 def whom_to_employ(rosters: Rosters) -> str:

@@ -98,6 +98,8 @@ def _helps(nearest: Tested, lifted: Tested, name: str) -> bool:
     before, after = nearest.assessment.requirements[name], lifted.assessment.requirements[name]
     if after.verdict == "met" or not (before.target and before.estimate):
         return after.verdict == "met"
+    if before.target.measure == "backlog_cleared":  # its time stands still while the last of it leave unseen
+        return after.shortfall < 0.8 * before.shortfall
     old = target_values(nearest.scenario, nearest.trial.first(len(lifted.sample)), before.target)
     change = student(target_values(lifted.scenario, lifted.sample, before.target) - old)
     gap = before.target.limit - before.estimate.mean

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crowdsim.studies.planning.confirmation import Tested, distance, measure_at, shortlist
-from crowdsim.studies.planning.criteria import WAIVABLE, Criteria
+from crowdsim.studies.planning.criteria import WAIVABLE, Criteria, Guard
 from crowdsim.studies.planning.planner import Plan, Planner
 from crowdsim.studies.planning.requirements import Assessment, Requirement
 
@@ -19,14 +19,19 @@ class Guarded:
 
 def with_fewest_waivers(planners: Sequence[Planner], criteria: Criteria, plans: dict[str, Plan]) -> Guarded:
     """Search again if `plans` are all infeasible. One hopeless block of hours does not free all the others."""
-    stopped = any(waivable_failures(one.assessment) for plan in plans.values() for one in plan.search.candidates)
+    tried = [one.assessment for plan in plans.values() for one in plan.search.candidates]
+    stopped = {failure.guard for assessment in tried for failure in waivable_failures(assessment).values()}
     if _any_feasible(plans) or not stopped:
         return Guarded(plans, {})
-    firm = replace(criteria, guards=tuple(guard for guard in criteria.guards if guard not in WAIVABLE))
-    unguarded = {planner.policy: planner.plan(firm) for planner in planners}
-    if not _any_feasible(unguarded):
+    # Misses go last: a rule that closes positives unseen has them all on time, and must not win by that.
+    for waivable in (("hours",), WAIVABLE) if "hours" in stopped else (WAIVABLE,):
+        firm = replace(criteria, guards=tuple(guard for guard in criteria.guards if guard not in waivable))
+        unguarded = {planner.policy: planner.plan(firm) for planner in planners}
+        if _any_feasible(unguarded):
+            break
+    else:
         return Guarded(unguarded, {})
-    attempts = [tested for plan in plans.values() if (tested := _best_attempt(plan))]
+    attempts = [tested for plan in plans.values() if (tested := _best_attempt(plan, waivable))]
     if attempts:
         dropped = waivable_failures(min(attempts, key=lambda tested: tested.assessment.shortfall).assessment)
         again = {planner.policy: planner.plan(replace(criteria, waived=frozenset(dropped))) for planner in planners}
@@ -46,10 +51,10 @@ def _any_feasible(plans: dict[str, Plan]) -> bool:
     return any(plan.feasible for plan in plans.values())
 
 
-def _best_attempt(plan: Plan) -> Tested | None:
+def _best_attempt(plan: Plan, waivable: Sequence[Guard]) -> Tested | None:
     """Find the plan that meets everything else, and comes nearest to the guards that may be waived."""
-    sound = [one for one in plan.search.candidates if _meets_the_rest(one.assessment)]
-    sound = [one for one in shortlist(plan.search, sound) if _meets_the_rest(one.assessment)]
+    sound = [one for one in plan.search.candidates if _meets_the_rest(one.assessment, waivable)]
+    sound = [one for one in shortlist(plan.search, sound) if _meets_the_rest(one.assessment, waivable)]
     if not sound:
         return None
     trial = plan.fresh.trial(min(sound, key=distance).trial.settings)
@@ -57,5 +62,5 @@ def _best_attempt(plan: Plan) -> Tested | None:
     return measure_at(plan.fresh, trial, _RUNS_TO_WAIVE)
 
 
-def _meets_the_rest(assessment: Assessment) -> bool:
-    return not any(one.shortfall for one in assessment.requirements.values() if one.guard not in WAIVABLE)
+def _meets_the_rest(assessment: Assessment, waivable: Sequence[Guard]) -> bool:
+    return not any(one.shortfall for one in assessment.requirements.values() if one.guard not in waivable)

@@ -122,6 +122,33 @@ def test_a_block_that_no_plan_can_keep_frees_no_other(desk):
     assert result.answer.tone == "unclear"
 
 
+def test_misses_do_not_pay_for_keeping_the_hours():
+    """Flagged cases wait for a weekday panel. Only a threshold that hides most positives from it has them on time."""
+    key = "dispatch.steps.first.when.score_above"
+    panel = {"day": {"start": "08:00", "end": "16:00", "staff": 1, "days": "mon-fri"}}
+    keys = {
+        "duration": "9d",
+        "warmup": "2d",
+        "replications": 5,
+        "tasks": {"arrivals": {"per_hour": 4}, "prevalence": 0.05, "correlation": 0.3},
+        "machine": {"auc": 0.92},
+        "predictors": {
+            "readers": {"sensitivity": 0.8, "specificity": 0.95, "staff": 2, "service": "10min"},
+            "seniors": {"sensitivity": 0.9, "specificity": 0.97, "service": "10min", "shifts": panel},
+        },
+        "dispatch": {
+            "steps": {
+                "first": {"by": "readers", "when": {"score_above": 0.5}},
+                "panel": {"by": "seniors", "when": "any_positive", "final": True},
+            }
+        },
+        "targets": {"on_time": {"share": 0.85, "within": "2h"}, "error": 0.06},
+    }
+    result = crowdsim.plan(keys, {key: [0.5, 0.99]})
+    assert result.settings["oldest"][key] == 0.5
+    assert "missed" not in result.to_dict()["guards"]["dropped"]
+
+
 def test_misses_do_not_pay_for_a_saving():
     """Two or three of three readers must say yes, against odds of 49 to 1. All three do with a chance of 0.85³."""
     result = crowdsim.plan(fault("rare"))

@@ -76,6 +76,12 @@ def test_a_backlog_is_cleared_in_time():
     assert crowdsim.plan(scenario).settings["oldest"] == {STAFF: 5}
 
 
+def test_a_backlog_is_not_cleared_by_leaving():
+    """One person begins 30 of the 300 in the 295 minutes that they wait, so it takes ten."""
+    scenario = capacity({"arrivals": {"per_hour": 1}, "backlog": 300, "patience": "295min"}, {"backlog_cleared": "11h"})
+    assert crowdsim.plan(scenario).settings["oldest"] == {STAFF: 10}
+
+
 def test_a_plan_allows_for_a_years_growth():
     """The work of 0.75 people doubles in a year."""
     scenario = capacity({"arrivals": {"per_hour": 4.5, "growth": "100%"}}, {"on_time": IN_AN_HOUR})

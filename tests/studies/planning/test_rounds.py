@@ -25,6 +25,7 @@ def test_a_plan_lengthens_the_interval_as_far_as_the_target_allows():
     found = crowdsim.plan(keys)
     assert found.settings["oldest"] == {"predictors.guards.staff": 1, "tasks.every": "6h"}
     assert "checking each site every 6 h" in found.answer.headline
+    assert "To see the plan with today's rounds, pass --lock tasks.every." in " ".join(found.answer.sentences)
 
 
 def test_trouble_that_is_soon_over_brings_short_intervals_into_the_search():

@@ -61,6 +61,7 @@ def test_a_contract_brings_the_head_count_beside_todays(ward):
     assert sum(lengths[name] for line in roster["lines"] for name in line if name) == posts(plan).sum()
     said = f"Employ {roster['head_count']} people as nurses. Today's posts take 19."
     assert said in " ".join(result.answer.sentences)
+    assert "With leave and unused hours, the payroll of nurses is" in " ".join(result.answer.sentences)
 
 
 def test_its_page_and_files(ward, open_page, tmp_path):
