@@ -120,7 +120,8 @@ def _on_the_backtest(fitted: FittedWork, tested: WaitsBacktest) -> list[str]:
     else:
         said.append('Neither Erlang A nor "the same as before" comes close on every figure.')
     if tested.verdict != "met" and overall.is_close(tested.hindsight):
-        said.append("Given the later days' real demand and shifts, the scenario does come close: those had changed.")
+        why = ": those had changed" if tested.verdict == "missed" else ""  # a gap within chance shows no change
+        said.append(f"Given the later days' real demand and shifts, the scenario does come close{why}.")
     return [" ".join(said)]
 
 
