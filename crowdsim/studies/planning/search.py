@@ -41,7 +41,7 @@ class Search:
         self._races = {space: Race(evaluator) for space in spaces}
         self._passed: list[Candidate] = []
         self._most_plans = _MOST_PLANS  # for a large rota
-        self._floors: dict[Space, float] = {}  # the least pay for posts that is still worth trying
+        self._too_small: dict[Space, Settings] = {}  # the last large rota that fell behind
         self._prices: dict[Trial, Price] = {}
         self._post_prices = post_prices(evaluator.today.scenario)
         self._today = {key: value_of(evaluator.today.scenario, key) for key in spaces[0].values}
@@ -80,7 +80,7 @@ class Search:
         # Hundreds of large rotas cost about the same. If one is too small, they would all fail one by one.
         needs_more = _is_large(space, plan) and on_fresh_seeds.lacks_only_time
         if needs_more:
-            self._floors[space] = (1 + _AFTER_A_FAILURE) * self._pay_for_posts(plan)
+            self._too_small[space] = plan
         passed, self._passed, self.best = self._passed, [], None
         for other in passed:
             if other is candidate:
@@ -178,7 +178,13 @@ class Search:
                 return
 
     def _is_below_the_floor(self, space: Space, trial: Trial) -> bool:
-        return space in self._floors and self._pay_for_posts(trial.settings) < self._floors[space]
+        """A rota that fell behind needs more posts, and not only dearer ones."""
+        failed, plan = self._too_small.get(space), trial.settings
+        if failed is None:
+            return False
+        least = 1 + _AFTER_A_FAILURE
+        is_cheap = self._pay_for_posts(plan) < least * self._pay_for_posts(failed)
+        return is_cheap or _posts(space, plan) <= _posts(space, failed)
 
     def _pay_for_posts(self, plan: Settings) -> float:
         return sum(price * plan.get(key, 0) for key, price in self._post_prices.items())
@@ -221,4 +227,8 @@ class Search:
 
 
 def _is_large(space: Space, plan: Settings) -> bool:
-    return sum(plan[key] for key in space.staff) >= _LARGE
+    return _posts(space, plan) >= _LARGE
+
+
+def _posts(space: Space, plan: Settings) -> int:
+    return sum(plan[key] for key in space.staff)
