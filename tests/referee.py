@@ -440,7 +440,7 @@ class Referee:
     def start(self, person, task, collision):
         person.turns += 1
         hidden = Fraction(str((person.group.gold and person.group.gold.hidden) or 0))
-        if math.floor(person.turns * hidden + Fraction(1, 2)) > person.tests:
+        if math.floor(person.turns * hidden + Fraction(500 + 617 * person.number, 1000) % 1) > person.tests:
             return self.start_test(person, task)
         own, arrives = self.rates(person, task), self.now + self.journey(person, task)
         person.site = task.site

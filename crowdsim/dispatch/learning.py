@@ -17,7 +17,8 @@ def believe(job: Job, seat: int, profile: int, sensitivity: float, specificity: 
     belief.sensitivity, belief.specificity, belief.confusion = sensitivity, specificity, confusion
     belief.positives, belief.negatives = team.first_positives, team.first_negatives
     if profile == 0:
-        worker.test_credit, worker.hidden_tests = 0.5, 0
+        # People start at scattered points, so that the share also holds over many who each do only a few tasks.
+        worker.test_credit, worker.hidden_tests = (500 + 617 * worker.number) % 1000 / 1000, 0
         worker.tests = team.trials
         worker.tests_right = sensitivity * team.first_positives - team.prior_right
         if not team.has_one_rate:

@@ -33,7 +33,11 @@ class OwnLine:
                 rank = self.policy.rank(self._task(job, number, now), self._predictor(job, seat, number))
                 if rank is not None:
                     places.append((job.tasks[number].major // PRIORITY_STRIDE, rank, number))
-        line = [number for *_, number in sorted(places)]
+        try:
+            line = [number for *_, number in sorted(places)]
+        except TypeError as error:
+            cause = f"The ranks that the policy {self.policy.name} gave cannot be put in order ({error})."
+            raise InputError(Problem(cause, "Return all numbers, or all tuples of numbers.", key="policies")) from None
         for number in line:
             if containers.may_take(job, seat, number):
                 return number, line[0] if containers.has_labelled(job, seat, line[0]) else NONE

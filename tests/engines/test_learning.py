@@ -122,3 +122,18 @@ def test_a_weight_that_is_no_number_is_refused():
 
     with pytest.raises(crowdsim.InputError, match="as a label's weight"):
         records_of(TWO_GROUPS, Broken())
+
+
+def test_ranks_that_cannot_be_ordered_are_refused():
+    class Muddled(ExpertSettles):
+        def rank(self, task, predictor):
+            return task.number or "first"
+
+    with pytest.raises(crowdsim.InputError, match="cannot be put in order"):
+        records_of(TWO_GROUPS, Muddled())
+
+
+def test_the_share_of_tests_holds_among_people_who_each_do_little():
+    crowd = {"accuracy": 0.8, "arrivals": {"per_hour": 100}, "capacity": 3, "gold": {"hidden": 0.05}}
+    records = records_of({"tasks": {"count": 1900}, "predictors": {"crowd": crowd}, "dispatch": {"labels_per_task": 1}})
+    assert len(records.tests) == pytest.approx(100, abs=5)
