@@ -18,8 +18,11 @@ class TaskStatus(NamedTuple):
     open: bool
     decision: str | None
     """It is None while the task is open."""
-    confidence: float
-    """The dispatcher's chance that the decision is right, or while the task is open, that the likeliest answer is."""
+    confidence: float | None
+    """The dispatcher's chance that the decision is right, or while the task is open, that the likeliest answer is.
+
+    It is None where the scenario gives no accuracies.
+    """
     labels: int
     """Those that were used."""
     reason: str | None
@@ -38,9 +41,10 @@ def status_of(live: LiveJob, name: Name) -> TaskStatus:
         support = abs(task.log_odds)
     else:
         support = task.log_odds * (2 * task.decision - 1)
+    confidence = sigmoid(support) if live.scenario.has_accuracy else None
     if is_open:
-        return TaskStatus(True, None, sigmoid(support), task.labels, None)
-    return TaskStatus(False, names[task.decision], sigmoid(support), task.labels, rules.REASONS[task.reason])
+        return TaskStatus(True, None, confidence, task.labels, None)
+    return TaskStatus(False, names[task.decision], confidence, task.labels, rules.REASONS[task.reason])
 
 
 def labels_table(live: LiveJob) -> "pd.DataFrame":

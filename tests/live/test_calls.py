@@ -101,3 +101,10 @@ def test_a_policy_of_ones_own_runs_live():
     for task in "abc":
         job.add(task)
     assert [job.next(worker) for worker in ("ann", "bo")] == ["c", "b"]
+
+
+def test_without_accuracies_there_is_no_confidence():
+    job = crowdsim.Dispatcher({"tasks": {"count": 1}, "predictors": {"desk": {"staff": 1}}})
+    job.add("call")
+    label(job, "ann", "yes")
+    assert job.status("call")[:3] == (False, "yes", None)

@@ -38,8 +38,8 @@ def sentences(study: PlanStudy) -> Iterator[str]:
     for key in interval_values(study.scenario):
         if _interval(study.best.tested.scenario) > _interval(study.scenario):
             yield (
-                f"Sites are checked less often than today's every {stated_duration(_interval(study.scenario))}, "
-                f"which may save no pay. To see the plan with today's rounds, pass --lock {key}."
+                f"Sites are checked less often than today's every {stated_duration(_interval(study.scenario))}. "
+                f"To see the plan with today's rounds, pass --lock {key}."
             )
     if outcome.mean("rounds_skipped") > MAY_DROP:
         yield f"Take care: {share(outcome.mean('rounds_skipped'))} of checks are skipped."

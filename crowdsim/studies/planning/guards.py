@@ -112,6 +112,10 @@ def _on_dropped_work(evaluator: Evaluator, sample: Sample) -> Iterator[tuple[str
     for name in _free_to_leave(evaluator.today.scenario):
         unseen = unseen + sample.of_class(name).counts("abandoned")[0]
     yield UNSEEN, _small(share_of_tasks(unseen, tasks), UNSEEN)
+    if sample.mean("backlog_abandoned") > 0:  # the opening backlog is in none of the measures above
+        limits = (target.limit for target in targets_of(evaluator.today.scenario) if target.measure == "abandoned")
+        left = student(sample.values("backlog_abandoned"))
+        yield "backlog.abandoned", _small(left, "abandoned", max(limits, default=MAY_DROP))
 
 
 def _on_rounds(evaluator: Evaluator, plan: Scenario, sample: Sample) -> Iterator[tuple[str, Requirement]]:

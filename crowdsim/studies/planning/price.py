@@ -61,6 +61,13 @@ class Price:
         hours = [(team.headcount * paid_post_hours(scenario, team), mean_rate(team)) for team in teams]
         return sum(own * rate for own, rate in hours), sum(own for own, _ in hours)
 
+    @cached_property
+    def thinning(self) -> float:
+        """How much further apart the checks of a map's sites are than today, summed over the sites."""
+        today = self.evaluator.today.scenario.check_intervals
+        own = self.trial.scenario.check_intervals
+        return sum(max(every - today.get(site, every), 0) for site, every in own.items())
+
     def is_below(self, other: "Price", settle: bool = True) -> bool:
         """Unless told to `settle` it, this makes no further runs."""
         if self.minimise != "cost":
@@ -68,6 +75,8 @@ class Price:
                 self._gaps[other, settle] = harm.gap(self.evaluator, self.trial, other.trial, settle)
             if abs(self._gaps[other, settle]) > _ROUNDING * other.means[0]:
                 return self._gaps[other, settle] < 0
+        if self.thinning != other.thinning and np.allclose(self.spending[:2], other.spending[:2], rtol=_SLIGHT):
+            return self.thinning < other.thinning  # fewer checks find trouble later, so they must save pay or hours
         common = min(len(self.by_run[0]), len(other.by_run[0]))
         for own, others in zip(self.by_run[:, :common], other.by_run[:, :common], strict=True):
             mean, other_mean = float(own.mean()), float(others.mean())

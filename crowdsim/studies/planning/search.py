@@ -41,7 +41,8 @@ class Search:
         self._races = {space: Race(evaluator) for space in spaces}
         self._passed: list[Candidate] = []
         self._most_plans = _MOST_PLANS  # for a large rota
-        self._too_small: dict[Space, Settings] = {}  # the last large rota that fell behind
+        self._least_pay: dict[Space, float] = {}  # for posts, that is still worth trying
+        self._least_posts: dict[Space, int] = {}
         self._prices: dict[Trial, Price] = {}
         self._post_prices = post_prices(evaluator.today.scenario)
         self._today = {key: value_of(evaluator.today.scenario, key) for key in spaces[0].values}
@@ -77,10 +78,12 @@ class Search:
         self._races[candidate.space].learn_from(candidate.trial, on_fresh_seeds)
         space, plan = candidate.space, candidate.trial.settings
         self._most_plans = max(self._most_plans, len(self._prices) + _MOST_NEIGHBOURS)
-        # Hundreds of large rotas cost about the same. If one is too small, they would all fail one by one.
+        # Hundreds of large rotas cost about the same. If one fails, they would all fail one by one.
         needs_more = _is_large(space, plan) and on_fresh_seeds.lacks_only_time
+        if _is_large(space, plan):
+            self._least_pay[space] = (1 + _AFTER_A_FAILURE) * self._pay_for_posts(plan)
         if needs_more:
-            self._too_small[space] = plan
+            self._least_posts[space] = _posts(space, plan) + 1
         passed, self._passed, self.best = self._passed, [], None
         for other in passed:
             if other is candidate:
@@ -178,13 +181,10 @@ class Search:
                 return
 
     def _is_below_the_floor(self, space: Space, trial: Trial) -> bool:
-        """A rota that fell behind needs more posts, and not only dearer ones."""
-        failed, plan = self._too_small.get(space), trial.settings
-        if failed is None:
+        if space not in self._least_pay:
             return False
-        least = 1 + _AFTER_A_FAILURE
-        is_cheap = self._pay_for_posts(plan) < least * self._pay_for_posts(failed)
-        return is_cheap or _posts(space, plan) <= _posts(space, failed)
+        is_cheap = self._pay_for_posts(trial.settings) < self._least_pay[space]
+        return is_cheap or _posts(space, trial.settings) < self._least_posts.get(space, 0)
 
     def _pay_for_posts(self, plan: Settings) -> float:
         return sum(price * plan.get(key, 0) for key, price in self._post_prices.items())

@@ -82,6 +82,13 @@ def test_a_backlog_is_not_cleared_by_leaving():
     assert crowdsim.plan(scenario).settings["oldest"] == {STAFF: 10}
 
 
+def test_a_plan_does_not_save_by_letting_a_backlog_leave():
+    """As above, with no target on the backlog."""
+    tasks = {"arrivals": {"per_hour": 1}, "backlog": 300, "patience": "295min"}
+    scenario = capacity(tasks, {"on_time": {"share": 0.5, "within": "2d"}})
+    assert crowdsim.plan(scenario, {STAFF: "1..12"}).settings["oldest"] == {STAFF: 10}
+
+
 def test_a_plan_allows_for_a_years_growth():
     """The work of 0.75 people doubles in a year."""
     scenario = capacity({"arrivals": {"per_hour": 4.5, "growth": "100%"}}, {"on_time": IN_AN_HOUR})

@@ -28,6 +28,12 @@ def test_a_plan_lengthens_the_interval_as_far_as_the_target_allows():
     assert "To see the plan with today's rounds, pass --lock tasks.every." in " ".join(found.answer.sentences)
 
 
+def test_a_plan_keeps_todays_rounds_where_fewer_would_save_nothing():
+    """One guard has time for one site's check every 2 hours."""
+    keys = yard(1) | {"trouble": {"per_day": 1}, "targets": {"found": {"share": 0.95, "within": "7h"}}}
+    assert crowdsim.plan(keys).settings["oldest"] == {"predictors.guards.staff": 1, "tasks.every": "2h"}
+
+
 def test_trouble_that_is_soon_over_brings_short_intervals_into_the_search():
     """Trouble that lasts an hour is missed half the time by checks every 2 hours, whatever the target's time."""
     keys = yard() | {"trouble": {"per_day": 1, "lasts": "1h"}, "targets": {"found": {"share": 0.9, "within": "1d"}}}
@@ -38,7 +44,7 @@ def test_a_hot_site_does_not_carry_the_target_for_the_rest():
     """Checks every 12 hours find half of the other sites' trouble in time, which is 97.6% of all trouble."""
     keys = yard() | {"trouble": {"per_day": 0.5}, "targets": {"found": {"share": 0.9, "within": "6h"}}}
     keys["map"]["sites"]["gate 0"] = {"x": 0, "y": 0, "weight": 100, "every": "4h"}
-    keys["predictors"]["guards"]["service"] = "1min"
+    keys["predictors"]["guards"] |= {"service": "1min", "cost": {"per_label": 1}}
     vary = {"tasks.every": ["6h", "12h"]}
     assert crowdsim.plan(keys, vary=vary, guards=False).settings["oldest"] == {"tasks.every": "12h"}
     assert crowdsim.plan(keys, vary=vary).settings["oldest"] == {"tasks.every": "6h"}
