@@ -40,8 +40,9 @@ def test_its_chance_is_seeded_by_the_run():
 
 
 @repeatably(25)
-@given(scenarios().filter(lambda one: not any(keys.dispatch for keys in (one.tasks.classes or {}).values())))
+@given(scenarios("plain").filter(lambda one: not any(keys.dispatch for keys in (one.tasks.classes or {}).values())))
 def test_a_copy_of_us_does_as_us_does(scenario):
+    """On a map, US also weighs the way there. With named answers, it measures doubt in another way."""
     scenario = crowdsim.load(scenario, {"dispatch.positive_above": 0.5})
     assert crowdsim.simulate(scenario, Doubtful).assignments.equals(crowdsim.simulate(scenario, "us").assignments)
 
