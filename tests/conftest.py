@@ -5,6 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis.internal.conjecture import providers
+
+# Hypothesis also draws the numbers that it finds in the modules loaded so far, and has no setting to stop that. Its
+# examples would then depend on which tests ran before.
+providers._get_local_constants = lambda: providers._local_constants
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 PHONE = 390
