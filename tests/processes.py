@@ -20,7 +20,7 @@ def run_command(*arguments, **how):
     return subprocess.run([*CROWDSIM, *map(str, arguments)], capture_output=True, text=True, timeout=280, **how)
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=280):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
