@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from crowdsim.api.staging import clear_abandoned, keep_copy, stage, staging_in, uninterrupted
+from crowdsim.api.staging import clear_abandoned, keep_copy, move, refuse_if_open, stage, staging_in, uninterrupted
 from crowdsim.errors import InputError, Problem
 from crowdsim.printable import printable
 from crowdsim.tables.archives import stem
@@ -35,7 +35,7 @@ def write_file(path: Path, text: str) -> Path:
         raise InputError(Problem("This is a folder or a device, not a file.", "Give a file's name.", str(path)))
     with staging_in(target.parent, path) as staging:
         stage(staging / "file", _encoded(text))
-        (staging / "file").replace(target)
+        move(staging / "file", target)
     return path
 
 
@@ -55,12 +55,10 @@ def write_folder(folder: Path, files: Iterable[File], kind: str) -> list[Path]:
         staying = {name: entry for name, entry in ours.items() if entry.kind != kind}
         stage(staging / MANIFEST, json.dumps({"format": 1, "files": staying | written}, indent=1).encode())
         foreign = {name for name in written.keys() - ours.keys() if _checksum(folder / name) != written[name].checksum}
+        refuse_if_open(folder / name for name in written)
         with uninterrupted():
             kept = _move_in(staging, folder, [*written, MANIFEST], foreign)
-            for name in ours.keys() - written.keys() - staying.keys():
-                with suppress(OSError):
-                    (folder / name).unlink()
-                    (folder / name).parent.rmdir()  # only if that left it empty
+            _remove_outdated(folder, ours.keys() - written.keys() - staying.keys(), written)
     return kept
 
 
@@ -69,6 +67,7 @@ def check_writable(folder: Path) -> None:
     nearest = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
     with staging_in(nearest, folder) as staging:
         stage(staging / "trial", b"\n")
+    refuse_if_open(folder / name for name in _manifest(folder))
 
 
 def folder_name(source: str) -> str:
@@ -102,15 +101,26 @@ def _move_in(staging: Path, folder: Path, names: list[str], foreign: set[str]) -
             earlier = staging / f".earlier-{number}"
             if path.exists():
                 keep_copy(path, earlier)
-            (staging / name).replace(path)
+            move(staging / name, path)
             undo.callback(_restore, earlier, path)
         undo.pop_all()
     return kept
 
 
+def _remove_outdated(folder: Path, outdated: Iterable[str], written: Iterable[str]) -> None:
+    """Where names are blind to case, as on Windows and macOS, an outdated name can lead to a file just written."""
+    new = {name.casefold(): folder / name for name in written}
+    for name in outdated:
+        path, namesake = folder / name, new.get(name.casefold())
+        with suppress(OSError):
+            if not (namesake and path.samefile(namesake)):
+                path.unlink()
+                path.parent.rmdir()  # only if that left it empty
+
+
 def _restore(earlier: Path, path: Path) -> None:
     if earlier.exists():
-        earlier.replace(path)
+        move(earlier, path)
     else:
         path.unlink()
 

@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.units import DAY
 
 STAGING = ".crowdsim-partial-"
+_HELD_OPEN = (5, 32, 33)  # Windows' errors: access denied, sharing violation and lock violation
+_PAUSES = (0.05, 0.2, 0.75)  # seconds
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -43,6 +45,27 @@ def stage(path: Path, data: bytes) -> None:
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())
+
+
+def move(file: Path, target: Path) -> None:
+    """Windows moves and replaces no file that is open, and its virus scanner opens each new one for a moment."""
+    for pause in (*_PAUSES, 0):
+        try:
+            file.replace(target)
+            return
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+        time.sleep(pause)
+    cause = "This file cannot be replaced, because another program has it open or it is read-only."
+    raise InputError(Problem(cause, "Close it and try again. Earlier results are as they were.", str(target)))
+
+
+def refuse_if_open(files: Iterable[Path]) -> None:
+    """Moving a file onto itself changes nothing, and fails on Windows while the file is open."""
+    for file in files:
+        with suppress(OSError):
+            move(file, file)
 
 
 def clear_abandoned(folder: Path) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from crowdsim import InputError, Problem
+from crowdsim import InputError, Problem, folder_name
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _OWN = ".crowdsim"  # unsaved edits, and files that were dropped in
@@ -70,5 +70,7 @@ class Folder:
         if proposal_for:
             stem = Path(proposal_for).stem + _PROPOSAL + stem
         taken = {entry.stem.casefold() for entry in self.root.iterdir() if entry.suffix.lower() in SUFFIXES}
+        if folder_name(f"{stem}.yaml") != stem:  # Windows keeps names such as AUX for its devices
+            taken.add(stem.casefold())
         stems = (stem if number == 1 else f"{stem} {number}" for number in count(1))
         return self.path(next(own for own in stems if own.casefold() not in taken) + ".yaml")

@@ -1,6 +1,7 @@
 """The app's addresses."""
 
 import json
+import mimetypes
 import time
 from collections.abc import Callable
 from functools import partial
@@ -30,6 +31,9 @@ def application(desk: Desk) -> Starlette:
     def route(path: str, handler: Callable[..., object], method: str = "GET") -> Route:
         return Route(path, partial(handler, desk), methods=[method])
 
+    # Windows' registry may call these plain text, which a browser then refuses to use.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     return Starlette(
         routes=[
             route("/", _first_screen),

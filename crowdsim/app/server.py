@@ -70,5 +70,6 @@ def _listening(port: int | None) -> socket.socket:
     try:
         return socket.create_server((HOST, port or 0))
     except OSError as error:
-        cause = f"Port {port} cannot be used ({os.strerror(error.errno or 0)})."
+        reason = str(error.strerror).partition(" (while")[0]  # os.strerror knows none of Windows' socket errors
+        cause = f"Port {port} cannot be used ({reason})."
         raise InputError(Problem(cause, "Choose another, or leave the option out.", key="--port")) from None

@@ -55,7 +55,7 @@ def _unfinished(futures: Iterable[Future[Result]]) -> list[Future[Result]]:
 @contextmanager
 def _workers(jobs: int, pending: Collection[Future[Result]]) -> Iterator[ProcessPoolExecutor]:
     """Lend workers to one call alone, so that killing them when it is abandoned stops no other thread's work."""
-    workers = _spare.pop(jobs, None) or ProcessPoolExecutor(jobs, timeout=IDLE_SECONDS, env=_ONE_THREAD)
+    workers = _spare.pop(jobs, None) or _new_workers(jobs)
     try:
         yield workers
     except BaseException as error:
@@ -66,6 +66,12 @@ def _workers(jobs: int, pending: Collection[Future[Result]]) -> Iterator[Process
         raise InputError(Problem(cause, "Use fewer --jobs, or simulate less at a time.", key="jobs")) from None
     if _spare.setdefault(jobs, workers) is not workers:
         workers.shutdown()
+
+
+def _new_workers(jobs: int) -> ProcessPoolExecutor:
+    """Each worker ignores Ctrl-C for itself, since on Windows it does not inherit that from `_deaf_to_interrupts`."""
+    deaf = (signal.SIGINT, signal.SIG_IGN)
+    return ProcessPoolExecutor(jobs, timeout=IDLE_SECONDS, initializer=signal.signal, initargs=deaf, env=_ONE_THREAD)
 
 
 def _kill(workers: ProcessPoolExecutor, pending: Collection[Future[Result]]) -> None:

@@ -21,6 +21,8 @@ from crowdsim.scenario.units import POINTED_THOUSANDS
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"[+-]?\d{1,100}(_\d{3}){0,20}", re.ASCII)
 _FRACTIONAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+# Windows' "Copy as path" adds double quotes, inside which YAML would take each backslash for an escape.
+_PASTED_PATH = re.compile(r'(?<=: )"[A-Za-z]:(\\[^"\\\n]+)+\.\w+"')
 _PROSE = (("name",), ("description",), ("caveats",))
 
 
@@ -184,6 +186,7 @@ class _Builder:
 def tidy_lines(text: str) -> list[str]:
     """Undo what editors and pasting from a page do to a file. Every line keeps its number."""
     text = re.sub("[\u00a0\u202f]", " ", text.rstrip("\x1a"))
+    text = _PASTED_PATH.sub(lambda path: path[0].replace("\\", "\\\\"), text)
     lines = ["" if line.startswith("```") else line for line in re.split("\r\n|\r|\n", text)]
     is_json = next((line.lstrip() for line in lines if line.lstrip()[:2] not in ("", "//")), "").startswith("{")
     if is_json:

@@ -42,7 +42,7 @@ def read_bytes(path: Path) -> bytes:
         cause = "This is not a file." if path.exists() else "There is no such file."
     except OSError as error:
         cause = f"The file cannot be read ({error.strerror})."
-    raise InputError(Problem(cause, "Check its name and folder, and that you may open it.", file=str(path)))
+    raise InputError(Problem(cause, "Check its name and folder, and close it in any other program.", file=str(path)))
 
 
 def check_size(file: str, size: int, subject: str) -> None:

@@ -102,7 +102,8 @@ def fail_at(monkeypatch, owner, name, step, number):
     usual, calls = getattr(owner, name), iter(range(999))
 
     def call(*arguments):
-        if next(calls) == step:
+        is_a_probe = len(arguments) == 2 and arguments[0] == arguments[1]  # of whether a file is open
+        if not is_a_probe and next(calls) == step:
             raise OSError(number, os.strerror(number))
         return usual(*arguments)
 
@@ -135,7 +136,13 @@ def test_a_failed_first_save_leaves_no_folder_and_a_failed_page_the_old_one(tmp_
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_request_to_stop_waits_until_all_files_are_in(out, monkeypatch, number):
     replace, usual = Path.replace, signal.signal(number, signal.default_int_handler)
-    monkeypatch.setattr(Path, "replace", lambda *paths: signal.raise_signal(number) or replace(*paths))
+
+    def interrupted(file, target):
+        if file != target:
+            signal.raise_signal(number)
+        return replace(file, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
     try:
         with pytest.raises(KeyboardInterrupt):
             save(out, NEW)

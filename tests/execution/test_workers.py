@@ -1,11 +1,14 @@
 """Work that is shared among cores comes back in order, and its failures as messages."""
 
 import os
+import signal
 import time
+from contextlib import nullcontext
 
 import pytest
 
 from crowdsim import InputError
+from crowdsim.execution import workers
 from crowdsim.execution.workers import map_in_workers
 
 
@@ -30,3 +33,10 @@ def test_abandoned_work_ends_quietly_and_the_next_call_works():
 def test_a_worker_that_dies_gives_a_message():
     with pytest.raises(InputError, match="memory"):
         list(map_in_workers(os._exit, [1, 1], 2))
+
+
+def test_workers_ignore_ctrl_c_even_where_they_cannot_inherit_that(monkeypatch):
+    monkeypatch.setattr(workers, "_deaf_to_interrupts", nullcontext)  # it has no effect on Windows
+    monkeypatch.setattr(workers, "_spare", {})
+    assert list(map_in_workers(signal.getsignal, [signal.SIGINT], 2)) == [signal.SIG_IGN]
+    workers._spare[2].shutdown()

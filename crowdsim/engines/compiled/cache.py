@@ -66,7 +66,8 @@ def fill_in_background() -> bool:
     path = [str(Path(entry).resolve()) for entry in sys.path]
     script = f"import sys; sys.path[:] = {path!r}; from {__package__} import kernel; kernel.fill_cache()"
     quiet = subprocess.DEVNULL
-    apart = getattr(subprocess, "DETACHED_PROCESS", 0)  # Windows' form of a new session
+    # Windows' form of a new session. Under DETACHED_PROCESS, a virtual environment's Python would open a window.
+    apart = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     try:
         subprocess.Popen(
             [sys.executable, "-c", script],
