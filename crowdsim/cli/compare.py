@@ -1,10 +1,11 @@
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Argument
 
 from crowdsim.cli import options
 from crowdsim.cli.answers import show
-from crowdsim.cli.delivery import deliver, results_folder
+from crowdsim.cli.delivery import deliver
 
 Scenarios = Annotated[
     list[str],
@@ -12,26 +13,16 @@ Scenarios = Annotated[
 ]
 
 
-def command(
-    scenarios: Scenarios,
-    out: options.Out = None,
-    as_json: options.Json = False,
-    no_report: options.NoReport = False,
-    settings: options.Settings = None,
-    policies: options.BuiltInPolicies = None,
-    replications: options.Replications = None,
-    seed: options.Seed = None,
-    engine: options.Engine = "auto",
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    no_limits: options.NoLimits = False,
-) -> None:
+@dataclass(frozen=True)
+class Shared(options.Shared):
+    policies: options.BuiltInPolicies = None
+
+
+@options.with_shared
+def command(scenarios: Scenarios, *, shared: Shared) -> None:
     """Hold today's service against proposals, on the same tasks and people."""
     from crowdsim import compare
 
-    overrides = options.overrides(settings, policies, replications, seed)
-    how, folder = (
-        options.how(engine, jobs, cluster, no_limits),
-        results_folder(out, no_report, scenarios[0], "-compare"),
-    )
-    deliver(lambda: compare(scenarios, overrides, **how), show, folder, as_json)
+    overrides = options.overrides(shared.settings, shared.policies, shared.replications, shared.seed)
+    folder = shared.folder(scenarios[0], "-compare")
+    deliver(lambda: compare(scenarios, overrides, **shared.how), show, folder, shared.as_json)

@@ -1,10 +1,14 @@
 """The arguments and options that commands share, so that each reads the same everywhere."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from crowdsim.cli.delivery import results_folder
 from crowdsim.cli.policy_files import names_a_file, read_policies
 
 if TYPE_CHECKING:
@@ -60,16 +64,52 @@ def overrides(
     return {key: value for key, value in parse_settings(settings or ()).items() if key not in chosen} | chosen
 
 
-def scenario_and_policies(
-    file: str, settings: list[str] | None, policies: list[str] | None, replications: str | None, seed: int | None
-) -> "tuple[Scenario, list[str | Policy] | None]":
-    """Load the scenario. Built-in policies go into it, but a list with one of the user's own is handed on beside it."""
-    from crowdsim import load
-
-    if policies and names_a_file(policies):
-        return load(file, overrides(settings, None, replications, seed)), read_policies(policies)
-    return load(file, overrides(settings, policies, replications, seed)), None
-
-
 def how(engine: str, jobs: int | None, cluster: str | None, no_limits: bool = False) -> "ComputeOptions":
     return {"engine": engine, "jobs": jobs, "cluster": cluster, "limits": not no_limits}
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The options of every command that simulates a scenario. A command takes them as one parameter, `shared`."""
+
+    out: Out = None
+    as_json: Json = False
+    no_report: NoReport = False
+    settings: Settings = None
+    policies: Policies = None
+    replications: Replications = None
+    seed: Seed = None
+    engine: Engine = "auto"
+    jobs: Jobs = None
+    cluster: Cluster = None
+    no_limits: NoLimits = False
+
+    @property
+    def how(self) -> "ComputeOptions":
+        return how(self.engine, self.jobs, self.cluster, self.no_limits)
+
+    def folder(self, source: str, suffix: str = "") -> Path | None:
+        return results_folder(self.out, self.no_report, source, suffix)
+
+    def load(self, file: str) -> "tuple[Scenario, list[str | Policy] | None]":
+        """Built-in policies go into the scenario, but a list with one of the user's own is handed on beside it."""
+        from crowdsim import load
+
+        own = self.policies if names_a_file(self.policies) else None
+        changes = overrides(self.settings, None if own else self.policies, self.replications, self.seed)
+        return load(file, changes), read_policies(own) if own else None
+
+
+def with_shared(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer an option for each field of the command's `shared` parameter, since it has no groups of options."""
+    own = dict(inspect.signature(command).parameters)
+    group = own.pop("shared").annotation
+    fields = inspect.signature(group).parameters
+
+    def run(**given: Any) -> None:
+        shared = group(**{name: given.pop(name) for name in fields})
+        command(**given, shared=shared)
+
+    run.__doc__ = command.__doc__
+    run.__signature__ = inspect.Signature([*own.values(), *fields.values()])  # type: ignore[attr-defined]
+    return run

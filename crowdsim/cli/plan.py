@@ -5,7 +5,7 @@ from typer import Exit, Option
 
 from crowdsim.cli import options
 from crowdsim.cli.answers import show
-from crowdsim.cli.delivery import deliver, results_folder
+from crowdsim.cli.delivery import deliver
 from crowdsim.cli.terminal import INFEASIBLE, tell
 
 Vary = Annotated[
@@ -19,34 +19,26 @@ Minimise = Annotated[
 ]
 
 
+@options.with_shared
 def command(
     scenario: options.ScenarioFile,
     vary: Vary = None,
     lock: Lock = None,
     minimise: Minimise = None,
     no_guards: options.NoGuards = False,
-    out: options.Out = None,
-    as_json: options.Json = False,
-    no_report: options.NoReport = False,
-    settings: options.Settings = None,
-    policies: options.Policies = None,
-    replications: options.Replications = None,
-    seed: options.Seed = None,
-    engine: options.Engine = "auto",
-    jobs: options.Jobs = None,
-    cluster: options.Cluster = None,
-    no_limits: options.NoLimits = False,
+    *,
+    shared: options.Shared,
 ) -> None:
     """Find the cheapest staffing and stopping rule that meet the targets."""
     from crowdsim import plan, split_variations
 
-    loaded, chosen = options.scenario_and_policies(scenario, settings, policies, replications, seed)
+    loaded, chosen = shared.load(scenario)
     keys = split_variations(vary)
-    how, folder = options.how(engine, jobs, cluster, no_limits), results_folder(out, no_report, scenario, "-plan")
-    search = partial(plan, loaded, keys, chosen, lock=lock or (), guards=not no_guards, minimise=minimise, **how)
-    result = deliver(search, show, folder, as_json)
+    folder = shared.folder(scenario, "-plan")
+    search = partial(plan, loaded, keys, chosen, lock=lock or (), guards=not no_guards, minimise=minimise)
+    result = deliver(lambda: search(**shared.how), show, folder, shared.as_json)
     if result.best is None or result.impossible:
-        if as_json:
+        if shared.as_json:
             tell(result.answer.headline)
         raise Exit(INFEASIBLE)
     if folder:
