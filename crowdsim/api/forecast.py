@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for
+from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for, refusing_unknown
 from crowdsim.api.run import RunResult
 from crowdsim.report.common.description import target_limit
 from crowdsim.report.common.grid import Cell
@@ -54,6 +54,7 @@ class Forecast:
 class Forecaster:
     """Forecasts one scenario after another. It keeps the runs of `today`, so that each comparison comes cheap."""
 
+    @refusing_unknown
     def __init__(self, today: ScenarioLike | None = None, **how: Unpack[ComputeOptions]) -> None:
         self._today = None if today is None else Today(load(today))
         self._how = how

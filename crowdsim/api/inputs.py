@@ -36,11 +36,12 @@ def refusing_unknown(call: Callable[Arguments, Found]) -> Callable[Arguments, Fo
     """Make a call that ends in `**options: Unpack[...]` refuse, by name, any keyword argument that it does not take."""
     *named, options = inspect.signature(call).parameters.values()
     (declared,) = get_args(options.annotation)
-    known = [*(parameter.name for parameter in named), *declared.__annotations__]
+    known = [*(parameter.name for parameter in named if parameter.name != "self"), *declared.__annotations__]
+    called = call.__qualname__.removesuffix(".__init__")
 
     @wraps(call)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Found:
-        problems = [_unknown(name, call.__name__, known) for name in keywords if name not in known]
+        problems = [_unknown(name, called, known) for name in keywords if name not in known]
         if problems:
             raise UnknownArgument(*problems)
         return call(*arguments, **keywords)

@@ -47,7 +47,7 @@ def test_a_result_gives_its_answer_in_words_and_tables():
     assert answer.headline in result.to_html() and json.loads(result.to_json()) == result.to_dict()
 
 
-@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize("call", [*CALLS, "Forecaster"])
 def test_an_unknown_argument_is_refused_by_its_name(call):
     with pytest.raises(TypeError, match="seconds_so_far"):
         getattr(crowdsim, call)(seconds_so_far=1)
