@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from crowdsim.scenario.model import Scenario as Scenario
     from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
     from crowdsim.scenario.ranges import split_variations as split_variations
-    from crowdsim.scenario.syntax import parse_settings as parse_settings
+    from crowdsim.scenario.text.syntax import parse_settings as parse_settings
 
 # Each public name, under the module that holds it. Type checkers read the imports above, and a test compares the two.
 _HOMES = {
@@ -89,7 +89,7 @@ _HOMES = {
     "scenario.model": ["Scenario"],
     "scenario.nouns": ["NOUNS", "Nouns"],
     "scenario.ranges": ["split_variations"],
-    "scenario.syntax": ["parse_settings"],
+    "scenario.text.syntax": ["parse_settings"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 __all__ = ["__version__", *_HOME_OF]

@@ -12,7 +12,7 @@ from crowdsim.api.files import check_writable, write_file, write_folder
 from crowdsim.app.desk import Desk
 from crowdsim.app.folder import Folder
 from crowdsim.app.routes import application
-from crowdsim.scenario.syntax import parse_document
+from crowdsim.scenario.text.syntax import parse_document
 
 
 def hold_open(monkeypatch, held, attempts=999):

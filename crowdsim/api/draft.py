@@ -8,12 +8,12 @@ from typing import Any
 
 from crowdsim.api.files import write_file
 from crowdsim.errors import InputError, KeyPath, Problem
-from crowdsim.scenario import editing
-from crowdsim.scenario.document import Document, plain
 from crowdsim.scenario.loading import load_document, override, read_text, refuse_if_too_long, shipped
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.syntax import parse_document, parse_setting
-from crowdsim.scenario.writing import inline
+from crowdsim.scenario.text import editing
+from crowdsim.scenario.text.document import Document, plain
+from crowdsim.scenario.text.syntax import parse_document, parse_setting
+from crowdsim.scenario.text.writing import inline
 from crowdsim.tables.files import reading_only_inside
 
 

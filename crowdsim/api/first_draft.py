@@ -9,8 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 from crowdsim.api.draft import Draft
 from crowdsim.errors import BadValue, InputError, Problem
 from crowdsim.scenario import fields
+from crowdsim.scenario.text.writing import inline
 from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS, format_clock, format_duration
-from crowdsim.scenario.writing import inline
 
 _LONGEST_SHIFT = 12 * HOUR
 _SHIFT_NAMES = {1: ["day"], 2: ["early", "late"], 3: ["early", "late", "night"]}

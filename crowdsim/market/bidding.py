@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowdsim.market import vcg
-from crowdsim.market.auction import Auction, Bidder
-from crowdsim.market.beliefs import support
 from crowdsim.market.guarantee import Counts, Floats, Guarantee
-from crowdsim.market.learner import Flags
-from crowdsim.market.orders import Order
-from crowdsim.market.plans import Offers
-from crowdsim.market.terms import auction_in, in_house, offers_in
+from crowdsim.market.mechanisms import vcg
+from crowdsim.market.mechanisms.auction import Auction, Bidder
+from crowdsim.market.mechanisms.beliefs import support
+from crowdsim.market.mechanisms.offers import auction_in, in_house, offers_in
+from crowdsim.market.mechanisms.orders import Order
+from crowdsim.market.mechanisms.plans import Offers
+from crowdsim.market.simulation.learner import Flags
 from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.market import Market
 

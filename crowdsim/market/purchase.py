@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from crowdsim.execution.compute import Compute
-from crowdsim.market import plans
 from crowdsim.market.bidding import Agent, can_lie, try_bids
 from crowdsim.market.guarantee import Floats, Guarantee, mixes_noise
-from crowdsim.market.items import Items, items_for
-from crowdsim.market.learner import Rule, label_weights
-from crowdsim.market.monte_carlo import Rehearsal, rehearse
-from crowdsim.market.orders import Order, place_order
+from crowdsim.market.mechanisms import plans
+from crowdsim.market.mechanisms.offers import auction_in, offers_in
+from crowdsim.market.mechanisms.orders import Order, place_order
 from crowdsim.market.quotes import Quote, quotes_by_bound, quotes_by_error
 from crowdsim.market.refusals import check_replications
-from crowdsim.market.terms import auction_in, offers_in
+from crowdsim.market.simulation.items import Items, items_for
+from crowdsim.market.simulation.learner import Rule, label_weights
+from crowdsim.market.simulation.monte_carlo import MonteCarlo, simulate_order
 from crowdsim.market.voting import Voting, compare_voting
 from crowdsim.scenario.market import Market
 
@@ -27,7 +27,7 @@ class Purchase:
     offers: plans.Offers
     order: Order
     items: Items
-    rehearsal: Rehearsal
+    monte_carlo: MonteCarlo
     by_error: list[Quote]
     by_bound: list[Quote]
     agents: list[Agent]
@@ -99,7 +99,7 @@ def make_purchase(market: Market, compute: Compute) -> Purchase:
         offers,
         order,
         items,
-        rehearse(market, items.learner, offers.noise, order.labels, compute.progress),
+        simulate_order(market, items.learner, offers.noise, order.labels, compute.progress),
         quotes_by_error(market, guarantee, order, compute.limits),
         quotes_by_bound(market, guarantee, order, compute.limits),
         try_bids(market, guarantee, order),

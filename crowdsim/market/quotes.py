@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from crowdsim.errors import InputError
 from crowdsim.market.guarantee import BOUNDS, Guarantee
-from crowdsim.market.orders import Order, place_order
+from crowdsim.market.mechanisms.orders import Order, place_order
 from crowdsim.scenario.market import Market
 
 _ERROR_FACTORS = (0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3)

@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 
 from crowdsim.errors import Infeasible, InputError, Problem, shown
-from crowdsim.market import vcg
-from crowdsim.market.auction import Auction
-from crowdsim.market.beliefs import support
 from crowdsim.market.guarantee import BOUNDS, Floats, Guarantee
-from crowdsim.market.terms import auction_in, in_house, offers_in
+from crowdsim.market.mechanisms import vcg
+from crowdsim.market.mechanisms.auction import Auction
+from crowdsim.market.mechanisms.beliefs import support
+from crowdsim.market.mechanisms.offers import auction_in, in_house, offers_in
 from crowdsim.scenario.limits import LABELS, REPLICATIONS
 from crowdsim.scenario.market import Market
 from crowdsim.scenario.units import LARGEST

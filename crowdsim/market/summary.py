@@ -9,12 +9,12 @@ from crowdsim.market.voting import Voting
 
 
 def purchase_summary(purchase: Purchase) -> dict[str, Any]:
-    names, order, rehearsal = purchase.names, purchase.order, purchase.rehearsal
+    names, order, monte_carlo = purchase.names, purchase.order, purchase.monte_carlo
     return {
         "labels": dict(zip(names, order.labels.tolist(), strict=True)),
         "payments": dict(zip(names, order.payments.tolist(), strict=True)),
         "cost": order.cost,
-        "failure_rate": rehearsal.whole.failure_rate,
+        "failure_rate": monte_carlo.whole.failure_rate,
         "guaranteed": purchase.guaranteed,
         "candidates": purchase.guarantee.candidates,
         "needs_weights": purchase.needs_weights,
@@ -24,7 +24,7 @@ def purchase_summary(purchase: Purchase) -> dict[str, Any]:
         "by_bound": {quote.guarantee.bound: _quote(quote) for quote in purchase.by_bound},
         "by_share": [
             {"share": outcome.share, "labels": outcome.labels, "failure_rate": outcome.failure_rate}
-            for outcome in rehearsal.outcomes
+            for outcome in monte_carlo.outcomes
         ],
         "bidders": {
             agent.name: _profits(agent.curve) | {"closed_form": agent.closed_form and _profits(agent.closed_form)}

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from crowdsim.market.guarantee import Floats
-from crowdsim.market.steps import along_steps
+from crowdsim.market.step_function import along_steps
 from crowdsim.scenario.distributions import Fixed
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.constants import constants

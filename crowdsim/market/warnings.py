@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.errors import shown
+from crowdsim.market.mechanisms.offers import auction_in
 from crowdsim.market.purchase import Purchase
 from crowdsim.market.refusals import percent
-from crowdsim.market.terms import auction_in
 from crowdsim.tables import listed
 
 
@@ -27,7 +27,7 @@ def _about_the_goal(purchase: Purchase) -> Iterator[str]:
 
 
 def _about_the_guarantee(purchase: Purchase) -> Iterator[str]:
-    goal, rows, whole = purchase.market.goal, len(purchase.items.learner.truth), purchase.rehearsal.whole
+    goal, rows, whole = purchase.market.goal, len(purchase.items.learner.truth), purchase.monte_carlo.whole
     if not purchase.guaranteed:
         wrong = round(purchase.best_rule.error * rows)
         outlook = (

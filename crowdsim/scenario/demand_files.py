@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from crowdsim.errors import InputError
-from crowdsim.scenario.document import Document, KeyPath
+from crowdsim.scenario.text.document import Document, KeyPath
 
 _PATTERNS = ("by_hour", "by_day", "by_week")
 _OPTIONS = "Such options belong to `crowdsim fit --arrivals FILE`, which writes the numbers for you to copy here."

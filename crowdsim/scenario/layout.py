@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from crowdsim.scenario.document import KeyPath
+from crowdsim.scenario.text.document import KeyPath
 
 
 def keys_at(model: type[BaseModel], path: KeyPath) -> dict[str, FieldInfo]:

@@ -10,7 +10,6 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator, PrivateAt
 from crowdsim.errors import BadValue, InputError, Problem, shown
 from crowdsim.scenario import units
 from crowdsim.scenario.distributions import Fixed, Triangular, Uniform
-from crowdsim.scenario.document import Conflict, Document, KeyPath
 from crowdsim.scenario.fields import (
     Amount,
     Count,
@@ -28,6 +27,7 @@ from crowdsim.scenario.fields import (
 from crowdsim.scenario.loading import Overrides, Source, locate, read_document
 from crowdsim.scenario.model import FORMAT, Format
 from crowdsim.scenario.quantities import FORMS, Quantity
+from crowdsim.scenario.text.document import Conflict, Document, KeyPath
 from crowdsim.scenario.validation import validate
 
 BOUNDS = ("chernoff", "angluin_laird", "unweighted")

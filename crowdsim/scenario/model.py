@@ -30,7 +30,7 @@ from crowdsim.scenario.keys.targets import Prices, Targets, TimeTarget
 from crowdsim.scenario.keys.tasks import ClassKeys, Demand, Tasks
 from crowdsim.scenario.limits import CAVEATS
 from crowdsim.scenario.nouns import NOUNS, PATROL_ON_A_MAP, Nouns
-from crowdsim.scenario.writing import as_yaml
+from crowdsim.scenario.text.writing import as_yaml
 
 __all__ = [
     "DOMAINS",

@@ -8,7 +8,7 @@ from typing import Any
 
 from crowdsim.errors import BadValue, InputError, Problem, shown
 from crowdsim.scenario.keys.places import parse_speed
-from crowdsim.scenario.syntax import parse_setting
+from crowdsim.scenario.text.syntax import parse_setting
 from crowdsim.scenario.units import POINTED_THOUSANDS, format_duration, parse_duration, parse_number, parse_share, typed
 
 _FORMS = "Write a range such as 2..8, 90%..99% or 5min..20min:5min (in steps of 5min), or a list such as 2,4,8."

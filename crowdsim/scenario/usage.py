@@ -13,11 +13,11 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import TypeAdapter
 
 from crowdsim.errors import InputError, Problem, listed
-from crowdsim.scenario.document import KeyPath
 from crowdsim.scenario.fields import Section
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform
+from crowdsim.scenario.text.document import KeyPath
 
 
 class Reader(Flag):

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from crowdsim.errors import BadValue, InputError, Problem, nearest, shown, suggest
-from crowdsim.scenario.document import Conflict, Document, KeyPath, plain
 from crowdsim.scenario.layout import all_keys, is_name, keys_at
+from crowdsim.scenario.text.document import Conflict, Document, KeyPath, plain
 
 Model = TypeVar("Model", bound=BaseModel)
 MOST_SHOWN = 50

@@ -10,8 +10,9 @@ from crowdsim.dispatch.own_policy import Policy
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.explain_steps import Feature, steps_towards
-from crowdsim.studies.run_theory import label_shares, labels_per_task, twin_policy
+from crowdsim.studies.run_theory import label_shares, labels_per_task
 from crowdsim.theory.ideal import twin
 from crowdsim.theory.population import Population, known
 from crowdsim.theory.uni import uni_log_error
@@ -56,7 +57,7 @@ def explain_gap(
 
 
 def _ideal(population: Population, policy: str, labels: float) -> Step:
-    uniform = twin_policy(policy) == "uni"
+    uniform = is_uniform(policy)
     error = exp(uni_log_error(population, labels) if uniform else us_log_error(population, labels))
     return Step(IDEAL, Estimate(error, error, error), Estimate(labels, labels, labels))
 

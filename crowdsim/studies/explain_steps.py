@@ -9,6 +9,7 @@ from crowdsim.dispatch.own_policy import Policy, policy_name
 from crowdsim.estimate.capacity import passing_share
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.theory.departures import Departure, departures, knows_accuracies
 from crowdsim.theory.ideal import rates_of_passers, workers_of
 
@@ -77,7 +78,7 @@ def _features(scenario: Scenario, policy: str) -> list[Feature]:
     found = set(departures(scenario))
     rules = {Departure.ARRIVALS, Departure.DEADLINES, Departure.THRESHOLD, Departure.CLASSES}
     rules |= {Departure.SKILLS, Departure.ABANDONMENT}
-    if policy != "uni":
+    if not is_uniform(policy):
         rules.add(Departure.STOPPING_RULE)
     changes = {
         Feature.BATCH: True,

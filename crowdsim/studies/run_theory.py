@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.sample import Sample
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.theory.curves import Curves, curves
 from crowdsim.theory.departures import Departure, departures
 from crowdsim.theory.ideal import twin
@@ -47,7 +48,7 @@ def run_theory(scenario: Scenario, samples: Mapping[str, Sample]) -> RunTheory |
 
 def twin_policy(policy: str) -> str:
     """The theory has two curves. IG shares that of US (Theorems 6 and 12), the yardstick for other adaptive ones."""
-    return "uni" if policy == "uni" else "us"
+    return "uni" if is_uniform(policy) else "us"
 
 
 def label_shares(scenario: Scenario, samples: Mapping[str, Sample]) -> dict[str, float]:

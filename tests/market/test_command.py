@@ -11,7 +11,8 @@ from typer.testing import CliRunner
 
 import crowdsim
 from crowdsim.cli.main import app
-from crowdsim.market import plans, quotes, relaxation
+from crowdsim.market import quotes
+from crowdsim.market.mechanisms import plans, relaxation
 
 LONE = {"goal": {"candidates": 100}, "suppliers": {"a": {"noise": 0.1, "price": 2}}}
 

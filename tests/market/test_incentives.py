@@ -7,13 +7,13 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from crowdsim.market import vcg
-from crowdsim.market.auction import Auction, Bidder
-from crowdsim.market.beliefs import ExponentialCost, LinearCost, inverse_hazard, support
 from crowdsim.market.bidding import try_bids
 from crowdsim.market.guarantee import BOUNDS, Guarantee
-from crowdsim.market.orders import place_order
-from crowdsim.market.plans import Offers, cheapest
+from crowdsim.market.mechanisms import vcg
+from crowdsim.market.mechanisms.auction import Auction, Bidder
+from crowdsim.market.mechanisms.beliefs import ExponentialCost, LinearCost, inverse_hazard, support
+from crowdsim.market.mechanisms.orders import place_order
+from crowdsim.market.mechanisms.plans import Offers, cheapest
 from crowdsim.scenario.distributions import Fixed, Triangular, Uniform
 from crowdsim.scenario.market import load_market
 

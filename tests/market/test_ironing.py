@@ -8,10 +8,10 @@ from pytest import approx
 from scipy import integrate, optimize, stats
 
 import crowdsim
-from crowdsim.market.auction import Auction, Bidder
-from crowdsim.market.beliefs import LinearCost
 from crowdsim.market.guarantee import Guarantee
-from crowdsim.market.scoring import Scoring
+from crowdsim.market.mechanisms.auction import Auction, Bidder
+from crowdsim.market.mechanisms.beliefs import LinearCost
+from crowdsim.market.mechanisms.scoring import Scoring
 from crowdsim.scenario.distributions import Triangular, Uniform
 
 USUAL = Guarantee(100, 0.1, 0.05)

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import crowdsim
-from crowdsim.market.items import items_for
+from crowdsim.market.simulation.items import items_for
 from crowdsim.scenario.market import load_market
 
 ITEMS = "name,age,heat,ill\nAl,30,36.5,no\nBo,41,38.5,yes\nCy,41,37.5,no\nDi,25,39.5,yes\nEd,60,38,yes\n"

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 from crowdsim.market.guarantee import Guarantee
-from crowdsim.market.items import made_up_items
-from crowdsim.market.learner import Learner, whole_weights
-from crowdsim.market.trials import trial_errors
+from crowdsim.market.simulation.items import made_up_items
+from crowdsim.market.simulation.learner import Learner, whole_weights
+from crowdsim.market.simulation.trials import trial_errors
 
 RULES = ["thresholds", "intervals", "stumps"]
 

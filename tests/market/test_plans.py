@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from crowdsim.market import plans, relaxation
 from crowdsim.market.guarantee import Guarantee
-from crowdsim.market.plans import Offers, cheapest, favour_first_listed, near_optimal
+from crowdsim.market.mechanisms import plans, relaxation
+from crowdsim.market.mechanisms.plans import Offers, cheapest, favour_first_listed, near_optimal
 
 USUAL = Guarantee(100, 0.1, 0.05)
 

@@ -8,11 +8,11 @@ import pytest
 from pytest import approx
 
 from crowdsim.errors import Infeasible
-from crowdsim.market import plans
-from crowdsim.market.auction import Bidder
 from crowdsim.market.guarantee import BOUNDS, Guarantee
-from crowdsim.market.orders import place_order
-from crowdsim.market.terms import auction_in, offers_in
+from crowdsim.market.mechanisms import plans
+from crowdsim.market.mechanisms.auction import Bidder
+from crowdsim.market.mechanisms.offers import auction_in, offers_in
+from crowdsim.market.mechanisms.orders import place_order
 from crowdsim.market.voting import compare_voting
 from crowdsim.scenario.market import load_market
 

@@ -1,7 +1,7 @@
 import pytest
 
 import crowdsim
-from crowdsim.scenario.syntax import parse_settings
+from crowdsim.scenario.text.syntax import parse_settings
 
 WARD = """\
 name: Ward

@@ -4,7 +4,8 @@ import math
 from pathlib import Path
 
 from crowdsim.fitting.drafting.demand import arrivals_lines, span_lines
-from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, caveat_lines, indented, quoted, yaml_text
+from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, caveat_lines, indented
+from crowdsim.scenario.text.writing import quoted, with_comments
 from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand
 
@@ -19,7 +20,7 @@ def demand_scenario(demand: Demand) -> str:
     """Return the text of a scenario that runs, with enough people for the busiest hour."""
     file = Path(demand.file).name
     staff = math.ceil(max(demand.rates) * _MINUTES / 60 / _BUSY_AT_THE_PEAK)
-    return yaml_text(
+    return with_comments(
         [
             (f"# Fitted to {quoted(file)}. Values marked `measured` come from it. Replace those marked `assumed`.", ""),
             ("format: 1", ""),

@@ -11,16 +11,7 @@ from crowdsim.fitting.accuracy.groups import Group
 from crowdsim.fitting.accuracy.measures import Accuracy
 from crowdsim.fitting.answers.estimation import NamedAccuracy
 from crowdsim.fitting.drafting.demand import arrivals_lines, replications_line, span_lines
-from crowdsim.fitting.drafting.lines import (
-    Line,
-    caveat_lines,
-    indented,
-    interval,
-    quoted,
-    share,
-    shares_by_answer,
-    yaml_text,
-)
+from crowdsim.fitting.drafting.lines import Line, caveat_lines, indented, interval, share, shares_by_answer
 from crowdsim.fitting.drafting.machine import machine_lines, rule_lines
 from crowdsim.fitting.drafting.predictors import Workforce
 from crowdsim.fitting.machine.measures import Machine
@@ -30,7 +21,8 @@ from crowdsim.fitting.recorded import Export
 from crowdsim.scenario import limits
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.syntax import parse_document
+from crowdsim.scenario.text.syntax import parse_document
+from crowdsim.scenario.text.writing import quoted, with_comments
 from crowdsim.scenario.units import format_week_time
 from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand, hour_of_week
@@ -56,7 +48,7 @@ class Draft:
     def text(self, caveats: Sequence[str] = ()) -> str:
         """The scenario travels without its report, so the doubts about its figures go with it."""
         people = Workforce(self.export, self.groups, self.pace, self.demand, self.visit_factor)
-        return yaml_text(
+        return with_comments(
             [
                 *self._heading(caveats),
                 ("tasks:", ""),

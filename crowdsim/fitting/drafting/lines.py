@@ -1,6 +1,5 @@
 """Lines of YAML with a note beside each, and how values are written in them."""
 
-import json
 import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +8,7 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.scenario import limits
+from crowdsim.scenario.text.writing import quoted
 from crowdsim.tables.arrivals import Weekly
 from crowdsim.week import WEEKDAYS
 
@@ -16,11 +16,6 @@ Line = tuple[str, str]
 """Some YAML, and where its value comes from: `measured`, `calibrated` or `assumed`, and then how."""
 
 PAY_UNKNOWN: Line = ("cost: {per_hour: 0}", "assumed: put in what you pay; until then, a plan goes by hours")
-
-
-def yaml_text(lines: Iterable[Line]) -> str:
-    """The lines, with their notes lined up as comments."""
-    return "".join(f"{line:<50}  # {note}\n" if note else f"{line}\n" for line, note in lines)
 
 
 def indented(lines: Iterable[Line]) -> Iterator[Line]:
@@ -74,8 +69,3 @@ def interval(estimate: Estimate) -> str:
 
 def seconds(length: float) -> str:
     return f"{figure(max(length, 0.001), 4)}s"
-
-
-def quoted(text: str) -> str:
-    """JSON's strings are YAML's too."""
-    return json.dumps("".join(letter if letter.isprintable() else " " for letter in text), ensure_ascii=False)

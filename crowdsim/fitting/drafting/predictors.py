@@ -9,19 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdsim.fitting.accuracy.groups import Group
-from crowdsim.fitting.drafting.lines import (
-    Line,
-    figure,
-    indented,
-    pattern_lines,
-    quoted,
-    seconds,
-    share,
-    shares_by_answer,
-)
+from crowdsim.fitting.drafting.lines import Line, figure, indented, pattern_lines, seconds, share, shares_by_answer
 from crowdsim.fitting.pace import Pace, Service, Visits
 from crowdsim.fitting.recorded import EntryTest, Export, Labels
 from crowdsim.scenario import limits
+from crowdsim.scenario.text.writing import quoted
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import HOUR
 

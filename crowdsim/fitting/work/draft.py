@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crowdsim.fitting.drafting.demand import arrivals_lines, span_lines
 from crowdsim.fitting.drafting.draft import scenario_from
-from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, Line, caveat_lines, indented, quoted, yaml_text
+from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, Line, caveat_lines, indented
 from crowdsim.fitting.fit import Fitted
 from crowdsim.fitting.work import joining
 from crowdsim.fitting.work.log import WorkLog
@@ -15,6 +15,7 @@ from crowdsim.fitting.work.measuring.service import Group, Service, TaskClass
 from crowdsim.fitting.work.writing import law_lines, name_key, shift_lines
 from crowdsim.scenario.distributions import Distribution, Empirical, Exponential
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.text.writing import quoted, with_comments
 from crowdsim.scenario.units import format_duration
 from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand, Weekly
@@ -41,7 +42,7 @@ class WorkDraft:
 
     def text(self, caveats: Sequence[str] = ()) -> str:
         file = Path(self.log.file).name
-        return yaml_text(
+        return with_comments(
             [
                 (f"# Fitted to {quoted(file)}: {len(self.log):,} tasks on {self.log.days_with_tasks:,} days.", ""),
                 (

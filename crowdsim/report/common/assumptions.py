@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crowdsim.report.common.answer import Topic
 from crowdsim.report.common.said_back.scenario import FLATTERING, describe, flattering_defaults
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.writing import as_yaml
+from crowdsim.scenario.text.writing import as_yaml
 
 _LONGEST_MAP = 4000  # letters
 

@@ -13,7 +13,7 @@ from crowdsim.report.common.results import SUMS, main_time, measured, reads_in_s
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import UNDEFINED, capital, listed, money_in, rounded
 from crowdsim.report.run.words import standing, why_unclear
-from crowdsim.scenario.writing import as_yaml
+from crowdsim.scenario.text.writing import as_yaml
 from crowdsim.studies.compare import Comparison, Pair
 from crowdsim.week import WEEKS_A_YEAR
 

@@ -18,7 +18,7 @@ def purchase_answer(purchase: Purchase) -> Answer:
 
 
 def _key_figures(purchase: Purchase) -> list[KeyFigure]:
-    order, goal, simulated = purchase.order, purchase.guarantee, purchase.rehearsal.whole
+    order, goal, simulated = purchase.order, purchase.guarantee, purchase.monte_carlo.whole
     risk = f"{interval(simulated.failure_rate, share)}; your risk is {stated_share(goal.risk)}"
     error = f"on average, in simulation; your goal is {stated_share(goal.error)}"
     return [

@@ -29,7 +29,7 @@ def cost_by_error(purchase: Purchase) -> Chart:
 
 
 def failures_by_share(purchase: Purchase) -> Chart:
-    outcomes, risk = purchase.rehearsal.outcomes, purchase.guarantee.risk
+    outcomes, risk = purchase.monte_carlo.outcomes, purchase.guarantee.risk
     shares, rates = [outcome.share for outcome in outcomes], [outcome.failure_rate for outcome in outcomes]
     lows, highs = [rate.low or 0 for rate in rates], [rate.high or 0 for rate in rates]
     with canvas() as ax:

@@ -50,7 +50,7 @@ def _bounds_grid(purchase: Purchase) -> Grid:
 
 
 def _check(purchase: Purchase) -> dict[str, Any]:
-    learner, unweighted = purchase.items.learner, purchase.rehearsal.unweighted
+    learner, unweighted = purchase.items.learner, purchase.monte_carlo.unweighted
     values: dict[str, Any] = {
         "simulated": words.simulated(purchase),
         "unweighted": unweighted.failure_rate if unweighted else None,

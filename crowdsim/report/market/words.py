@@ -3,8 +3,8 @@
 import math
 
 from crowdsim.market.bidding import Agent
-from crowdsim.market.learner import Rule
 from crowdsim.market.purchase import Purchase
+from crowdsim.market.simulation.learner import Rule
 from crowdsim.report.common import wording
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import counted, listed, number, share, stated, stated_share
@@ -67,7 +67,7 @@ def weights(purchase: Purchase) -> str | None:
 
 
 def simulated(purchase: Purchase) -> str:
-    whole, items = purchase.rehearsal.whole, "your table" if purchase.market.goal.table else "a made-up table"
+    whole, items = purchase.monte_carlo.whole, "your table" if purchase.market.goal.table else "a made-up table"
     return (
         f"In {counted(purchase.market.replications, 'simulated purchase')} on {items}, the goal was missed "
         f"{counted(whole.failures, 'time')}: a failure rate of {wording.estimate(whole.failure_rate, share)}."
@@ -75,7 +75,7 @@ def simulated(purchase: Purchase) -> str:
 
 
 def caution(purchase: Purchase) -> str:
-    enough = purchase.rehearsal.least_enough
+    enough = purchase.monte_carlo.least_enough
     if enough is None:
         return "Even with the whole order, the simulation does not show the failure rate to be within your risk."
     if enough.share == 1:

@@ -19,6 +19,7 @@ from crowdsim.report.common.names import DAYS, measure_name, policy_name, policy
 from crowdsim.report.common.results import MISTAKES, telling
 from crowdsim.report.common.wording import Unit, capital, duration, mean, number, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.units import DAY, WEEK
 from crowdsim.studies.run import RunStudy
 from crowdsim.studies.run_detail import RunDetail
@@ -143,7 +144,7 @@ def time_axis(ax: Axes, scenario: Scenario) -> None:
 
 def policy_lines(ax: Axes, lines: Mapping[str, pd.Series], among: Mapping[str, object], marker: str = "") -> None:
     """A line for each policy, from zero up, with their key. `among` is all of the page's policies."""
-    adaptive = (policy for policy in among if policy != "uni")  # only these are likely to coincide
+    adaptive = (policy for policy in among if not is_uniform(policy))  # only these are likely to coincide
     colours, dashes = policy_colours(among), {"uni": _DASHES[0]} | dict(zip(adaptive, cycle(_DASHES)))
     for policy, line in lines.items():
         dot = marker or ("o" if len(line) == 1 else "")

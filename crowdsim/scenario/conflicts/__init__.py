@@ -16,8 +16,8 @@ from crowdsim.scenario.conflicts.skills import in_skills
 from crowdsim.scenario.conflicts.steps import in_machine, in_steps
 from crowdsim.scenario.conflicts.targets import in_guesses, in_prices, in_targets
 from crowdsim.scenario.conflicts.tasks import in_tasks, in_timing
-from crowdsim.scenario.document import Conflict
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.text.document import Conflict
 
 __all__ = ["STOPPING_RULES", "conflicts", "refuse_if_shifts_are_missing"]
 

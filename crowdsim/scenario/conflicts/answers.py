@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from crowdsim.errors import listed, suggest
-from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.text.document import Conflict, KeyPath
 from crowdsim.scenario.usage import used_keys
 
 _ONLY_FOR_YES_AND_NO = {

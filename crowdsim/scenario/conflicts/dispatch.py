@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from crowdsim.errors import listed
 from crowdsim.scenario.conflicts.steps import dispatch_path
-from crowdsim.scenario.document import Conflict
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario, TaskClass
 from crowdsim.scenario.policies import is_uniform
+from crowdsim.scenario.text.document import Conflict
 
 STOPPING_RULES = "Set `confidence`, `agree`, `max_labels`, `decide_by` or, for a batch or uni, `labels_per_task`."
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario import limits
 from crowdsim.scenario.conflicts.tasks import in_arrivals
-from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.model import Group, Scenario, Shift
+from crowdsim.scenario.text.document import Conflict, KeyPath
 from crowdsim.scenario.units import format_clock
 
 

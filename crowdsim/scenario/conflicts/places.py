@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from crowdsim.errors import listed, suggest
-from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.keys.places import Map, Streets
 from crowdsim.scenario.maps.lines import decode_lines
 from crowdsim.scenario.model import Scenario, Tasks
+from crowdsim.scenario.text.document import Conflict, KeyPath
 
 if TYPE_CHECKING:
     from crowdsim.scenario.maps.network import Network

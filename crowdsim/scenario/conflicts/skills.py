@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from crowdsim.errors import suggest
-from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.keys.people import Rates
 from crowdsim.scenario.model import Group, Scenario
+from crowdsim.scenario.text.document import Conflict, KeyPath
 
 _GIVE_RATES = (
     "Give either `accuracy`, or both `sensitivity` and `specificity`; with named answers, `accuracy` or `confusion`."

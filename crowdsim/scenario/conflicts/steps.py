@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from crowdsim.errors import listed, suggest
 from crowdsim.scenario.classes import Stage
 from crowdsim.scenario.conflicts.targets import in_counting
-from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.keys.dispatch import REPLACED_BY_STEPS
 from crowdsim.scenario.keys.steps import MACHINE, Step
 from crowdsim.scenario.model import Scenario, TimeTarget
+from crowdsim.scenario.text.document import Conflict, KeyPath
 
 
 def in_machine(scenario: Scenario) -> Iterator[Conflict]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.model import ClassKeys, Scenario, Step, Targets, TaskClass, TimeTarget
+from crowdsim.scenario.text.document import Conflict, KeyPath
 
 _NOT_GUESSES = ("format", "name", "description", "duration", "warmup", "replications", "seed", "unsure")
 

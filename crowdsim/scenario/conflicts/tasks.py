@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from crowdsim.scenario.document import Conflict, KeyPath
 from crowdsim.scenario.keys.tasks import Demand
 from crowdsim.scenario.model import Arrivals, Scenario, Tasks
+from crowdsim.scenario.text.document import Conflict, KeyPath
 from crowdsim.scenario.units import format_duration
 
 _CLASSES = ("tasks", "classes")

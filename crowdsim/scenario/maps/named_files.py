@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from crowdsim.errors import InputError
-from crowdsim.scenario.document import Document
+from crowdsim.scenario.text.document import Document
 
 
 def read_map_files(document: Document, folder: Path) -> None:

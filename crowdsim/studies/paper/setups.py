@@ -6,6 +6,7 @@ from math import exp
 from typing import Any, NamedTuple
 
 from crowdsim.scenario.distributions import Beta
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.curves import Curves, curves
 from crowdsim.theory.population import known, tested
@@ -59,7 +60,7 @@ def _against_labels() -> Iterator[Setup]:
         people = _ONE_LABEL_EACH | ({"gold": {"trials": trials, "prior": CROWD}} if trials else {})
         for policy in policies:
             # Under UNI tasks are independent, and more runs of fewer give a steadier interval.
-            curve, tasks = ("uni", 2 * FEW_TASKS) if policy == "uni" else ("us", MANY_TASKS)
+            curve, tasks = ("uni", 2 * FEW_TASKS) if is_uniform(policy) else ("us", MANY_TASKS)
             for labels in _LABELS[curve]:
                 if (exact := exact_error(curve, labels, trials)) >= SMALLEST_ERROR:
                     yield Setup(figure, policy, labels, policy, tasks, exact, _batch(people, tasks, labels))

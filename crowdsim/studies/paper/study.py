@@ -9,6 +9,7 @@ from crowdsim.analysis.estimates import Estimate
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario.loading import load
+from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.paper.errata import errata
 from crowdsim.studies.paper.ratios import Ratio, ratios
 from crowdsim.studies.paper.setups import Setup, setups
@@ -54,7 +55,7 @@ class PaperStudy:
 
 def paper_study(quick: bool, seed: int, compute: Compute) -> PaperStudy:
     tasks = QUICK_TASKS if quick else FULL_TASKS
-    chosen = [setup for setup in setups() if setup.policy != "uni" or setup.exact * tasks >= _FEWEST_ERRORS]
+    chosen = [setup for setup in setups() if not is_uniform(setup.policy) or setup.exact * tasks >= _FEWEST_ERRORS]
     return PaperStudy(quick, seed, simulate_points(chosen, tasks, seed, compute), ratios(), errata())
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint
 
 from crowdsim.market.guarantee import ROUND_OFF, Counts, Floats, Guarantee
-from crowdsim.market.relaxation import SAME_COST, Relaxation
+from crowdsim.market.mechanisms.relaxation import SAME_COST, Relaxation
 from crowdsim.studies.milp import quiet_milp
 
 NODE_LIMIT = 5_000  # counted, not timed, so that a busy machine finds the same plan

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowdsim.market.guarantee import Floats, Guarantee
-from crowdsim.market.plans import Offers, Plan, cheapest
-from crowdsim.market.steps import along_steps
+from crowdsim.market.mechanisms.plans import Offers, Plan, cheapest
+from crowdsim.market.step_function import along_steps
 
 
 def indispensable(guarantee: Guarantee, offers: Offers, in_house: NDArray[np.bool_]) -> list[int]:

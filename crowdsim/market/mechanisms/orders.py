@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from crowdsim.market import plans, refusals, vcg
+from crowdsim.market import refusals
 from crowdsim.market.guarantee import Counts, Floats, Guarantee
-from crowdsim.market.terms import auction_in, in_house, offers_in
+from crowdsim.market.mechanisms import plans, vcg
+from crowdsim.market.mechanisms.offers import auction_in, in_house, offers_in
 from crowdsim.scenario.market import Market
 
 

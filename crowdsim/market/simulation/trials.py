@@ -3,7 +3,7 @@
 import numpy as np
 
 from crowdsim.market.guarantee import Counts, Floats
-from crowdsim.market.learner import Flags, Learner, whole_weights
+from crowdsim.market.simulation.learner import Flags, Learner, whole_weights
 
 
 def trial_errors(

@@ -10,9 +10,9 @@ from itertools import groupby
 
 import numpy as np
 
-from crowdsim.market.beliefs import CostCurve, Prior, support
 from crowdsim.market.guarantee import ROUND_OFF, Counts, Floats, Guarantee
-from crowdsim.market.scoring import Scoring
+from crowdsim.market.mechanisms.beliefs import CostCurve, Prior, support
+from crowdsim.market.mechanisms.scoring import Scoring
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from crowdsim.market.beliefs import CostCurve, Prior, inverse_hazard, relative_density, support
 from crowdsim.market.guarantee import Floats, Guarantee
+from crowdsim.market.mechanisms.beliefs import CostCurve, Prior, inverse_hazard, relative_density, support
 
 _POINTS = 2001
 _LEAST_WEIGHT = 1e-12  # SciPy refuses a weight of 0, which a triangular prior of no width would give

@@ -9,7 +9,7 @@ import numpy as np
 
 from crowdsim.errors import InputError, shown
 from crowdsim.market.guarantee import Floats
-from crowdsim.market.learner import Flags, Learner
+from crowdsim.market.simulation.learner import Flags, Learner
 from crowdsim.scenario.market import Goal, Market
 from crowdsim.tables import Column, Table, listed, numbers, read_table
 

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from ruamel.yaml import YAML, events
 
 from crowdsim.errors import InputError, KeyPath, Problem
-from crowdsim.scenario.document import plain
-from crowdsim.scenario.syntax import parse_document, tidy_lines
-from crowdsim.scenario.writing import as_yaml, inline
+from crowdsim.scenario.text.document import plain
+from crowdsim.scenario.text.syntax import parse_document, tidy_lines
+from crowdsim.scenario.text.writing import as_yaml, inline
 
 
 @dataclass

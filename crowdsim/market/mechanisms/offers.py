@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from crowdsim.market.auction import Auction
-from crowdsim.market.beliefs import cost_curve
 from crowdsim.market.guarantee import Guarantee
-from crowdsim.market.plans import Offers
+from crowdsim.market.mechanisms.auction import Auction
+from crowdsim.market.mechanisms.beliefs import cost_curve
+from crowdsim.market.mechanisms.plans import Offers
 from crowdsim.scenario.market import Market
 
 

@@ -15,7 +15,7 @@ from ruamel.yaml.error import YAMLError
 
 from crowdsim.errors import InputError, Problem, shown
 from crowdsim.scenario import limits
-from crowdsim.scenario.document import Document, KeyPath, plain
+from crowdsim.scenario.text.document import Document, KeyPath, plain
 from crowdsim.scenario.units import POINTED_THOUSANDS
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}

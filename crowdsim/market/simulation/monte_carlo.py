@@ -7,8 +7,8 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.analysis.targets import Target, Verdict, verdict
 from crowdsim.market.guarantee import Counts, Floats, mixes_noise
-from crowdsim.market.learner import Learner
-from crowdsim.market.trials import trial_errors
+from crowdsim.market.simulation.learner import Learner
+from crowdsim.market.simulation.trials import trial_errors
 from crowdsim.progress import Progress
 from crowdsim.scenario.market import Market
 
@@ -29,7 +29,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class MonteCarlo:
     outcomes: list[Outcome]  # by rising share
     unweighted: Outcome | None  # the whole order with every label counted alike, if it mixes noise rates
 
@@ -48,7 +48,7 @@ class Rehearsal:
         return enough
 
 
-def rehearse(market: Market, learner: Learner, noise: Floats, labels: Counts, progress: Progress) -> Rehearsal:
+def simulate_order(market: Market, learner: Learner, noise: Floats, labels: Counts, progress: Progress) -> MonteCarlo:
     settings = [(share, True) for share in SHARES] + [(1.0, False)] * mixes_noise(noise, labels)
     outcomes = []
     progress.expect(len(settings) * market.replications)
@@ -66,4 +66,4 @@ def rehearse(market: Market, learner: Learner, noise: Floats, labels: Counts, pr
         rate = wilson(failures, market.replications)
         judged = verdict(Target("failure_rate", market.goal.risk), rate)
         outcomes.append(Outcome(share, int(bought.sum()), failures, rate, judged, float(errors.mean())))
-    return Rehearsal(outcomes[: len(SHARES)], outcomes[-1] if len(outcomes) > len(SHARES) else None)
+    return MonteCarlo(outcomes[: len(SHARES)], outcomes[-1] if len(outcomes) > len(SHARES) else None)
