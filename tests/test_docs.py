@@ -1,5 +1,6 @@
 """The manual's examples run, each page in order in an empty folder, and its links lead somewhere."""
 
+import inspect
 import re
 import shlex
 from pathlib import Path
@@ -59,3 +60,15 @@ def test_every_page_export_command_and_measure_is_taught():
     exports = set(crowdsim.__all__) - {"__version__"}
     for page, names in (("python.md", exports), ("commands.md", COMMANDS), ("model.md", MEASURES)):
         assert [name for name in names if not re.search(rf"`{name}\b", text_of(page))] == []
+
+
+def test_the_python_reference_has_every_argument_and_every_member_of_a_result():
+    page = text_of("python.md")
+    for name in set(crowdsim.__all__) - {"__version__"}:
+        export = getattr(crowdsim, name)
+        if inspect.isfunction(export) and name != "watched_by":  # which an example shows
+            written = " ".join(re.findall(rf"`{name}\((.*?)\)`", page))
+            assert set(inspect.signature(export).parameters) <= set(re.findall(r"\w+", written)), name
+        elif inspect.isclass(export) and issubclass(export, (crowdsim.Result, crowdsim.Draft)):
+            members = [member for member in dir(export) if not member.startswith("_")]
+            assert [member for member in members if not re.search(rf"\.{member}\b", page)] == [], name
