@@ -90,9 +90,8 @@ def caution(purchase: Purchase) -> str:
 def rule(best: Rule) -> str:
     if best.low == best.high:
         return "always no"
-    ends = [f"at least {best.low:.10g}"] * math.isfinite(best.low) + [f"below {best.high:.10g}"] * math.isfinite(
-        best.high
-    )
+    limits = {"at least": best.low, "below": best.high}
+    ends = [f"{side} {limit:.10g}" for side, limit in limits.items() if math.isfinite(limit)]
     return f"yes where {best.column} is {listed(ends)}" if ends else "always yes"
 
 
