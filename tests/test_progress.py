@@ -31,6 +31,7 @@ CALLS = {
     "compare": lambda labels: crowdsim.compare([DESK, DESK]),
     "sweep": lambda labels: crowdsim.sweep(DESK, {QUOTA: "1,3"}),
     "plan": lambda labels: crowdsim.plan(DESK),
+    "roster": lambda labels: crowdsim.roster("screening", engine="simpy", jobs=1),
     "paper": lambda labels: crowdsim.paper(quick=True, engine="simpy", jobs=1),
     "buy": lambda labels: crowdsim.buy("market"),
     "fit": crowdsim.fit,

@@ -13,7 +13,7 @@ def assert_twins(scenario):
 
 def assert_compiled_alike(records):
     """These are SimPy's records of replication 0."""
-    if declined_keys(records.scenario, Reader.TWIN):
+    if declined_keys(records.scenario, Reader.COMPILED):
         return  # it runs on SimPy alone
     other = compiled.simulate(draw_world(records.scenario, 0), records.policy)
     assert (records.end, records.left.tolist()) == (other.end, other.left.tolist())

@@ -80,7 +80,7 @@ def _for(policy: str | Policy, engine: str) -> str:
 
 def twin_can_run(scenario: Scenario, policies: Sequence[str | Policy], compute: Compute) -> bool:
     """Where it cannot, `auto` falls back to SimPy and `compiled` is refused."""
-    keys = declined_keys(scenario, Reader.TWIN)
+    keys = declined_keys(scenario, Reader.COMPILED)
     lacking = [f"`{key}`" for key in keys] + [f"the policy {p.name}" for p in policies if isinstance(p, Policy)]
     if lacking and compute.engine == "compiled":
         cause = f"Only the SimPy engine can run {' and '.join(lacking)}."

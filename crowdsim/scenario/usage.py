@@ -23,7 +23,7 @@ from crowdsim.scenario.text.document import KeyPath
 class Reader(Flag):
     """A part that understands a key either takes it into account, or is right to ignore it."""
 
-    TWIN = auto()  # the compiled engine; without it, a scenario runs on SimPy
+    COMPILED = auto()  # the compiled engine; without it, a scenario runs on SimPy
     CAPACITY = auto()  # estimate/capacity.py
     VOTES = auto()  # estimate/votes.py
     DEMAND = auto()  # estimate/demand.py, and the modules that it draws on

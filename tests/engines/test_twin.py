@@ -52,7 +52,7 @@ def test_large_scenarios(case):
 
 
 def test_a_key_that_the_twin_lacks_falls_back_or_is_refused(monkeypatch):
-    monkeypatch.setitem(UNDERSTOOD_BY, ("Tasks", "prevalence"), ALL & ~Reader.TWIN)
+    monkeypatch.setitem(UNDERSTOOD_BY, ("Tasks", "prevalence"), ALL & ~Reader.COMPILED)
     monkeypatch.setattr(twin.kernel, "load", None)
     keys = {"tasks": {"count": 9000, "prevalence": 0.3}, "predictors": UNEQUAL_STAFF, "dispatch": {"max_labels": 1}}
     assert len(crowdsim.simulate(keys, "us").assignments) == 9000

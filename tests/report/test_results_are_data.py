@@ -9,6 +9,7 @@ import pytest
 
 import crowdsim
 from benchmarks.simulated_export import simulate_job
+from benchmarks.simulated_log import SERVICES, simulate_log
 from crowdsim.analysis.targets import Judgement
 from crowdsim.world.world import World
 
@@ -23,12 +24,18 @@ DESK = {
     "dispatch": {"policies": "uni", "labels_per_task": 1},
     "targets": {"error": 0.2},
 }
+ON_SHIFTS = {
+    "predictors.readers.staff": None,
+    "predictors.readers.shifts.day": {"start": "08:00", "end": "16:00", "staff": 3},
+}
 CALLS = {
     "run": lambda: crowdsim.run(DESK, explain=True, **HOW),
     "check": lambda: crowdsim.check(DESK),
     "compare": lambda: crowdsim.compare([DESK, crowdsim.load(DESK, {QUOTA: 3})], **HOW),
     "plan": lambda: crowdsim.plan(DESK, {QUOTA: "1,3"}, **HOW),
     "sweep": lambda: crowdsim.sweep(DESK, {QUOTA: "1,3"}, **HOW),
+    "roster": lambda: crowdsim.roster(crowdsim.load(DESK, ON_SHIFTS), **HOW),
+    "fit --work": lambda: crowdsim.fit(work=work_log()),
     "bounds": lambda: crowdsim.bounds(DESK),
     "buy": lambda: crowdsim.buy("auction", {"replications": 10}),
     "fit": lambda: crowdsim.fit(label_file()),
@@ -39,6 +46,11 @@ CALLS = {
 def label_file():
     simulate_job(0, tasks=150, people=12, labels=5).rows.to_csv("labels.csv", index=False)
     return "labels.csv"
+
+
+def work_log():
+    simulate_log(crowdsim.load(SERVICES["call_centre"], {"duration": "2w"})).to_csv("calls.csv", index=False)
+    return "calls.csv"
 
 
 class AtRandom(crowdsim.Policy):

@@ -15,28 +15,18 @@ from crowdsim.report.common import colours, names, wording
 # Each is both a filter, `value | share`, and a value to pass on, `ui.estimate(value, share)`.
 _WORDS = (
     wording.number,
-    wording.stated,
     wording.share,
     wording.stated_share,
     wording.points,
-    wording.duration,
-    wording.stated_duration,
-    wording.money,
-    wording.signed,
     wording.mean,
     wording.interval,
     wording.estimate,
     wording.varies,
     wording.counted,
     wording.listed,
-    wording.capital,
     names.policy_name,
     names.policy_code,
     names.policy_title,
-    names.policy_meaning,
-    names.measure_name,
-    names.measure_unit,
-    names.measure_meaning,
     colours.policy_colours,
 )
 
