@@ -12,11 +12,10 @@ from crowdsim.analysis.hours import HourCounts
 from crowdsim.analysis.load import measured_workload
 from crowdsim.analysis.measures import MEASURES, Measures
 from crowdsim.analysis.sites import SiteSums
-from crowdsim.estimate.workload import ClassLoad, Workload
+from crowdsim.estimate.workload import FULL_LOAD, ClassLoad, Workload
 
 SHARES = ("claimed_error", "collision_rate", "utilisation", "travel_share")  # beside those that are counted
 OVERLOAD = 0.02  # the growth of a backlog, as a share of the tasks that arrived meanwhile
-FULL_LOAD = 0.995  # which is shown as 100%
 BUSY = 0.85  # the load from which people have little time to spare
 SHEDDING = 0.01  # with more of its tasks dropped than this, a class's queue has a limit of its own
 

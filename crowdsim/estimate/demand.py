@@ -11,7 +11,7 @@ from crowdsim.estimate.capacity import Capacity, capacities, capacity_of
 from crowdsim.estimate.needs import ClassNeeds, class_needs
 from crowdsim.estimate.sharing import shared_out
 from crowdsim.estimate.short_hours import short_hours
-from crowdsim.estimate.workload import ClassLoad, Load, Workload, tasks_by_class
+from crowdsim.estimate.workload import FULL_LOAD, ClassLoad, Load, Workload, tasks_by_class
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.units import HOUR, WEEK
@@ -75,11 +75,11 @@ class Demand:
 
     @property
     def is_short(self) -> bool:
-        """Whether there are too few people for the work. A load of exactly 100% leaves no time to catch up."""
+        """Whether there are too few people for the work. A load of 100% leaves no time to catch up."""
         if self.open_ended:
             return False
         if self.finish is None:
-            return self.tightest >= 1
+            return self.tightest >= FULL_LOAD
         return math.isinf(self.finish) or self.finish > (self.allowed or math.inf)
 
 

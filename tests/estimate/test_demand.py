@@ -70,3 +70,9 @@ def test_a_budget_caps_the_demand():
     found = demand({"tasks": {"count": 10}}, {"labels_per_task": 4}, crowd=crowd)
     assert (found.policies, found.open_ended, found.labels_per_task) == (("us", "ig"), False, 4)
     assert found.finish == pytest.approx(8 * HOUR, abs=1)
+
+
+@pytest.mark.parametrize(("per_hour", "is_short"), [(9.94, False), (9.96, True)])
+def test_a_load_that_reads_100_percent_is_short_as_it_is_in_a_run(per_hour, is_short):
+    keys = STREAM | {"tasks": {"arrivals": {"per_hour": per_hour}}}
+    assert demand(keys, one={"staff": 1, "service": "6min"}).is_short == is_short

@@ -7,7 +7,7 @@ from crowdsim.analysis.hours import as_parts
 from crowdsim.analysis.warnings import on_growth
 from crowdsim.estimate.demand import ClassDemand, Demand, Outlook, window
 from crowdsim.estimate.votes import Pattern
-from crowdsim.estimate.workload import Load, has_growth
+from crowdsim.estimate.workload import FULL_LOAD, Load, has_growth
 from crowdsim.report.common.description import period
 from crowdsim.report.common.names import Nouns, policy_title, week_time
 from crowdsim.report.common.table import Table
@@ -58,7 +58,7 @@ def _consequence(scenario: Scenario, demand: Demand) -> str:
     if scenario.is_batch:
         return "the batch will not be finished in time"
     pairs = zip(scenario.task_classes, demand.classes, strict=True)
-    short = [task_class for task_class, own in pairs if own.load.ratio >= 1] or scenario.task_classes
+    short = [task_class for task_class, own in pairs if own.load.ratio >= FULL_LOAD] or scenario.task_classes
     if all(one.decide_by for one in short):
         return f"the deadline will cut some {tasks} short"
     if all(one.decide_by or one.patience for one in short):
