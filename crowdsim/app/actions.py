@@ -108,7 +108,7 @@ def _adopt(call: Call) -> Reply:
     planned = call.opened.plan and call.opened.plan.found
     if not planned or not planned.draft:
         raise InputError(Problem("There is no plan to adopt.", "Find one first."))
-    return _go_to(call.desk.create(planned.draft.text, "cheapest plan", call.desk.folder.today_of(call.file)))
+    return _go_to(call.desk.create(planned.draft.text, planned.title, call.desk.folder.today_of(call.file)))
 
 
 def _start_from_example(call: Call, value: str) -> Reply:
@@ -141,7 +141,7 @@ _ON_A_FILE: dict[str, Callable[..., Reply | None]] = {
     "remove_proposal": _remove_proposal,
     "lock": lambda call, **choice: planning.lock(call.opened, **choice),
     "guard": lambda call, value: planning.guard(call.opened, value),
-    "plan": lambda call: planning.start(call.desk, call.opened),
+    "plan": lambda call, **aim: planning.start(call.desk, call.opened, **aim),
     "stop": lambda call: planning.stop(call.opened),
     "adopt": _adopt,
 }

@@ -29,6 +29,11 @@ class Planned(NamedTuple):
     usual_roster: RosterResult | None = None  # under the usual rules, where no group states a contract
 
     @property
+    def title(self) -> str:
+        """The name of the proposal that adopts it."""
+        return "most accurate plan" if self.result.to_dict()["minimised"] == "error" else "cheapest plan"
+
+    @property
     def has_workbook(self) -> bool:
         return (self.folder / WORKBOOK).is_file()
 
@@ -46,7 +51,7 @@ def subject(opened: OpenFile) -> tuple[Draft, frozenset[str], bool]:
     return opened.workspace.draft, frozenset(opened.locks), opened.guards
 
 
-def start(desk: Desk, opened: OpenFile) -> None:
+def start(desk: Desk, opened: OpenFile, minimise: str | None = None) -> None:
     """Plan from the draft as it stands, and save the results where the command would."""
     workspace, (draft, locks, guards) = opened.workspace, subject(opened)
     if workspace.problems:
@@ -57,7 +62,7 @@ def start(desk: Desk, opened: OpenFile) -> None:
     def work(_: Job[Planned]) -> Planned:
         scenario = draft.load(inside=desk.folder.root)
         locked = [choice.key for choice in plan_choices(scenario) if choice.key in locks]
-        result = plan(scenario, lock=locked, guards=guards)
+        result = plan(scenario, lock=locked, guards=guards, minimise=minimise)
         result.save(folder)
         if not result.best:
             return Planned(result, None, folder)

@@ -234,6 +234,22 @@ def test_from_a_plan_to_its_workbook(app, ward, visit, expect):
     assert "# on call" in ward.with_stem(f"{ward.stem}--cheapest plan").read_text()
 
 
+def test_a_budget_buys_the_most_accurate_plan(ward, visit, expect):
+    """90 buys 30 tasks three labels each."""
+    readers = "{staff: 5, accuracy: 75%, service: 1min, cost: {per_label: 1}}"
+    ward.write_text(
+        f"tasks: {{count: 30}}\npredictors: {{readers: {readers}}}\ntargets: {{cost: 90}}\n"
+        "dispatch: {policies: [uni], labels_per_task: 1}\n"
+    )
+    page = visit("plan", file=ward.name)
+    page.get_by_label("readers").check()
+    press(page, "Find the most accurate plan")
+    expect(page.locator("#headline .sentence")).to_contain_text("with 3 labels per")
+    press(page, "Adopt it")
+    settled(page)
+    assert crowdsim.load(ward.with_stem(f"{ward.stem}--most accurate plan")).dispatch.labels_per_task == 3
+
+
 def test_a_long_plan_leaves_the_rest_in_use_and_can_be_stopped(ward, ward_text, visit, expect):
     ward.write_text(ward_text.replace("replications: 6", "replications: 9000"))
     page, other = visit("plan", file=ward.name), visit("edit", file=ward.name, tab="general")

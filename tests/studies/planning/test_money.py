@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import binom
 
 import crowdsim
+from crowdsim.studies.planning.rules import rule_values
 from tests.studies.planning.test_guards import fault, said
 
 STAFF, QUOTA, THRESHOLD = "predictors.readers.staff", "dispatch.labels_per_task", "dispatch.positive_above"
@@ -76,3 +77,11 @@ def test_a_sweep_weighs_harm_too(batch):
 def test_what_cannot_be_minimised_is_refused(desk, nothing_runs, minimise, message):
     with pytest.raises(crowdsim.InputError, match=message):
         crowdsim.plan(desk(), minimise=minimise)
+
+
+def test_quotas_far_beyond_a_batchs_budget_are_not_simulated(batch):
+    """1,400 buys 400 tasks three labels each, and a fourth shows that the budget binds."""
+    scenario = crowdsim.load(batch, {"targets.cost": 1400, QUOTA: 11})
+    assert list(rule_values(scenario, "uni", "error")[QUOTA]) == [1, 2, 3, 4]
+    stops_when_sure = crowdsim.load(scenario, {"dispatch.confidence": 0.9})
+    assert max(rule_values(stops_when_sure, "us", "error")[QUOTA]) == 22
