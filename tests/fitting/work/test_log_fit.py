@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -203,3 +204,18 @@ def test_a_real_loan_office_is_said_not_to_hold(public):
     result = crowdsim.fit(work=public / "work" / "loans_2012.csv.gz")
     assert "does not hold" in result.answer.headline
     assert "does not hold" in result.scenario.caveats[0]
+
+
+def test_an_hour_that_only_the_first_week_misjudged_makes_no_caveat(fit):
+    """Nothing changes in these two weeks, but by chance the first overrates the wait at 09:00."""
+    result = fit(simulate_log(crowdsim.load(SERVICES["call_centre"], {"duration": "2w"})), within="20s")
+    assert result.waits.comparison.by_hour[9].verdict == "missed"
+    assert not any("The scenario is too" in caveat for caveat in result.scenario.caveats)
+
+
+def test_an_hour_that_the_scenario_gets_wrong_makes_a_caveat(fit, calls):
+    """Every call from 17:00 is taken to have come five minutes sooner, which no queue explains."""
+    late = (calls["arrived"].dt.hour == 17) & (calls["arrived"].dt.minute >= 5)
+    result = fit(calls.assign(arrived=calls["arrived"] - pd.to_timedelta(5 * late, unit="min")), within="20s")
+    assert any(re.search("too hopeful.* to 18:00", caveat) for caveat in result.scenario.caveats)
+    assert not re.search(r"\b([6-9]\d|\d{3}) s\b", " ".join(figure.value for figure in result.answer.key_figures))

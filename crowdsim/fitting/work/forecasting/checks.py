@@ -1,7 +1,7 @@
 """A scenario's waits against real ones: overall, by hour of the day and by class."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from crowdsim.analysis.estimates import Estimate
@@ -77,6 +77,12 @@ class Part:
 
     def is_close(self, forecast: Figures) -> bool:
         return all(check.is_close(value) for check, value in zip(self.checks, forecast, strict=True))
+
+    def misses_shared_with(self, forecast: Figures) -> list[Check]:
+        """Give the figures that are missed, and that this other forecast misses too, on the same side."""
+        pairs = [(check, replace(check, forecast=value)) for check, value in zip(self.checks, forecast, strict=True)]
+        missed = [(own, other) for own, other in pairs if own.verdict == other.verdict == "missed"]
+        return [own for own, other in missed if own.is_hopeful == other.is_hopeful]
 
 
 @dataclass(frozen=True)

@@ -92,13 +92,18 @@ def _about_parts(fitted: FittedWork) -> Iterator[str]:
 
 
 def missed_parts(fitted: FittedWork, *, hopeful: bool) -> str:
-    """Name the hours and classes whose forecast misses on one side."""
+    """Name the hours and classes whose forecast misses on one side.
 
-    def misses(part: Part) -> bool:
-        return next((check.is_hopeful == hopeful for check in part.checks if check.verdict == "missed"), False)
+    A few days can mislead the backtest's scenario about one hour, so the scenario of the whole log must miss too.
+    """
+    tested, whole = fitted.comparison, fitted.reproduction
 
-    hours = [hour for hour, part in fitted.comparison.by_hour.items() if misses(part)]
-    classes = [name for name, part in fitted.comparison.by_class.items() if misses(part)]
+    def misses(part: Part, of_whole_log: Part) -> bool:
+        shared = part.misses_shared_with(of_whole_log.forecast)
+        return bool(shared) and shared[0].is_hopeful == hopeful
+
+    hours = [hour for hour, part in tested.by_hour.items() if misses(part, whole.by_hour[hour])]
+    classes = [name for name, part in tested.by_class.items() if misses(part, whole.by_class[name])]
     said = [f"tasks that arrive from {hours_text(hours)}"] if hours else []
     if classes:
         said.append(f"the {'class' if len(classes) == 1 else 'classes'} {listed(classes)}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from crowdsim.fitting.work.forecasting.checks import SHARES, Check
-from crowdsim.report.common.wording import Unit, duration, listed, number, share, stated_duration
+from crowdsim.report.common.wording import Unit, duration, listed, share, stated_duration
 from crowdsim.week import DAY_NAMES
 
 
@@ -25,10 +25,7 @@ def unit_of(measure: str) -> Unit:
 
 
 def _wait(seconds: float) -> str:
-    """Up to five minutes it stays in seconds, in which a gap of a tenth can still be seen."""
-    if math.isinf(seconds):
-        return "no end"
-    return f"{number(float(seconds), 2)} s" if seconds < 300 else duration(seconds)
+    return "no end" if math.isinf(seconds) else duration(seconds)
 
 
 def against_real(check: Check, within: float) -> str:
