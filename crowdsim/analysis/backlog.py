@@ -8,6 +8,7 @@ from crowdsim.analysis.patrols import is_check
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import Records
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.remembering import remembered
 from crowdsim.scenario.units import DAY, WEEK, milliseconds
 from crowdsim.world.clock import NEVER
 
@@ -40,6 +41,7 @@ def lag_after_opening_backlog(records: Records, lag: float | None) -> float | No
     return lag if opening["closed"].max() <= milliseconds((records.scenario.duration or 0) - lag) else None
 
 
+@remembered
 def growth_lag(scenario: Scenario) -> float | None:
     """Choose the time over which a backlog's growth is measured: about half the measured span, in whole cycles.
 

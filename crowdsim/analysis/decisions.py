@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from crowdsim.analysis.columns import Columns
 from crowdsim.engines.records import NO_DECISION
 from crowdsim.scenario.model import Scenario
 
 
-def count_decisions(tasks: np.ndarray, outcomes: np.ndarray) -> dict[str, tuple[int, int]]:
+def count_decisions(tasks: Columns, outcomes: Columns) -> dict[str, tuple[int, int]]:
     """Return the hits and the total of each share. An abandoned task has no decision to be wrong."""
     positive, decision = tasks["truth"] == 1, outcomes["decision"]
     flagged, cleared = decision == 1, decision == 0
@@ -20,11 +21,11 @@ def count_decisions(tasks: np.ndarray, outcomes: np.ndarray) -> dict[str, tuple[
         "missed": (missed, detected + missed),
         "false_alarms": (false_alarms, decided - detected - missed),
         "flagged": (all_flagged, decided),
-        "detected": (detected, len(tasks)),
+        "detected": (detected, len(positive)),
     }
 
 
-def confusion_of_decisions(answers: int, tasks: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+def confusion_of_decisions(answers: int, tasks: Columns, outcomes: Columns) -> np.ndarray:
     """Count the decided tasks, with a row for each true answer and a column for each decision."""
     decided = outcomes["decision"] != NO_DECISION
     cells = tasks["truth"][decided].astype(np.int64) * answers + outcomes["decision"][decided]
@@ -44,7 +45,7 @@ def count_named_decisions(answers: list[str], confusion: np.ndarray) -> dict[str
     return counts
 
 
-def claimed_errors(outcomes: np.ndarray, are_named: bool) -> float:
+def claimed_errors(outcomes: Columns, are_named: bool) -> float:
     """Add up the chances of being wrong that the dispatcher gives its own decisions."""
     decision = outcomes["decision"]
     support = outcomes["log_odds"] if are_named else outcomes["log_odds"] * (2.0 * decision - 1)

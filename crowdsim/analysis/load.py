@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from crowdsim.analysis.columns import Columns
 from crowdsim.analysis.learning import capacity_left
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import Records
@@ -28,12 +29,12 @@ class Work:
     capacity_left: np.ndarray  # for each team, the share that hidden tests have not removed by the end
 
 
-def work_done(records: Records, team: np.ndarray) -> Work:
+def work_done(records: Records, assignments: Columns, team: np.ndarray) -> Work:
     """Add up a run's work. `team` is that of each assignment's predictor."""
-    scenario, outcomes, task_class = records.scenario, records.outcomes, records.tasks["task_class"]
+    scenario, outcomes, task_class = records.scenario, Columns(records.outcomes), records.tasks["task_class"]
     names, stages = list(scenario.predictors), scenario.stages
     group_of_team = np.array([names.index(one.group_name) for one in scenario.teams])
-    cell = group_of_team[team] * len(stages) + records.assignments["stage"]
+    cell = group_of_team.take(team) * len(stages) + assignments["stage"]
     size = len(names) * len(stages)
     seen = (outcomes["reason"] != rules.UNFINISHED) | (outcomes["started"] > 0)
     return Work(
@@ -41,20 +42,20 @@ def work_done(records: Records, team: np.ndarray) -> Work:
         tasks=np.bincount(task_class[seen], minlength=stages[-1].class_number + 1),
         skipped=np.bincount(task_class[outcomes["reason"] == rules.SKIPPED], minlength=stages[-1].class_number + 1),
         labels=np.bincount(cell, minlength=size).reshape(len(names), -1),
-        seconds=np.bincount(cell, _working_time(records, team), size).reshape(len(names), -1) / 1000,
+        seconds=np.bincount(cell, _working_time(records, assignments, team), size).reshape(len(names), -1) / 1000,
         capacity_left=capacity_left(records) if scenario.beliefs_change else np.ones(len(scenario.teams)),
     )
 
 
-def _working_time(records: Records, team: np.ndarray) -> np.ndarray:
+def _working_time(records: Records, assignments: Columns, team: np.ndarray) -> np.ndarray:
     """Give the milliseconds of each label and its other work. What runs into a break or overtime uses no capacity."""
-    teams, assignments = records.scenario.teams, records.assignments
+    teams = records.scenario.teams
     other_work = np.array([1000 * one.group.other_work.mean for one in teams])
-    taken = assignments["end"] - assignments["start"] + other_work[team]
+    taken = assignments["end"] - assignments["start"] + other_work.take(team)
     if not any(one.shift for one in teams):
         return taken
-    into_shift = assignments["start"] - records.visits["shift_start"][assignments["visit"]]
-    stop = np.array([1000 * one.shift.length if one.shift else NEVER for one in teams])[team]
+    into_shift = assignments["start"] - records.visits["shift_start"].take(assignments["visit"])
+    stop = np.array([1000 * one.shift.length if one.shift else NEVER for one in teams]).take(team)
     for number, one in enumerate(teams):
         for begin, _ in reversed(one.shift.pauses) if one.shift else ():
             stop[(team == number) & (into_shift < 1000 * begin)] = 1000 * begin

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crowdsim.analysis.backlog import backlog_values, growth_lag, lag_after_opening_backlog
+from crowdsim.analysis.columns import Columns
 from crowdsim.analysis.decisions import claimed_errors, confusion_of_decisions, count_decisions, count_named_decisions
 from crowdsim.analysis.learning import learning_values
 from crowdsim.analysis.load import Work, work_done
@@ -122,9 +123,9 @@ def _of_opening_backlog(outcomes: np.ndarray) -> dict[str, float]:
 
 
 def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -> Measures:
-    tasks, outcomes = records.tasks[measured], records.outcomes[measured]
+    tasks, outcomes = Columns(records.tasks, measured), Columns(records.outcomes, measured)
     reason, labels = outcomes["reason"], int(outcomes["started"].sum())
-    measures = Measures({"tasks": len(tasks), "labels": labels})
+    measures = Measures({"tasks": len(reason), "labels": labels})
     taken_up = int(np.count_nonzero(reason != rules.SKIPPED))  # a skipped check must not pass for a saving
     measures.values.update(labels_per_task=_ratio(labels, taken_up), collision_rate=_ratio(collisions, labels))
     _add_decisions(measures, records.scenario, tasks, outcomes)
@@ -136,7 +137,7 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
     measures.count("by_deadline", reason == rules.DEADLINE)
     measures.count("skipped", reason == rules.SKIPPED)
     measures.count("exhausted", reason == rules.EXHAUSTED)
-    measures.count("below_quota", below_quota(records, measured))
+    measures.count("below_quota", below_quota(outcomes, records.quotas[measured]))
     measures.count("cut_short", (reason == rules.DEADLINE) | (reason == rules.EXHAUSTED))
     measures.count("unfinished", reason == rules.UNFINISHED)
     measures.values |= time_values(records.scenario, tasks, outcomes)
@@ -153,7 +154,7 @@ def _of_step(totals: StepTotals) -> Measures:
     return measures
 
 
-def _add_decisions(measures: Measures, scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> None:
+def _add_decisions(measures: Measures, scenario: Scenario, tasks: Columns, outcomes: Columns) -> None:
     judged: slice | np.ndarray = slice(None if scenario.has_accuracy else 0)
     if scenario.trouble:
         judged = np.array([not one.is_plain for one in scenario.task_classes])[tasks["task_class"]]
@@ -161,10 +162,10 @@ def _add_decisions(measures: Measures, scenario: Scenario, tasks: np.ndarray, ou
         measures.confusion = confusion_of_decisions(len(scenario.answers), tasks, outcomes)
         counts = count_named_decisions(scenario.answers, measures.confusion)
     else:
-        counts = count_decisions(tasks[judged], outcomes[judged])
+        counts = count_decisions(Columns(tasks, judged), Columns(outcomes, judged))
     for name, (hits, total) in counts.items():
         measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
-    claimed = claimed_errors(outcomes[judged], bool(scenario.answers))
+    claimed = claimed_errors(Columns(outcomes, judged), bool(scenario.answers))
     measures.values["claimed_error"] = _ratio(claimed, measures.counts["error"][1])
 
 
@@ -187,8 +188,8 @@ def _add_harm(measures: Measures, prices: Prices, timely: dict[str, Timeliness])
 
 
 def _add_work(measures: Measures, records: Records, first: int, lag: float | None) -> None:
-    teams, assignments, count = records.scenario.teams, records.assignments, len(records.tasks)
-    task, counted = assignments["task"], counted_labels(records)
+    teams, assignments, count = records.scenario.teams, Columns(records.assignments), len(records.tasks)
+    task, counted = assignments["task"].astype(np.intp), counted_labels(records)
     team = team_of(records, assignments["predictor"]) if len(teams) > 1 else np.zeros(len(task), np.int8)
     working = (assignments["end"] - assignments["start"]).sum(dtype=float, where=counted)
     measures.values |= patrol_values(records, counted)
@@ -196,8 +197,8 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
         measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
     measures.values["work_hours"] = float(working) / (1000 * HOUR)
     if not records.scenario.is_batch:
-        measures.work = work_done(records, team)
-    accounts = payroll(records, _labels_by_class(records, team, counted))
+        measures.work = work_done(records, assignments, team)
+    accounts = payroll(records, assignments, _labels_by_class(records, team, counted))
     measures.values |= _totals(accounts, np.ones(len(teams), bool))
     if machine := records.scenario.machine:
         measures.values["cost"] += machine.cost.per_label * (count - first)
@@ -210,7 +211,7 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
             reached = records.outcomes["started"] > 0
         else:
             reached = np.zeros(count, bool)
-            reached[task[own[team]]] = True
+            reached[task.compress(own.take(team))] = True
         measures.groups[name] = Measures(_totals(accounts, own))
         measures.groups[name].count("reached", reached[first:])
         if records.scenario.beliefs_change:
@@ -225,7 +226,7 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
 
 def _by_class(records: Records, chosen: np.ndarray) -> dict[str, Measures]:
     """Add up these labels, and the hours that they took, for each class."""
-    names, labels = records.scenario.tasks.classes or {}, records.assignments[chosen]
+    names, labels = records.scenario.tasks.classes or {}, Columns(records.assignments, np.flatnonzero(chosen))
     task_class = records.tasks["task_class"][labels["task"]]
     counts = np.bincount(task_class, minlength=len(names)).tolist()
     hours = (np.bincount(task_class, labels["end"] - labels["start"], len(names)) / (1000 * HOUR)).tolist()
@@ -237,7 +238,7 @@ def _labels_by_class(records: Records, team: np.ndarray, counted: np.ndarray) ->
     teams, classes = len(records.scenario.teams), len(records.scenario.tasks.classes or [None])
     if teams == classes == 1:
         return np.array([[np.count_nonzero(counted)]])
-    cell = team.astype(np.int64) * classes + records.tasks["task_class"][records.assignments["task"]]
+    cell = team if classes == 1 else team * np.int64(classes) + records.tasks["task_class"][records.assignments["task"]]
     return np.bincount(cell[counted], minlength=teams * classes).reshape(teams, classes)
 
 

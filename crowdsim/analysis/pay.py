@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crowdsim.analysis.columns import Columns
 from crowdsim.analysis.pay_rates import extra_pay
 from crowdsim.engines.records import Records
 from crowdsim.scenario.units import HOUR, milliseconds
+from crowdsim.world.clock import NEVER
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,12 @@ def paid_span(records: Records) -> tuple[int, int]:
     )
 
 
-def payroll(records: Records, by_class: np.ndarray) -> Payroll:
+def payroll(records: Records, assignments: Columns, by_class: np.ndarray) -> Payroll:
     """`by_class` counts the labels to be paid for, with a row for each team and a column for each class."""
-    teams, assignments, duties = records.scenario.teams, records.assignments, records.duties
+    teams, duties = records.scenario.teams, records.duties
     busy = sum(_hours(records, Spells(one["predictor"], one["start"], one["end"])) for one in (assignments, duties))
-    paid_spells = [spells for find in (_staff_spells, _walk_in_spells, _shift_spells) if (spells := find(records))]
+    found = _staff_spells(records), _walk_in_spells(records), _shift_spells(records, assignments)
+    paid_spells = [spells for spells in found if spells]
     if records.scenario.beliefs_change:  # whoever is removed is paid no further
         paid_spells = [one._replace(ends=np.minimum(one.ends, records.removed_at[one.people])) for one in paid_spells]
     paid = sum((_hours(records, spells) for spells in paid_spells), np.zeros(len(teams)))
@@ -77,7 +80,7 @@ def _test_spells(records: Records) -> Spells:
 
 
 def team_of(records: Records, people: np.ndarray) -> np.ndarray:
-    return records.world.roster.people["team"][people]
+    return records.world.roster.people["team"].take(people)
 
 
 def _within_paid_span(records: Records, spells: Spells) -> tuple[np.ndarray, np.ndarray]:
@@ -125,18 +128,17 @@ def _walk_in_spells(records: Records) -> Spells | None:
     return Spells(people[theirs], records.visits["start"][theirs], records.departures[theirs])
 
 
-def _shift_spells(records: Records) -> Spells | None:
+def _shift_spells(records: Records, assignments: Columns) -> Spells | None:
     """The union of attended shifts and overtime, which may run into the person's next shift."""
-    roster, assignments = records.world.roster, records.assignments
+    roster = records.world.roster
     lengths = np.array([team.shift.length * 1000 if team.shift else 0 for team in records.scenario.teams])
     if not lengths.any():
         return None
     shifts = roster.shifts(paid_span(records)[1])
     shifts = shifts[roster.people["passed"][shifts["person"]]]
-    length = lengths[team_of(records, assignments["predictor"])]
-    overtime = assignments[
-        (length > 0) & (assignments["end"] > records.visits["shift_start"][assignments["visit"]] + length)
-    ]
+    length = lengths[team_of(records, records.visits["person"])]
+    overtime_from = np.where(length > 0, records.visits["shift_start"] + length, NEVER)  # for each visit
+    overtime = Columns(assignments, np.flatnonzero(assignments["end"] > overtime_from.take(assignments["visit"])))
     people = np.concatenate((shifts["person"], overtime["predictor"]))
     starts = np.concatenate((shifts["shift_start"], overtime["start"]))
     ends = np.concatenate((shifts["shift_start"] + lengths[team_of(records, shifts["person"])], overtime["end"]))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crowdsim.analysis.columns import Columns
 from crowdsim.analysis.hours import HOURS_A_WEEK, hour_of_week
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import NOT_YET, Records
@@ -32,7 +33,7 @@ def time_targets(scenario: Scenario, measure: str) -> list[TimeTarget | None]:
 
 def timeliness(records: Records, first: int) -> dict[str, Timeliness]:
     """Judge the tasks from number `first` on, by each of TIME_TARGETS that the scenario sets."""
-    scenario, tasks = records.scenario, records.tasks[first:]
+    scenario, tasks = records.scenario, Columns(records.tasks[first:])
     found = {}
     for measure in TIME_TARGETS:
         targets = time_targets(scenario, measure)
@@ -47,13 +48,12 @@ def timeliness(records: Records, first: int) -> dict[str, Timeliness]:
     return found
 
 
-def below_quota(records: Records, tasks: slice | np.ndarray) -> np.ndarray:
+def below_quota(outcomes: Columns, quotas: np.ndarray) -> np.ndarray:
     """Tell which of these tasks ran out of people before they had the labels that they must have."""
-    outcomes = records.outcomes
-    return (outcomes["reason"][tasks] == rules.EXHAUSTED) & (outcomes["labels"][tasks] < records.quotas[tasks])
+    return (outcomes["reason"] == rules.EXHAUSTED) & (outcomes["labels"] < quotas)
 
 
-def needs_no_person(outcomes: np.ndarray) -> np.ndarray:
+def needs_no_person(outcomes: Columns) -> np.ndarray:
     """Tell which tasks were properly decided unseen: the machine was sure, or no step asked for a person."""
     reason = outcomes["reason"]
     return (reason == rules.MACHINE) | ((reason == rules.STEPS) & (outcomes["started"] == 0))
@@ -71,14 +71,14 @@ def counted_time(scenario: Scenario, hours: Hours, since: np.ndarray, until: np.
 
 def _time_taken(records: Records, first: int, measure: str, targets: list[TimeTarget | None]) -> np.ndarray:
     """Give each task's time until it was begun, or properly closed. It is NEVER if that did not happen."""
-    outcomes, tasks = records.outcomes[first:], records.tasks[first:]
+    outcomes, tasks = Columns(records.outcomes[first:]), records.tasks[first:]
     if measure == "started_on_time":
         happened = outcomes["first_start"] != NOT_YET
         moment = np.where(happened, outcomes["first_start"], outcomes["closed"])
     else:
         forced = (outcomes["reason"] == rules.DEADLINE) | (outcomes["reason"] == rules.UNFINISHED)
         moment = outcomes["closed"]
-        happened = ~forced & ~below_quota(records, slice(first, None)) & (outcomes["labels"] > 0)
+        happened = ~forced & ~below_quota(outcomes, records.quotas[first:]) & (outcomes["labels"] > 0)
     taken = moment - tasks["arrived"]
     for hours in {target.counting for target in targets if target and target.counting}:
         own = np.array([bool(target and target.counting == hours) for target in targets])[tasks["task_class"]]
@@ -86,7 +86,7 @@ def _time_taken(records: Records, first: int, measure: str, targets: list[TimeTa
     return np.where(happened | needs_no_person(outcomes), taken, NEVER)
 
 
-def count_by_hour(scenario: Scenario, tasks: np.ndarray, on_time: np.ndarray, classes: int) -> np.ndarray:
+def count_by_hour(scenario: Scenario, tasks: np.ndarray | Columns, on_time: np.ndarray, classes: int) -> np.ndarray:
     """Count these tasks by class, truth, whether on time, and hour of arrival."""
     hour = hour_of_week(scenario, tasks["arrived"])
     row = 4 * tasks["task_class"] + 2 * (0 if scenario.answers else tasks["truth"]) + on_time

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
+from crowdsim.analysis.columns import Columns
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import NO_DECISION, NOT_YET
 from crowdsim.scenario.model import Scenario
 
 
-def time_values(scenario: Scenario, tasks: np.ndarray, outcomes: np.ndarray) -> dict[str, float]:
+def time_values(scenario: Scenario, tasks: Columns, outcomes: Columns) -> dict[str, float]:
     """An abandoned task waited until it left. It has no turnaround, which would make a failing service look quick."""
     arrived, closed, first_start = tasks["arrived"], outcomes["closed"], outcomes["first_start"]
     wait = np.where(first_start != NOT_YET, first_start, closed) - arrived
@@ -38,7 +39,7 @@ def backlog_cleared(outcomes: np.ndarray) -> float:
     return _greatest(outcomes["closed"]) / 1000
 
 
-def _came_together(scenario: Scenario, tasks: np.ndarray) -> np.ndarray | slice:
+def _came_together(scenario: Scenario, tasks: Columns) -> np.ndarray | slice:
     """Select those of a batch or a round."""
     if scenario.tasks.has_demand:
         return slice(0 if scenario.tasks.arrivals else None)

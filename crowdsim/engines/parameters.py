@@ -1,13 +1,13 @@
 """A scenario and a policy as the plain numbers that the engines work with."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from statistics import NormalDist
 
 from crowdsim.dispatch.setup import Setup, set_up
 from crowdsim.engines.run_length import earliest_end, latest_end
 from crowdsim.scenario.answers import matrix, mean_matrix, stated_confusions
 from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.remembering import remembered
 from crowdsim.world.clock import NEVER
 from crowdsim.world.draws import tabulate
 from crowdsim.world.labels import Mistakes
@@ -40,25 +40,8 @@ class Parameters:
     breaks: list[int]
 
 
+@remembered
 def parameters_for(scenario: Scenario, policy: str) -> Parameters:
-    """All the replications of a scenario share them, and a small run takes less time than working them out."""
-    return _parameters_for(_ByIdentity(scenario), policy)
-
-
-@dataclass(frozen=True, eq=False)
-class _ByIdentity:
-    scenario: Scenario
-
-    def __hash__(self) -> int:
-        return id(self.scenario)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.scenario is self.scenario
-
-
-@lru_cache(maxsize=16)
-def _parameters_for(key: _ByIdentity, policy: str) -> Parameters:
-    scenario = key.scenario
     durations: list[float] = []
     breaks: list[int] = []
     return Parameters(

@@ -30,6 +30,7 @@ from crowdsim.scenario.keys.targets import Prices, Targets, TimeTarget
 from crowdsim.scenario.keys.tasks import ClassKeys, Demand, Tasks
 from crowdsim.scenario.limits import CAVEATS
 from crowdsim.scenario.nouns import NOUNS, PATROL_ON_A_MAP, Nouns
+from crowdsim.scenario.remembering import remembered
 from crowdsim.scenario.text.writing import as_yaml
 
 __all__ = [
@@ -137,6 +138,7 @@ class Scenario(Section):
         return bool(demands) and not any(demand.keeps_coming for demand in demands)
 
     @property
+    @remembered
     def has_accuracy(self) -> bool:
         """False for a question of capacity alone, in which nothing is ever wrong."""
         groups = self.predictors.values()
@@ -178,6 +180,7 @@ class Scenario(Section):
         return (self.tasks.backlog or 0) + sum(keys.backlog or 0 for keys in (self.tasks.classes or {}).values())
 
     @property
+    @remembered
     def teams(self) -> list[Team]:
         """In file order."""
         return [
@@ -187,6 +190,7 @@ class Scenario(Section):
         ]
 
     @property
+    @remembered
     def headcount(self) -> int:
         """The recurring people."""
         return sum(team.headcount for team in self.teams)
@@ -199,6 +203,7 @@ class Scenario(Section):
         return math.inf if is_open else sum(team.headcount for team in teams)
 
     @property
+    @remembered
     def task_classes(self) -> list[TaskClass]:
         """In file order."""
         return resolve_classes(self)
@@ -215,6 +220,7 @@ class Scenario(Section):
         return PATROL_ON_A_MAP if self.map and self.domain == "patrol" else NOUNS[self.domain]
 
     @property
+    @remembered
     def stages(self) -> list[Stage]:
         """The stages of each class in turn. An assignment's `stage` is a place in this list."""
         return resolve_stages(self.task_classes, self.predictors)

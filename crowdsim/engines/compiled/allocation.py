@@ -8,7 +8,7 @@ import numpy as np
 
 from crowdsim.dispatch.state import CANDIDATES, NONE, Job
 from crowdsim.engines import handover
-from crowdsim.engines.compiled.memory import Memory, as_array, layout, row_of
+from crowdsim.engines.compiled.memory import Memory, as_array, keep_freed_memory, layout, row_of
 from crowdsim.engines.compiled.state import BLOCK_SIZE, MARKS, Run
 from crowdsim.engines.parameters import Parameters, parameters_for
 from crowdsim.engines.trouble import opening_scene
@@ -20,6 +20,7 @@ _STARTING_AT_NONE = [field.name for field in fields(Job) if field.default == NON
 def new_run(world: World, policy: str) -> Memory:
     scenario, count = world.scenario, len(world.tasks)
     parameters, budget = parameters_for(scenario, policy), handover.budget(world)
+    keep_freed_memory()
     run = Memory(Run)
     for name in _STARTING_AT_NONE:
         run.fields[name] = NONE

@@ -49,24 +49,37 @@ class Memory:
 
     def __init__(self, kind: Any) -> None:
         self._array = np.zeros(1, layout(kind))
+        self._rows = _rows_of_tables(kind)
         self.fields = self._array[0]
         self.address = self._array.ctypes.data
         self.tables: dict[str, np.ndarray] = {}
 
     def attach(self, name: str, table: np.ndarray) -> None:
         # The kernel checks nothing, so a wrong array would be read as garbage.
-        assert table.dtype == self._row(name) and table.flags.c_contiguous, name
+        assert table.dtype == self._rows[name] and table.flags.c_contiguous, name
         self.tables[name] = table
         self.fields[name] = table.ctypes.data, len(table)
 
     def resize(self, name: str, rows: int) -> np.ndarray:
         """Lengthen a table with zeros, or make it. A spare row comes before it, which the kernel may use as row -1."""
-        whole = np.zeros(rows + 1, self._row(name))
+        whole = np.zeros(rows + 1, self._rows[name])
         if (old := self.tables.get(name)) is not None:
             # NumPy would copy rows field by field, ten times slower.
             whole[1:].view(np.uint8)[: old.nbytes] = old.view(np.uint8)
         self.attach(name, whole[1:])
         return whole
 
-    def _row(self, name: str) -> Any:
-        return row_of(self._array.dtype[name])
+
+@cache
+def _rows_of_tables(kind: Any) -> dict[str, Any]:
+    return {name: row_of(layout(kind)[name]) for name in layout(kind).names or ()}
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Have the C library keep one run's arrays for the next, as fetching fresh pages takes a fifth of a run's time.
+
+    glibc hands memory back only beyond twice the largest block that has been freed, up to 32 MB (see mallopt(3)).
+    The block is never touched, so it costs nothing here or on other systems.
+    """
+    np.empty(30 * 2**20, np.uint8)

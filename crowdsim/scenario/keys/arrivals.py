@@ -13,6 +13,7 @@ from crowdsim.scenario.fields import (
     Text,
     Weight,
 )
+from crowdsim.scenario.remembering import remembered
 from crowdsim.scenario.units import LARGEST, parse_number, typed
 from crowdsim.week import DAY_NAMES
 
@@ -94,6 +95,7 @@ class Arrivals(Section):
         return bool(self.by_hour or self.by_day or self.by_week)
 
     @property
+    @remembered
     def week(self) -> list[float]:
         """The number expected in each of the week's 168 hours, from Monday 00:00, before any growth."""
         if self.by_week:
