@@ -5,7 +5,7 @@ Every whole number is read as 64 bits, as in Python. Indices are not checked.
 
 import operator
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -27,6 +27,7 @@ from crowdsim.engines.compiled.memory import row_of
 
 BYTE, WORD, INT32 = ir.IntType(8), ir.IntType(64), ir.IntType(32)
 POINTER = BYTE.as_pointer()
+TABLES = "tables"  # the family of their addresses and lengths, which only Python writes
 
 
 class Pointer(types.Type):
@@ -62,34 +63,55 @@ def type_of(dtype: np.dtype) -> Any:
     return {"i": types.int64, "f": types.float64, "b": types.boolean}[dtype.kind]
 
 
-def _read(context: Any, builder: Any, at: Any, dtype: np.dtype) -> Any:
-    if isinstance(type_of(dtype), Pointer):
-        return at
-    stored = numba.from_dtype(dtype)
-    value = context.unpack_value(builder, stored, builder.bitcast(at, context.get_data_type(stored).as_pointer()))
-    return context.cast(builder, value, stored, type_of(dtype))
+class Cell(NamedTuple):
+    """A field of a row, or an item of a table."""
+
+    address: Any
+    dtype: np.dtype
+    family: str  # cells of different families never overlap
 
 
-def _write(context: Any, builder: Any, at: Any, dtype: np.dtype, value: Any, given: Any) -> None:
+def _keep_apart(access: Any, family: str) -> Any:
+    """Tell LLVM that only a write to this family can change what is read here, so that it keeps values in registers."""
+    describe = access.module.add_metadata
+    kind = describe([family, describe(["crowdsim"]), WORD(0)])
+    access.set_metadata("tbaa", describe([kind, kind, WORD(0)]))
+    return access
+
+
+def _load(builder: Any, address: Any, kind: Any, family: str) -> Any:
+    return _keep_apart(builder.load(builder.bitcast(address, kind.as_pointer())), family)
+
+
+def _read(context: Any, builder: Any, cell: Cell) -> Any:
+    if isinstance(type_of(cell.dtype), Pointer):
+        return cell.address
+    stored = numba.from_dtype(cell.dtype)
+    model = context.data_model_manager[stored]
+    value = model.from_data(builder, _load(builder, cell.address, model.get_data_type(), cell.family))
+    return context.cast(builder, value, stored, type_of(cell.dtype))
+
+
+def _write(context: Any, builder: Any, cell: Cell, value: Any, given: Any) -> None:
     if isinstance(given, Row):
-        cgutils.raw_memcpy(builder, at, value, WORD(dtype.itemsize), 1)
+        cgutils.raw_memcpy(builder, cell.address, value, WORD(cell.dtype.itemsize), 1)
         return
-    stored = numba.from_dtype(dtype)
-    place = builder.bitcast(at, context.get_data_type(stored).as_pointer())
-    context.pack_value(builder, stored, context.cast(builder, value, given, stored), place)
+    stored = numba.from_dtype(cell.dtype)
+    data = context.data_model_manager[stored].as_data(builder, context.cast(builder, value, given, stored))
+    _keep_apart(builder.store(data, builder.bitcast(cell.address, data.type.as_pointer())), cell.family)
 
 
-def _field(builder: Any, row: Any, kind: Row, name: str) -> tuple[Any, np.dtype]:
+def _field(builder: Any, row: Any, kind: Row, name: str) -> Cell:
     dtype, offset = dict(kind.layout.fields or {})[name][:2]
-    return builder.gep(row, [WORD(offset)]), dtype
+    return Cell(builder.gep(row, [WORD(offset)]), dtype, f"{kind.name}.{name}")
 
 
-def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Cell:
     table, start = signature.args[0], arguments[0]
     if not table.layout.subdtype:
-        start = builder.load(builder.bitcast(start, POINTER.as_pointer()))
+        start = _load(builder, start, POINTER, TABLES)
     index = context.cast(builder, arguments[1], signature.args[1], types.int64)
-    return builder.gep(start, [builder.mul(index, WORD(table.item.itemsize))])
+    return Cell(builder.gep(start, [builder.mul(index, WORD(table.item.itemsize))]), table.item, table.item.str)
 
 
 @infer_getattr
@@ -102,13 +124,13 @@ class _Fields(AttributeTemplate):
 
 @lower_getattr_generic(Row)
 def _get_field(context: Any, builder: Any, kind: Row, row: Any, name: str) -> Any:
-    return _read(context, builder, *_field(builder, row, kind, name))
+    return _read(context, builder, _field(builder, row, kind, name))
 
 
 @lower_setattr_generic(Row)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    at, dtype = _field(builder, arguments[0], signature.args[0], name)
-    _write(context, builder, at, dtype, arguments[1], signature.args[1])
+    cell = _field(builder, arguments[0], signature.args[0], name)
+    _write(context, builder, cell, arguments[1], signature.args[1])
 
 
 @infer_global(operator.getitem)
@@ -119,7 +141,7 @@ class _GetItem(AbstractTemplate):
 
 @lower_builtin(operator.getitem, Table, types.Any)
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return _read(context, builder, _item(context, builder, signature, arguments), signature.args[0].item)
+    return _read(context, builder, _item(context, builder, signature, arguments))
 
 
 @infer_global(operator.setitem)
@@ -130,8 +152,8 @@ class _SetItem(AbstractTemplate):
 
 @lower_builtin(operator.setitem, Table, types.Any, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-    at = _item(context, builder, signature, arguments)
-    _write(context, builder, at, signature.args[0].item, arguments[2], signature.args[2])
+    cell = _item(context, builder, signature, arguments)
+    _write(context, builder, cell, arguments[2], signature.args[2])
 
 
 @infer_global(len)
@@ -142,7 +164,7 @@ class _Length(AbstractTemplate):
 
 @lower_builtin(len, Table)
 def _length(_: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.load(builder.gep(builder.bitcast(arguments[0], WORD.as_pointer()), [WORD(1)]))
+    return _load(builder, builder.gep(arguments[0], [WORD(8)]), WORD, TABLES)
 
 
 def row_at(dtype: np.dtype) -> Any:
