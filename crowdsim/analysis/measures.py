@@ -71,22 +71,22 @@ class Measures:
 
 def first_measured(records: Records) -> int:
     """Return the number of the first task that arrives after the warm-up. The opening backlog is never measured."""
-    after_warmup = int(np.searchsorted(records.tasks["arrived"], milliseconds(records.scenario.warmup)))
+    after_warmup = int(records.tasks["arrived"].searchsorted(milliseconds(records.scenario.warmup)))
     return max(after_warmup, records.scenario.opening_backlog)
 
 
-def counted_labels(records: Records) -> np.ndarray:
+def _counted_labels(records: Records, assignments: Columns, first: int) -> np.ndarray:
     """Tell which labels count as work: those on measured tasks, and those begun on the backlog after the warm-up."""
-    task, backlog = records.assignments["task"], records.scenario.opening_backlog
-    counted = task >= first_measured(records)
+    task, backlog = assignments["task"], records.scenario.opening_backlog
+    counted = task >= first
     if backlog:
-        counted |= (task < backlog) & (records.assignments["start"] >= milliseconds(records.scenario.warmup))
+        counted |= (task < backlog) & (assignments["start"] >= milliseconds(records.scenario.warmup))
     return counted
 
 
 def measure(records: Records, with_week: bool = False) -> Measures:
-    scenario, assignments, first = records.scenario, records.assignments, first_measured(records)
-    collided = assignments["task"][assignments["collision"]]
+    scenario, assignments, first = records.scenario, Columns(records.assignments), first_measured(records)
+    collided = assignments["task"].compress(assignments["collision"])
     collided = collided[collided >= first]
     lag, timely = lag_after_opening_backlog(records, growth_lag(scenario)), timeliness(records, first)
     measures = _of_tasks(records, slice(first, None), len(collided))
@@ -102,9 +102,9 @@ def measure(records: Records, with_week: bool = False) -> Measures:
         of_class.values |= _of_opening_backlog(records.outcomes[own[own < opening]])
         of_class.values |= backlog_values(records, own, lag)
         _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
-    _add_work(measures, records, first, lag)
+    _add_work(measures, records, assignments, first, lag)
     if scenario.has_steps:
-        totals = step_totals(records, first, counted_labels(records))
+        totals = step_totals(records, first, _counted_labels(records, assignments, first))
         measures.steps = {name: _of_step(one) for name, one in totals.items()}
         measures.ways = ways_taken(records, first) if with_week else {}
     if with_week and not scenario.is_batch:
@@ -118,6 +118,8 @@ def measure(records: Records, with_week: bool = False) -> Measures:
 
 
 def _of_opening_backlog(outcomes: np.ndarray) -> dict[str, float]:
+    if not len(outcomes):
+        return dict.fromkeys(("backlog_cleared", "backlog_abandoned"), math.nan)
     left = int(np.count_nonzero(outcomes["reason"] == rules.ABANDONED))
     return {"backlog_cleared": backlog_cleared(outcomes), "backlog_abandoned": _ratio(left, len(outcomes))}
 
@@ -187,11 +189,11 @@ def _add_harm(measures: Measures, prices: Prices, timely: dict[str, Timeliness])
     measures.values |= harm | {"total_cost": measures.values["cost"] + sum(harm.values())}
 
 
-def _add_work(measures: Measures, records: Records, first: int, lag: float | None) -> None:
-    teams, assignments, count = records.scenario.teams, Columns(records.assignments), len(records.tasks)
-    task, counted = assignments["task"].astype(np.intp), counted_labels(records)
+def _add_work(measures: Measures, records: Records, assignments: Columns, first: int, lag: float | None) -> None:
+    teams, count = records.scenario.teams, len(records.tasks)
+    task, counted = assignments["task"], _counted_labels(records, assignments, first)
     team = team_of(records, assignments["predictor"]) if len(teams) > 1 else np.zeros(len(task), np.int8)
-    working = (assignments["end"] - assignments["start"]).sum(dtype=float, where=counted)
+    working = (assignments["end"] - assignments["start"]).compress(counted).sum(dtype=float)
     measures.values |= patrol_values(records, counted)
     for name, (hits, total) in patrol_counts(records, first).items():
         measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
@@ -211,7 +213,7 @@ def _add_work(measures: Measures, records: Records, first: int, lag: float | Non
             reached = records.outcomes["started"] > 0
         else:
             reached = np.zeros(count, bool)
-            reached[task.compress(own.take(team))] = True
+            reached.put(task.compress(own.take(team)), True)
         measures.groups[name] = Measures(_totals(accounts, own))
         measures.groups[name].count("reached", reached[first:])
         if records.scenario.beliefs_change:

@@ -55,7 +55,7 @@ def payroll(records: Records, assignments: Columns, by_class: np.ndarray) -> Pay
     pay = pay + paid * per_hour
     pay = pay + sum(_extra_pay(records, spells) for spells in paid_spells)
     test_pay = np.zeros(len(teams))
-    if np.any(tests):
+    if records.scenario.beliefs_change:
         test_pay = tests * per_test + hidden_test_hours(records) * per_hour + _extra_pay(records, _test_spells(records))
     return Payroll(by_class.sum(axis=1), paid, np.asarray(busy), pay, test_pay)
 
@@ -92,8 +92,11 @@ def _within_paid_span(records: Records, spells: Spells) -> tuple[np.ndarray, np.
 
 def _hours(records: Records, spells: Spells) -> np.ndarray:
     """For each team, how much of these spells lies in the paid span."""
+    teams = len(records.scenario.teams)
+    if not len(spells.people):
+        return np.zeros(teams)
     starts, ends = _within_paid_span(records, spells)
-    lengths, teams = ends - starts, len(records.scenario.teams)
+    lengths = ends - starts
     if teams == 1:
         return np.array([lengths.sum(dtype=float)]) / (HOUR * 1000)
     return np.bincount(team_of(records, spells.people), lengths, teams) / (HOUR * 1000)
@@ -135,7 +138,7 @@ def _shift_spells(records: Records, assignments: Columns) -> Spells | None:
     if not lengths.any():
         return None
     shifts = roster.shifts(paid_span(records)[1])
-    shifts = shifts[roster.people["passed"][shifts["person"]]]
+    shifts = shifts.compress(roster.people["passed"][shifts["person"]])
     length = lengths[team_of(records, records.visits["person"])]
     overtime_from = np.where(length > 0, records.visits["shift_start"] + length, NEVER)  # for each visit
     overtime = Columns(assignments, np.flatnonzero(assignments["end"] > overtime_from.take(assignments["visit"])))
@@ -147,7 +150,7 @@ def _shift_spells(records: Records, assignments: Columns) -> Spells | None:
         people = np.concatenate((people, tests["predictor"]))
         starts, ends = np.concatenate((starts, tests["start"])), np.concatenate((ends, tests["end"]))
     order = np.lexsort((starts, people))
-    people, starts, ends = people[order], np.maximum(starts[order], 0), np.clip(ends[order], 0, records.end)
+    people, starts, ends = people[order], np.maximum(starts[order], 0), ends[order].clip(0, records.end)
     # Shifting each person onto a stretch of time of their own lets one running maximum serve them all.
     apart = people.astype(np.int64) * (records.end + 1)
     covered = np.maximum.accumulate(ends + apart)

@@ -133,6 +133,7 @@ class Scenario(Section):
     _file_warnings: tuple[str, ...] = PrivateAttr(default=())
 
     @property
+    @remembered
     def is_batch(self) -> bool:
         demands = self.tasks.demands
         return bool(demands) and not any(demand.keeps_coming for demand in demands)
@@ -155,6 +156,7 @@ class Scenario(Section):
         return list(self.tasks.answers or ())
 
     @property
+    @remembered
     def beliefs_change(self) -> bool:
         """Whether the dispatcher learns during the job."""
         return bool(self.dispatch.learn) or any(group.gold and group.gold.hidden for group in self.predictors.values())
@@ -175,6 +177,7 @@ class Scenario(Section):
         return any(keys.patience for keys in (self.tasks.classes or {}).values()) or self.tasks.patience is not None
 
     @property
+    @remembered
     def opening_backlog(self) -> int:
         """These tasks have the lowest numbers."""
         return (self.tasks.backlog or 0) + sum(keys.backlog or 0 for keys in (self.tasks.classes or {}).values())
@@ -237,6 +240,7 @@ class Scenario(Section):
         return math.fsum(load.share * load.prevalence for load in self.task_classes)
 
     @property
+    @remembered
     def has_budget(self) -> bool:
         return self.is_batch and all(one.dispatch.labels_per_task for one in self.task_classes)
 

@@ -41,10 +41,12 @@ class Recruits:
             name: {key: Sampler(law, stream / "takes" / name / key) for key, law in skill.laws.items()}
             for name, skill in (group.takes or {}).items()
         }
-        self.tests = [stream / "gold" / number for number in range(len(self.rates))]
+        self.tests = [stream / "gold" / number for number in range(len(self.rates)) if group.gold]
 
     def draw(self, count: int) -> np.ndarray:
         people = np.zeros(count, PERSON)
+        if not count:
+            return people
         people["team"], people["passed"], people["confusion"] = self.team, True, -1
         people["shared_errors"] = 1 if self.group.shared_errors is None else self.group.shared_errors
         # One rate for a group that gives `accuracy`, and two otherwise.
@@ -104,4 +106,4 @@ class Recruits:
 
 
 def _within_bounds(rates: np.ndarray) -> np.ndarray:
-    return np.clip(rates, RATE_MARGIN, 1 - RATE_MARGIN, out=rates)
+    return np.minimum(np.maximum(rates, RATE_MARGIN, out=rates), 1 - RATE_MARGIN, out=rates)

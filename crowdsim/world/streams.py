@@ -1,6 +1,5 @@
 """Named random streams, for what is drawn before it is needed: tasks, people and visits."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 
@@ -10,11 +9,11 @@ from crowdsim.scenario import distributions as laws
 from crowdsim.scenario.units import LONGEST
 
 
-@dataclass(frozen=True)
 class Stream:
     """A stream depends on its name alone, such as (seed, replication, group, shift, "absence")."""
 
-    name: tuple[int | str | None, ...]
+    def __init__(self, name: tuple[int | str | None, ...]) -> None:
+        self.name = name
 
     def __truediv__(self, part: int | str | None) -> "Stream":
         return Stream((*self.name, part))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -123,5 +124,6 @@ def rows_by_class(tasks: np.ndarray, classes: int) -> list[np.ndarray]:
 
 def rows_by(numbers: np.ndarray, count: int) -> list[np.ndarray]:
     """Return the rows in which each number below `count` stands, in order."""
-    order = np.argsort(numbers, kind="stable")
-    return np.split(order, np.cumsum(np.bincount(numbers, minlength=count))[:-1])
+    order = np.argsort(numbers.astype(np.min_scalar_type(count)), kind="stable")  # small types sort in linear time
+    ends = np.bincount(numbers, minlength=count).cumsum().tolist()
+    return [order[start:end] for start, end in pairwise([0, *ends])]

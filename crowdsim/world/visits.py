@@ -34,7 +34,7 @@ class Capacities:
 
     @staticmethod
     def _rounded(capacity: np.ndarray) -> np.ndarray:
-        return np.clip(np.floor(capacity + 0.5), 1, UNLIMITED)
+        return np.minimum(np.maximum(np.floor(capacity + 0.5), 1), UNLIMITED)
 
 
 class Staff:
@@ -81,7 +81,7 @@ class Rota:
 
     def between(self, since: int, until: int) -> np.ndarray:
         visits = self.rostered(since - DAY_MS, until)
-        return visits[(since <= visits["start"]) & (visits["start"] < until)]
+        return visits.compress((since <= visits["start"]) & (visits["start"] < until))
 
     def rostered(self, since: int, until: int) -> np.ndarray:
         """The attended shifts that begin in this span by the rota, however late their people come."""
@@ -90,7 +90,7 @@ class Rota:
             if block not in self.blocks:
                 self.blocks[block] = self._draw(block)
         visits = join([self.blocks[block] for block in range(first, last + 1)])
-        return visits[(since <= visits["shift_start"]) & (visits["shift_start"] < until)]
+        return visits.compress((since <= visits["shift_start"]) & (visits["shift_start"] < until))
 
     @property
     def _first_start(self) -> int:
@@ -113,7 +113,7 @@ class Rota:
         attended = worked & (visits["start"] < begins + shift.length * 1000)
         if self.group.absence:
             attended &= (stream / "absence").generator.random(shape) >= self.group.absence
-        return visits[attended]
+        return visits.compress(attended.ravel())
 
 
 def join(tables: list[np.ndarray]) -> np.ndarray:

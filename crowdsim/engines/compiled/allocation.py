@@ -1,8 +1,7 @@
 """The arrays of a compiled run. The kernel cannot allocate, so it comes back here when one is full."""
 
+from bisect import bisect_left
 from dataclasses import fields
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -10,35 +9,31 @@ from crowdsim.dispatch.state import CANDIDATES, NONE, Job
 from crowdsim.engines import handover
 from crowdsim.engines.compiled.memory import Memory, as_array, keep_freed_memory, layout, row_of
 from crowdsim.engines.compiled.state import BLOCK_SIZE, MARKS, Run
-from crowdsim.engines.parameters import Parameters, parameters_for
+from crowdsim.engines.parameters import parameters_for
 from crowdsim.engines.trouble import opening_scene
+from crowdsim.scenario.model import Scenario
+from crowdsim.scenario.remembering import remembered
 from crowdsim.world.world import World
 
 _STARTING_AT_NONE = [field.name for field in fields(Job) if field.default == NONE]
 
 
 def new_run(world: World, policy: str) -> Memory:
-    scenario, count = world.scenario, len(world.tasks)
-    parameters, budget = parameters_for(scenario, policy), handover.budget(world)
+    scenario, count, budget = world.scenario, len(world.tasks), handover.budget(world)
     keep_freed_memory()
-    run = Memory(Run)
-    for name in _STARTING_AT_NONE:
-        run.fields[name] = NONE
-    run.fields["budget"], run.fields["recurring"] = budget, scenario.headcount
-    _set_parameters(run, parameters)
+    run = _with_parameters(scenario, policy).copy()
+    run.fields["budget"] = budget
+    for name in ("supply", "roots", "mark_holders", "candidates", "scratch"):  # those that a run changes
+        run.attach(name, run.tables[name].copy())
     _set_world(run, world, policy)
-    run.attach("roots", np.full(len(parameters.setup.supply), NONE, np.int64))
-    run.attach("mark_holders", np.full(MARKS, NONE, np.int64))
     labels = min(budget, 32 * count) if scenario.has_budget else 4 * count
     run.resize("labels", labels + scenario.headcount + 64)
     has_other_work = any(group.other_work.mean for group in scenario.predictors.values())
     run.resize("duties", labels * has_other_work + scenario.headcount + 1024)
-    for name in ("log_chances", "votes"):
+    for name in ("log_chances", "votes") if scenario.answers else ():
         run.resize(name, count * len(scenario.answers))
-    for name in ("candidates", "scratch"):
-        run.resize(name, CANDIDATES)
     _add_seats(run, taken=scenario.headcount)
-    _add_blocks(run, 64 + len(parameters.setup.supply) + _arriving_at_once(world) // 12)
+    _add_blocks(run, 64 + len(run.tables["supply"]) + _arriving_at_once(world) // 12)
     return run
 
 
@@ -67,27 +62,22 @@ def set_roster(run: Memory, world: World) -> None:
     run.resize("learnt", 2 * len(roster.people) * run.fields["beliefs_change"])
 
 
-def _set_parameters(run: Memory, parameters: Parameters) -> None:
-    scalars, tables = _packed(parameters)
-    for name, value in scalars.items():
-        run.fields[name] = value
-    for name, table in tables.items():
-        run.attach(name, table)
-    run.attach("supply", tables["supply"].copy())  # the only one that a run changes
-
-
-@lru_cache(maxsize=16)
-def _packed(parameters: Parameters) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    given = vars(parameters) | vars(parameters.setup) | vars(parameters.mistakes)
-    given |= {"team_parameters": parameters.teams, "ends_at": parameters.earliest_end}
-    scalars, tables = {}, {}
+@remembered
+def _with_parameters(scenario: Scenario, policy: str) -> Memory:
+    """Return the part of a run that is the same in every replication."""
+    parameters, run = parameters_for(scenario, policy), Memory(Run)
+    given: dict[str, Any] = dict.fromkeys(_STARTING_AT_NONE, NONE)
+    given |= vars(parameters) | vars(parameters.setup) | vars(parameters.mistakes)
+    given |= {"team_parameters": parameters.teams, "ends_at": parameters.earliest_end, "recurring": scenario.headcount}
+    given |= {"roots": [NONE] * len(parameters.setup.supply), "mark_holders": [NONE] * MARKS}
+    given |= {"candidates": [0] * CANDIDATES, "scratch": [0.0] * CANDIDATES}
     for name in given.keys() & set(layout(Run).names or ()):
         field = layout(Run)[name]
         if (row := row_of(field)) is None:
-            scalars[name] = as_array([given[name]], field)[0]
+            run.fields[name] = as_array([given[name]], field)[0]
         else:
-            tables[name] = as_array(given[name], row)
-    return scalars, tables
+            run.attach(name, as_array(given[name], row))
+    return run
 
 
 def _set_world(run: Memory, world: World, policy: str) -> None:
@@ -122,4 +112,4 @@ def _add_blocks(run: Memory, more: int) -> None:
 
 
 def _arriving_at_once(world: World) -> int:
-    return int(np.searchsorted(world.tasks["arrived"], 1))
+    return bisect_left(world.tasks["arrived"], 1)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
 from operator import attrgetter
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 import numpy as np
 
+WORD = 8  # bytes
 _SCALARS = {int: "i8", float: "f8", bool: "?"}
 _TABLE = np.dtype([("address", "u8"), ("rows", "i8")], align=True)
 
@@ -48,21 +49,30 @@ class Memory:
     """One row of a dataclass, and the arrays that its tables point to, which this keeps alive."""
 
     def __init__(self, kind: Any) -> None:
-        self._array = np.zeros(1, layout(kind))
-        self._rows = _rows_of_tables(kind)
-        self.fields = self._array[0]
-        self.address = self._array.ctypes.data
+        self._kind, self._slots = kind, _slots(kind)
+        self._words = np.zeros(layout(kind).itemsize // WORD, np.uint64)
+        self.fields = self._words.view(layout(kind))[0]
+        self.address = self._words.ctypes.data
         self.tables: dict[str, np.ndarray] = {}
 
+    def copy(self) -> "Memory":
+        """Return another row like this one, which points to the same arrays."""
+        other = Memory(self._kind)
+        other._words[:] = self._words
+        other.tables = dict(self.tables)
+        return other
+
     def attach(self, name: str, table: np.ndarray) -> None:
+        slot = self._slots[name]
         # The kernel checks nothing, so a wrong array would be read as garbage.
-        assert table.dtype == self._rows[name] and table.flags.c_contiguous, name
+        assert table.dtype == slot.row and table.flags.c_contiguous, name
         self.tables[name] = table
-        self.fields[name] = table.ctypes.data, len(table)
+        self._words[slot.word] = table.ctypes.data
+        self._words[slot.word + 1] = len(table)
 
     def resize(self, name: str, rows: int) -> np.ndarray:
         """Lengthen a table with zeros, or make it. A spare row comes before it, which the kernel may use as row -1."""
-        whole = np.zeros(rows + 1, self._rows[name])
+        whole = np.zeros(rows + 1, self._slots[name].row)
         if (old := self.tables.get(name)) is not None:
             # NumPy would copy rows field by field, ten times slower.
             whole[1:].view(np.uint8)[: old.nbytes] = old.view(np.uint8)
@@ -70,9 +80,17 @@ class Memory:
         return whole
 
 
+class _Slot(NamedTuple):
+    """Where a row keeps the address and length of one of its tables."""
+
+    word: int
+    row: Any  # the type of that table's rows
+
+
 @cache
-def _rows_of_tables(kind: Any) -> dict[str, Any]:
-    return {name: row_of(layout(kind)[name]) for name in layout(kind).names or ()}
+def _slots(kind: Any) -> dict[str, _Slot]:
+    places = dict(layout(kind).fields or {})
+    return {name: _Slot(place[1] // WORD, row_of(place[0])) for name, place in places.items()}
 
 
 @cache
