@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import fields
+from typing import Any
 
 import numpy as np
 
