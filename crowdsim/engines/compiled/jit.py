@@ -6,7 +6,6 @@ from types import ModuleType
 from typing import Any
 
 from numba import int64, uint64
-from numba.extending import overload
 
 from crowdsim.dispatch import (
     answers,
@@ -21,12 +20,11 @@ from crowdsim.dispatch import (
 )
 from crowdsim.engines.compiled import containers, labellers, lane, predictor, rows, treap
 from crowdsim.engines.compiled.memory import layout
+from crowdsim.engines.compiled.program import compile_as
 from crowdsim.engines.compiled.sources import COMPILED_ONLY, SHARED
 from crowdsim.engines.compiled.state import Run
 from crowdsim.world import draws, labels
 from crowdsim.world.draws import FIRST_MIXER, GOLDEN, SECOND_MIXER
-
-OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}  # the kernel allocates nothing
 
 # Inlining makes the kernel faster and compiling slower. These are long, and are called seldom or from many places.
 NOT_INLINED = {
@@ -60,17 +58,12 @@ def _functions(module: ModuleType) -> dict[str, Callable[..., Any]]:
     return {name: function for name, function in members if function.__module__ == module.__name__}
 
 
-def _compile_as(function: Callable[..., Any], body: Callable[..., Any]) -> None:
-    options = OPTIONS | {"forceinline": function not in NOT_INLINED}
-    overload(function, jit_options=options, strict=False)(lambda *_: body)
-
-
 def _register() -> None:
     bodies = {function: function for module in (*SHARED, *COMPILED_ONLY) for function in _functions(module).values()}
     bodies |= {function: getattr(containers, name) for name, function in _functions(plain_containers).items()}
     bodies |= {draws.mix: _mix, lane.prefetch: _prefetch}
     for function, body in bodies.items():
-        _compile_as(function, body)
+        compile_as(function, body, inline=function not in NOT_INLINED)
 
 
 _register()

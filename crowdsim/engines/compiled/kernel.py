@@ -85,6 +85,6 @@ def _from_folder() -> Any:
 def _compile(function: Callable[[int], int], cache: bool) -> Any:
     import numba
 
-    from crowdsim.engines.compiled.jit import OPTIONS
+    from crowdsim.engines.compiled.program import OPTIONS
 
     return numba.njit(SIGNATURE, cache=cache, nogil=True, **OPTIONS)(function)

@@ -36,7 +36,7 @@ SHARED = (
     *(rules, state, steps, supply, travel, weighing),
 )
 COMPILED_ONLY = (containers, labellers, lane, loop, predictor, timers, treap)
-_COMPILER = ("entry.py", "jit.py", "rows.py")
+_COMPILER = ("entry.py", "jit.py", "program.py", "rows.py")
 
 
 @cache
