@@ -37,7 +37,7 @@ def compile_as(function: Callable[..., Any], body: Callable[..., Any], inline: b
 
 @cache
 def _translate(body: Callable[..., Any], arguments: tuple[Any, ...], inline: bool) -> Any:
-    flags = compiler.Flags()
+    flags: Any = compiler.Flags()
     cpu_target.options.parse_as_flags(flags, OPTIONS | {"nopython": True, "forceinline": inline})
     flags.no_compile = flags.no_cpython_wrapper = True
     contexts = cpu_target.typing_context, cpu_target.target_context
