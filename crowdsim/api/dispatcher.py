@@ -16,6 +16,7 @@ from crowdsim.live.job import LiveJob, Name
 from crowdsim.live.reading import refusal
 from crowdsim.live.store import Event, Store
 from crowdsim.live.views import TaskStatus
+from crowdsim.scenario import limits
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 
@@ -77,6 +78,7 @@ class Dispatcher:
             details = (0, reading.read_answer(scenario, truth, "truth"), None)
         with self._turn(now) as record:
             if name not in self._live.items:
+                reading.refuse_if_full(len(self._live.items), limits.LIVE_TASKS, "task")
                 record("add", name, *details)
             elif self._live.items[name][:3] != details:
                 cause = f"{shown(name)} was added before, with another class, truth or score."
@@ -91,6 +93,7 @@ class Dispatcher:
         with self._turn(now) as record:
             member = self._live.members.get(name)
             if member is None:
+                reading.refuse_if_full(len(self._live.members), limits.LIVE_WORKERS, "worker")
                 record("join", name, groups[reading.read_choice(group, groups, "group", "groups")])
             elif group is not None and str(group) != member.group:
                 raise refusal("group", f"{shown(name)} is in the group {member.group}.", "Leave `group` out.")

@@ -40,6 +40,7 @@ def refuse_if_too_large(scenario: Scenario, policies: tuple[str, ...] | None = N
             "recurring people",
             "Lower `staff`, or leave out a vast `pool`",
         ),
+        ("predictors", len(scenario.teams), limits.SHIFTS, "groups and shifts", "Join those that are alike"),
         ("dispatch", labels, limits.LABELS, f"labels {each}", "Simulate fewer tasks, or fewer labels on each"),
         ("predictors", visits, limits.VISITS, f"visits {each}", fewer_visits),
     )

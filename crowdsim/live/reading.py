@@ -6,6 +6,7 @@ from numbers import Integral, Real
 
 from crowdsim.errors import BadValue, InputError, Problem, shown, suggest
 from crowdsim.live.job import Name
+from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import milliseconds, parse_duration, parse_share
 
@@ -18,9 +19,18 @@ def refusal(key: str, cause: str, remedy: str) -> InputError:
     return InputError(Problem(cause, remedy, key=key))
 
 
+def refuse_if_full(count: int, limit: int, key: str) -> None:
+    """Opening a job plays its whole log into memory, so it cannot grow for ever."""
+    if count >= limit:
+        raise refusal(key, f"The job has reached its limit of {limit:,} {key}s.", "Begin a new job, in a new store.")
+
+
 def read_name(value: object, key: str) -> Name:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
+    if isinstance(value, str) and len(value) > limits.LIVE_ID_CHARACTERS:
+        cause = f"This id is over the limit of {limits.LIVE_ID_CHARACTERS:,} characters."
+        raise refusal(key, cause, "Give a short id, and keep the text that it stands for yourself.")
     if isinstance(value, str) and value:
         return str(value)
     raise refusal(key, f"{shown(value)} cannot be an id.", "Give some text, or a whole number.")

@@ -19,9 +19,13 @@ DAYS_RUNNING = 21
 REST_DAYS = 5
 ROSTER_LINES = 2_000
 ROSTER_STEPS = 100_000
+LIVE_TASKS = 2_000_000
+LIVE_WORKERS = 1_000_000
+LIVE_ID_CHARACTERS = 2_000
 
 # `--no-limits` lifts the rest. All but the last two are per replication.
 TASKS = 2_000_000
+SHIFTS = 2_000  # of all groups; a group without shifts counts as one
 RECURRING_PEOPLE = 1_000_000
 LABELS = 10_000_000
 VISITS = 10_000_000

@@ -27,6 +27,14 @@ def test_unsaved_edits_outlast_a_killed_server_which_opens_on_its_file(start_app
     assert file.read_text() == with_two_at_night(ward_text)
 
 
+def test_unsaved_edits_are_found_where_the_first_release_of_the_app_kept_them(app, ward, ward_text):
+    for place, text in (("opened", ward_text), ("unsaved", with_two_at_night(ward_text))):
+        (app.folder / ".crowdsim" / place).mkdir(parents=True, exist_ok=True)
+        (app.folder / ".crowdsim" / place / ward.name).write_text(text)
+    app.act("save", ward.name)
+    assert ward.read_text() == with_two_at_night(ward_text)
+
+
 def test_a_file_that_changed_on_disk_is_not_replaced_unasked(app, ward, ward_text):
     app.act("set_key", ward.name, path=NIGHT, value="2")
     ward.write_text(theirs := ward_text + "seed: 5\n")

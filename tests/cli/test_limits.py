@@ -113,6 +113,15 @@ def test_each_limit_lies_where_it_is_stated(tiny, settings, key, most, beyond, t
         refuse_if_too_large(crowdsim.load(tiny, settings | {key: beyond}))
 
 
+def test_shifts_are_counted_over_all_groups(tiny, monkeypatch):
+    monkeypatch.setattr(limits, "SHIFTS", 2)
+    shift = {"start": "8:00", "end": "9:00", "staff": 1}
+    two = {f"{TEAM}.staff": None, f"{TEAM}.shifts": {"early": shift, "late": shift}}
+    refuse_if_too_large(crowdsim.load(tiny, two))
+    with pytest.raises(crowdsim.InputError, match="3 groups and shifts is over the limit of 2"):
+        refuse_if_too_large(crowdsim.load(tiny, two | {"predictors.more": {"accuracy": 0.8, "staff": 1}}))
+
+
 def test_no_limits_lifts_them(capped):
     pool = WALK_INS | {f"{TEAM}.pool": 1_000_001, "replications": 1}
     assert json.loads(capped(pool, "--no-limits").stdout)["policies"]["uni"]["labels_per_task"]["mean"] == 1

@@ -167,6 +167,7 @@ def test_a_truth_file(read, save):
     [
         (CLEAN + "4,ann,maybe,\n", {}, r'"0" \(3\), "1" \(2\), "maybe" \(1\).*--ignore "maybe"'),
         (CLEAN + "4,ann,-1,\n", {}, "not a plain yes or no"),
+        (CLEAN + "".join(f"4,w{n},answer {n},\n" for n in range(19)), {}, "At most 20 answers"),
         (LONG.format(1, 2), {}, "--positive"),
         (CLEAN, {"positive": ["yse"]}, 'No answer is "yse"'),
         (CLEAN, {"label": "lable"}, 'no column "lable"'),

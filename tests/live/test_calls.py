@@ -3,6 +3,7 @@
 import pytest
 
 import crowdsim
+from crowdsim.scenario import limits
 
 PLAN = {
     "tasks": {"count": 10},
@@ -108,3 +109,17 @@ def test_without_accuracies_there_is_no_confidence():
     job.add("call")
     label(job, "ann", "yes")
     assert job.status("call")[:3] == (False, "yes", None)
+
+
+def test_a_full_job_refuses_newcomers_and_goes_on_with_what_it_has(job, monkeypatch):
+    monkeypatch.setattr(limits, "LIVE_TASKS", 1)
+    monkeypatch.setattr(limits, "LIVE_WORKERS", 1)
+    job.add("img")
+    label(job, "ann", "yes")
+    with pytest.raises(crowdsim.InputError, match="limit of 1 tasks"):
+        job.add("another")
+    with pytest.raises(crowdsim.InputError, match="limit of 1 workers"):
+        job.next("bo")
+    with pytest.raises(crowdsim.InputError, match="limit of 2,000 characters"):
+        job.add("x" * 2001)
+    assert job.decisions()["labels"].tolist() == [1]

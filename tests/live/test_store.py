@@ -112,6 +112,14 @@ def test_a_store_of_format_1_goes_on(tmp_path):
         assert [job.next(worker, now=60) for worker in ("ann", "bo", "cy")] == [None, "b", "b"]
 
 
+def test_a_store_with_named_answers_and_steps_gives_the_decisions_that_it_gave(tmp_path):
+    """The log holds no coin, sample or first belief, so each must be worked out as it was when this was stored."""
+    folder = shutil.copytree(FROZEN.with_name("store-1-answers"), tmp_path / "copy")
+    with crowdsim.Dispatcher(folder / "scenario.yaml", store=folder / "job.db") as job:
+        now = job.decisions(now=121).to_csv(index=False, float_format="%.6f")
+    assert now.splitlines() == (folder / "decisions.csv").read_text().splitlines()
+
+
 def test_other_rules_are_refused(tmp_path):
     with_tasks(tmp_path / "job.db", 1).close()
     with pytest.raises(crowdsim.InputError, match="begun with other settings: `dispatch`"):

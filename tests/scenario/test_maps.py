@@ -82,6 +82,16 @@ def test_streets_that_would_give_wrong_distances_are_refused(tmp_path, keys, ter
         metres(sites={"a": [0, 0]}, streets=str(tmp_path / "s.geojson"))
 
 
+def test_streets_beyond_their_limits_are_refused(tmp_path):
+    long_street = [[metre, 0] for metre in range(60_001)]
+    with pytest.raises(crowdsim.InputError, match="over the limit of 60,000 points"):
+        metres(sites={"a": [0, 0]}, streets=geojson(tmp_path / "s.geojson", (long_street, "no")))
+    with (tmp_path / "s.geojson").open("wb") as stream:
+        stream.truncate(101_000_000)
+    with pytest.raises(crowdsim.InputError, match="101 MB, and the limit is 100 MB. Cut the map"):
+        metres(sites={"a": [0, 0]}, streets=str(tmp_path / "s.geojson"))
+
+
 def test_a_speed_can_be_a_guess_or_a_range():
     keys = PATROL | {"map": {"sites": {"a": [0, 0]}}, "targets": {"utilisation": 0.9}}
     scenario = crowdsim.load(keys | {"unsure": {"predictors.cars.speed": "10mph..5m/s"}})

@@ -149,7 +149,10 @@ def find_classes(label: Column, file: str, hints: Hints, warnings: list[str]) ->
                 )
             return Classes(answers, positive, ignored, False, named)
         if yes is None:
-            raise InputError(Problem(f"The answers are {tally}: not a plain yes or no.", _flags(left, answers), file))
+            cause = f"The answers are {tally}: not a plain yes or no."
+            if len(left) > limits.ANSWERS:
+                cause += f" At most {limits.ANSWERS} answers can be kept apart, so check --label, or join similar ones."
+            raise InputError(Problem(cause, _flags(left, answers), file))
         positive = frozenset(yes or {"1"})
     elif doubtful := [answers[answer] for answer in left if answer in _NO_ANSWER - positive and len(left) > 2]:
         warnings.append(f"{listed(doubtful)} was counted as negative. If it means no answer, give it to --ignore.")

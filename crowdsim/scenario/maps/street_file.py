@@ -13,6 +13,7 @@ from crowdsim.errors import BadValue, InputError, Problem, shown
 from crowdsim.scenario import limits
 from crowdsim.scenario.maps.lines import DECIMALS, Line, encode_lines
 from crowdsim.tables import plain_name, read_bytes
+from crowdsim.tables.files import SizeLimit
 from crowdsim.tables.text import decode
 
 Street = tuple[Line, bool]  # and whether it is one-way
@@ -27,12 +28,11 @@ def read_streets(path: Path) -> dict[str, str]:
     def refusal(cause: str, remedy: str, line: int | None = None) -> InputError:
         return InputError(Problem(cause, remedy, str(path), line))
 
-    data = read_bytes(path)
-    if len(data) > limits.STREET_FILE_BYTES:
-        raise refusal(f"The file is over the limit of {limits.STREET_FILE_BYTES / 1e6:g} MB.", _SMALLER)
+    data = read_bytes(path, SizeLimit(limits.STREET_FILE_BYTES, _SMALLER))
     text = decode(data, str(path)).lstrip()
     try:
-        streets = list(_from_graphml(data) if text.startswith("<") else _from_geojson(json.loads(text), False))
+        found = _from_graphml(data) if text.startswith("<") else _from_geojson(json.loads(text), False)
+        streets = list(_up_to_the_limit(found))
     except json.JSONDecodeError as error:
         raise refusal("This is neither GeoJSON nor GraphML.", _FORMS, error.lineno) from None
     except BadValue as error:
@@ -41,13 +41,19 @@ def read_streets(path: Path) -> dict[str, str]:
         raise refusal("A street's points cannot be read.", _FORMS) from None
     if not streets:
         raise refusal("The file holds no lines.", _FORMS)
-    points = sum(len(line.points) for line, _ in streets)
-    if points > limits.STREET_POINTS:
-        raise refusal(f"Its {points:,} points are over the limit of {limits.STREET_POINTS:,}.", _SMALLER)
     return {
         "two_way": encode_lines(line for line, is_one_way in streets if not is_one_way),
         "one_way": encode_lines(line for line, is_one_way in streets if is_one_way),
     }
+
+
+def _up_to_the_limit(streets: Iterator[Street]) -> Iterator[Street]:
+    points = 0
+    for line, is_one_way in streets:
+        points += len(line.points)
+        if points > limits.STREET_POINTS:
+            raise BadValue(f"The streets are over the limit of {limits.STREET_POINTS:,} points.", _SMALLER)
+        yield line, is_one_way
 
 
 def _from_geojson(part: dict[str, Any], one_way: object) -> Iterator[Street]:
