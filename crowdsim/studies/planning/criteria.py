@@ -8,6 +8,7 @@ from crowdsim.analysis.targets import targets_of
 from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import Outcome
+from crowdsim.studies.planning.rules import affordable_quota
 
 # It keeps up; no hours are abandoned; misses do not pay for it; work is not dropped; no sites are neglected.
 # `at_least` is the file's own, so it is judged like them but cannot be turned off.
@@ -59,6 +60,9 @@ def read_criteria(scenario: Scenario, minimise: str | None, guards: bool) -> Cri
         remedy = "Add some, such as targets: {error: 5%, on_time: {share: 90%, within: 2h}}."
         cause = "A plan needs targets to meet, and there are none."
         raise InputError(Problem(cause, remedy, scenario.file, key="targets"))
+    if measure in MISTAKES and (scenario.dispatch.labels_per_task or 0) > affordable_quota(scenario):
+        # It is then the budget that raises misses above today's, and no saving of the plan's.
+        usual = replace(usual, guards=tuple(guard for guard in usual.guards if guard != "misses"))
     return replace(usual, minimise=measure)
 
 

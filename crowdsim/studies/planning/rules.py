@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from crowdsim.analysis.targets import targets_of
-from crowdsim.scenario.keys.dispatch import Dispatch
 from crowdsim.scenario.model import Scenario, TaskClass
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.planning.rounds import interval_values
@@ -86,7 +85,9 @@ def _of_class(
 ) -> Iterator[tuple[str, Sequence[Any]]]:
     rules, limited = task_class.dispatch, limited_mistakes(scenario, minimise)
     if is_uniform(policy) or scenario.has_budget:
-        yield "labels_per_task", range(1, _largest_quota(scenario, rules, policy) + 1)
+        usual = max(10, math.ceil(2 * (rules.labels_per_task or 0)))
+        # Large quotas are the slowest to simulate. One that is too dear is enough to show that the budget binds.
+        yield "labels_per_task", range(1, int(min(usual, affordable_quota(scenario) + 1)) + 1)
     if not is_uniform(policy):
         yield from _adaptive_values(scenario, task_class, minimise).items()
     # With only one kind of mistake limited, the threshold would call every task the same.
@@ -95,16 +96,15 @@ def _of_class(
         yield "positive_above", (*THRESHOLDS, *likeliest_rule(scenario, minimise).values())
 
 
-def _largest_quota(scenario: Scenario, rules: Dispatch, policy: str) -> int:
-    """Large quotas are the slowest to simulate, so a batch stops at the first that `targets.cost` cannot buy."""
-    usual = max(10, math.ceil(2 * (rules.labels_per_task or 0)))
-    classes, budget = scenario.task_classes, scenario.targets.cost
+def affordable_quota(scenario: Scenario) -> float:
+    """Give the most labels a task that `targets.cost` buys a batch. It is infinite where only runs can tell."""
+    classes, rules, budget = scenario.task_classes, scenario.dispatch, scenario.targets.cost
     price = min(group.per_label(one.name) for group in scenario.predictors.values() for one in classes)
-    may_stop_sooner = not is_uniform(policy) and (rules.confidence or rules.agree or rules.max_labels)
+    may_stop_sooner = rules.confidence or rules.agree or rules.max_labels or rules.steps
     has_one_rule = all(one.dispatch == rules for one in classes)
     if budget is None or not price or may_stop_sooner or not (scenario.is_batch and has_one_rule):
-        return usual
-    return min(usual, math.floor(round(budget / price / expected_tasks(scenario), 6)) + 1)
+        return math.inf
+    return round(budget / price / max(expected_tasks(scenario), 1), 6)
 
 
 def _adaptive_values(scenario: Scenario, task_class: TaskClass, minimise: str) -> Values:
