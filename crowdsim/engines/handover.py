@@ -9,6 +9,7 @@ import numpy as np
 from crowdsim.dispatch.evidence import logit
 from crowdsim.dispatch.state import UNLIMITED
 from crowdsim.scenario.classes import chances_of_trouble
+from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.world.places import earlier_checks
 from crowdsim.world.tasks import rows_by_class
@@ -19,15 +20,14 @@ from crowdsim.world.world import World
 def given_fields(world: World, policy: str) -> dict[str, np.ndarray]:
     """Return a column for each field of the dispatcher's Task that its bringer fills in."""
     scenario, tasks = world.scenario, world.tasks
-    given = {name: tasks[name] for name in ("arrived", "task_class", "coin")}
+    given = {name: tasks[name] for name in ("arrived", "task_class")}
+    given["coin"] = tie_breaker(scenario, tasks["key"], tasks["coin"])
     if is_uniform(policy):
         given["quota"] = _uniform_quotas(world)
     else:
         given["quota"] = np.array([one.dispatch.min_labels for one in scenario.task_classes])[tasks["task_class"]]
     if readings := world.readings:
         given |= {"score": readings.percentile, "log_odds": readings.evidence, "machine_vote": readings.vote}
-    if scenario.answers:
-        given["coin"] = tasks["key"] >> 32
     if scenario.map:
         given |= {"site": tasks["site"], "earlier_check": earlier_checks(scenario, tasks) + 1}
     if scenario.trouble:
@@ -35,6 +35,16 @@ def given_fields(world: World, policy: str) -> dict[str, np.ndarray]:
     if scenario.has_steps:
         given["left_out"] = draw_samples(scenario, tasks)
     return given
+
+
+def tie_breaker(scenario: Scenario, key: Any, coin: Any) -> Any:
+    """Return the dispatcher's `coin` for a task, or for arrays. Among named answers, one bit is too few."""
+    return key >> 32 if scenario.answers else coin
+
+
+def shares_quotas(scenario: Scenario) -> bool:
+    """Tell whether a fraction of a label is spread over all tasks in turn, and not over each class's own."""
+    return len({one.dispatch.labels_per_task or 0 for one in scenario.task_classes}) == 1 and scenario.tasks.has_demand
 
 
 def budget(world: World) -> int:
@@ -53,10 +63,9 @@ def _priors_of_checks(world: World) -> np.ndarray:
 
 
 def _uniform_quotas(world: World) -> np.ndarray:
-    """A fraction of a label is spread over all tasks in turn, or over each class's where classes stand apart."""
     classes = world.scenario.task_classes
     each = [one.dispatch.labels_per_task or 0 for one in classes]
-    if len(set(each)) == 1 and world.scenario.tasks.has_demand:
+    if shares_quotas(world.scenario):
         return quota_of(np.arange(len(world.tasks)), each[0])
     quotas = np.empty(len(world.tasks), np.int64)
     for own, labels_per_task in zip(rows_by_class(world.tasks, len(classes)), each, strict=True):

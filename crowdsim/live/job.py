@@ -10,7 +10,8 @@ from crowdsim.dispatch.own_policy import Policy, policy_name
 from crowdsim.dispatch.plain_job import PlainJob
 from crowdsim.dispatch.setup import ASSUMPTION_WEIGHT, Setup, set_up
 from crowdsim.dispatch.state import NONE, UNLIMITED
-from crowdsim.live.intake import Intake, first_beliefs
+from crowdsim.engines.introduction import introduce
+from crowdsim.live.intake import Intake
 from crowdsim.live.store import Event
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.units import milliseconds
@@ -119,8 +120,8 @@ class LiveJob:
     def _on_join(self, worker: Name, group: str) -> None:
         job, seat = self.job, self.job.new_seat()
         dispatcher.meet(job, seat, seat, [team.group_name for team in self.scenario.teams].index(group))
-        for profile, belief in enumerate(first_beliefs(self.scenario, self.scenario.predictors[group])):
-            learning.believe(job, seat, profile, *belief)
+        for profile, person in enumerate(self.intake.newcomers[group]):
+            introduce(job, seat, profile, person)
         job.workers[seat].tests_right = 0.0  # they have sat no test yet
         self.members[worker] = Member(seat, group)
         self.seated.append(self.members[worker])

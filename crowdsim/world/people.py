@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crowdsim.scenario.distributions import Fixed
+from crowdsim.scenario.distributions import Distribution, Fixed
 from crowdsim.scenario.keys.people import Rates
 from crowdsim.scenario.model import Gold, Group
 from crowdsim.world.streams import Sampler, Stream
@@ -30,18 +30,22 @@ PERSON = np.dtype(
 
 
 class Recruits:
-    """The successive people of one team."""
+    """The successive people of one team. As `strangers`, all have the group's mean rates and have sat no test."""
 
-    def __init__(self, team: int, group: Group, correlated: bool, stream: Stream) -> None:
+    def __init__(self, team: int, group: Group, correlated: bool, stream: Stream, strangers: bool = False) -> None:
+        def sampler(law: Distribution, own: Stream) -> Sampler:
+            return Sampler(Fixed(law.mean) if strangers else law, own)
+
         self.team, self.group, self.correlated = team, group, correlated
-        self.rates = [Sampler(law, stream / key) for key, law in group.laws.items()]
+        self.gold = None if strangers else group.gold
+        self.rates = [sampler(law, stream / key) for key, law in group.laws.items()]
         if not self.rates:  # nothing is ever wrong in work without accuracy
             self.rates = [Sampler(Fixed(1.0), stream)]
         self.by_class = {
-            name: {key: Sampler(law, stream / "takes" / name / key) for key, law in skill.laws.items()}
+            name: {key: sampler(law, stream / "takes" / name / key) for key, law in skill.laws.items()}
             for name, skill in (group.takes or {}).items()
         }
-        self.tests = [stream / "gold" / number for number in range(len(self.rates)) if group.gold]
+        self.tests = [stream / "gold" / number for number in range(len(self.rates)) if self.gold]
 
     def draw(self, count: int) -> np.ndarray:
         people = np.zeros(count, PERSON)
@@ -51,8 +55,8 @@ class Recruits:
         people["shared_errors"] = 1 if self.group.shared_errors is None else self.group.shared_errors
         # One rate for a group that gives `accuracy`, and two otherwise.
         rates = believed = [_within_bounds(sampler.draw(count)) for sampler in self.rates]
-        if self.group.gold:
-            believed, people["passed"] = self._sit_test(self.group.gold, rates)
+        if self.gold:
+            believed, people["passed"] = self._sit_test(self.gold, rates)
         elif self.group.assumed_accuracy is not None:
             believed = [_within_bounds(np.full(count, self.group.assumed_accuracy))]
         people["sensitivity"], people["specificity"] = rates[0], rates[-1]
@@ -84,7 +88,7 @@ class Recruits:
         for rate in _RATES:
             if skill and skill.assumed_accuracy is not None:
                 people[f"believed_{rate}"] = _within_bounds(np.full(len(people), skill.assumed_accuracy))
-            elif not self.group.gold and self.group.assumed_accuracy is None:
+            elif not self.gold and self.group.assumed_accuracy is None:
                 people[f"believed_{rate}"] = people[rate]
         self._add_probits(people)
         return people

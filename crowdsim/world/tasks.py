@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -100,14 +101,14 @@ def _tasks(
     count = len(arrived)
     tasks = np.zeros(count, TASK)
     tasks["arrived"], tasks["task_class"] = arrived, of_class
-    bits = (stream / "truth").generator.bit_generator.random_raw((count, 2))
+    bits = draw_bits(stream / "truth", count)
     chance = (bits[:, 0] >> 11) * 2.0**-53
     if scenario.answers:
         limits = np.cumsum([in_order(scenario, one.answers or {}) for one in classes], axis=1)[:, :-1]
         tasks["truth"] = (chance[:, None] >= limits[of_class]).sum(axis=1)
     else:
         tasks["truth"] = chance < np.array([one.prevalence for one in classes])[of_class]
-    tasks["key"], tasks["coin"] = bits[:, 1] >> 1, bits[:, 1] & 1
+    tasks["key"], tasks["coin"] = key_and_coin(bits[:, 1])
     if scenario.map:
         tasks["site"] = draw_sites(scenario.map, count, stream)
     if scenario.trouble:
@@ -115,6 +116,16 @@ def _tasks(
     if scenario.tasks.correlation or scenario.machine:
         tasks["hardness"] = (stream / "hardness").generator.standard_normal(count)
     return tasks
+
+
+def draw_bits(stream: Stream, count: int) -> np.ndarray:
+    """Return two random words for each of the next tasks: one for its truth, and one for its key and coin."""
+    return stream.generator.bit_generator.random_raw((count, 2))
+
+
+def key_and_coin(word: Any) -> tuple[Any, Any]:
+    """Split a task's second word, or an array of them."""
+    return word >> 1, word & 1
 
 
 def rows_by_class(tasks: np.ndarray, classes: int) -> list[np.ndarray]:

@@ -88,7 +88,7 @@ def test_streets_beyond_their_limits_are_refused(tmp_path):
         metres(sites={"a": [0, 0]}, streets=geojson(tmp_path / "s.geojson", (long_street, "no")))
     with (tmp_path / "s.geojson").open("wb") as stream:
         stream.truncate(101_000_000)
-    with pytest.raises(crowdsim.InputError, match="101 MB, and the limit is 100 MB. Cut the map"):
+    with pytest.raises(crowdsim.InputError, match=r"101 MB, and the limit is 100 MB\. Cut the map"):
         metres(sites={"a": [0, 0]}, streets=str(tmp_path / "s.geojson"))
 
 

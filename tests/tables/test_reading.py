@@ -168,7 +168,7 @@ def test_the_limit_on_rows_counts_rows_and_not_lines(tmp_path, monkeypatch):
     assert files.MAX_ROWS == 5_000_000
     monkeypatch.setattr(files, "MAX_ROWS", 1000)
     assert len(read_table(saved(tmp_path, "a,b\n" + '1,"2\n3"\n\n' * 1000))) == 1000
-    with pytest.raises(InputError, match="1,000 rows.*arrivals, keep every row of a shorter period"):
+    with pytest.raises(InputError, match=r"1,000 rows.*arrivals, keep every row of a shorter period"):
         read_table(saved(tmp_path, "a,b\n" + "1,2\n" * 1001))
 
 

@@ -9,7 +9,7 @@ from crowdsim.fitting.answers.estimation import best_confusions
 from crowdsim.fitting.answers.groups import grouped
 from crowdsim.fitting.answers.likelihood import Confusions, log_joint, tempting_answers, wrong_answers
 from crowdsim.fitting.answers.plurality import wrongness
-from crowdsim.fitting.forecasting.backtest import FEWEST_TASKS, Backtest, halves_of, judged_vote, small_sample
+from crowdsim.fitting.forecasting.backtest import Backtest, halves_of, judged_vote, judged_weighted_vote, sample_to_test
 from crowdsim.fitting.forecasting.votes import Forecast, largest_vote
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Indices, Labels
 
@@ -30,8 +30,7 @@ def forecast_pluralities(labels: Labels, fitted: Confusions) -> list[Forecast]:
 def backtest_pluralities(labels: Labels, plain: bool) -> Backtest | None:
     """Fit on half of the tasks, and forecast the other half. Return None if too few tasks have a truth."""
     random = np.random.default_rng(0)
-    tested = small_sample(labels, random)
-    if len(tested.known) < FEWEST_TASKS:
+    if (tested := sample_to_test(labels, random)) is None:
         return None
     known = tested.of_tasks(tested.known)
     largest = largest_vote(known)
@@ -47,8 +46,7 @@ def backtest_pluralities(labels: Labels, plain: bool) -> Backtest | None:
         judged_vote(size, forecasts, real[size - 1], int(np.sum(known.per_task >= size)))
         for size, forecasts in enumerate(np.nanmean(pluralities, axis=0).T, start=1)
     ]
-    wrong = np.concatenate(really_wrong)
-    return Backtest(votes, judged_vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks), {})
+    return Backtest(votes, judged_weighted_vote(known, weighted, really_wrong), {})
 
 
 def plurality_errors(labels: Labels, largest: int, random: np.random.Generator) -> Floats:

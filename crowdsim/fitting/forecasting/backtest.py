@@ -65,8 +65,7 @@ class Backtest:
 def backtest(labels: Labels, plain: bool) -> Backtest | None:
     """None if too few tasks have a truth."""
     random = np.random.default_rng(0)
-    tested = small_sample(labels, random)
-    if len(tested.known) < FEWEST_TASKS:
+    if (tested := sample_to_test(labels, random)) is None:
         return None
     known = tested.of_tasks(tested.known)
     largest = largest_vote(known)
@@ -86,9 +85,14 @@ def backtest(labels: Labels, plain: bool) -> Backtest | None:
     for size, forecasts in enumerate(np.nanmean(majority, axis=0), start=1):
         wrong = vote_errors(known, size)
         votes.append(judged_vote(size, forecasts, wrong, len(wrong)))
-    wrong = np.concatenate(really_wrong)
-    weighted_vote = judged_vote(len(known) / known.tasks, np.mean(weighted, axis=0), wrong, known.tasks)
-    return Backtest(votes, weighted_vote, _rules(known, by_rule, thresholds_for(labels)))
+    rules = _rules(known, by_rule, thresholds_for(labels))
+    return Backtest(votes, judged_weighted_vote(known, weighted, really_wrong), rules)
+
+
+def sample_to_test(labels: Labels, random: np.random.Generator) -> Labels | None:
+    """Return None if too few tasks have a truth."""
+    tested = small_sample(labels, random)
+    return tested if len(tested.known) >= FEWEST_TASKS else None
 
 
 def halves_of(tested: Labels, random: np.random.Generator) -> Iterator[tuple[Labels, Labels]]:
@@ -127,6 +131,11 @@ def _rules(known: Labels, forecasts: list[dict[str, tuple[float, float]]], thres
 def judged_vote(labels: float, forecasts: Floats, wrong: Floats, tasks: int) -> Vote:
     """Set the forecasts with and without correlation beside the mean of `wrong`, as a share of so many tasks."""
     return Vote(labels, float(forecasts[0]), float(forecasts[1]), wilson(wrong.mean() * tasks, tasks), tasks)
+
+
+def judged_weighted_vote(known: Labels, forecasts: Sequence[Sequence[float]], wrong: Sequence[Floats]) -> Vote:
+    """Judge the vote of all of a task's labels. `forecasts` and `wrong` have an entry for each half."""
+    return judged_vote(len(known) / known.tasks, np.mean(forecasts, axis=0), np.concatenate(wrong), known.tasks)
 
 
 def vote_errors(labels: Labels, size: int) -> Floats:
