@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import logit, logsumexp
 
 from crowdsim.theory.accuracies import Floats
@@ -91,6 +90,8 @@ def _log_chances(population: Population) -> Floats:
 
 def _root(rising: Callable[[float], float]) -> float:
     """Where a function that is negative at 0 and then grows crosses zero."""
+    from scipy.optimize import brentq  # slow to import, and a worker process never needs it
+
     high = 1.0
     while rising(high) < 0:
         high *= 2

@@ -7,8 +7,8 @@ INK = "#1f2933"
 GREY = "#66727f"
 RULE = "#e1e5ea"
 ALERT = "#b3401a"
-HEAT = "rocket_r"
-"""The seaborn colour map of every heat map: light for little, dark for much."""
+HEAT = "magma_r"
+"""The colour map of every heat map: light for little, dark for much."""
 
 _POLICIES = {"uni": "#e69f00", "us": "#0072b2", "ig": "#009e73", "oldest": "#cc79a7"}
 SERIES = ("#332288", "#56b4e9", "#d55e00", "#999933", "#882255", "#44aa99", "#777777", "#ddcc77")

@@ -6,7 +6,8 @@
         return chart(ax, title="...", alt="...", caption="...")
 
 Every figure has the width of a phone, and a wide screen shows two side by side: make several charts, not panels.
-For a plain line or a few dots use `ax.plot` or `dots`, as each call of seaborn takes about 10 ms.
+For a plain line or a few dots use `ax.plot` or `dots`, as each call of seaborn takes about 10 ms. A run's page does
+without seaborn, which takes a tenth of its time to import.
 Avoid whatever seaborn draws at random (bootstrapped error bars, jitter). There is no mathtext, so that a user's `$`
 stays a dollar sign: write formulas in Unicode.
 """

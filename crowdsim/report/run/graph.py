@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 
 import pandas as pd
-import seaborn as sns
 from matplotlib import ticker
 from matplotlib.lines import Line2D
 
@@ -182,19 +181,17 @@ def _lines(
 
 def _task_degrees(study: RunStudy, networks: Networks) -> Chart:
     nouns, colours = study.scenario.nouns, policy_colours(study.samples)
-    bars = pd.concat({policy: one.task_degrees for policy, one in networks.items()}, names=["policy", "labels"])
-    frame = bars.rename("share").reset_index()
+    counts = [count for one in networks.values() for count in one.task_degrees.index]
+    width = 0.8 / len(networks)
     with canvas() as ax:
-        where = {"x": "labels", "hue": "policy", "palette": colours, "legend": False, "ax": ax}
-        if frame["labels"].max() - frame["labels"].min() < _MOST_BARS:
-            order = range(frame["labels"].min(), frame["labels"].max() + 1)
-            sns.barplot(
-                frame, y="share", order=list(order), hue_order=list(networks), errorbar=None, saturation=1, **where
-            )
-        else:
-            sizes = {policy: 10 + 16 * place for place, policy in enumerate(reversed(list(networks)))}
-            sns.scatterplot(frame, y="share", size="policy", sizes=sizes, linewidth=0, **where)
-            ax.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
+        for place, (policy, network) in enumerate(networks.items()):
+            labels, shares = network.task_degrees.index.to_numpy(), network.task_degrees.to_numpy()
+            if max(counts) - min(counts) < _MOST_BARS:
+                ax.bar(labels - 0.4 + width * place, shares, width, align="edge", color=colours[policy])
+            else:
+                area = 10 + 16 * (len(networks) - 1 - place)  # each policy's dots leave the earlier ones' in sight
+                ax.scatter(labels, shares, area, colours[policy], linewidths=0)
+        ax.xaxis.set_major_locator(ticker.MaxNLocator(_MOST_BARS // 2, integer=True, min_n_ticks=1))
         ax.set(xlabel=nouns.fill("{Labels} on one {task}"), ylabel=f"Share of {nouns.tasks}")
         ticks_in(ax.yaxis, share)
         legend(ax, {policy_name(policy): colours[policy] for policy in networks})

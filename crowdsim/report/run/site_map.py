@@ -1,7 +1,6 @@
 """The map of a run: its streets, its bases, and each site coloured by how long it waits."""
 
 import numpy as np
-import seaborn as sns
 from matplotlib import ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -76,10 +75,9 @@ def _as_one_line(lines: list[np.ndarray]) -> np.ndarray:
 
 
 def _colour(ax: Axes, points: np.ndarray, areas: np.ndarray, values: np.ndarray, title: str) -> None:
-    colours = sns.color_palette(HEAT, as_cmap=True)
     x, y = points.T
     most = 1.15 * max(values.max(), 1)
-    dots = ax.scatter(x, y, areas, values, cmap=colours, vmin=0, vmax=most, edgecolors=GREY, linewidths=0.4)
+    dots = ax.scatter(x, y, areas, values, cmap=HEAT, vmin=0, vmax=most, edgecolors=GREY, linewidths=0.4)
     dots.set_zorder(3)
     scale = ax.figure.colorbar(dots, ax=ax, label=title, location="top", shrink=0.7, aspect=30, pad=0.0)
     scale.outline.set(visible=False)

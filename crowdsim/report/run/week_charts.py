@@ -1,7 +1,6 @@
 """Figures of the week, with all runs pooled by the hour."""
 
 import numpy as np
-import seaborn as sns
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -89,7 +88,7 @@ def lateness_map(scenario: Scenario, policy: str, week: Week) -> Chart | None:
     worst = f"The worst hour is {DAYS[day]} {hour:02}:00, with {share(late[day, hour])} late."
     with canvas(2.7) as ax:
         days, darkest = [name[:3] for name in DAYS], max(_LEAST_DARK, np.nanmax(late))
-        cells = ax.pcolormesh(late, vmin=0, vmax=darkest, cmap=sns.color_palette(HEAT, as_cmap=True))
+        cells = ax.pcolormesh(late, vmin=0, vmax=darkest, cmap=HEAT)
         scale = ax.figure.colorbar(cells, label="Share late")
         scale.outline.set(visible=False)
         ax.set_yticks(np.arange(7) + 0.5, days)
