@@ -22,6 +22,7 @@ FEW_OF_A_CLASS = 10
 _FEW_EACH = 10  # labels a person; docs/validation.md has the coverage at about four
 _WIDE_CORRELATION = 0.4
 _ABOUT_AS_LONG = 1.2
+_NOTICEABLY = 1.1
 
 
 def refuse_unless_identifiable(export: Export) -> None:
@@ -159,6 +160,7 @@ def about_machine(labels: Labels, machine: Machine | None) -> Iterator[str]:
 def _about_policies(checks: Sequence[PolicyCheck]) -> Iterator[str]:
     far = [check for check in checks if not check.is_close]
     if not far:
+        yield from _about_steady_hopefulness(checks)
         return
     gaps = "; ".join(
         f"under {check.policy.upper()} with {check.labels} labels a task it gives {check.forecast:.1%} wrong, and the "
@@ -170,6 +172,17 @@ def _about_policies(checks: Sequence[PolicyCheck]) -> Iterator[str]:
         yield f"The scenario differs from a replay, though with so few errors that may be chance: {gaps}."
     else:
         yield f"The scenario's policies miss in the backtest: {gaps}."
+
+
+def _about_steady_hopefulness(checks: Sequence[PolicyCheck]) -> Iterator[str]:
+    """Each gap may pass the backtest, but a plan quotes its error to a tenth of a point."""
+    if checks and all(check.real.mean > _NOTICEABLY * check.forecast for check in checks):
+        check = checks[-1]
+        yield (
+            f"Expect somewhat more wrong decisions than the scenario says. Under {check.policy.upper()} with "
+            f"{check.labels} labels a task it gives {check.forecast:.1%}, and a replay of the real labels gives "
+            f"{check.real.mean:.1%}."
+        )
 
 
 def _miss(labels: Labels, vote: Vote) -> str:

@@ -18,7 +18,7 @@ def arrivals_lines(demand: Demand) -> Iterator[Line]:
     weekly, file = demand.weekly, quoted(Path(demand.file).name)
     source = f"{weekly.arrivals:,.0f} arrivals on {weekly.days:,.0f} days in {file}"
     yield "arrivals:", ""
-    yield f"  per_day: {figure(24 * weekly.per_hour, 5)}", f"measured: {source}"
+    yield f"  per_day: {figure(24 * weekly.per_hour, 5)}", f"measured: {source}; the mean of all seven weekdays"
     yield from indented(pattern_lines(weekly, "the same arrivals"))
 
 

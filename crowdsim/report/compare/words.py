@@ -98,8 +98,9 @@ def gist(comparison: Comparison, stem: str) -> str:
     if len(pair.sample) == 1:
         return f"One run cannot tell {stem} from {today}: any change may be chance."
     measures = main_measures(comparison, [pair])
-    if not any(one.is_clear for one in _told(comparison, pair, ["missed", "false_alarms"])):
-        measures.insert(0, "error")  # their sum may be clear where neither is
+    is_split_clear = any(one.is_clear for one in _told(comparison, pair, ["missed", "false_alarms"]))
+    if comparison.scenario.answers or not is_split_clear:
+        measures.insert(0, "error")  # the sum may be clear where some of its parts are not
     if pair.sample.overloaded:
         return f"{stem} is overloaded: {overload_cause(comparison.studies[stem].scenario, pair.sample)}."
     if "work_hours" in measures:

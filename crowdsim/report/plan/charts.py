@@ -5,12 +5,13 @@ from crowdsim.report.common.figures import Chart, canvas, chart, interval_rows, 
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure
 from crowdsim.report.run.week_charts import demand_and_capacity
+from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.study import PlanStudy
 
 
 def costs(study: PlanStudy) -> Chart | None:
-    """Draw the cost of each policy's plan beside today's, if there are policies to compare."""
-    if study.margins is None or len(study.plans) == 1:
+    """Draw the cost of each policy's plan beside today's, if there are policies whose costs decide between them."""
+    if study.margins is None or len(study.plans) == 1 or study.criteria.minimise in MISTAKES:
         return None
     spending, colours = figure(study.scenario, study.spending), policy_colours(study.plans)
     rows = [

@@ -60,7 +60,8 @@ def by_policy(study: PlanStudy) -> Grid:
         rows.append([name, *(one.cell(plan.tested.outcome) for plan in plans)])
     rows.append([Cell("Runs on fresh seeds"), *(Cell(number(plan.tested.assessment.replications)) for plan in plans)])
     note = "A policy with no feasible plan shows its nearest miss." if not all(p.feasible for p in plans) else ""
-    return Grid("The cheapest plan under each policy", [Cell(""), *map(Cell.policy, study.plans)], rows, note)
+    best = "cheapest" if study.criteria.minimise == "cost" else "best"
+    return Grid(f"The {best} plan under each policy", [Cell(""), *map(Cell.policy, study.plans)], rows, note)
 
 
 def neighbours(study: PlanStudy) -> Grid:

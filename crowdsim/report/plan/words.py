@@ -36,6 +36,7 @@ from crowdsim.report.roster.parts import sentences as roster_sentences
 from crowdsim.report.roster.words import head_count, on_payroll, whom_to_employ
 from crowdsim.report.run.futures import percent
 from crowdsim.studies.planning.confirmation import Tested
+from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
 from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.study import PlanStudy
@@ -213,6 +214,10 @@ def over_uni(study: PlanStudy) -> str:
     plan = min(adaptive, key=lambda plan: plan.price)
     if not uni.feasible:
         return f"{policy_title(plan.policy)} meets targets that no plan with a fixed quota (UNI) was found to meet."
+    if (measure := study.criteria.minimise) in MISTAKES:
+        own, theirs = (share(one.tested.outcome.mean(measure)) for one in (plan, uni))
+        name = figure(study.scenario, measure).name
+        return f"Within the budget, “{name}” is {own} under {policy_title(plan.policy)}, and {theirs} with a fixed quota."
     change = against(study, study.spending, study.over_uni(plan), uni.tested, "the best plan with a fixed quota (UNI)")
     return f"{policy_title(plan.policy)} takes {change}."
 

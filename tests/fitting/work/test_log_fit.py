@@ -93,7 +93,7 @@ def test_a_missed_backtest_is_the_headline_and_travels_with_the_scenario(fit, ca
     assert "does not hold" in result.answer.headline
     assert "those had changed" in result.answer.sentences[0]
     later = crowdsim.run(crowdsim.load(result.scenario, {"replications": 2}))
-    assert "does not hold" in later.answer.caveats[0]
+    assert "does not hold" in later.answer.caveats[0] and "too few people" in later.answer.caveats[0]
 
 
 def test_waits_for_an_appointment_are_not_taken_for_a_queue(fit, calls):

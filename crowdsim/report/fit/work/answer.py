@@ -109,6 +109,7 @@ def _on_the_backtest(fitted: FittedWork, tested: WaitsBacktest) -> list[str]:
     if tested.verdict != "met":
         outcome = caveats.gaps(overall, fitted)
     said = [f"Fitted on the days before {date_text(tested.split)} and run for the rest, {outcome}."]
+    said += caveats.effect_on_a_rota(overall)
     rivals = [name for name, figures in zip(tables.RIVALS, tested.rivals, strict=True) if overall.is_close(figures)]
     named = listed(name if name.startswith("Erlang") else f'"{name.lower()}"' for name in rivals)
     if tested.verdict == "met" and rivals:
@@ -120,7 +121,9 @@ def _on_the_backtest(fitted: FittedWork, tested: WaitsBacktest) -> list[str]:
     else:
         said.append('Neither Erlang A nor "the same as before" comes close on every figure.')
     if tested.verdict != "met" and overall.is_close(tested.hindsight):
-        why = ": those had changed" if tested.verdict == "missed" else ""  # a gap within chance shows no change
+        # A gap within chance shows no change, and nor does one that the earlier days' own figures do not share.
+        has_changed = tested.verdict == "missed" and not overall.is_close(tested.rivals.same_as_before)
+        why = ": those had changed" if has_changed else ""
         said.append(f"Given the later days' real demand and shifts, the scenario does come close{why}.")
     return [" ".join(said)]
 

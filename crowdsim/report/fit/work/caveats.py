@@ -29,10 +29,10 @@ def about_the_backtest(fitted: FittedWork) -> Iterator[str]:
             f"{FEWEST_IN_A_HALF} served tasks in each half."
         )
     elif tested.verdict == "missed":
-        yield (
-            "The forecast of waits does not hold. Fitted on the earlier half of the log and run for the later, "
-            f"{gaps(tested.comparison.overall, fitted)}. Do not staff by this scenario alone."
-        )
+        overall = tested.comparison.overall
+        found = f"Fitted on the earlier half of the log and run for the later, {gaps(overall, fitted)}."
+        advice = [*effect_on_a_rota(overall), "Do not staff by this scenario alone."]
+        yield " ".join(["The forecast of waits does not hold.", found, *advice])
     elif tested.verdict == "unclear":
         yield (
             "The forecast of waits is not confirmed. Fitted on the earlier half of the log and run for the later, "
@@ -55,6 +55,15 @@ def other_caveats(fitted: FittedWork) -> list[str]:
 def gaps(part: Part, fitted: FittedWork) -> str:
     """Set each figure that is not close beside the real one."""
     return listed(against_real(check, fitted.draft.within) for check in part.checks if check.verdict != "met")
+
+
+def effect_on_a_rota(part: Part) -> Iterator[str]:
+    """Say which way a plan would be wrong, if all the missed figures point the same way."""
+    sides = {check.is_hopeful for check in part.checks if check.verdict == "missed"}
+    if sides == {True}:
+        yield "That is too hopeful, so a rota planned by it may have too few people."
+    elif sides == {False}:
+        yield "That is too gloomy, so a rota planned by it may have more people than it needs."
 
 
 def _about_the_model(fitted: FittedWork) -> Iterator[str]:
