@@ -4,7 +4,7 @@ import math
 from datetime import datetime, timedelta
 from numbers import Integral, Real
 
-from crowdsim.errors import BadValue, InputError, Problem, shown, suggest
+from crowdsim.errors import BadValue, InputError, Problem, listed, shown, suggest
 from crowdsim.live.job import Name
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
@@ -52,7 +52,7 @@ def read_choice(value: object, choices: list[str], key: str, things: str) -> int
     if value is None and len(choices) <= 1:
         return 0
     if value is None:
-        raise refusal(key, f"The scenario has several {things}.", f"Say which, as {key}={choices[0]!r}.")
+        raise refusal(key, f"The scenario has several {things}.", f"Give `{key}` one of: {listed(choices, 'or')}.")
     if not choices:
         raise refusal(key, f"The scenario has no {things}.", f"Leave out {key}.")
     if str(value) not in choices:

@@ -67,6 +67,7 @@ def test_a_comparison_tells_the_misses_of_each_answer():
     worse = crowdsim.load(STREAM, {"predictors.all.accuracy": 0.6})
     page = words_of(crowdsim.compare([STREAM, worse], **QUICK))
     assert "more misses of “spam” a week" in page
+    assert re.search(r"gives [\d.]+ more wrong decisions a week, [\d.]+ more misses", page)
     assert not OF_YES_AND_NO.findall(page)
 
 
@@ -127,9 +128,10 @@ def test_a_plan_buys_the_labels_that_its_budget_allows():
     keys = {
         "tasks": {"count": 100, "answers": {"a": 0.34, "b": 0.33, "c": 0.33}},
         "predictors": {"all": {"accuracy": 0.7, "staff": 5, "cost": {"per_label": 1}}},
-        "dispatch": {"policies": "uni", "labels_per_task": 1},
+        "dispatch": {"policies": ["uni", "us"], "labels_per_task": 1},
         "targets": {"cost": 300},
     }
     result = crowdsim.plan(keys, minimise="error", lock=["predictors.all.staff"], **QUICK)
     assert result.to_dict()["plans"]["uni"]["settings"]["dispatch.labels_per_task"] == 3
+    assert "Within the budget, “Wrong decisions” is" in words_of(result) and "cheapest plan" not in words_of(result)
     assert not OF_YES_AND_NO.findall(words_of(result))

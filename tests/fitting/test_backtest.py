@@ -6,11 +6,13 @@ from scipy import stats
 import crowdsim
 from benchmarks import forecast as benchmark
 from benchmarks.simulated_export import simulate_job
-from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.estimates import Estimate, wilson
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
 from crowdsim.fitting.accuracy.guessers import with_guessers_apart
 from crowdsim.fitting.accuracy.measures import best_guess
+from crowdsim.fitting.checks import _about_policies
 from crowdsim.fitting.forecasting.backtest import Vote, backtest, vote_errors
+from crowdsim.fitting.forecasting.policies import PolicyCheck
 from crowdsim.fitting.forecasting.votes import expected_weighted_error, forecast, weighted_errors
 from crowdsim.fitting.recorded import Labels
 
@@ -160,3 +162,11 @@ def test_a_fitted_scenario_forecasts_real_labels(public, name, size, real):
     scenarios = [benchmark.fitted_half(rows, split)[0] for split in range(2)]
     found = np.mean([benchmark.simulated_error(scenario, size, replications=1) for scenario in scenarios])
     assert 1 / 1.6 < found / real < 1.6
+
+
+@pytest.mark.parametrize(("real", "has_caveat"), [((0.12, 0.12), True), ((0.12, 0.105), False), ((0.08, 0.08), False)])
+def test_a_scenario_that_is_always_a_little_too_hopeful_says_so(real, has_caveat):
+    checks = [PolicyCheck("us", 3, 0.1, wilson(error * 300, 300), 300) for error in real]
+    said = list(_about_policies(checks))
+    assert [check.verdict for check in checks] == ["met", "met"]
+    assert bool(said) == has_caveat and all("10.0%, and a replay of the real labels gives 12.0%" in one for one in said)

@@ -217,7 +217,9 @@ def over_uni(study: PlanStudy) -> str:
     if (measure := study.criteria.minimise) in MISTAKES:
         own, theirs = (share(one.tested.outcome.mean(measure)) for one in (plan, uni))
         name = figure(study.scenario, measure).name
-        return f"Within the budget, “{name}” is {own} under {policy_title(plan.policy)}, and {theirs} with a fixed quota."
+        return (
+            f"Within the budget, “{name}” is {own} under {policy_title(plan.policy)}, and {theirs} with a fixed quota."
+        )
     change = against(study, study.spending, study.over_uni(plan), uni.tested, "the best plan with a fixed quota (UNI)")
     return f"{policy_title(plan.policy)} takes {change}."
 
