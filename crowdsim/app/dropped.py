@@ -10,6 +10,7 @@ from crowdsim.app.desk import Desk
 from crowdsim.app.jobs import Job, problems_of
 
 MOST_BYTES = 200_000_000
+OWN_ANSWER = "own"
 
 
 class Kind(NamedTuple):
@@ -46,7 +47,7 @@ KINDS = {
         "Labels",
         "The answers that people gave, to learn how often they are right.",
         {"task": "What was judged", "worker": "Who judged it", "label": "Their answer", "truth": "The right answer"},
-        {"positive": "Positive", "negative": "Negative", "ignored": "Leave out"},
+        {"positive": "Positive", "negative": "Negative", OWN_ANSWER: "An answer of its own", "ignored": "Leave out"},
     ),
 }
 
@@ -71,7 +72,7 @@ class Dropped:
     preview: Preview | None = None
     columns: dict[str, str] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
-    options: dict[str, str] = field(default_factory=dict)  # `sheet` and `dates`
+    options: dict[str, str] = field(default_factory=dict)  # `sheet`, `dates` and `within`
     job: "Job[Reading] | None" = None
     earlier: Reading | None = None
 
@@ -91,6 +92,9 @@ class Dropped:
         """Take one correction, and read the file again."""
         if what == "kind":
             self.kind, self.columns, self.answers, self.earlier = value, {}, {}, None
+        elif what == "answer" and value == OWN_ANSWER:  # then no answer is folded into yes or no
+            others = {answer: own for answer, own in self.meanings.items() if answer != key}
+            self.answers = {answer: own for answer, own in others.items() if own == "ignored"}
         elif what == "answer":
             self.answers = self.meanings | {key: value}
         else:
@@ -130,10 +134,11 @@ class Dropped:
         def meaning(word: str) -> list[str] | None:
             return [value for value, own in self.answers.items() if own == word] or None
 
-        sheet, dates = (self.options.get(key) or None for key in ("sheet", "dates"))
+        sheet, dates, within = (self.options.get(key) or None for key in ("sheet", "dates", "within"))
         if kind == "work":
             outcomes = {"abandoned": meaning("abandoned"), "work_ignore": meaning("ignored")}
-            return {"work": self.file, "work_columns": columns, "work_sheet": sheet, "dates": dates} | outcomes
+            log = {"work": self.file, "work_columns": columns, "work_sheet": sheet, "dates": dates}
+            return log | outcomes | {"within": within}
         if kind == "arrivals":
             return {"arrivals": self.file, "arrival_sheet": sheet, "dates": dates} | columns
         answers = {"positive": meaning("positive"), "ignore": meaning("ignored")}
@@ -153,10 +158,11 @@ def _as_read(kind: str, outcome: Any) -> tuple[dict[str, str], dict[str, str]]:
     if kind != "labels" or isinstance(outcome, InputError):
         return {}, {}
     data = outcome.to_dict()["data"]
+    columns = {role: ", ".join(names) for role, names in data["columns"].items()}
     if data.get("answers"):
-        return data["columns"], dict.fromkeys(data["answers"], "an answer of its own")
+        return columns, dict.fromkeys(data["answers"], OWN_ANSWER)
     answers = dict.fromkeys(data["positive_answers"], "positive") | dict.fromkeys(data["negative_answers"], "negative")
-    return data["columns"], answers
+    return columns, answers
 
 
 def named(desk: Desk, name: str) -> Dropped:

@@ -98,9 +98,10 @@ def form(draft: Draft, tab: str, nouns: Nouns, problems: Sequence[Problem] = ())
     top = builder.block(Field("block", (), "", is_set=True, is_required=True), _schema() | {"properties": keys})
     fields = list(top.walk())
     for problem in (one for one in problems if tab_of(one.path) == tab):
-        holder = next(one for one in fields if problem.path[: len(one.path)] == one.path)
-        holder.problems.append(problem)
-        holder.is_rare = False
+        holders = [one for one in fields if problem.path[: len(one.path)] == one.path]
+        holders[0].problems.append(problem)
+        for holder in holders:
+            holder.is_rare = False
     if tab == "guesses":
         _name_the_guesses(top.children[0], draft, nouns)
     return top
@@ -208,7 +209,8 @@ class _Builder:
         for key, own in described["properties"].items():
             label = words.label_of(key, block, self.nouns)
             child = self.build((*found.path, key), label, own, is_required=key in described.get("required", ()))
-            child.is_rare = not (child.is_set or child.is_required or self._is_common(block, key, found.path))
+            is_wanted = child.is_set or child.is_required or self._is_common(block, key, found.path)
+            child.is_rare = not is_wanted or key == "confusion"  # its many boxes would bury the group's pay
             found.children.append(child)
         found.children.sort(key=lambda child: child.kind in ("block", "named", "entries") and bool(found.path))
         if all(child.is_rare for child in found.children):

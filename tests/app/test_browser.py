@@ -197,10 +197,12 @@ def test_from_a_dropped_log_to_a_forecast(app, visit, expect, tmp_path):
     expect(page.get_by_role("radio", name="A work log")).to_be_checked()
     page.get_by_label("Who did it").select_option("initials")
     expect(page.get_by_label("When it arrived")).to_contain_text("arrived (found)")
+    enter(page.get_by_label("You promise to start within"), "7min")
+    expect(page.locator("#found")).to_contain_text("begun within 7 min")
     assert fits_a_phone(page)
     press(page, "Use it, and show my week")
     assert "Started on time" in settled(page)
-    fitted = crowdsim.fit(work=tmp_path / "desk.csv", work_columns={"worker": "initials"}).scenario_text
+    fitted = crowdsim.fit(work=tmp_path / "desk.csv", work_columns={"worker": "initials"}, within="7min").scenario_text
     assert (app.folder / "desk.yaml").read_text() == fitted
 
 
@@ -213,6 +215,18 @@ def test_the_answers_of_dropped_labels_are_chosen_from_lists(visit, expect, tmp_
     page.get_by_label("“dog”").select_option("positive")
     expect(page.get_by_label("“cat”")).to_have_value("negative")
     expect(page.get_by_role("button", name="Use it")).to_be_visible()
+    expect(page.get_by_label("Who judged it").locator("option").first).to_have_text("worker (found)")
+
+
+def test_several_answers_can_be_folded_and_kept_apart_again(visit, expect, tmp_path):
+    rows = simulate_job(0, tasks=30, people=4, labels=3).rows.drop(columns="truth")
+    pets = (rows.label + rows.task % 2).map({0: "cat", 1: "dog", 2: "fish"})
+    rows.assign(label=pets).to_csv(tmp_path / "three.csv", index=False)
+    page = visit("start")
+    page.set_input_files("[type=file]", tmp_path / "three.csv")
+    for meaning, others in (("positive", "negative"), ("own", "own")):
+        page.get_by_label("“dog”").select_option(meaning)
+        expect(page.get_by_label("“cat”")).to_have_value(others)
 
 
 def test_from_a_plan_to_its_workbook(app, ward, visit, expect):

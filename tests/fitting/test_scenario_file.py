@@ -115,6 +115,13 @@ def test_arrivals_make_it_a_stream_that_keeps_up(fit, save):
     assert set(tasks.reason) == {"quota"}
 
 
+@pytest.mark.parametrize("an_hour", [10, 2000])
+def test_a_fitted_stream_measures_whole_weeks_however_busy(save, an_hour):
+    rows = "".join(f"{day},{hour},{an_hour}\n" for day in ("Mon", "Tue", "Wed", "Thu", "Fri") for hour in range(24))
+    scenario = crowdsim.fit(arrivals=save("weekday,hour,count\n" + rows, "week.csv")).scenario
+    assert (scenario.duration - scenario.warmup) / (7 * 86_400) == (3 if an_hour == 10 else 1)
+
+
 def test_days_with_hours_of_their_own_keep_them(fit, samples):
     scenario = fit(JOB.rows[JOB.rows.task < 40], arrivals=samples / "weekend_nights.csv").scenario
     stated = pd.read_csv(samples / "weekend_nights.csv").mean_per_hour

@@ -12,6 +12,7 @@ from crowdsim.tables.arrivals import Demand
 from crowdsim.week import DAY
 
 _LABELS_IN_ALL_RUNS = 2_000_000
+_WARMUP_DAYS = {28: 7, 8: 1, 1: 0}  # by the days simulated; they leave whole weeks to measure
 
 
 def arrivals_lines(demand: Demand) -> Iterator[Line]:
@@ -26,7 +27,7 @@ def span_lines(demand: Demand, labels_per_task: float) -> Iterator[Line]:
     """How long to simulate this demand, and how often."""
     days = _days_to_simulate(demand, labels_per_task)
     yield f"duration: {format_duration(days * DAY)}", "assumed: how long to simulate"
-    yield f"warmup: {format_duration(days // 4 * DAY)}", "assumed: not measured, while the queue settles"
+    yield f"warmup: {format_duration(_WARMUP_DAYS[days] * DAY)}", "assumed: not measured, while the queue settles"
     yield replications_line(24 * demand.weekly.per_hour * days * labels_per_task)
 
 
