@@ -209,6 +209,7 @@ def tidy(cell: str) -> str:
     """A cell without the spaces around it, invisible ones included, and with one spelling of each accent and number."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\ufeff", "").replace("\u200b", "")
+        cell = cell.replace("\u00a0", " ")
         if _WIDE_NUMBER.fullmatch(cell):
             cell = unicodedata.normalize("NFKC", cell)
     return cell.strip().replace("\r\n", "\n")

@@ -72,6 +72,12 @@ def test_a_persons_own_score_is_not_a_models(read):
     assert read(SMALL[["task", "worker", "label"]].rename(columns={"label": "score"})).columns["label"] == ["score"]
 
 
+def test_one_bad_cell_does_not_lose_the_machine_in_silence(read):
+    export = read(SMALL.assign(score=["#DIV/0!", *SMALL.score[1:]]))
+    assert export.labels.score is None
+    assert '"#DIV/0!" in column "score" is not a number. That is on line 2.' in export.warnings[0]
+
+
 def test_two_columns_of_scores_are_asked_about(read):
     rows = SMALL.assign(ai_score=SMALL.score**3)
     assert read(rows, **advised(read(rows).warnings[0])).columns["score"] == ["ai_score"]

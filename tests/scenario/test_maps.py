@@ -7,6 +7,7 @@ import pytest
 
 import crowdsim
 from crowdsim.scenario.maps.network import network_of
+from crowdsim.scenario.maps.site_file import read_sites
 from crowdsim.scenario.ranges import parse_values
 
 PATROL = {"duration": "1d", "tasks": {"every": "8h"}, "predictors": {"cars": {"staff": 1, "speed": "30km/h"}}}
@@ -80,6 +81,11 @@ def test_streets_that_would_give_wrong_distances_are_refused(tmp_path, keys, ter
     (tmp_path / "s.geojson").write_text(json.dumps(street | keys))
     with pytest.raises(crowdsim.InputError, match=terms):
         metres(sites={"a": [0, 0]}, streets=str(tmp_path / "s.geojson"))
+
+
+def test_a_site_pasted_with_a_no_break_space_has_the_name_that_one_would_type(tmp_path):
+    (tmp_path / "sites.csv").write_text("name,x,y\nOld\u00a0Town,0,0\n", encoding="utf-8")
+    assert list(read_sites(tmp_path / "sites.csv")) == ["Old Town"]
 
 
 def test_streets_beyond_their_limits_are_refused(tmp_path):

@@ -34,14 +34,18 @@ def set_scores_aside(table: Table, given: str | None, keep: list[Column | None])
 
 
 def with_scores(rows: Rows, table: Table, candidates: list[Column], is_given: bool) -> Rows:
-    """The rows with their task's score. A column that was only guessed at is passed over if it is not one."""
+    """The rows with their task's score. A column that was only guessed at, and is faulty, gets a warning."""
     usable = []
     for column in candidates:
         try:
             usable.append((column.name, _by_row(rows, table, column)))
-        except InputError:
+        except InputError as error:
             if is_given:
                 raise
+            problem = error.problems[0]
+            place = f" That is on line {problem.line}." if problem.line else ""
+            guess = f'Column "{column.name}" was not used as a model\'s scores. {problem.cause}{place}'
+            rows = replace(rows, warnings=[*rows.warnings, guess])
     if len(usable) > 1:
         guess = (
             f"No score was used, as each of {listed(name for name, _ in usable)} could be a model's. Name the one that "
