@@ -1,6 +1,7 @@
 """`draft_from_answers`: a first scenario from a few plain answers."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from crowdsim.scenario.text.writing import inline
 from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS, format_clock, format_duration
 
 _LONGEST_SHIFT = 12 * HOUR
-_SHIFT_NAMES = {1: ["day"], 2: ["early", "late"], 3: ["early", "late", "night"]}
+_DEAD_OF_NIGHT, _AFTERNOON = 3 * HOUR, 14 * HOUR
 _KINDS: dict[str, Any] = {
     "tasks_a_day": fields.PositiveAmount,
     "days": fields.Days,
@@ -40,8 +41,7 @@ warmup: 1w               # the first week fills the queue, and is not measured
 tasks:
   arrivals:
     per_day: {per_day}   # the average over all seven days
-    by_week:             # how busy each hour is, from Monday 00:00
-{by_week}
+{pattern}
 
 predictors:
   staff:
@@ -83,7 +83,7 @@ def draft_from_answers(
         domain=inline(domain),
         caveat=inline(_CAVEAT),
         per_day=f"{given['tasks_a_day'] * len(open_days) / 7:.6g}",
-        by_week="\n".join(f"      - {inline(day)}" for day in _open_hours(start, length, open_days)),
+        pattern=_pattern(_open_hours(start, length, open_days)),
         service=format_duration(given["service"]),
         shifts="\n".join(f"      {own}: {inline(keys)}" for own, keys in shifts.items()),
         pay=inline(given["pay"]),
@@ -120,6 +120,28 @@ def _open_hours(start: int, length: int, days: list[int]) -> list[list[float]]:
     return [[round(count / 60, 4) for count in minutes[24 * day : 24 * day + 24]] for day in range(7)]
 
 
+def _pattern(week: list[list[float]]) -> str:
+    """Write the week as one day and its weekdays if that says the same, since those are easier to change."""
+    open_days = [day for day in week if any(day)]
+    if any(day != open_days[0] for day in open_days):
+        days = (f"      - {inline(day)}" for day in week)
+        return "\n".join(["    by_week:   # how busy each hour is, from Monday 00:00", *days])
+    return (
+        f"    by_hour: {inline(open_days[0])}   # how busy each hour is, from midnight\n"
+        f"    by_day: {inline([int(any(day)) for day in week])}   # from Monday"
+    )
+
+
+def _shift_names(edges: list[int]) -> list[str]:
+    """Name the shifts between these times after their hours of the day."""
+    starts = [begin % DAY for begin in edges[:-1]]
+    names = {begin % DAY: "night" for begin, end in pairwise(edges) if (_DEAD_OF_NIGHT - begin) % DAY < end - begin}
+    by_day = sorted(set(starts) - set(names))
+    if len(by_day) == 2:
+        names |= dict(zip(by_day, ("early", "late"), strict=True))
+    return [names.get(start, "day" if start < _AFTERNOON else "late") for start in starts]
+
+
 def _shifts(start: int, length: int, days: list[int], posts: int) -> dict[str, dict[str, Any]]:
     """Cut long opening hours into equal shifts."""
     count = 1 if length <= _LONGEST_SHIFT else 3 if length == DAY else 2
@@ -127,5 +149,5 @@ def _shifts(start: int, length: int, days: list[int], posts: int) -> dict[str, d
     return {
         name: {"start": format_clock(begin % DAY), "end": format_clock(end % DAY), "staff": posts}
         | ({"days": [WEEKDAYS[(day + begin // DAY) % 7] for day in days]} if len(days) < 7 else {})
-        for name, begin, end in zip(_SHIFT_NAMES[count], edges, edges[1:], strict=False)
+        for name, begin, end in zip(_shift_names(edges), edges, edges[1:], strict=False)
     }

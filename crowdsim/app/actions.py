@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -87,6 +88,12 @@ def _keep_proposal(call: Call, value: str) -> Reply:
     return _go_to(name)
 
 
+def _copy_as_proposal(call: Call, value: str) -> Reply:
+    """Set another scenario of the folder beside today. Its own file stays as it is."""
+    text, today = call.desk.open(value).workspace.draft.text, call.desk.folder.today_of(call.file)
+    return {"go": address("compare", call.desk.create(text, Path(value).stem, today))}
+
+
 def _make_today(call: Call) -> Reply:
     """It arrives as an unsaved edit, so today's file changes only once the person saves it."""
     today = call.desk.today_of(call.file)
@@ -137,6 +144,7 @@ _ON_A_FILE: dict[str, Callable[..., Reply | None]] = {
     "take_from_disk": lambda call: call.workspace.take_from_disk(),
     "keep_own": lambda call: call.workspace.keep_own(),
     "keep_proposal": _keep_proposal,
+    "copy_as_proposal": _copy_as_proposal,
     "make_today": _make_today,
     "remove_proposal": _remove_proposal,
     "lock": lambda call, **choice: planning.lock(call.opened, **choice),
@@ -145,4 +153,4 @@ _ON_A_FILE: dict[str, Callable[..., Reply | None]] = {
     "stop": lambda call: planning.stop(call.opened),
     "adopt": _adopt,
 }
-_CHANGING_NOTHING = ("lock", "guard", "plan", "stop", "adopt")
+_CHANGING_NOTHING = ("lock", "guard", "plan", "stop", "adopt", "copy_as_proposal")

@@ -11,7 +11,7 @@ from crowdsim.app.jobs import Job, Workshop
 from crowdsim.app.workspace import Workspace
 
 if TYPE_CHECKING:
-    from crowdsim import CompareResult
+    from crowdsim import CompareResult, RosterResult
     from crowdsim.app.dropped import Dropped
     from crowdsim.app.planning import Planned
 
@@ -24,6 +24,7 @@ class OpenFile:
     figures: Figures
     comparison: "Job[CompareResult] | None" = None
     plan: "Job[Planned] | None" = None
+    roster: "Job[RosterResult] | None" = None
     locks: set[str] = field(default_factory=set)
     guards: bool = True
 
@@ -62,6 +63,8 @@ class Desk:
         for workspace in (self.open(name).workspace, self.today_of(name)):
             if workspace.changed_on_disk and not workspace.is_edited:
                 workspace.take_from_disk()
+            elif workspace.problems:
+                workspace.check()  # a file that it names may have been put in the folder since
 
     def create(self, text: str, title: str, proposal_for: str | None = None) -> str:
         """Write a new scenario file, and return its name."""

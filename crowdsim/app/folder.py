@@ -70,7 +70,17 @@ class Folder:
         if proposal_for:
             stem = Path(proposal_for).stem + _PROPOSAL + stem
         taken = {entry.stem.casefold() for entry in self.root.iterdir() if entry.suffix.lower() in SUFFIXES}
-        if folder_name(f"{stem}.yaml") != stem:  # Windows keeps names such as AUX for its devices
-            taken.add(stem.casefold())
-        stems = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-        return self.path(next(own for own in stems if own.casefold() not in taken) + ".yaml")
+        return self.path(_numbered(stem, taken) + ".yaml")
+
+    def unused(self, name: str) -> Path:
+        """Give a file its own name in the folder, with a number if another has that already."""
+        stem, suffix = Path(name).stem, Path(name).suffix
+        taken = {entry.stem.casefold() for entry in self.root.iterdir() if entry.suffix.lower() == suffix.lower()}
+        return self.path(_numbered(stem, taken) + suffix)
+
+
+def _numbered(stem: str, taken: set[str]) -> str:
+    if folder_name(f"{stem}.yaml") != stem:  # Windows keeps names such as AUX for its devices
+        taken = taken | {stem.casefold()}
+    stems = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(own for own in stems if own.casefold() not in taken)

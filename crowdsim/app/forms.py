@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from crowdsim import Draft, Nouns, Problem, schema
 from crowdsim.app import words
 from crowdsim.app.shapes import PARTS, in_detail
+from crowdsim.app.week import DAYS
 
 KeyPath = tuple[str | int, ...]
 Schema = dict[str, Any]
@@ -20,27 +22,29 @@ class Tab(NamedTuple):
 
 
 TABS = {
-    "work": Tab("Work", "What comes in: one batch, rounds, or work that keeps arriving.", ("tasks",)),
-    "people": Tab("People", "Who does it. A group is always present, on shifts, or drops in.", ("predictors",)),
-    "rule": Tab("Rule or steps", "Who gets what next, and when it has been seen enough.", ("dispatch",)),
+    "work": Tab("Work", "Work may keep arriving, come in rounds, or be one batch.", ("tasks",)),
+    "people": Tab("People", "Each group of people works shifts, is always present, or drops in.", ("predictors",)),
+    "rule": Tab("Rule or steps", "This decides who gets what next, and when it has been seen enough.", ("dispatch",)),
     "machine": Tab("Machine", "A model may score everything as it arrives, for the steps to use.", ("machine",)),
-    "map": Tab("Map", "For work that is at sites, where people lose time in travel.", ("map", "trouble")),
-    "targets": Tab("Targets", "What you promise. Each is judged met, missed or unclear.", ("targets", "prices")),
+    "map": Tab("Map", "Add a map if the work is at sites, and people lose time in travel.", ("map", "trouble")),
+    "targets": Tab("Targets", "Each target that you set is judged met, missed or unclear.", ("targets", "prices")),
     "guesses": Tab("Guesses", "Give a range for any figure you are unsure of, such as 4..6.", ("unsure",)),
-    "general": Tab("General", "The scenario's name, and how it is simulated."),  # and every key not named above
+    "general": Tab("General", "Name the scenario, and say how it is simulated."),  # it has every other key too
 }
 
 # These are shown even where the file leaves them out. The others wait under "More settings".
 _COMMON = {
     "": "name domain currency duration warmup replications machine map trouble prices unsure",
-    "tasks": "prevalence classes",
-    "classes": "share prevalence service on_time",
-    "predictors": "accuracy service shifts cost",
+    "tasks": "prevalence backlog classes",
+    "classes": "share arrivals prevalence service backlog on_time",
+    "predictors": "accuracy service absence at_least shifts cost contract",
+    "arrivals": "per_day by_hour by_day growth",
+    "map": "streets",
     "shifts": "days",
     "cost": "per_hour",
     "dispatch": "policies labels_per_task confidence max_labels steps",
     "steps": "by labels when",
-    "machine": "auc flags",
+    "machine": "auc flags cost",
     "targets": "error missed cost on_time",
     "prices": "missed false_alarms late",
 }
@@ -49,9 +53,23 @@ _REPLACED_BY = {  # unless the file has a key that takes their place
     "shifts": ("staff", "arrivals"),
     "prevalence": ("classes", "answers"),
     "share": ("arrivals", "count", "every"),
+    "arrivals": ("share", "count", "every"),
+    "backlog": ("classes", "count", "every"),
+    "per_day": ("per_hour", "file"),
+    **dict.fromkeys(("by_hour", "by_day"), ("by_week", "file")),
+    **dict.fromkeys(("absence", "at_least", "contract"), ("staff", "arrivals")),
     "labels_per_task": ("steps",),
     "max_labels": ("steps",),
 }
+_CALLED_FOR_BY: dict[str, KeyPath] = {  # these are shown once the file has the key that gives them a use
+    "takes": ("tasks", "classes"),
+    "speed": ("map",),
+    "base": ("map",),
+    "every": ("map",),
+    "started_on_time": ("map",),
+    "found": ("trouble",),
+}
+_FILE_KEYS = (("map", "sites"), ("map", "streets"), ("arrivals", "file"))
 _UNITS = {"share": "Give it with a % sign.", "time-span": "Give its unit: s, min, h, d or w."}
 _MOST_ENTRIES = 100
 
@@ -79,6 +97,10 @@ class Field:
     is_rare: bool = False
     has_detail: bool = False  # its one box can be opened into several
     problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def names_a_file(self) -> bool:
+        return self.path[-2:] in _FILE_KEYS
 
     def walk(self) -> "Iterator[Field]":
         """Yield the fields inside this one, and then itself."""
@@ -111,7 +133,8 @@ def place_of(draft: Draft, path: KeyPath, nouns: Nouns) -> str:
     """Say where a key is, as its form does: 'physicians, night, Posts'."""
     fields = form(draft, tab_of(path), nouns).walk() if tab_of(path) != "guesses" else ()
     trail = [one for one in fields if one.path and path[: len(one.path)] == one.path]
-    return _trail(trail[::-1]) or TABS[tab_of(path)].title
+    in_a_file = path[len(trail[0].path) :][:1] if trail and trail[0].names_a_file else ()  # a site, say
+    return ", ".join(map(str, (_trail(trail[::-1]) or TABS[tab_of(path)].title, *in_a_file)))
 
 
 def key_names(draft: Draft, nouns: Nouns) -> dict[str, str]:
@@ -231,6 +254,8 @@ class _Builder:
         return block
 
     def _is_common(self, block: str, key: str, path: KeyPath) -> bool:
+        if key in _CALLED_FOR_BY:
+            return self.draft.get(_CALLED_FOR_BY[key]) is not None
         is_replaced = any(self.draft.get((*path, other)) is not None for other in _REPLACED_BY.get(key, ()))
         return key in _COMMON.get(block, "").split() and not is_replaced
 
@@ -258,7 +283,8 @@ class _Builder:
             found.kind = "entries"
             found.default = "{}" if _holds_keys(inner) else "[]" if is_only_a_list else "''"
             paths = [(*found.path, place) for place in range(len(value))] if isinstance(value, list) else [found.path]
-            found.children = [self._entry(path, str(n), entry) for n, path in enumerate(paths if value else (), 1)]
+            labels = chain(DAYS if found.path[-1] == "by_week" else (), map(str, count(1)))
+            found.children = [self._entry(path, next(labels), entry) for path in (paths if value else ())]
         else:
             found.kind, found.value = "list", found.value[1:-1] if isinstance(value, list) else found.value
         return found

@@ -1,32 +1,19 @@
 """The search for the cheapest plan."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from crowdsim import (
-    Draft,
-    InputError,
-    PlanResult,
-    RosterResult,
-    check_writable,
-    folder_name,
-    load,
-    plan,
-    plan_choices,
-    roster,
-)
+from crowdsim import Draft, InputError, PlanResult, check_writable, folder_name, plan, plan_choices
 from crowdsim.app.desk import Desk, OpenFile
 from crowdsim.app.jobs import Job
 
-WORKBOOK, ROSTER = "rota.xlsx", "roster"
+WORKBOOK = "rota.xlsx"
 
 
 class Planned(NamedTuple):
     result: PlanResult
     draft: Draft | None  # with the best plan in it, if there is one
     folder: Path  # where its files are
-    usual_roster: RosterResult | None = None  # under the usual rules, where no group states a contract
 
     @property
     def title(self) -> str:
@@ -64,15 +51,7 @@ def start(desk: Desk, opened: OpenFile, minimise: str | None = None) -> None:
         locked = [choice.key for choice in plan_choices(scenario) if choice.key in locks]
         result = plan(scenario, lock=locked, guards=guards, minimise=minimise)
         result.save(folder)
-        if not result.best:
-            return Planned(result, None, folder)
-        planned = Planned(result, draft.with_settings(result.adopted), folder)
-        if result.lines.empty and not result.impossible:
-            with suppress(InputError):  # nobody is on shifts
-                found = roster(load(scenario, result.adopted))
-                found.save(desk.folder.path("reports", folder.name, ROSTER))
-                return planned._replace(usual_roster=found)
-        return planned
+        return Planned(result, draft.with_settings(result.adopted) if result.best else None, folder)
 
     stop(opened)
     opened.plan = Job(desk.workshop, subject(opened), work)

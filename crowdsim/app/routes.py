@@ -105,7 +105,7 @@ async def _act(desk: Desk, request: Request) -> Response:
 
 async def _upload(desk: Desk, request: Request) -> Response:
     try:
-        return JSONResponse({"go": await uploads.receive(desk, request)})
+        return JSONResponse(await uploads.receive(desk, request))
     except Exception as error:
         return _told(error)
 

@@ -8,17 +8,25 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 
 from crowdsim import NOUNS, Draft, InputError, Nouns, Problem, plan_choices
-from crowdsim.app import comparing, dropped, forms, planning, week, words
+from crowdsim.app import comparing, dropped, forms, planning, rostering, week, words
 from crowdsim.app.actions import address
 from crowdsim.app.desk import Desk
 
 Values = dict[str, Any]
 Query = Mapping[str, str]
 
-MENU = {"week": "The week", "edit": "Edit", "compare": "Compare", "plan": "Find a plan", "watch": "Watch a day"}
+MENU = {
+    "week": "The week",
+    "edit": "Edit",
+    "compare": "Compare",
+    "plan": "Find a plan",
+    "roster": "Whom to employ",
+    "watch": "Watch a day",
+}
 
 
 def render(desk: Desk, screen: str, query: Query) -> str:
@@ -76,7 +84,6 @@ def _start(desk: Desk, query: Query, shared: Values) -> Values:
         "folder": desk.folder.root.name,
         "own": {name: len(desk.folder.proposals_for(name)) for name in own},
         "examples": _examples(),
-        "most_megabytes": dropped.MOST_BYTES // 10**6,
     }
 
 
@@ -130,7 +137,8 @@ def _compare(desk: Desk, query: Query, shared: Values) -> Values:
     key_names: dict[str, str] = {}
     for draft in job.subject if job and job.found else ():
         key_names |= forms.key_names(draft, shared["nouns"])
-    return {"job": job, "key_names": key_names}
+    others = [name for name in desk.folder.scenarios() if desk.folder.today_of(name) != shared["today"]]
+    return {"job": job, "key_names": key_names, "others": others}
 
 
 def _plan(desk: Desk, query: Query, shared: Values) -> Values:
@@ -156,6 +164,7 @@ SCREENS: dict[str, Callable[[Desk, Query, Values], Values]] = {
     "edit": _edit,
     "compare": _compare,
     "plan": _plan,
+    "roster": lambda desk, query, shared: {"job": rostering.roster_job(desk, query["file"])},
     "watch": lambda desk, query, shared: {"day": _day(query)},
 }
 
@@ -170,10 +179,15 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(plainly=words.for_the_app, clock=week.clock, id=_element_id)
+    environment.filters.update(plainly=_plainly, for_the_app=words.for_the_app, clock=week.clock, id=_element_id)
     environment.filters["json"] = partial(json.dumps, separators=(",", ":"))
-    environment.globals.update(address=address, DAYS=week.DAYS)
+    environment.globals.update(address=address, DAYS=week.DAYS, most_megabytes=dropped.MOST_BYTES // 10**6)
     return environment
+
+
+@pass_context
+def _plainly(context: Context, sentence: str, path: forms.KeyPath = ()) -> str:
+    return words.with_labels(words.for_the_app(sentence), context.get("nouns", NOUNS["crowd"]), path)
 
 
 def _element_id(path: Any) -> str:

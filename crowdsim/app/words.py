@@ -1,8 +1,10 @@
 """The app's own words: plain names for keys, and the library's sentences without their terminal advice."""
 
 import re
+from collections.abc import Sequence
+from functools import cache
 
-from crowdsim import Nouns
+from crowdsim import Nouns, schema
 
 # A key that is missing here goes by its own name. `block.key` comes before `key`.
 _LABELS = {
@@ -17,8 +19,10 @@ _LABELS = {
     "prices": "Prices of harm",
     "unsure": "Guesses",
     "count": "Number of {tasks}",
-    "every": "A new round every",
+    "every": "Time between rounds",
     "tasks.arrivals": "{Tasks} that keep arriving",
+    "classes.arrivals": "Arrivals",
+    "shifts.per_hour": "This shift's own pay an hour",
     "predictors.arrivals": "People who drop in",
     "arrivals.per_hour": "Arrivals an hour",
     "arrivals.per_day": "Arrivals a day",
@@ -51,6 +55,14 @@ _LABELS = {
     "from_label": "First {label} they may give",
     "to_label": "Last {label} they may give",
     "takes": "Classes that they take",
+    "contract": "Contract and leave",
+    "contract.hours": "Hours a week",
+    "contract.rest": "Rest between shifts",
+    "days_running": "Most working days in a row",
+    "nights_running": "Most nights in a row",
+    "weekends": "Most weekends worked",
+    "absence": "Unplanned absence",
+    "backlog_cleared": "Backlog cleared within",
     "at_least": "Fewest posts at any hour",
     "shift_choices": "Shifts for a plan to choose from",
     "dispatch": "Rule",
@@ -112,6 +124,19 @@ _IN_THE_APP = {
     r",? (in the files )?or with --set \S+?=\.\.\.": "",
     r",? or start from an example with `crowdsim new`": "",
     r"pass --no-guards": "untick “Protect what the targets do not name”",
+    r"pass --lock \S.*?every\b": "tick “Time between checks” and search again",
+    r"pass --minimise error": "plan in the terminal, as the manual explains under “Harm and budgets”",
+    r"Allow more with --vary": "Give the shifts more posts, and search again",
+    r"Allow one with --vary": "Set one under Edit, Rule or steps, and search again",
+    r"vary their arrival rate with --vary": "raise their arrival rate under Edit, People",
+    r"To search (a threshold or a number of labels), name it with --vary": r"To try \1, change it in a proposal",
+    r"--vary or --lock keeps its shifts": "its shifts are ticked to stay as they are",
+    r"see --lock and --vary": "untick them below",
+    r"Try one with crowdsim check --set, to see why": "Untick some of the settings below, and search again",
+    r"Let crowdsim plan choose them and use the scenario that it writes": "Open “Find a plan” to have them chosen",
+    r"until crowdsim plan": "until “Find a plan”",
+    r"Such options belong to `crowdsim fit .*": "To choose how it is read, drop it on the first screen.",
+    r"This key is missing\. Add `\w+`\.": "This must be filled in.",
     r'with --positive "ANSWER" .*': "in the lists below.",
 }
 # The lists on the screen of a dropped file that stand for options of `fit`.
@@ -131,6 +156,7 @@ _LISTS = {
     "dates": "Dates such as 03/04",
     **dict.fromkeys(("sheet", "work-sheet", "arrival-sheet"), "Sheet"),
 }
+_KEY = re.compile(r"`(?:[a-z_]+\.)*([a-z_]+)`")
 _OPTION = re.compile(r'(?:\b([Aa])dd )?(?<![\w-])--([a-z-]+)(?: ("[^"]*"|none\b|\w+-first))?')
 
 
@@ -155,6 +181,23 @@ def for_the_app(sentence: str) -> str:
     for advice, instead in _IN_THE_APP.items():
         sentence = re.sub(advice, instead, sentence)
     return _OPTION.sub(_as_a_list, sentence)
+
+
+def with_labels(sentence: str, nouns: Nouns, path: Sequence[str | int] = ()) -> str:
+    """Call each key in a sentence what the forms call it. `path` is that of the field that the sentence is about."""
+
+    def label(found: re.Match[str]) -> str:
+        key = found[1]
+        block = next((str(one) for one in reversed(path) if f"{one}.{key}" in _LABELS), "")
+        return f"“{label_of(key, block, nouns)}”" if key in _scenario_keys() else found[0]
+
+    return _KEY.sub(label, sentence)
+
+
+@cache
+def _scenario_keys() -> set[str]:
+    described = schema()
+    return {key for block in (described, *described["$defs"].values()) for key in block.get("properties", ())}
 
 
 def _as_a_list(option: re.Match[str]) -> str:

@@ -26,7 +26,7 @@ class Workspace:
         self.edited_in = ""  # the tab
         self.on_disk: Draft | None = self.saved
         """None if the file is gone, or cannot be read."""
-        self._check()
+        self.check()
         self._recover()
 
     @property
@@ -104,9 +104,10 @@ class Workspace:
             replace(self.saved, file=opened).save()
             replace(draft, file=unsaved).save()
         self.draft = draft
-        self._check()
+        self.check()
 
-    def _check(self) -> None:
+    def check(self) -> None:
+        """Load the draft, or else note its problems."""
         try:
             self.scenario, self.problems = self.loaded(self.draft), ()
         except InputError as error:
@@ -121,4 +122,4 @@ class Workspace:
             opened, unsaved = (replace(Draft.read(copy), file=self.saved.file) for copy in self._copies())
             if unsaved != self.saved:
                 self.past, self.saved, self.draft = [opened], opened, unsaved
-                self._check()
+                self.check()

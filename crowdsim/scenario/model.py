@@ -114,7 +114,7 @@ class Scenario(Section):
     seed: Whole = 0
     """The same seed gives the same results. Another shows how much is luck."""
     map: Map | None = None
-    """The sites at which tasks are, and the streets between them."""
+    """The sites where the work is, and the streets between them."""
     trouble: Trouble | None = None
     """What the checks of a map's sites look for."""
     tasks: Tasks

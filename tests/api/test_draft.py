@@ -119,8 +119,24 @@ def test_answers_count_work_on_open_days_and_cover_the_opening_hours():
         tasks_a_day="70", days="mon-fri", opens="6:30", closes="10pm", **answers
     ).load()
     arrivals, shifts = scenario.tasks.arrivals, scenario.predictors["staff"].shifts.values()
-    assert arrivals.per_day == 50 and arrivals.by_week[0][5:8] == (0, 0.5, 1) and not any(arrivals.by_week[5])
+    assert arrivals.per_day == 50 and arrivals.by_hour[5:8] == (0, 0.5, 1) and arrivals.by_day == (1, 1, 1, 1, 1, 0, 0)
     assert sum(shift.hours_a_week for shift in shifts) == 5 * 15.5 and scenario.caveats
     with pytest.raises(crowdsim.InputError) as refusal:
         crowdsim.draft_from_answers(tasks_a_day="", **answers | {"service": "5"})
     assert [problem.path for problem in refusal.value.problems] == [("tasks_a_day",), ("service",)]
+
+
+@pytest.mark.parametrize(
+    ("opens", "closes", "starts"),
+    [
+        ("00:00", "00:00", {"night": 0, "early": 8, "late": 16}),
+        ("07:00", "07:00", {"early": 7, "late": 15, "night": 23}),
+        ("20:00", "06:00", {"night": 20}),
+        ("16:00", "08:00", {"late": 16, "night": 0}),
+    ],
+)
+def test_the_shifts_of_a_first_draft_are_named_after_their_hours(opens, closes, starts):
+    answers = {"name": "Desk", "tasks_a_day": 9, "service": "5min", "posts": 2, "share": "90%", "within": "1h"}
+    scenario = crowdsim.draft_from_answers(opens=opens, closes=closes, days="mon-fri", **answers).load()
+    assert {name: shift.start / 3600 for name, shift in scenario.predictors["staff"].shifts.items()} == starts
+    assert sum(map(bool, scenario.tasks.arrivals.week)) == 5 * ((int(closes[:2]) - int(opens[:2])) % 24 or 24)

@@ -135,7 +135,7 @@ def test_a_fault_shows_at_its_field_and_edits_outlast_a_reload(ward, visit, expe
     enter(service, "12")
     expect(service).to_have_accessible_description(re.compile("has no unit"))
     expect(service).to_be_focused()
-    expect(page.locator("#figures")).to_contain_text("Old figures")
+    expect(page.locator("#figures")).to_contain_text("from before the fault")
     assert before["Cost a week"] in page.locator("#figures").inner_text() and fits_a_phone(page)
     page.reload()
     expect(service).to_have_value("12")
@@ -164,7 +164,7 @@ def test_two_tabs_keep_in_step_and_ask_before_one_undoes_the_other(ward, ward_te
 
 def test_from_four_questions_to_a_day_played_back(visit, expect):
     page = visit("questions")
-    answers = {"Jobs on a day": "20", "One person's time": "5", "People at a time": "1", "Within this time": "1h"}
+    answers = {"Tasks on a day": "20", "One person's time": "5", "People at a time": "1", "Within this time": "1h"}
     for label, answer in answers.items():
         page.get_by_label(label).fill(answer)
     press(page, "Show my week")
@@ -234,7 +234,7 @@ def test_from_a_plan_to_its_workbook(app, ward, visit, expect):
     page = visit("plan", file=ward.name)
     page.get_by_label("doctors on night").check()
     press(page, "Find the cheapest plan")
-    expect(page.locator("#roster td.on").first).to_be_visible()
+    expect(page.locator("#plan")).to_be_visible()
     assert fits_a_phone(page)
     with page.expect_download() as workbook:
         page.get_by_role("link", name="Download the workbook").click()
@@ -246,6 +246,24 @@ def test_from_a_plan_to_its_workbook(app, ward, visit, expect):
     expect(page.get_by_label("Posts of day")).to_have_value("1")
     expect(page.get_by_label("Posts of night")).to_have_value("3")
     assert "# on call" in ward.with_stem(f"{ward.stem}--cheapest plan").read_text()
+    page.get_by_role("link", name="Whom to employ").click()
+    expect(page.locator("#roster td.on")).to_have_count(7 * (1 + 3))
+    assert fits_a_phone(page)
+    with page.expect_download() as roster:
+        page.get_by_role("link", name="Download the roster").click()
+    assert roster.value.suggested_filename.endswith("roster.xlsx")
+
+
+def test_a_table_of_sites_is_chosen_beside_its_key_and_replaces_no_file(app, ward, visit, expect, tmp_path):
+    (app.folder / "gates.csv").write_text("mine")
+    (tmp_path / "gates.csv").write_text("name,x,y\nnorth,0,0\nsouth,0,900\n")
+    ward.write_text(
+        ward.read_text().replace("accuracy:", "speed: 5km/h\n    accuracy:") + "map: {sites: {a: [0, 0]}}\n"
+    )
+    page = visit("edit", file=ward.name, tab="map")
+    page.get_by_label("Sites: choose a file").set_input_files(tmp_path / "gates.csv")
+    expect(page.get_by_role("textbox", name="Sites")).to_have_value("gates 2.csv")
+    assert not page.locator("#faults").count() and (app.folder / "gates.csv").read_text() == "mine"
 
 
 def test_a_budget_buys_the_most_accurate_plan(ward, visit, expect):

@@ -1,10 +1,12 @@
 """The forms follow the schema, and what is typed in them means what it would in a file."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+import crowdsim
 from crowdsim import NOUNS, Draft, Scenario
 from crowdsim.app import edits, forms, words
 from crowdsim.scenario.layout import all_keys
@@ -76,3 +78,20 @@ def test_help_and_advice_are_in_the_planners_words():
     )
     assert words.for_the_app('If so, add --truth "Expert".') == 'If so, choose “The right answer”: "Expert".'
     assert words.for_the_app("It is in ward--task.yaml.") == "It is in ward--task.yaml."
+
+
+def test_a_message_calls_each_key_what_its_form_does():
+    message = "Give `staff` or `shifts`, and set `tasks.correlation`. `no_such_key` stays."
+    assert words.with_labels(message, NOUNS["medical"], DOCTORS) == (
+        "Give “People always present” or “Shifts”, and set “Mistakes that go together”. `no_such_key` stays."
+    )
+
+
+def test_no_answer_that_the_app_shows_names_an_option_or_a_command():
+    package = Path(crowdsim.__file__).parent
+    files = [file for page in ("run", "plan", "roster", "compare") for file in (package / "report" / page).glob("*.py")]
+    files += [package / "studies/planning/search_warnings.py", package / "studies/shift_design/refusals.py"]
+    terminal = re.compile(r"(?<![\w-])--[a-z]{3}|crowdsim (run|plan|check|fit)")
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines() if '"""' not in line]
+    advice = [re.sub(r"\{.*?\}", "20", line.replace("{key}", "tasks.every")) for line in lines if terminal.search(line)]
+    assert len(advice) > 10 and [line for line in advice if terminal.search(words.for_the_app(line))] == []

@@ -76,3 +76,17 @@ def test_text_that_is_not_yaml_is_refused_and_such_a_file_can_be_mended(app, war
     assert "seed: [" in app.screen("edit", ward.name, tab="work")
     app.act("set_text", ward.name, value=ward_text)
     assert 'id="faults"' not in app.screen("week", ward.name)
+
+
+def test_another_scenario_is_copied_in_as_a_proposal(app, ward, ward_text):
+    other = ward.with_name("other ward.yaml")
+    other.write_text(with_two_at_night(ward_text))
+    app.act("copy_as_proposal", ward.name, value=other.name)
+    assert ward.with_stem(f"{ward.stem}--other ward").read_text() == other.read_text() != ward.read_text()
+
+
+def test_a_missing_file_is_found_once_it_is_put_in_the_folder(app, ward, ward_text):
+    ward.write_text(ward_text.replace("accuracy:", "speed: 5km/h\n    accuracy:") + "map: {sites: late.csv}\n")
+    assert "no such file" in app.screen("edit", ward.name)
+    (app.folder / "late.csv").write_text("name,x,y\nnorth,0,0\n")
+    assert "no such file" not in app.screen("edit", ward.name)

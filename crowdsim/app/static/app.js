@@ -114,7 +114,7 @@ app.addEventListener("input", ({ target }) => (target.isBeingTyped = target.matc
 app.addEventListener("focusout", ({ target }) => (target.isBeingTyped = false));
 
 app.addEventListener("change", ({ target }) => {
-  if (target.type === "file") return upload(target.files[0]);
+  if (target.type === "file") return upload(target.files[0], target);
   const element = target.closest("[data-action]:not(form)");
   if (!element) return;
   target.isBeingTyped = false;
@@ -178,13 +178,16 @@ document.addEventListener("keydown", (event) => {
   act(action);
 });
 
-async function upload(file) {
-  const most = app.querySelector("[type=file]")?.dataset.most;
-  if (!file || !most) return;
+// A chooser with a path is that of a key which names a file. The file then goes beside the scenario.
+async function upload(file, chooser) {
+  if (!file || !chooser) return;
+  const { most, path } = chooser.dataset;
   if (file.size > most * 1e6) return say(`The file is over the app's limit of ${most} MB. Zip it, or keep fewer months.`, "fault");
-  say(`Taking in ${file.name}…`);
-  const sent = fetch(`/upload?${new URLSearchParams({ name: file.name })}`, { method: "PUT", body: file });
-  follow(await sent.then((response) => response.json()).catch(() => ({ fault: "The file could not be read." })));
+  say(`Reading ${file.name}…`);
+  const sent = fetch(`/upload?${new URLSearchParams({ name: file.name, ...(path && { beside: "" }) })}`, { method: "PUT", body: file });
+  const reply = await sent.then((response) => response.json()).catch(() => ({ fault: "The file could not be read." }));
+  chooser.value = ""; // so that the same file can be chosen again
+  if (follow(reply) && path) act("set_key", { path: JSON.parse(path), kind: "text", value: reply.name });
 }
 
 // Left to itself, a browser would leave the app to show a file that is dropped on it.
@@ -192,7 +195,7 @@ for (const type of ["dragover", "drop"]) {
   document.addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    if (type === "drop") upload(event.dataTransfer.files[0]);
+    if (type === "drop") upload(event.dataTransfer.files[0], app.querySelector(".drop [type=file]"));
   });
 }
 
