@@ -169,11 +169,21 @@ def _judge(scenario: Scenario, sample: Sample, target: Target) -> Judgement:
     return replace(found, verdict="unclear") if is_too_hopeful and found.verdict == "met" else found
 
 
-def _excess_leaving(scenario: Scenario, sample: Sample, task_class: str | None) -> float:
-    """Measure how much more of a backlog left unseen than a target on `abandoned` allows, or than 1% without one."""
+def leaving_limits(scenario: Scenario) -> dict[str | None, float]:
+    """Give the share of each class's opening backlog that may leave unseen.
+
+    That is the class's own target on `abandoned`, or else that of all tasks, or else 1%.
+    """
     limits = {one.task_class: one.limit for one in targets_of(scenario) if one.measure == "abandoned"}
-    allowed = limits.get(task_class, limits.get(None, NOTICEABLE))
-    return excess(sample.of_class(task_class).mean("backlog_abandoned"), allowed)
+    usual = limits.get(None, NOTICEABLE)
+    return {one.name: limits.get(one.name, usual) for one in scenario.task_classes if one.backlog}
+
+
+def _excess_leaving(scenario: Scenario, sample: Sample, task_class: str | None) -> float:
+    """Measure how much more of a backlog left than may, in this class or else in the worst."""
+    limits = {name: limit for name, limit in leaving_limits(scenario).items() if task_class in (None, name)}
+    found = (excess(sample.of_class(name).mean("backlog_abandoned"), limit) for name, limit in limits.items())
+    return max(found, default=0.0)
 
 
 def is_cleared_too_late(scenario: Scenario, sample: Sample, task_class: str | None = None) -> bool:

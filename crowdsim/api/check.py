@@ -88,7 +88,7 @@ def _demand_keys(scenario: Scenario, demand: Demand | None) -> dict[str, Any]:
         "short_hours": [{"day": WEEKDAYS[hour // 24], "hour": hour % 24} for hour in demand.short_hours],
         "steps": {step.name: {"reached": step.reached, "labels": step.labels} for step in demand.steps},
         "capacity_runs_out": demand.workload.runs_out and demand.workload.runs_out[0],
-        "catch_up": demand.workload.catch_up,
+        "catch_up": demand.workload.catch_up and demand.workload.catch_up.seconds,
         "classes": {
             kind.name: {"labels_per_task": float(kind.needs.labels.sum()), "load": kind.load.ratio if timed else None}
             for kind in demand.classes

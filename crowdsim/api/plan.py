@@ -89,6 +89,7 @@ class PlanResult(Result):
             "best": self.best,
             "margins": self._of_margins(study.margins) if study.margins else None,
             "safety": study.safety and {"bare": self._of_tested(study.safety.bare), "extra": study.safety.extra},
+            "after_backlog": study.after_backlog and self._of_tested(study.after_backlog.tested),
             "live": study.live
             and {
                 "confidence": study.live.confidence.model_dump(),

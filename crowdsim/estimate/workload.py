@@ -49,6 +49,25 @@ class ClassLoad:
         return self.load.ratio
 
 
+@dataclass(frozen=True)
+class CatchUp:
+    """How long some groups need for the opening backlog, in the time that new work leaves them."""
+
+    seconds: float  # infinite if they never get through it
+    groups: tuple[str, ...]
+    load: float  # of the new work alone, at the start
+
+
+def _weeks_to_work_off(weeks_of_work: float, load: float, load_in_a_year: float) -> float:
+    """Find when the spare time adds up to this much work, with a load that changes at a steady pace."""
+    if not load < 1:
+        return math.inf
+    # By week t the spare time is (1 - load) t - rise t² / 2. This is the first root, in a form that allows no rise.
+    spare, rise = 1 - load, (load_in_a_year - load) * WEEK / YEAR
+    discriminant = spare**2 - 2 * rise * weeks_of_work
+    return 2 * weeks_of_work / (spare + math.sqrt(discriminant)) if discriminant >= 0 else math.inf
+
+
 def tasks_by_class(scenario: Scenario, time: float = 0.0) -> np.ndarray:
     """Count each class's tasks in a batch, or in a week at the demand of that time.
 
@@ -118,18 +137,20 @@ class Workload:
         return (week, highest(week)) if week in weeks else None
 
     @cached_property
-    def catch_up(self) -> float | None:
-        """The seconds in which spare time works off the opening backlog, for the groups that need longest."""
+    def catch_up(self) -> CatchUp | None:
+        """How spare time works off the opening backlog, for the groups that need longest."""
         if self.scenario.is_batch or not self.scenario.opening_backlog:
             return None
         backlogs = np.array([one.backlog for one in self.scenario.task_classes])
         trace = _A_LITTLE**2 * backlogs  # so that a class which is only a backlog has a load both times
-        usual = {(one.task_class, one.groups): one.ratio for one in self.at(0, trace)}
-        weeks = [0.0]
+        now, later = ({(one.task_class, one.groups): one.ratio for one in self.at(time, trace)} for time in (0, YEAR))
+        found = []
         for one in self.at(0, trace + _A_LITTLE * backlogs):
-            before = usual.get((one.task_class, one.groups), one.ratio)
-            weeks.append((one.ratio - before) / _A_LITTLE / (1 - before) if before < 1 else math.inf)
-        return max(weeks) * WEEK
+            usual = now.get((one.task_class, one.groups), one.ratio)
+            if weeks_of_work := (one.ratio - usual) / _A_LITTLE:
+                in_a_year = later.get((one.task_class, one.groups), usual)
+                found.append(CatchUp(_weeks_to_work_off(weeks_of_work, usual, in_a_year) * WEEK, one.groups, usual))
+        return max(found, key=lambda one: one.seconds, default=None)
 
     def at(self, time: float, extra: np.ndarray | float = 0.0) -> Iterator[ClassLoad]:
         """Go through the loads at the demand of that time, with so many `extra` tasks of each class."""

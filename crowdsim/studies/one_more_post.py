@@ -1,9 +1,10 @@
-"""Who is short? Where a time target is missed, each team is simulated with one more post, on the same replications."""
+"""Who is short? Where a time target is missed, the teams that take its work are each tried with one more post."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.estimates import Estimate, student
@@ -27,20 +28,17 @@ class ExtraPost:
     judgements: dict[str, Judgement]  # of the time targets
     overloaded: bool
     load: float
-    helps: bool  # clearly, with the target that fares worst
+    helps: bool  # clearly, with the shortage's target
     cost: Estimate | None  # the extra pay for a week, or for the batch
-
-    @property
-    def is_enough(self) -> bool:
-        """Whether every time target is then met."""
-        return all(one.verdict == "met" for one in self.judgements.values())
 
 
 @dataclass(frozen=True)
 class Shortage:
     policy: str
-    today: Judgement  # of the time target that fares worst
+    today: Judgement  # of the worst time target that a post helps, or else of the worst
     posts: list[ExtraPost]  # the most helpful first
+    unhelped: list[Judgement]  # time targets that are short, fare as badly or worse, and that no post helps
+    teams_tried: int  # of which only the most helpful are among `posts`
 
     @property
     def best(self) -> ExtraPost | None:
@@ -60,22 +58,34 @@ class Shortage:
         return {"policy": self.policy, "target": self.today.target.name, "posts": posts}
 
 
+class _Tried(NamedTuple):
+    """The scenario with one more post on a team, and its runs."""
+
+    team: Team
+    scenario: Scenario
+    sample: Sample
+
+
 def find_shortage(scenario: Scenario, policy: str | Policy, sample: Sample, compute: Compute) -> Shortage | None:
     """Try the posts under one policy, which gave this sample. Return None if there is no time target or no post."""
     timed = _on_time(judge(scenario, sample)).values()
-    teams = [team for team in scenario.teams if team.staff_key]
-    if not timed or not teams:
+    worst_first = sorted(timed, key=lambda one: (one.verdict != "missed", -one.strain))
+    late = list(filter(_is_short, worst_first)) or worst_first[:1]
+    teams = candidates = _teams_that_take(scenario, late)
+    if not teams:
         return None
-    name, today = policy_name(policy), max(timed, key=lambda one: (one.verdict == "missed", one.strain))
+    name = policy_name(policy)
 
-    def ranked(teams: Sequence[Team], runs: int) -> list[tuple[Team, Scenario, Sample]]:
+    def simulated(teams: Sequence[Team], runs: int) -> list[_Tried]:
         larger = [load(scenario, {str(team.staff_key): team.headcount + 1}) for team in teams]
         found = replicate([Order(one, [policy], range(runs)) for one in larger], compute)
-        tried = [(team, one, samples[name]) for team, one, samples in zip(teams, larger, found, strict=True)]
-        return sorted(tried, key=lambda each: _shortfall(each[1], each[2], today.target))
+        return [_Tried(team, one, samples[name]) for team, one, samples in zip(teams, larger, found, strict=True)]
 
     if len(teams) > _MOST_TEAMS and len(sample) > _FIRST_RUNS:
-        teams = [team for team, _, _ in ranked(teams, _FIRST_RUNS)[:_MOST_TEAMS]]
+        teams = [one.team for one in _ranked(simulated(teams, _FIRST_RUNS), late[0])[:_MOST_TEAMS]]
+    tried = simulated(teams, len(sample))
+    unhelped = list(takewhile(lambda one: not any(_helps(scenario, own.sample, sample, one) for own in tried), late))
+    today = next((one for one in late if one not in unhelped), late[0])
     posts = [
         ExtraPost(
             team,
@@ -85,14 +95,31 @@ def find_shortage(scenario: Scenario, policy: str | Policy, sample: Sample, comp
             helps=_helps(scenario, own, sample, today),
             cost=amount_change(scenario, own, sample, "cost"),
         )
-        for team, larger, own in ranked(teams, len(sample))
+        for team, larger, own in _ranked(tried, today)
     ]
-    return Shortage(name, today, posts)
+    return Shortage(name, today, posts, list(filter(_is_short, unhelped)), len(candidates))
+
+
+def _teams_that_take(scenario: Scenario, late: Sequence[Judgement]) -> list[Team]:
+    """List the teams with posts that may take a late class, or all of them if the worst target is about no class."""
+    teams = [team for team in scenario.teams if team.staff_key]
+    if late and late[0].target.task_class is None:
+        return teams
+    classes = {one.target.task_class for one in late} - {None}
+    return [team for team in teams if any(team.group.skill(name) for name in classes)]
+
+
+def _ranked(tried: Sequence[_Tried], today: Judgement) -> list[_Tried]:
+    return sorted(tried, key=lambda one: _shortfall(one.scenario, one.sample, today.target))
 
 
 def falls_short(judgements: Mapping[str, Judgement]) -> bool:
     """Tell whether a time target is missed, or unclear with its mean on the wrong side."""
-    return any(one.verdict == "missed" or one.excess > 0 for one in _on_time(judgements).values())
+    return any(map(_is_short, _on_time(judgements).values()))
+
+
+def _is_short(judgement: Judgement) -> bool:
+    return judgement.verdict == "missed" or judgement.excess > 0
 
 
 def _on_time(judgements: Mapping[str, Judgement]) -> dict[str, Judgement]:

@@ -76,3 +76,17 @@ def test_a_budget_caps_the_demand():
 def test_a_load_that_reads_100_percent_is_short_as_it_is_in_a_run(per_hour, is_short):
     keys = STREAM | {"tasks": {"arrivals": {"per_hour": per_hour}}}
     assert demand(keys, one={"staff": 1, "service": "6min"}).is_short == is_short
+
+
+def test_growing_demand_leaves_less_time_for_a_backlog():
+    """Half of the time is spare at first. By week t that adds up to t - 143 (1.2^(t / 52.1) - 1) weeks.
+
+    This reaches 10 in week 20.8, and never passes 56.
+    """
+
+    def weeks(weeks_of_work):
+        tasks = {"arrivals": {"per_hour": 3, "growth": "20%"}, "backlog": 6 * 168 * weeks_of_work}
+        found = demand(STREAM | {"tasks": tasks}, one={"staff": 1, "service": "10min"})
+        return found.workload.catch_up.seconds / (168 * HOUR)
+
+    assert weeks(10) == pytest.approx(20.8, rel=0.01) and weeks(80) == math.inf

@@ -74,7 +74,7 @@ def test_who_did_which_class():
 def test_the_queue_outlasts_the_backlog():
     """It is 12 hours of work, and a sixth of each hour is spare."""
     scenario = crowdsim.load(DESK, {"tasks.backlog": 144, "tasks.arrivals.per_hour": 10})
-    assert "about 3.0 days to get over the opening backlog" in said(crowdsim.check(scenario))
+    assert "back to its usual length after about 3.0 days" in said(crowdsim.check(scenario))
     assert "cleared after 12 h, but newer work queues up" in said(crowdsim.run(scenario, **QUICK))
 
 

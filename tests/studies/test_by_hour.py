@@ -44,6 +44,46 @@ def test_a_post_that_cannot_help_is_not_advised():
     assert "no clear difference" in opening(result) and "is short" not in opening(result)
 
 
+def test_the_specialists_behind_a_large_backlog_are_named_and_only_they_are_tried():
+    """One specialist has half their time to spare, so 500 hours of backlog take 1,000 hours."""
+    classes = {
+        "ct": {"arrivals": {"per_hour": 1}, "service": "6min"},
+        "mr": {"arrivals": {"per_hour": 1}, "service": "30min", "backlog": 1000},
+    }
+    keys = {
+        "duration": "2d",
+        "replications": 2,
+        "tasks": {"classes": classes},
+        "predictors": {"general": {"takes": ["ct"], "staff": 4}, "neuro": {"takes": ["mr"], "staff": 1}},
+        "targets": {"on_time": {"share": 0.6, "within": "2h"}},
+    }
+    result = crowdsim.run(keys, **HOW)
+    assert [post["group"] for post in result.to_dict()["one_more_post"]["posts"]] == ["neuro"]
+    assert "The backlog falls on neuro, and new work already takes 50% of their time" in opening(result)
+    assert "usual length after about 41.7 days" in opening(result) and "Only neuro may take" in opening(result)
+    assert ["50% (neuro)"] in [row[1:] for row in result.answer.tables[0].rows]
+
+
+def test_a_target_that_no_post_helps_does_not_hide_one_that_a_post_would():
+    """A check each day finds half the trouble within 12 hours at best. Calls keep one guard busy half the time."""
+    calls = {"arrivals": {"per_hour": 1}, "service": "30min", "started_on_time": {"share": 0.8, "within": "1min"}}
+    keys = {
+        "domain": "patrol",
+        "duration": "8d",
+        "replications": 4,
+        "map": {"sites": {"gate": [0, 0]}},
+        "trouble": {"per_day": 2},
+        "tasks": {"classes": {"calls": calls, "checks": {"every": "1d", "service": "1min"}}},
+        "predictors": {"guards": {"speed": "6km/h", "accuracy": 0.99, "staff": 1}},
+        "dispatch": {"policies": "oldest", "agree": 1},
+        "targets": {"found": {"share": 0.95, "within": "12h"}},
+    }
+    said = opening(crowdsim.run(keys, **HOW))
+    assert "shorten `every`" in said and "one more post there takes “Started on time, calls”" in said
+    assert "calls tasks" not in said
+    assert "On a map, the load cannot be worked out in advance" in opening(crowdsim.check(keys))
+
+
 def test_a_batch_has_no_week(tmp_path):
     crowdsim.run(crowdsim.load(HOURLY, {"tasks": {"count": 3}, "replications": 2}), **HOW).save(tmp_path)
     assert not (tmp_path / "by_hour.csv").exists()
@@ -73,7 +113,7 @@ def test_an_empty_night_is_in_the_answer_though_every_target_is_met():
     night = {"predictors.rads.shifts.night.staff": 0, "replications": 10}
     result = crowdsim.run(crowdsim.load(FAULTS / "empty_night.yaml", night), **FAST)
     assert set(result.to_dict()["targets"]["oldest"].values()) == {"met"}
-    assert "stat items that arrive from 00:00 to 04:00 every day, 0% are decided on time" in opening(result)
+    assert "items of class stat that arrive from 00:00 to 04:00 every day, 0% are decided on time" in opening(result)
 
 
 def test_runs_are_added_until_a_quiet_hour_can_be_judged():

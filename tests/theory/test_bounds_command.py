@@ -132,3 +132,8 @@ def test_the_page_flags_a_broken_bound_and_keeps_names_as_text(open_page, hostil
     assert all(name in text for name in hostile_names)
     assert re.search(r"Theorem 4, as published\s+at most 17.8%\s+✕ broken", text)
     assert "Theorem 4, corrected" in text
+
+
+def test_a_scenario_that_the_theory_declines_is_told_so_once(bounds):
+    keys = {"tasks": {"count": 10}, "predictors": {"crowd": {"staff": 1}}}
+    assert bounds(keys).output.count("The theory is about wrong answers") == 1

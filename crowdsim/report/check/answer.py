@@ -29,6 +29,6 @@ def check_answer(study: CheckStudy) -> Answer:
     return Answer(
         headline=words.headline(study),
         tone=_TONES[study.staffing],
-        sentences=[*words.verdicts(scenario, outlook), study.no_estimate or words.ESTIMATE_NOTE],
+        sentences=[*words.verdicts(scenario, outlook), words.why_no_estimate(study) or words.ESTIMATE_NOTE],
         details=details,
     )

@@ -8,6 +8,7 @@ from crowdsim.analysis.warnings import on_growth
 from crowdsim.estimate.demand import ClassDemand, Demand, Outlook, window
 from crowdsim.estimate.votes import Pattern
 from crowdsim.estimate.workload import FULL_LOAD, Load, has_growth
+from crowdsim.report.common.backlog import on_catching_up
 from crowdsim.report.common.description import period
 from crowdsim.report.common.names import Nouns, policy_title, week_time
 from crowdsim.report.common.table import Table
@@ -81,6 +82,16 @@ def headline(study: CheckStudy) -> str:
     return f"The scenario is valid, but{scope} it asks for more {labels} than its people can give."
 
 
+def why_no_estimate(study: CheckStudy) -> str | None:
+    """Say why demand is not held against capacity, if it is not."""
+    if study.no_estimate and study.scenario.map:
+        return (
+            "On a map, the load cannot be worked out in advance, because the time lost in travel depends on who goes "
+            "where. To measure it, use crowdsim run."
+        )
+    return study.no_estimate
+
+
 def _under(demand: Demand) -> str:
     return listed(map(policy_title, demand.policies))
 
@@ -139,14 +150,13 @@ def _load(scenario: Scenario, demand: Demand, nouns: Nouns) -> Iterator[str]:
     if demand.is_short:
         yield f"There are not enough people: {_consequence(scenario, demand)}."
     elif is_tight(demand):
-        yield "That is tight: expect queues."
+        yield "That leaves little time to spare, so expect queues."
     elif not demand.exhausted:
         yield "On average there are enough people."
     yield from on_growth(demand.workload)
     if demand.is_short:
         return
-    if catch_up := demand.workload.catch_up:
-        yield f"With the time to spare, it takes about {duration(catch_up)} to get over the opening backlog."
+    yield from on_catching_up(demand.workload)
     short = _most_pressing(scenario, demand)
     if short and short.short_hours.keys() != demand.short_hours.keys():
         first, *others = _short_hours(short.short_hours)
@@ -171,7 +181,7 @@ def _short_hours(loads: dict[int, Load]) -> Iterator[str]:
         worst = max(staffed, key=lambda hour: loads[hour].ratio)
         count = f"{len(staffed)} of the week's 168 hours"
         yield f"In {count}, more work arrives than those present can do: {_named(staffed)}."
-        yield f"It peaks at {_percent(loads[worst])} of that, on {week_time(worst * HOUR)}."
+        yield f"The worst is {week_time(worst * HOUR)}, when the work is {_percent(loads[worst])} of what they can do."
 
 
 def _named(hours: list[int]) -> str:
@@ -206,7 +216,10 @@ def capacity_tables(scenario: Scenario, outlook: Outlook) -> list[Table]:
             row[1] = row[1] if math.isinf(one.lifetime) else f"{_labels(one.lifetime)} in all"
     elif len(rows) > 1:
         rows.append(["Everyone", _labels(sum(labels for _, labels in outlook.teams))])
-    note = "If work were always waiting, after absence, lateness, breaks, other duties and each person's limit."
+    note = (
+        "This is what they could do if work were always waiting. It allows for absence, lateness, breaks, other duties "
+    )
+    note += "and each person's limit."
     if open_for and not scenario.is_batch:
         note += f" Only the {stated_duration(open_for)} for which a round is open count."
     tables = [Table("What the people can give", ["Who", f"{capital(nouns.labels)} {span}"], rows, note)]
@@ -228,7 +241,7 @@ def _by_band(scenario: Scenario, demand: Demand) -> Table | None:
         for band in demand.bands
     ]
     head = ["Who", f"{capital(scenario.nouns.labels)} needed", "Can give", "Load"]
-    note = "The work that no other group may take, and their part of the more urgent work."
+    note = "Each row counts the work that no other group may take, and these groups' part of the more urgent work."
     return Table(_titled(scenario, demand, "Demand on each group"), head, rows, note) if rows else None
 
 
@@ -255,7 +268,7 @@ def _by_step(scenario: Scenario, demand: Demand) -> Table | None:
     nouns, span = scenario.nouns, period(scenario)
     rows = [[step.name, share(step.reached), _labels(step.labels), _labels(step.hours)] for step in demand.steps]
     head = ["Step", f"{capital(nouns.tasks)} that reach it", f"{capital(nouns.labels)} {span}", f"Hours {span}"]
-    note = nouns.fill("From a sample of {tasks}. The hours include the other duties that follow each {label}.")
+    note = nouns.fill("These figures come from a sample of {tasks}. The hours include other duties after each {label}.")
     return Table("Demand from each step", head, rows, note) if rows else None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from crowdsim.analysis.cohorts import Block, Cohort
 from crowdsim.analysis.targets import Target
 from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
 from crowdsim.report.common.names import DAYS, measure_name, measure_unit, policy_title
@@ -46,6 +47,21 @@ def target_limit(scenario: Scenario, target: Target) -> str:
     if target.measure == "cost":
         return f"at most {money_in(scenario.currency, stated)(target.limit)} {period(scenario)}"
     return "at most " + (stated_duration if measure_unit(target.measure) is duration else stated_share)(target.limit)
+
+
+def cohort_tasks(scenario: Scenario, cohort: Cohort) -> str:
+    """'cases', 'positive cases of class stat'. A class's name may be a noun itself, so it cannot go before the noun."""
+    tasks = f"positive {scenario.nouns.tasks}" if cohort.positive else scenario.nouns.tasks
+    return tasks if cohort.target.task_class is None else f"{tasks} of class {cohort.target.task_class}"
+
+
+def block_tasks(scenario: Scenario, block: Block) -> str:
+    """'cases that arrive from 00:00 to 04:00 on weekdays'."""
+    return f"{cohort_tasks(scenario, block.cohort)} that arrive from {block.part.name}"
+
+
+def done_on_time(block: Block) -> str:
+    return "started on time" if block.cohort.target.measure == "started_on_time" else "decided on time"
 
 
 def time_allowed(within: float, counting: Hours | None) -> str:

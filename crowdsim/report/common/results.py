@@ -12,7 +12,7 @@ from crowdsim.analysis.targets import Judgement, targets_of
 from crowdsim.report.common.description import period, target_limit, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_meaning, measure_name, measure_unit
-from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, share
+from crowdsim.report.common.wording import UNDEFINED, capital, counted, listed, number, share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
@@ -112,8 +112,8 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
     untargeted = [measure for measure in main if measure not in shown]
     rows += _rows(scenario, samples, untargeted)
     if any(sample.overloaded or (scenario.has_skills and sample.loads) for sample in samples.values()):
-        note = "of the tightest groups" if scenario.has_skills else "work against capacity"
-        rows.append([Cell("Load", note), *map(load_cell, samples.values())])
+        note = "new work against capacity" if scenario.opening_backlog else "work against capacity"
+        rows.append([Cell("Load", note), *(_load_cell(scenario, sample) for sample in samples.values())])
     rows += [
         [Cell(f"{capital(scenario.nouns.tasks)} that reach {name}")]
         + [Cell.of(sample.groups[name].estimate("reached"), share) for sample in samples.values()]
@@ -123,16 +123,19 @@ def results_grid(study: RunStudy, caption: str = "") -> Grid:
     return _by_policy(scenario, caption, samples, rows, runs_note(scenario))
 
 
-def load_cell(sample: Sample) -> Cell:
-    """Show the highest load of any class, and whether the work piles up."""
+def _load_cell(scenario: Scenario, sample: Sample) -> Cell:
+    """Show the highest load of any class, whose it is, and whether the work piles up."""
     text = f"{sample.load:.0%}" if math.isfinite(sample.load) else UNDEFINED
-    return Cell(text, "overloaded", "missed") if sample.overloaded else Cell(text)
+    notes = ["overloaded"] if sample.overloaded else []
+    if scenario.has_skills and sample.loads:
+        notes.append(listed(max(sample.loads, key=lambda one: one.ratio).groups))
+    return Cell(text, ": ".join(notes), "missed" if sample.overloaded else None)
 
 
 def runs_note(scenario: Scenario) -> str:
     if scenario.replications == 1:
         return "From one run, so there are no intervals."
-    note = f"Means of {counted(scenario.replications, 'run')}. Intervals are 95%."
+    note = f"Each figure is the average of {counted(scenario.replications, 'run')}, with its 95% interval."
     return note + (" A target that lies inside its interval is unclear." if targets_of(scenario) else "")
 
 

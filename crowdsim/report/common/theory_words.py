@@ -158,7 +158,7 @@ def broken_bounds(curves: Curves, nouns: Nouns, violated: Sequence[str] = ()) ->
 def warnings(study: TheoryStudy) -> list[str]:
     nouns = study.scenario.nouns
     if study.curves is None:
-        return [study.reasons["uni_error"]]
+        return []  # the headline gives the reason
     found = [study.reasons[key] for key in ("uni_error", "theta") if key in study.reasons]
     if study.constants["c_info"] == 0:
         found.append(nouns.fill("The {labels} are no better than guesses, so no number of them lowers the error."))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from crowdsim.analysis.amounts import amount_change
 from crowdsim.analysis.decisions import by_answer
 from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.targets import targets_of
 from crowdsim.analysis.warnings import overload_cause
 from crowdsim.report.common.changes import Change, change, told
 from crowdsim.report.common.grid import Cell, Grid
@@ -121,13 +122,24 @@ def _hours_and_misses(comparison: Comparison, stem: str, pair: Pair) -> str:
         part = f" ({abs(pair.sample.mean('work_hours') / before - 1):.0%})" if before else ""
         size = f"{hours.unit(abs(hours.value.mean))} {{}}hours of work {hours.per}{part}"
         saving = f"saves {size.format('')}" if hours.value.mean < 0 else f"needs {size.format('more ')}"
-    return f"Against {comparison.today}, {stem} {', with '.join([saving, *(one.sentence for one in misses)])}."
+    gist = f"Against {comparison.today}, {stem} {', with '.join([saving, *(one.sentence for one in misses)])}."
+    return " ".join([gist, *(f"It also brings {one.brief}." for one in _more_false_alarms(comparison, pair))])
+
+
+def _clear_rises(comparison: Comparison, pair: Pair, measures: list[str]) -> list[Change]:
+    return [one for one in _told(comparison, pair, measures) if one.is_clear and one.value and one.value.mean > 0]
+
+
+def _more_false_alarms(comparison: Comparison, pair: Pair) -> list[Change]:
+    """These are a price of the hours too, so they belong in the headline. Named answers would bring too many."""
+    return [] if comparison.scenario.answers else _clear_rises(comparison, pair, ["false_alarms"])
 
 
 def _beside_hours_and_misses(comparison: Comparison, pair: Pair) -> Iterator[str]:
-    others = [one for one in main_measures(comparison, [pair]) if one not in ("work_hours", "missed")]
+    in_headline = ["work_hours", "missed", *(["false_alarms"] if _more_false_alarms(comparison, pair) else [])]
+    others = [one for one in main_measures(comparison, [pair]) if one not in in_headline]
     if clear := [one.brief for one in _told(comparison, pair, others) if one.is_clear]:
-        yield f"It also gives {listed(clear)}."
+        yield f"It gives {listed(clear)}."
     work, paid = (pair.sample.difference(pair.baseline, one) for one in ("work_hours", "paid_hours"))
     if work and paid and work.excludes_zero and work.mean < 0 and paid.mean > work.mean / 4:
         yield "The people are paid for about as many hours or more, so the time saved is not yet money saved."
@@ -146,9 +158,18 @@ def footing(comparison: Comparison, stem: str) -> str:
         sentences.append(f"Over a year, it costs about {a_year} {'more' if pay.mean > 0 else 'less'}.")
     sides = {comparison.today: pair.baseline_policy, stem: pair.policy}
     if all(comparison.studies[name].verdicts[policy] == "met" for name, policy in sides.items()):
-        return " ".join([*sentences, "Both meet every target."])
+        return " ".join([*sentences, "Both meet every target.", *_on_unlimited_mistakes(comparison, stem)])
     standings = [f"{name} {found}" for name, policy in sides.items() if (found := _standing(comparison, name, policy))]
     return " ".join([*sentences, f"As for targets, {'; '.join(standings)}."] if standings else sentences)
+
+
+def _on_unlimited_mistakes(comparison: Comparison, stem: str) -> Iterator[str]:
+    """Keep "meets every target" from being taken to excuse more mistakes."""
+    pair, scenario = comparison.featured_pair(stem), comparison.studies[stem].scenario
+    mistakes = ["error", "missed", "false_alarms"]
+    is_limited = any(target.measure in (*mistakes, "found") for target in targets_of(scenario))
+    if not is_limited and _clear_rises(comparison, pair, mistakes):
+        yield "No target limits mistakes, though, so you must judge whether the extra ones are acceptable."
 
 
 def _standing(comparison: Comparison, stem: str, policy: str) -> str | None:

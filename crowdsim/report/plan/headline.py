@@ -9,7 +9,7 @@ from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import settings_text
 from crowdsim.report.common.wording import capital, counted, listed, mean, share
-from crowdsim.report.plan import rounds
+from crowdsim.report.plan import rounds, staffing
 from crowdsim.report.plan.reasons import why_not
 from crowdsim.report.plan.rule import stopping_rule
 from crowdsim.report.plan.shifts import posts_by_times, weekly_hours
@@ -35,9 +35,10 @@ def headline(study: PlanStudy) -> str:
     cost = spent(scenario, study.spending, plan.tested.outcome)
     advice = f"{lead}{rule}, for {cost}"
     if margins.today:
-        advice += f": {against(study, study.spending, margins.change, margins.today, 'the scenario as it stands')}"
+        advice += f". That is {against(study, study.spending, margins.change, margins.today, 'today')}"
     unrosterable = [no_roster(study.people.rosters)] if study.people and study.impossible else []
-    return " ".join([*unrosterable, *no_guide(scenario, study.timeless), f"{advice}."])
+    cautions = [*unrosterable, *no_guide(scenario, study.timeless)]
+    return " ".join([*cautions, *staffing.on_employing(study), f"{advice}."])
 
 
 def whom(scenario: Scenario, with_new_shifts: Collection[str] = ()) -> str:

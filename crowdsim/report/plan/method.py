@@ -20,13 +20,13 @@ def method(study: PlanStudy) -> list[tuple[str, str]]:
             f"{setting_name(study.scenario, key)} {_span(key, values)}" for key, values in plan.searched.items()
         )
         how = (
-            "every one in range that could be cheaper"
+            "including every one in range that could be cheaper"
             if plan.search.is_exhaustive
             else "going from each promising one to its neighbours, so a cheaper one may exist"
         )
         if plan.search.finer:
             ranges += "; then fractions of a label"
-        tried = f"Searched: {ranges}. {counted(len(plan.search.candidates), 'plan')} tried, {how}."
+        tried = f"The search covered {ranges}. It tried {counted(len(plan.search.candidates), 'plan')}, {how}."
         term = policy_title(plan.policy) if study.scenario.has_choice_of_policy else "Plans"
         facts.append((term, tried if ranges else "Nothing could be varied."))
     return [
@@ -35,8 +35,8 @@ def method(study: PlanStudy) -> list[tuple[str, str]]:
         ("Guards", _guards(study)),
         (
             "Runs",
-            f"{study.runs:,} in all. The search used seed {study.scenario.seed}, and every figure on this page comes "
-            f"from seed {study.nearest.tested.scenario.seed}.",
+            f"There were {study.runs:,} in all. The search used seed {study.scenario.seed}, and every figure on "
+            f"this page comes from seed {study.nearest.tested.scenario.seed}.",
         ),
     ]
 
@@ -48,14 +48,17 @@ def _span(key: str, values: list[object]) -> str:
 
 def _objective(study: PlanStudy) -> str:
     if study.criteria.minimise != "cost":
-        return f"The least of “{figure(study.scenario, study.criteria.minimise).name}”, and then the least pay."
-    least = {"cost": "Least pay.", "paid_hours": "No pay is set, so fewest paid hours.", "labels": "Fewest labels."}
-    return least[study.spending]
+        return f"The plan has the least “{figure(study.scenario, study.criteria.minimise).name}”, and then least pay."
+    return {
+        "cost": "The plan is the one with the least pay.",
+        "paid_hours": "No pay is set, so the plan is the one with the fewest paid hours.",
+        "labels": study.scenario.nouns.fill("The plan is the one with the fewest {labels}."),
+    }[study.spending]
 
 
 def _guards(study: PlanStudy) -> str:
     if not study.criteria.guards:
-        return "Off. Only an overloaded plan is ruled out."
+        return "The guards are off. Only an overloaded plan is ruled out."
     meanings = {
         "keeps_up": "it is not overloaded, and meets its targets over a year",
         "hours": "each time target holds to within ten points in every four hours that are staffed today",

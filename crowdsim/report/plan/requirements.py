@@ -1,13 +1,14 @@
-"""Targets and guards in words: what each asks, which bind, and how to loosen them."""
+"""Targets and guards in words: what each asks, which stop a cheaper plan, and how to loosen them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
-from crowdsim.analysis.cohorts import Block, Cohort
-from crowdsim.report.common.description import target_limit, target_name
+from crowdsim.report.common.description import block_tasks, done_on_time, target_limit, target_name
 from crowdsim.report.common.names import measure_name, measure_unit
 from crowdsim.report.common.wording import Unit, listed, mean, share, stated_share
 from crowdsim.report.run.futures import percent
 from crowdsim.scenario.model import Scenario
+from crowdsim.studies.planning.blocks import stages_without_a_shift
 from crowdsim.studies.planning.guards import KEEPING_UP
 from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.safety import HOLDS
@@ -33,7 +34,7 @@ def requirement_name(scenario: Scenario, requirement: Requirement) -> str:
     """'the target “Wrong decisions” (at most 5%)', 'the guard “Work is not dropped” (never seen: at most 1%)'."""
     target = requirement.target
     if requirement.guard == "at_least":
-        return "the fewest posts that “at_least” allows"
+        return "the fewest posts that `at_least` allows"
     if target is None:
         return "the need to keep up with the work"
     if target.measure == HOLDS:
@@ -55,25 +56,25 @@ def binding(scenario: Scenario, stops: Mapping[str, Requirement]) -> Iterator[st
     plain = [requirement_name(scenario, one) for name, one in stops.items() if not _can_be_loosened(name, one)]
     if plain:
         first, *others = plain
-        yield f"What keeps the plan from being cheaper is {first}" + (
-            f", and next {listed(others)}." if others else "."
-        )
+        yield f"A cheaper plan would fail {first}."
+        if others:
+            yield f"Other ways to save would fail {listed(others, 'or')}."
     for name, one in stops.items():
         if _can_be_loosened(name, one):
-            yield guard_binds(scenario, one, "a cheaper plan")
+            yield ruled_out(scenario, one, "a cheaper plan")
 
 
-def guard_binds(scenario: Scenario, requirement: Requirement, what: str) -> str:
+def ruled_out(scenario: Scenario, requirement: Requirement, what: str) -> str:
     """Say what rules out `what`, which meets the targets at the stated values."""
     if requirement.guard is None:
-        return f"With {what}, the targets hold in only about {mean(requirement.estimate, percent)} of your futures."
+        return f"Under {what}, the targets hold in only about {mean(requirement.estimate, percent)} of your futures."
     if requirement.guard == "at_least":
-        return f"With {what}, some hours have fewer posts than “at_least” allows."
+        return f"Under {what}, some hours would have fewer posts than `at_least` allows."
     can_leave = requirement.guard == "work" and any(one.patience for one in scenario.task_classes)
     way = "give `abandoned` a target" if can_leave else _TO_LOOSEN.get(requirement.guard)
     remedy = ", or ".join(filter(None, (way, "pass --no-guards")))
     name = GUARD_NAMES[requirement.guard]
-    return f"The guard “{name}” binds: with {what}, {breach(scenario, requirement)}. To loosen it, {remedy}."
+    return f"The guard “{name}” rules out {what}, because {breach(scenario, requirement)}. To allow that, {remedy}."
 
 
 def dropped_guards(scenario: Scenario, dropped: Mapping[str, Requirement], what: str) -> Iterator[str]:
@@ -92,6 +93,17 @@ def dropped_guards(scenario: Scenario, dropped: Mapping[str, Requirement], what:
             f"No {what} keeps the guard “{GUARD_NAMES['hours']}” for {listed(parts)}, so it was dropped there: "
             f"at best, {breach(scenario, blocks[0])}."
         )
+        yield from missing_shift(scenario, blocks)
+
+
+def missing_shift(scenario: Scenario, requirements: Iterable[Requirement]) -> Iterator[str]:
+    """Name the first shift that these blocks of hours need, and that the scenario lacks."""
+    blocks = (one.block for one in requirements if one.block)
+    lacking = ((block, stage) for block in blocks for stage in stages_without_a_shift(scenario, block))
+    for block, stage in islice(lacking, 1):
+        work = f"the step {stage.step_name}" if stage.step else f"a later {scenario.nouns.label}"
+        yield f"No shift of {listed(stage.groups, 'or')} covers all of {block.part.name}, so {work} has to wait."
+        yield "Add a shift for those hours, or give the group `shift_choices` so that a plan can add one."
 
 
 def breach(scenario: Scenario, requirement: Requirement) -> str:
@@ -100,9 +112,9 @@ def breach(scenario: Scenario, requirement: Requirement) -> str:
     if target is None:
         return "work piles up within a year"
     figure = mean(requirement.estimate, unit_of(scenario, requirement))
-    if requirement.block:
+    if block := requirement.block:
         must = f"where {stated_share(target.limit)} must be"
-        return f"only {figure} of the {block_tasks(scenario, requirement.block)} are {_done(requirement.block)}, {must}"
+        return f"only {figure} of the {block_tasks(scenario, block)} are {done_on_time(block)}, {must}"
     name = f"“{target_name(scenario, target)}”"
     if requirement.guard == "keeps_up":
         return f"{name} is {figure} over a year, against a target of {target_limit(scenario, target)}"
@@ -117,27 +129,13 @@ def unit_of(scenario: Scenario, requirement: Requirement) -> Unit:
     return measure_unit(requirement.target.measure, scenario.currency)
 
 
-def cohort_tasks(scenario: Scenario, cohort: Cohort) -> str:
-    """'cases', 'positive stat cases'."""
-    words = ("positive" if cohort.positive else None, cohort.target.task_class, scenario.nouns.tasks)
-    return " ".join(filter(None, words))
-
-
-def block_tasks(scenario: Scenario, block: Block) -> str:
-    return f"{cohort_tasks(scenario, block.cohort)} that arrive from {block.part.name}"
-
-
-def _done(block: Block) -> str:
-    return "started on time" if block.cohort.target.measure == "started_on_time" else "decided on time"
-
-
 def _demand(scenario: Scenario, requirement: Requirement) -> str:
     target = requirement.target
     assert target
     if requirement.guard == "sites":
         return f"{target_name(scenario, target).lower()} {_SITES[target.measure]}: {target_limit(scenario, target)}"
     if block := requirement.block:
-        return f"at least {stated_share(target.limit)} of the {block_tasks(scenario, block)} {_done(block)}"
+        return f"at least {stated_share(target.limit)} of the {block_tasks(scenario, block)} {done_on_time(block)}"
     return f"{_in_a_sentence(measure_name(target.own_measure, scenario.nouns))}: at most {share(target.limit)}"
 
 

@@ -41,5 +41,7 @@ def sentences(study: PlanStudy) -> Iterator[str]:
                 f"Sites are checked less often than today's every {stated_duration(_interval(study.scenario))}. "
                 f"To see the plan with today's rounds, pass --lock {key}."
             )
+    if study.scenario.map and not study.scenario.map.streets:
+        yield "The map has no streets, so travel is in straight lines. Real streets may call for more posts."
     if outcome.mean("rounds_skipped") > MAY_DROP:
         yield f"Take care: {share(outcome.mean('rounds_skipped'))} of checks are skipped."

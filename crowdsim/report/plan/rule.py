@@ -25,7 +25,7 @@ def stopping_rule(scenario: Scenario, policy: str) -> str:
 def _clauses(scenario: Scenario, rules: Dispatch, policy: str) -> Iterator[str]:
     nouns = scenario.nouns
     if rules.steps:
-        yield f"in the {'steps' if len(rules.steps) > 1 else 'step'} {listed(rules.steps)}"
+        yield f"following the {'steps' if len(rules.steps) > 1 else 'step'} {listed(rules.steps)}"
         return
     quota = f"{counted(rules.labels_per_task or 0, nouns.label)} per {nouns.task}"
     if is_uniform(policy):

@@ -11,14 +11,14 @@ def too_few_takers(study: PlanStudy) -> Iterator[str]:
     """Speak of today's service if the plan mends it with more posts, or of the nearest plan if there is none."""
     if study.best is None:
         for takers in short_of_takers(study.nearest.tested):
-            yield f"The class {takers.task_class} has too few who can take it: {_who(takers)}{_closed(takers)}."
+            yield f"Too few people may take the class {takers.task_class}: {_who(takers)}{_closed(takers)}."
             yield "Give them more posts or hours, or add the class to another group's `takes`."
     elif study.margins and study.margins.today:
         for takers in short_of_takers(study.margins.today):
             posts = takers_of(study.best.tested.scenario, takers.task_class).posts
             if posts > takers.posts:
-                lack = f"Today the class {takers.task_class} has too few who can take it: {_who(takers)}"
-                yield f"{lack}, where the plan has {posts:,}."
+                yield f"Today too few people may take the class {takers.task_class}: {_who(takers)}."
+                yield f"The plan gives them {posts:,}."
 
 
 def _who(takers: Takers) -> str:

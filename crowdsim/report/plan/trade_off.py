@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from crowdsim.report.common.description import period
+from crowdsim.report.common.description import block_tasks, cohort_tasks, period
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_name
 from crowdsim.report.common.wording import counted, listed, mean, number, share
-from crowdsim.report.plan.requirements import block_tasks, cohort_tasks
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.trade_off import BlockShare, Change, Hours, Share, ShortHanded, TradeOff
 
@@ -34,7 +33,7 @@ def trade_off_sentences(scenario: Scenario, found: TradeOff) -> Iterator[str]:
         before, after = (share(one.on_time.mean) for one in (fall.today, fall.plan))
         losses.append(f"the share on time falls from {before} to {after} for {block_tasks(scenario, fall.plan.block)}")
     if losses:
-        yield f"What it gives up: {listed(losses)}."
+        yield f"It gives something up: {listed(losses)}."
     if found.short_handed:
         yield _short_handed(scenario, found.short_handed)
 

@@ -14,12 +14,13 @@ from crowdsim.report.common.wording import (
     estimate,
     interval,
     listed,
+    rounded,
     share,
     stated,
     stated_duration,
     stated_share,
 )
-from crowdsim.report.plan import rounds
+from crowdsim.report.plan import rounds, staffing
 from crowdsim.report.plan.headline import achievement, against
 from crowdsim.report.plan.reasons import why_not
 from crowdsim.report.plan.requirements import (
@@ -33,7 +34,6 @@ from crowdsim.report.plan.shifts import on_erlang
 from crowdsim.report.plan.skills import too_few_takers
 from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.report.roster.parts import sentences as roster_sentences
-from crowdsim.report.roster.words import head_count, on_payroll, whom_to_employ
 from crowdsim.report.run.futures import percent
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
@@ -48,30 +48,30 @@ def follow_up(study: PlanStudy) -> list[str]:
     if study.best is None or study.margins is None:
         reasons = [*too_few_takers(study), *why_not(study, study.nearest)[1:]]
         return reasons + ([f"That is under {policy_title(study.nearest.policy)}."] if len(study.plans) > 1 else [])
+    people = staffing.rostered(study.people)
     paragraphs = (
         dropped_guards(study.scenario, study.dropped, "plan"),
+        staffing.on_temporary_posts(study),
         [*achievement(study), *_a_year(study), *_proof(study)],
+        staffing.on_todays_people(study),
         rounds.sentences(study),
         too_few_takers(study),
         _safety(study),
-        *([sentence] for sentence in _people(study)),
+        [*trade_off_sentences(study.scenario, study.margins.trade_off), *_remedy(study)],
+        _room_to_spare(study),
+        *([sentence] for sentence in (roster_sentences(people.rosters) if people else ())),
         on_erlang(study),
         _on_a_live_queue(study),
-        [*trade_off_sentences(study.scenario, study.margins.trade_off), *_remedy(study)],
         _binding(study),
         _cheapest_unproven(study),
     )
     return list(filter(None, map(" ".join, paragraphs)))
 
 
-def _people(study: PlanStudy) -> list[str]:
-    """A plan minimises the pay for posts, and the payroll need not follow that. So both are said."""
-    if study.people is None or study.impossible or not study.people.rosters.found:
-        return []
-    first, *others = roster_sentences(study.people.rosters)
-    today = f" Today's posts take {head_count(study.people.today):,}." if study.people.today else ""
-    employ = f"Employ {whom_to_employ(study.people.rosters)}.{today}"
-    return [" ".join(filter(None, [employ, on_payroll(study.people.rosters, study.people.today), first])), *others]
+def _room_to_spare(study: PlanStudy) -> list[str]:
+    """Where people are busy, what more demand would do belongs in the answer."""
+    busy = list(staffing.on_workload(study))
+    return busy and [*busy, harder_times(study)[0]]
 
 
 def _on_a_live_queue(study: PlanStudy) -> Iterator[str]:
@@ -117,7 +117,7 @@ def _remedy(study: PlanStudy) -> Iterator[str]:
 def _binding(study: PlanStudy) -> Iterator[str]:
     yield from binding(study.scenario, study.binding)
     if not study.binding and study.criteria.minimise == "cost":
-        yield "No step down from this plan was seen to break a target."
+        yield "None of the slightly smaller plans that were tried was seen to fail a target."
 
 
 def _a_year(study: PlanStudy) -> Iterator[str]:
@@ -127,9 +127,10 @@ def _a_year(study: PlanStudy) -> Iterator[str]:
     money, change = figure(study.scenario, "cost").unit, study.margins.change
     difference = ""
     if change and change.excludes_zero:
-        difference = f", {money(WEEKS_A_YEAR * abs(change.mean))} {'less' if change.mean < 0 else 'more'} than today"
+        direction = "less" if change.mean < 0 else "more"
+        difference = f", which is {money(rounded(WEEKS_A_YEAR * abs(change.mean)))} {direction} than today"
     pay = "Pay for the hours worked in a year" if study.people and study.people.rosters.found else "Pay for a year"
-    yield f"{pay} is {money(WEEKS_A_YEAR * study.best.tested.outcome.mean('cost'))}{difference}."
+    yield f"{pay} is about {money(rounded(WEEKS_A_YEAR * study.best.tested.outcome.mean('cost')))}{difference}."
 
 
 def _proof(study: PlanStudy) -> Iterator[str]:

@@ -48,11 +48,11 @@ def on_payroll(rosters: Rosters, today: Rosters | None) -> str:
 
 
 def whom_to_employ(rosters: Rosters) -> str:
-    """'19 people as physicians', or '31 people (19 as physicians and 12 as nurses), before any cover for leave'."""
+    """'19 people in the group physicians', or '31 people (physicians: 19, nurses: 12), before any cover for leave'."""
     counts = {name: roster.establishment.head_count for name, roster in rosters.found.items()}
-    whom = f"{people(head_count(rosters))} as {next(iter(counts))}"
+    whom = f"{people(head_count(rosters))} in the group {next(iter(counts))}"
     if len(counts) > 1:
-        whom = f"{people(head_count(rosters))} ({listed(f'{count:,} as {name}' for name, count in counts.items())})"
+        whom = f"{people(head_count(rosters))} ({', '.join(f'{name}: {count:,}' for name, count in counts.items())})"
     uncovered = _without_leave(rosters)
     if not uncovered:
         return whom
@@ -77,7 +77,7 @@ def no_roster(rosters: Rosters) -> str:
 def on_head_count(rosters: Rosters, name: str) -> str:
     """Say how the lines come about, and how they become people."""
     roster = rosters.found[name]
-    return " ".join([*_lines(roster, name), *_leave(roster), *_unused(roster)])
+    return " ".join([*_lines(roster, name), *_leave(roster), *_unused(roster), *_many_weekends(roster)])
 
 
 def _lines(roster: Roster, name: str) -> Iterator[str]:
@@ -94,10 +94,10 @@ def _lines(roster: Roster, name: str) -> Iterator[str]:
         return
     yield f"Its {work} would need only {needed:,}."
     if not roster.forced_by:
-        yield "What asks for more is the fullest day, since nobody starts two shifts on one day."
+        yield "The fullest day calls for more, since nobody starts two shifts on one day."
         return
     rules = [_rule(roster.contract, rule) for rule in roster.forced_by]
-    yield f"What asks for more is the rule{'s' if len(rules) > 1 else ''} {listed(rules)}."
+    yield f"More are needed to keep the rule{'s' if len(rules) > 1 else ''} {listed(rules)}."
     for rule, without in roster.forced_by.items():
         subject = "it" if len(rules) == 1 else f"“{rule}”"
         if without < roster.fewest_possible:
@@ -113,7 +113,7 @@ def _rule(contract: Contract, rule: str) -> str:
 def _leave(roster: Roster) -> Iterator[str]:
     if leave := roster.contract.leave:
         cover = roster.establishment.head_count - len(roster.lines)
-        yield f"Covering {stated_share(leave)} leave takes {cover:,} more."
+        yield f"Covering {stated_share(leave)} leave takes {counted(cover, 'more person', 'more people')}."
 
 
 def _unused(roster: Roster) -> Iterator[str]:
@@ -128,6 +128,14 @@ def _unused(roster: Roster) -> Iterator[str]:
         yield f"Unless there is other work for them, contracts of {hours(enough)} would fill the same roster."
 
 
+def _many_weekends(roster: Roster) -> Iterator[str]:
+    """Few would sign for over half of all weekends, and a contract allows them all unless it says otherwise."""
+    worked, lines = roster.pattern.weekends, len(roster.lines)
+    if roster.contract.weekends == 1 and 2 * worked > lines:
+        how_many = "every weekend" if worked == lines else f"{worked:,} weekends in {lines:,}"
+        yield f"Each person works {how_many}. To limit that, set `weekends` in the contract, which takes more people."
+
+
 def on_cover(rosters: Rosters, name: str) -> list[str]:
     """Say where the group is left with too few people on duty."""
     roster, absence = rosters.found[name], rosters.scenario.predictors[name].absence
@@ -136,7 +144,7 @@ def on_cover(rosters: Rosters, name: str) -> list[str]:
     if roster.short_as_written:
         sentences.append(
             f"Even if everybody comes, {share(roster.short_as_written)} of the shifts of {name} have {too_few} on duty "
-            "at some time, which breaks “at_least”. Add posts, or let crowdsim plan do so."
+            "at some time, which breaks `at_least`. Add posts, or let crowdsim plan do so."
         )
     if absence:
         part = f"about {share(roster.short_with_absence)}" if roster.short_with_absence >= 1e-4 else "under 0.01%"
@@ -150,7 +158,7 @@ def on_cover(rosters: Rosters, name: str) -> list[str]:
 def on_left_out(rosters: Rosters) -> Iterator[str]:
     """Say whom the head count does not include."""
     if uncovered := _without_leave(rosters):
-        yield f"To count those who cover holidays and training, set “leave” in the contract of {listed(uncovered)}."
+        yield f"To count those who cover holidays and training, set `leave` in the contract of {listed(uncovered)}."
     if missing := left_out(rosters):
         yield f"The head count and the payroll do not include {listed(missing)}, who have no roster."
 

@@ -93,7 +93,7 @@ def _sites_grid(scenario: Scenario, caption: str, policy: str, sites: list[SiteF
         for site in shown
     ]
     head = ["Site", *(measure_name(name, scenario.nouns) for name in measures)]
-    note = "All runs together. A site's figures rest on few events, so small differences are chance."
+    note = "These are from all runs together. A site's figures rest on few events, so small differences are chance."
     if "wait_mean" in measures and scenario.check_intervals:
         note += " The wait is that of the tasks other than checks."
     if len(shown) < len(sites):

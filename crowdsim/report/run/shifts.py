@@ -4,16 +4,14 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.analysis.targets import Judgement
-from crowdsim.report.common.description import period, shift_hours, target_name, under
+from crowdsim.report.common.description import block_tasks, done_on_time, period, shift_hours, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_name, measure_unit
 from crowdsim.report.common.results import judged
-from crowdsim.report.common.wording import capital, counted, mean, money_in, number, share
+from crowdsim.report.common.wording import capital, counted, listed, mean, money_in, number, share
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.studies.by_hour import ShiftRow, Week
 from crowdsim.studies.one_more_post import ExtraPost, Shortage
-
-_DONE = {"on_time": "decided", "started_on_time": "started"}
 
 
 def team_name(scenario: Scenario, team: Team) -> str:
@@ -36,11 +34,9 @@ def on_weakest_hours(scenario: Scenario, week: Week) -> Iterator[str]:
     if week.weakest is None:
         return
     block, found = week.weakest
-    target, tasks = block.cohort.target, scenario.nouns.tasks
-    which = " ".join(filter(None, ("truly positive" if block.cohort.positive else "", target.task_class, tasks)))
     yield (
-        f"The average hides worse hours: of the {which} that arrive from {block.part.name}, "
-        f"{share(found.mean)} are {_DONE[target.measure]} on time."
+        f"The average hides worse hours: of the {block_tasks(scenario, block)}, "
+        f"{share(found.mean)} are {done_on_time(block)}."
     )
 
 
@@ -49,10 +45,8 @@ def on_shortage(scenario: Scenario, shortage: Shortage) -> Iterator[str]:
     best, today = shortage.best, shortage.today
     name = f"“{target_name(scenario, today.target)}”"
     is_short = today.verdict == "missed" or today.excess > 0
+    yield from _on_unhelped(scenario, shortage.unhelped)
     if best is None:
-        if is_short:
-            yield f"One more post makes no clear difference to {name}, wherever it is added."
-            yield "It may take several, or cover for other hours. Check too that the work fits in the time allowed."
         return
     place = _place(scenario, best.team)
     hours = f" ({shift_hours(best.team.shift)})" if best.team.shift else ""
@@ -68,13 +62,32 @@ def on_shortage(scenario: Scenario, shortage: Shortage) -> Iterator[str]:
     yield f"{opening}: one more post there takes {name} from {before} to {_figure(shortage.outcome(best))}{pay}."
     if not is_short:
         return
-    if any(one.verdict == "missed" for one in best.judgements.values()):
+    beyond_help = {one.target.name for one in shortage.unhelped}
+    verdicts = {one.verdict for name, one in best.judgements.items() if name not in beyond_help}
+    if "missed" in verdicts:
         yield "That is not enough by itself."
-    elif not best.is_enough:
+    elif "unclear" in verdicts:
         yield "That may be just enough."
     for other in shortage.posts[1:2]:
         found = "an overload still" if other.overloaded else _figure(shortage.outcome(other))
         yield f"One more {'on' if other.team.shift else 'in'} {_place(scenario, other.team)} gives {found}."
+
+
+def _on_unhelped(scenario: Scenario, unhelped: list[Judgement]) -> Iterator[str]:
+    """Name the worst target that one more post does not help, who takes its work, and what may help instead."""
+    if not unhelped:
+        return
+    target = unhelped[0].target
+    takers = [name for name, group in scenario.predictors.items() if group.skill(target.task_class)]
+    is_specialist = target.task_class is not None and len(takers) < len(scenario.predictors)
+    if is_specialist:
+        yield f"Only {listed(takers)} may take the class {target.task_class}."
+    where = " for them" if is_specialist else ", wherever it is added,"
+    yield f"One more post{where} makes no clear difference to “{target_name(scenario, target)}”."
+    if target.measure == "found":
+        yield "Trouble waits for the next check, so check more often: shorten `every`."
+    else:
+        yield "It may take several posts, or cover for other hours. Check too that the work fits in the time allowed."
 
 
 def _figure(judgement: Judgement) -> str:
@@ -95,7 +108,7 @@ def posts_grid(scenario: Scenario, shortage: Shortage) -> Grid:
     head = ["Posts", target_name(scenario, shortage.today.target), f"More pay {period(scenario)}"]
     rows = [[Cell("As today"), judged(shortage.today), Cell(pay(0))], *map(row, shortage.posts)]
     note = f"Each is simulated with the same {scenario.nouns.tasks}{under(scenario, shortage.policy)}."
-    if len(shortage.posts) < sum(bool(team.staff_key) for team in scenario.teams):
+    if len(shortage.posts) < shortage.teams_tried:
         note += " The others helped less in their first runs."
     columns = 3 if is_paid else 2
     return Grid("Where one more post helps", list(map(Cell, head[:columns])), [one[:columns] for one in rows], note)
@@ -116,7 +129,7 @@ def shifts_grid(scenario: Scenario, policy: str, week: Week) -> Grid:
     head = ["Shift", f"{capital(nouns.tasks)} that arrive, a week", *(measure_name(one, nouns) for one in week.on_time)]
     head += ["Time in use", f"Open {nouns.tasks} at its end"]
     note = nouns.fill(
-        "All runs together. {Tasks} count by when they arrive, in every shift that is on then. "
+        "These figures are from all runs together. {Tasks} count by when they arrive, in every shift that is on then. "
         "A shift can look late because the one before it leaves a backlog."
     )
     return Grid(f"Each shift{under(scenario, policy)}", list(map(Cell, head)), list(map(cells, week.shifts)), note)

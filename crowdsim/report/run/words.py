@@ -1,6 +1,5 @@
 """What a run comes to, in the sentences that open its page and its lines in the terminal."""
 
-import math
 from collections.abc import Iterator, Mapping
 
 from crowdsim.analysis.amounts import amount, yearly
@@ -8,6 +7,7 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import NOTICEABLE, Judgement, targets_of
 from crowdsim.analysis.warnings import on_growth, only_checks_suffer, overload_cause
 from crowdsim.report.common.answer import KeyFigure
+from crowdsim.report.common.backlog import on_catching_up
 from crowdsim.report.common.changes import change, told
 from crowdsim.report.common.description import period, target_limit, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
@@ -206,7 +206,8 @@ def _on_the_policy(study: RunStudy) -> Iterator[str]:
     sample = study.samples[policy]
     is_named = not other or (study.recommendation and not study.recommendation.tied)
     rule = stopping_rule(scenario, policy)
-    opening = f"Under {policy_title(policy)}," if study.recommendation else f"{policy_title(policy)} comes closest:"
+    title = policy_title(policy)
+    opening = f"Under {title}," if study.recommendation else f"{title} comes closest. Under it,"
     if rule:
         yield rule if is_named else f"{opening} {rule[0].lower()}{rule[1:]}"
     if telling(["cost"], scenario, [sample]):
@@ -247,19 +248,16 @@ def _on_time_ahead(study: RunStudy) -> Iterator[str]:
     cleared, catch_up = sample.estimate("backlog_cleared"), sample.workload.catch_up
     if (left := sample.mean("backlog_abandoned")) > NOTICEABLE:
         yield f"Of the opening backlog, {share(left)} is abandoned before anyone begins it."
-    elif cleared and catch_up and 2 * cleared.mean < catch_up < math.inf:
-        yield (
-            f"The opening backlog is cleared after {duration(cleared.mean)}, but newer work queues up behind it: "
-            f"the queue is back to its usual length only after about {duration(catch_up)}."
-        )
-    elif catch_up and catch_up < math.inf and not cleared:
-        yield f"With the time to spare, it takes about {duration(catch_up)} to get over the opening backlog."
+    elif catch_up and not (cleared and catch_up.seconds < 2 * cleared.mean and study.verdict != "missed"):
+        if cleared:
+            yield f"The opening backlog is cleared after {duration(cleared.mean)}, but newer work queues up behind it."
+        yield from on_catching_up(sample.workload)
     yield from on_growth(sample.workload)
 
 
 def _on_what_next(study: RunStudy) -> Iterator[str]:
     if study.verdict == "missed" and study.judgements[study.featured]:
-        sought = "a staffing and a rule that meet" if study.scenario.has_accuracy else "a staffing that meets"
+        sought = "a rota and a rule that meet" if study.scenario.has_accuracy else "a rota that meets"
         yield f"To find {sought} the targets, try crowdsim plan."
     else:
         yield from why_unclear(study.scenario, study.judgements[study.featured])

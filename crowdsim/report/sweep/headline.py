@@ -9,7 +9,7 @@ from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import setting_name, setting_value, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, share
 from crowdsim.report.plan.headline import no_guide
-from crowdsim.report.plan.requirements import dropped_guards, guard_binds
+from crowdsim.report.plan.requirements import dropped_guards, ruled_out
 from crowdsim.report.plan.rule import stopping_rule
 from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.studies.sweep_results import Choice, SweepStudy
@@ -143,7 +143,8 @@ def _passed_over(study: SweepStudy) -> Iterator[str]:
             named.add(failure.guard)
             choice = study.holding[place]
             policy = f" under {policy_title(choice.policy)}" if len(study.policies) > 1 else ""
-            yield guard_binds(study.scenario, failure, settings_text(study.scenario, choice.settings) + policy)
+            point = f"the point with {settings_text(study.scenario, choice.settings)}{policy}"
+            yield ruled_out(study.scenario, failure, point)
     if study.recommended and not study.criteria.guards:
         yield "The guards are off, so this point may save on whatever the targets do not name."
 
@@ -157,4 +158,4 @@ def _tally(study: SweepStudy) -> Iterator[str]:
     parts = (f"{words} {verdicts.count(verdict):,}" for verdict, words in counts.items() if verdict in verdicts)
     yield f"Of {counted(len(verdicts), 'combination')} of point and policy, the targets are {listed(parts)}."
     if study.recommended:
-        yield "The cheapest of many is often the luckiest: before you roster by it, let crowdsim plan confirm it."
+        yield "The cheapest of many points may pass only by chance. Before you use it, let crowdsim plan confirm it."

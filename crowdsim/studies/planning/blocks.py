@@ -9,7 +9,8 @@ from crowdsim.analysis.cohorts import BLOCK_HOURS, Block, Cohort, cohorts_of
 from crowdsim.analysis.hours import ENOUGH_TASKS, WEEKDAYS, WEEKENDS, HourCounts, Part
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, verdict
-from crowdsim.scenario.model import Scenario
+from crowdsim.estimate.capacity import on_duty
+from crowdsim.scenario.model import Scenario, Stage
 from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.rota import posts_by_minute
 
@@ -33,6 +34,16 @@ def guarded_hours(today: Scenario, waived: frozenset[str]) -> dict[Cohort, np.nd
             if _names(cohort, part)[0] in waived:
                 hours[part.hours] = False
     return found
+
+
+def stages_without_a_shift(scenario: Scenario, block: Block) -> Iterator[Stage]:
+    """Go through the stages of a block's tasks that no number of posts could staff throughout its hours."""
+    for stage in scenario.stages:
+        teams = [team for team in scenario.teams if team.group_name in stage.groups]
+        if teams and block.cohort.target.task_class in (None, stage.task_class.name):
+            is_covered = np.any([on_duty(team) for team in teams], axis=0).reshape(-1, 60)
+            if not is_covered[block.part.hours].all():
+                yield stage
 
 
 def on_hours(guarded: dict[Cohort, np.ndarray], sample: Sample) -> Iterator[tuple[str, Requirement]]:

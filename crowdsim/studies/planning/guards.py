@@ -8,7 +8,7 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.sample import OVERLOAD, Sample
-from crowdsim.analysis.targets import Judgement, Target, Verdict, excess, targets_of, verdict
+from crowdsim.analysis.targets import Judgement, Target, Verdict, excess, leaving_limits, targets_of, verdict
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.blocks import on_hours
 from crowdsim.studies.planning.requirements import Requirement, on_target
@@ -112,10 +112,12 @@ def _on_dropped_work(evaluator: Evaluator, sample: Sample) -> Iterator[tuple[str
     for name in _free_to_leave(evaluator.today.scenario):
         unseen = unseen + sample.of_class(name).counts("abandoned")[0]
     yield UNSEEN, _small(share_of_tasks(unseen, tasks), UNSEEN)
-    if sample.mean("backlog_abandoned") > 0:  # the opening backlog is in none of the measures above
-        limits = (target.limit for target in targets_of(evaluator.today.scenario) if target.measure == "abandoned")
-        left = student(sample.values("backlog_abandoned"))
-        yield "backlog.abandoned", _small(left, "abandoned", max(limits, default=MAY_DROP))
+    # The opening backlog is in none of the measures above.
+    for name, allowed in leaving_limits(evaluator.today.scenario).items():
+        left = student(sample.of_class(name).values("backlog_abandoned"))
+        if left and left.mean > 0:
+            limit = Target("abandoned", allowed, task_class=name)
+            yield f"backlog.{limit.name}", replace(_small(left, "abandoned", allowed), target=limit)
 
 
 def _on_rounds(evaluator: Evaluator, plan: Scenario, sample: Sample) -> Iterator[tuple[str, Requirement]]:

@@ -19,6 +19,7 @@ from crowdsim.studies.planning.trials import Evaluator, Trial
 
 _SLIGHT = 0.005  # a saving below this share, if it may be chance, is not worth a search's runs
 _WORTH_A_CLOSE_CALL = 0.01
+_FOR_HALF_THE_CHECKS = 0.01  # of pay and hours. It is more than the overtime that fewer checks usually save
 _SPARE = 0.25  # the share of its pay that a first guess at a rota may waste
 _ROUNDING = 1e-9
 _SURE = 0.75  # the share of walk-ins' and piece-work pay that more posts are taken not to displace
@@ -27,7 +28,8 @@ _SURE = 0.75  # the share of walk-ins' and piece-work pay that more posts are ta
 class Price:
     """The measure to minimise, if it is not pay. Then pay, paid hours, posts and labels, in that order.
 
-    Spending is always that of the first look's runs, so that all plans are alike.
+    Spending is always that of the first look's runs, so that all plans are alike. Fewer checks than today find trouble
+    later, so the pay and hours of such a plan carry a surcharge.
     """
 
     def __init__(self, trial: Trial, evaluator: Evaluator) -> None:
@@ -39,7 +41,8 @@ class Price:
         scenario, sample = self.trial.scenario, self.trial.first(LOOKS[0])
         cost, hours, labels = (sample.values(name) / periods(scenario) for name in SPENDING)
         posts = sum(team.headcount for team in staffed_teams(scenario).values())
-        return np.array([cost, hours, np.full(len(sample), posts), labels])
+        surcharge = 1 + _FOR_HALF_THE_CHECKS * _halvings_of_checks(self.evaluator.today.scenario, scenario)
+        return np.array([surcharge * cost, surcharge * hours, np.full(len(sample), posts), labels])
 
     @cached_property
     def spending(self) -> tuple[float, ...]:
@@ -61,13 +64,6 @@ class Price:
         hours = [(team.headcount * paid_post_hours(scenario, team), mean_rate(team)) for team in teams]
         return sum(own * rate for own, rate in hours), sum(own for own, _ in hours)
 
-    @cached_property
-    def thinning(self) -> float:
-        """How much further apart the checks of a map's sites are than today, summed over the sites."""
-        today = self.evaluator.today.scenario.check_intervals
-        own = self.trial.scenario.check_intervals
-        return sum(max(every - today.get(site, every), 0) for site, every in own.items())
-
     def is_below(self, other: "Price", settle: bool = True) -> bool:
         """Unless told to `settle` it, this makes no further runs."""
         if self.minimise != "cost":
@@ -75,8 +71,6 @@ class Price:
                 self._gaps[other, settle] = harm.gap(self.evaluator, self.trial, other.trial, settle)
             if abs(self._gaps[other, settle]) > _ROUNDING * other.means[0]:
                 return self._gaps[other, settle] < 0
-        if self.thinning != other.thinning and np.allclose(self.spending[:2], other.spending[:2], rtol=_SLIGHT):
-            return self.thinning < other.thinning  # fewer checks find trouble later, so they must save pay or hours
         common = min(len(self.by_run[0]), len(other.by_run[0]))
         for own, others in zip(self.by_run[:, :common], other.by_run[:, :common], strict=True):
             mean, other_mean = float(own.mean()), float(others.mean())
@@ -106,6 +100,13 @@ class Price:
         to_beat = other.spending[part]
         rest = min((one.spending[part] - one.rostered[part] for one in alike), default=-_SLIGHT * to_beat)
         return self.rostered[part] + min(rest, _SURE * rest) <= to_beat * (1 + _SLIGHT)
+
+
+def _halvings_of_checks(today: Scenario, plan: Scenario) -> float:
+    """Count how many times the plan halves today's checks, at the site that loses most."""
+    before = today.check_intervals
+    ratios = [every / before.get(site, every) for site, every in plan.check_intervals.items()]
+    return math.log2(max([1.0, *ratios]))
 
 
 def post_prices(scenario: Scenario) -> dict[str, float]:

@@ -14,6 +14,7 @@ from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.by_hour import Week
 from crowdsim.studies.outcome import spending_among
+from crowdsim.studies.planning.after_backlog import AfterBacklog, after_backlog
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import Criteria
 from crowdsim.studies.planning.forecast import start_forecast
@@ -51,6 +52,7 @@ class PlanStudy:
     safety: Safety | None
     erlang: Comparison | None
     people: People | None
+    after_backlog: AfterBacklog | None
     week: Week | None
     live: LiveRule | None
     dropped: dict[str, Requirement]  # the parts of guards that no plan could keep
@@ -153,6 +155,7 @@ def plan_study(
         safety=safety,
         erlang=compare_with_erlang(best.tested, best.fresh, ranges.design) if best else None,
         people=people_for(best.tested.scenario, scenario) if best else None,
+        after_backlog=after_backlog(best, spending) if best else None,
         week=week_for(best) if best else None,
         live=live_rule(best.tested.scenario, by_name[best.policy], compute) if best else None,
         dropped=guarded.dropped,

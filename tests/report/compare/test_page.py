@@ -145,3 +145,21 @@ def test_the_same_pay_added_up_in_another_order_is_no_change():
 def test_two_currencies_are_not_compared(clinic):
     with pytest.raises(crowdsim.InputError, match="one currency"):
         crowdsim.compare([clinic | {"currency": "EUR"}, clinic | {"currency": "USD"}])
+
+
+def test_more_false_alarms_are_in_the_headline_of_a_triage():
+    """Of two readers and an arbiter who are right 80% of the time, 10.4% of votes are wrong. One alone errs in 20%."""
+    steps = {"first": {}, "second": {}, "third": {"when": "disagree"}}
+    today = crowdsim.load(
+        {
+            "duration": "1d",
+            "replications": 4,
+            "tasks": {"arrivals": {"per_hour": 20}, "prevalence": 0.1},
+            "predictors": {"readers": {"accuracy": 0.8, "service": "1min", "staff": 3}},
+            "dispatch": {"steps": steps},
+            "targets": {"on_time": {"share": 0.5, "within": "1h"}},
+        }
+    )
+    answer = against(today, {"dispatch.steps": {"first": {}}}).answer
+    assert re.search(r"It also brings \d+ more false alarms a week", answer.headline)
+    assert "No target limits mistakes" in " ".join(answer.sentences)

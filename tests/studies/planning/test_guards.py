@@ -88,10 +88,10 @@ def test_the_night_is_staffed():
     assert result.settings["oldest"]["predictors.rads.shifts.night.staff"] == 1
 
 
-def test_the_guard_on_hours_is_named_when_it_binds(quiet_night):
+def test_the_guard_on_hours_is_named_when_it_stops_a_cheaper_plan(quiet_night):
     result = crowdsim.plan(quiet_night, {NIGHT: "0..2"})
     assert result.settings["uni"] == {NIGHT: 1}
-    assert "“No hours are abandoned” binds" in said(result) and "00:00 to 04:00" in said(result)
+    assert "“No hours are abandoned” rules out a cheaper plan" in said(result) and "00:00 to 04:00" in said(result)
     assert "--no-guards" in said(result)
 
 
@@ -102,7 +102,7 @@ def test_without_guards_the_plan_says_what_it_gives_up(quiet_night):
     worst = result.to_dict()["margins"]["gives_up"]["worst_hours"][0]
     assert worst["plan"]["hours"].startswith("00:00 to 04:00")
     assert worst["plan"]["share"]["mean"] < 75 / 240 < 0.9 < worst["today"]["share"]["mean"]
-    assert "What it gives up" in said(result) and "guards are off" in said(result)
+    assert "It gives something up" in said(result) and "guards are off" in said(result)
     assert "One more post for readers on night would bring those hours back" in said(result)
 
 
@@ -147,6 +147,7 @@ def test_misses_do_not_pay_for_keeping_the_hours():
     result = crowdsim.plan(keys, {key: [0.5, 0.99]})
     assert result.settings["oldest"][key] == 0.5
     assert "missed" not in result.to_dict()["guards"]["dropped"]
+    assert "No shift of seniors covers all of" in said(result) and "so the step panel has to wait" in said(result)
 
 
 def test_misses_do_not_pay_for_a_saving():
@@ -202,7 +203,7 @@ def test_the_headline_says_when_labels_take_no_time():
 def test_a_sweep_recommends_a_point_that_keeps_the_guards(quiet_night, rounds):
     result = crowdsim.sweep(quiet_night, {NIGHT: "0..2"})
     assert result.to_dict()["recommended"] == {"settings": {NIGHT: 1}, "policy": "uni"}
-    assert "“No hours are abandoned” binds: with readers on night = 0" in said(result)
+    assert "“No hours are abandoned” rules out the point with readers on night = 0" in said(result)
     assert crowdsim.sweep(quiet_night, {NIGHT: "0..2"}, guards=False).to_dict()["recommended"]["settings"] == {NIGHT: 0}
     assert crowdsim.sweep(rounds, {STAFF: [1, 5]}).to_dict()["recommended"]["settings"] == {STAFF: 5}
 

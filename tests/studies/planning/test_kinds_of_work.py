@@ -34,7 +34,7 @@ def department():
 def test_posts_go_to_the_group_that_has_the_skill(department, tmp_path):
     result = crowdsim.plan(department)
     assert result.settings == {"oldest": {GENERAL: 2, NEURO: 2}}
-    assert "mr has too few who can take it: only neuro, with 1 post, where the plan has 2" in said(result)
+    assert "may take the class mr: only neuro, with 1 post. The plan gives them 2." in said(result)
     busier = result.to_dict()["margins"]["more_demand"]["settings"]
     assert [busier[f"tasks.classes.{name}.arrivals.per_hour"] for name in ("ct", "mr")] == [3.3, 1.65]
     result.save(tmp_path)
@@ -44,7 +44,7 @@ def test_posts_go_to_the_group_that_has_the_skill(department, tmp_path):
 
 def test_a_class_with_too_few_takers_is_the_reason(department):
     result = crowdsim.plan(department, {GENERAL: "2..3"})
-    assert result.best is None and "The class mr has too few who can take it: only neuro, with 1 post" in said(result)
+    assert result.best is None and "Too few people may take the class mr: only neuro, with 1 post" in said(result)
 
 
 def test_hours_are_guarded_only_for_those_who_are_staffed_then(department):
@@ -93,7 +93,7 @@ def test_a_plan_allows_for_a_years_growth():
     """The work of 0.75 people doubles in a year."""
     scenario = capacity({"arrivals": {"per_hour": 4.5, "growth": "100%"}}, {"on_time": IN_AN_HOUR})
     result = crowdsim.plan(scenario)
-    assert result.settings["oldest"] == {STAFF: 2} and "“It keeps up” binds" in said(result)
+    assert result.settings["oldest"] == {STAFF: 2} and "“It keeps up” rules out a cheaper plan" in said(result)
     assert crowdsim.plan(scenario, guards=False).settings["oldest"] == {STAFF: 1}
 
 
@@ -119,7 +119,7 @@ def protocol(desk):
 def test_steps_are_left_as_they_are(protocol):
     result = crowdsim.plan(protocol)
     assert list(result.settings["oldest"]) == [STAFF]
-    assert "in the steps first and second" in result.answer.headline
+    assert "following the steps first and second" in result.answer.headline
     assert any("The `steps` were kept" in warning for warning in result.warnings)
 
 
@@ -139,3 +139,31 @@ def test_a_varied_key_that_changes_nothing_is_pointed_out(desk):
 def test_errors_cannot_be_minimised_without_accuracy(nothing_runs):
     with pytest.raises(crowdsim.InputError, match="no group has an `accuracy`"):
         crowdsim.plan(capacity({"count": 10}, {"cost": 100}), minimise="error")
+
+
+def test_each_class_has_its_own_limit_on_the_backlog_that_leaves():
+    """Nobody may lose over 1% of the grave backlog because 90% of the plain tasks may leave. As above, it takes ten."""
+    classes = {
+        "grave": {"backlog": 300, "patience": "295min"},
+        "plain": {"arrivals": {"per_hour": 1}, "patience": "2d", "abandoned": 0.9},
+    }
+    scenario = capacity({"classes": classes}, {})
+    assert crowdsim.plan(scenario, {STAFF: "1..12"}).settings["oldest"] == {STAFF: 10}
+
+
+def test_posts_that_only_the_backlog_needs_are_not_offered_as_lasting():
+    """100 tasks are 16.7 hours of work, so it takes three people to end by 15:00. New work needs only one."""
+    shifts = {"day": {"start": "08:00", "end": "16:00", "staff": 1, "days": "mon-fri"}}
+    readers = {"service": "10min", "shifts": shifts, "contract": {"hours": 40}, "cost": {"per_hour": 10}}
+    tasks = {"arrivals": {"per_day": 5}, "backlog": 100}
+    result = crowdsim.plan(capacity(tasks, {"backlog_cleared": "15h"}, predictors={"readers": readers}, duration="7d"))
+    assert result.to_dict()["after_backlog"]["settings"] == {"predictors.readers.shifts.day.staff": 1}
+    assert result.answer.headline.startswith("Employ 3 people in the group readers")
+    assert "Of these, 2 are needed only until the opening backlog is gone." in result.answer.headline
+
+
+def test_a_plan_that_leaves_little_time_to_spare_says_what_more_demand_does():
+    """5.7 tasks of 10 minutes an hour are 95% of one person's time, and a tenth more is too much."""
+    scenario = capacity({"arrivals": {"per_hour": 5.7}}, {"on_time": {"share": 0.5, "within": "2d"}}, duration="7d")
+    answer = said(crowdsim.plan(scenario, {STAFF: [1]}, guards=False))
+    assert "The work for readers is 95% of what they can do" in answer and "10% more demand, the plan fails" in answer

@@ -89,7 +89,7 @@ def test_the_plan_page_gives_the_rota(desk, open_page, tmp_path):
     page = open_page(html(crowdsim.plan(scenario, {STAFF: "3..4", QUOTA: "1,3"}), tmp_path), width=1200)
     sentence = page.inner_text(".sentence")
     assert sentence.startswith("Roster 3 readers under Most uncertain first (US), stopping once 2 agree")
-    assert sentence.endswith("for 5,040 a week: 1,680 (25.0%) less than the scenario as it stands.")
+    assert sentence.endswith("for 5,040 a week. That is 1,680 (25.0%) less than today.")
     assert page.locator("table", has_text="The rota").locator("td").all_inner_texts() == ["4", "3", "504", "12.6"]
     for words in (
         "leave excluded",

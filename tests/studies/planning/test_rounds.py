@@ -3,7 +3,11 @@
 import pytest
 
 import crowdsim
+from crowdsim.api.inputs import compute_for
+from crowdsim.studies.planning.price import Price
+from crowdsim.studies.planning.race import LOOKS
 from crowdsim.studies.planning.rounds import interval_values, skipped_while_closed
+from crowdsim.studies.planning.trials import Evaluator
 
 
 def yard(sites=6, **group):
@@ -32,6 +36,20 @@ def test_a_plan_keeps_todays_rounds_where_fewer_would_save_nothing():
     """One guard has time for one site's check every 2 hours."""
     keys = yard(1) | {"trouble": {"per_day": 1}, "targets": {"found": {"share": 0.95, "within": "7h"}}}
     assert crowdsim.plan(keys).settings["oldest"] == {"predictors.guards.staff": 1, "tasks.every": "2h"}
+
+
+def test_half_the_checks_must_save_one_percent_in_every_ordering():
+    """Five guards cost 8,400 a week, and checks every 2 hours are 504 visits. At 0.1 each, half of them save 0.3%."""
+
+    def prices(per_label):
+        today = crowdsim.load(yard(), {"predictors.guards.cost.per_label": per_label})
+        evaluator = Evaluator(today, "oldest", compute_for({"jobs": 1}))
+        trials = [evaluator.trial({"tasks.every": every}) for every in ("2h", "4h")]
+        evaluator.extend(trials, LOOKS[0])
+        return [Price(trial, evaluator) for trial in trials]
+
+    for cheaper, dearer in (prices(0.1), prices(1)[::-1]):
+        assert cheaper.is_below(dearer) and not dearer.is_below(cheaper) and cheaper.means < dearer.means
 
 
 def test_trouble_that_is_soon_over_brings_short_intervals_into_the_search():

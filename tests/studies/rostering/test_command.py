@@ -54,13 +54,13 @@ def test_head_count_hours_and_payroll(ward):
     assert found["unused_hours"] == pytest.approx(19 * 40 * 0.88 - 616)
     night_hours = 7 * (5 * 1 + 2 * 7)
     assert found["payroll"] == pytest.approx((19 * 40 + night_hours * 0.5) * 100 * WEEKS)
-    assert ward.answer.headline == "To fill these posts, employ 19 people as physicians."
+    assert ward.answer.headline == "To fill these posts, employ 19 people in the group physicians."
     assert ward.summary.loc["physicians", "head_count"] == 19
     assert ward.lines.loc["physicians"].to_numpy().tolist() == found["lines"]
 
 
 def test_a_head_count_without_leave_says_so_in_its_headline():
-    assert rostered(contract=None).answer.headline.endswith("16 people as physicians, before any cover for leave.")
+    assert rostered(contract=None).answer.headline.endswith("16 people in the group physicians, before any cover for leave.")
 
 
 def test_a_head_count_that_comes_out_whole_is_not_rounded_up():

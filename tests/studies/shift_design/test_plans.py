@@ -59,8 +59,8 @@ def test_a_contract_brings_the_head_count_beside_todays(ward):
     roster = result.to_dict()["rosters"]["nurses"]
     lengths = {name: shift.length / 3600 for name, shift in plan.predictors["nurses"].shifts.items()}
     assert sum(lengths[name] for line in roster["lines"] for name in line if name) == posts(plan).sum()
-    said = f"Employ {roster['head_count']} people as nurses. Today's posts take 19."
-    assert said in " ".join(result.answer.sentences)
+    assert result.answer.headline.startswith(f"Employ {roster['head_count']} people in the group nurses.")
+    assert "Today's posts take 19 people." in " ".join(result.answer.sentences)
     assert "With leave and unused hours, the payroll of nurses is" in " ".join(result.answer.sentences)
 
 
@@ -108,7 +108,7 @@ def test_each_group_gets_shifts_for_the_class_that_it_takes(desk):
 def test_at_least_holds_without_shift_choices(desk, guards):
     result, plan = planned(desk(shift_choices=None, shifts=TODAY, at_least=3, service="2min"), guards=guards)
     assert posts(plan).min() == posts(plan).max() == 3
-    assert "“at_least”" in " ".join(result.answer.sentences)
+    assert "`at_least`" in " ".join(result.answer.sentences)
 
 
 def test_at_least_asks_for_nobody_in_hours_that_are_closed_today(desk):
