@@ -59,7 +59,7 @@ def test_the_specialists_behind_a_large_backlog_are_named_and_only_they_are_trie
     }
     result = crowdsim.run(keys, **HOW)
     assert [post["group"] for post in result.to_dict()["one_more_post"]["posts"]] == ["neuro"]
-    assert "The backlog falls on neuro, and new work already takes 50% of their time" in opening(result)
+    assert "worked off by neuro, and new work already takes 50% of their time" in opening(result)
     assert "usual length after about 41.7 days" in opening(result) and "Only neuro may take" in opening(result)
     assert ["50% (neuro)"] in [row[1:] for row in result.answer.tables[0].rows]
 

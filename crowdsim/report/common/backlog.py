@@ -12,7 +12,7 @@ def on_catching_up(workload: Workload) -> Iterator[str]:
     found = workload.catch_up
     if found is None:
         return
-    burden = f"The backlog falls on {listed(found.groups)}"
+    burden = f"The backlog must be worked off by {listed(found.groups)}"
     if 0.005 <= found.load < math.inf:
         burden += f", and new work already takes {found.load:.0%} of their time"
     yield f"{burden}."

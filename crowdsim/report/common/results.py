@@ -134,7 +134,7 @@ def _load_cell(scenario: Scenario, sample: Sample) -> Cell:
 
 def runs_note(scenario: Scenario) -> str:
     if scenario.replications == 1:
-        return "From one run, so there are no intervals."
+        return "These figures are from one run, so they have no intervals."
     note = f"Each figure is the average of {counted(scenario.replications, 'run')}, with its 95% interval."
     return note + (" A target that lies inside its interval is unclear." if targets_of(scenario) else "")
 

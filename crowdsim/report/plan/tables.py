@@ -81,9 +81,11 @@ def neighbours(study: PlanStudy) -> Grid:
 def harder_times(study: PlanStudy) -> Grid:
     assert study.margins
     busier, harder = study.margins.more_demand, study.margins.more_correlation
-    (key, value), *others = busier.changes.items()
-    demand = "in every class" if others else f"{setting_value(key, value)} {setting_name(study.scenario, key)}"
-    rows = [(Cell(f"{stated_share(MORE_DEMAND)} more demand", demand), busier)]
+    rows = []
+    if busier:
+        (key, value), *others = busier.changes.items()
+        demand = "in every class" if others else f"{setting_value(key, value)} {setting_name(study.scenario, key)}"
+        rows.append((Cell(f"{stated_share(MORE_DEMAND)} more demand", demand), busier))
     if harder:
         (correlation,) = harder.changes.values()
         rows.append((Cell("More correlated errors", f"correlation {stated(correlation)}"), harder))
@@ -100,8 +102,8 @@ def year(study: PlanStudy) -> Grid:
         [Cell(one.name, limit(study, one)), one.cell(outcome), Cell.of(found.estimate(one.key), one.unit)]
         for one in figures(study, [])
     ]
-    head = [Cell("Target"), Cell("Over the file's span"), Cell(f"Over {counted(found.weeks, 'week')}")]
-    note = f"The long span had {counted(found.replications, 'run')}. It would show a backlog that grows slowly."
+    head = [Cell("Target"), Cell("Over the file's period"), Cell(f"Over {counted(found.weeks, 'week')}")]
+    note = f"The longer period had {counted(found.replications, 'run')}. It would show a backlog that grows slowly."
     return Grid("In the long run", head, rows, note)
 
 
@@ -140,8 +142,8 @@ def _variants(study: PlanStudy, caption: str, variants: list[tuple[Cell, Variant
     steps_down = [one.tested for _, one in variants if one.tested and one.step < 0]
     if study.criteria.minimise == "cost" and any(tested.assessment.verdict == "met" for tested in steps_down):
         note += (
-            " A step down that shows as met is no plan: it saves nothing, lies outside the search, or did not hold on "
-            "the search's own seeds or over a year."
+            " If a lower setting shows as met, it was still not chosen: it saves nothing, lies outside the search, or "
+            "failed on the search's own seeds or over a year."
         )
     return Grid(caption, head, rows if variants else [], note)
 

@@ -71,7 +71,7 @@ def follow_up(study: PlanStudy) -> list[str]:
 def _room_to_spare(study: PlanStudy) -> list[str]:
     """Where people are busy, what more demand would do belongs in the answer."""
     busy = list(staffing.on_workload(study))
-    return busy and [*busy, harder_times(study)[0]]
+    return busy and [*busy, *_with_more_demand(study)]
 
 
 def _on_a_live_queue(study: PlanStudy) -> Iterator[str]:
@@ -190,11 +190,16 @@ def single_runs(study: PlanStudy) -> str:
     )
 
 
+def _with_more_demand(study: PlanStudy) -> Iterator[str]:
+    assert study.margins
+    if busier := study.margins.more_demand:
+        yield f"With {stated_share(MORE_DEMAND)} more demand, {_holds(busier)}."
+
+
 def harder_times(study: PlanStudy) -> list[str]:
     assert study.margins
-    busier, harder = study.margins.more_demand, study.margins.more_correlation
-    sentences = [f"With {stated_share(MORE_DEMAND)} more demand, {_holds(busier)}."]
-    if harder:
+    sentences = list(_with_more_demand(study))
+    if harder := study.margins.more_correlation:
         (correlation,) = harder.changes.values()
         sentences.append(
             f"If errors go together more (a correlation of {stated(correlation)} "
@@ -234,7 +239,7 @@ def _holds(variant: Variant) -> str:
     return (
         f"the plan {_standing(variant.tested, 'still meets every target')}"
         if variant.tested
-        else "the run is too large"
+        else "the service is too large to simulate"
     )
 
 

@@ -27,7 +27,8 @@ def player_values(day: Day) -> dict[str, Any]:
     """Gather the values of player.html.jinja."""
     scenario = day.records.scenario
     nouns, since_monday = scenario.nouns, scenario.starts + day.start // 1000
-    lead = f"The first run{under(day.records.scenario, day.records.policy)}, from {week_time(since_monday // 60 * 60)}."
+    start = week_time(since_monday // 60 * 60)
+    lead = f"This is the first run{under(day.records.scenario, day.records.policy)}, from {start}."
     if day.is_cut_short:
         lead += (
             f" There is too much in the day to show all, so this is its first {duration((day.end - day.start) / 1000)}."

@@ -172,10 +172,10 @@ def left_out(rosters: Rosters) -> list[str]:
 def how_to_read(roster: Roster) -> str:
     lines = len(roster.lines)
     if lines == 1:
-        return "One person works this line every week. A shift stands on the day on which it starts."
+        return "One person works this line every week. A shift is shown on the day on which it starts."
     return (
         f"Each of {people(lines)} begins on a line of their own and moves down one line each week, from the last to "
-        "the first. So all work the same pattern in the end. A shift stands on the day on which it starts."
+        "the first. So all work the same pattern in the end. A shift is shown on the day on which it starts."
     )
 
 

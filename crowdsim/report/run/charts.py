@@ -172,7 +172,7 @@ def backlog(study: RunStudy, details: Mapping[str, RunDetail], whole_run: bool =
     if not any(line.any() for line in lines.values()):
         return None
     if whole_run:
-        caption = "Averages over whole days of the first run. A line that keeps climbing means too few people."
+        caption = "These are daily averages in the first run. A line that keeps climbing means too few people."
     elif scenario.is_batch:
         flat = f" A line stays flat while a policy keeps all {tasks} open, to return to them."
         caption = f"From {_span(scenario)}.{flat if scenario.has_choice_of_policy else ''}"

@@ -47,7 +47,7 @@ def flow(study: RunStudy, policy: str) -> Chart | None:
             ax,
             title=f"The flow of {tasks} through the steps",
             alt=f"{capital(tasks)} that reach each step. {said}.",
-            caption=f"All runs together{under(study.scenario, policy)}. Read from the top down: a strip ends at the "
+            caption=f"This shows all runs{under(study.scenario, policy)}. Read from the top down: a strip ends at the "
             f"last step that its {tasks} go through.",
         )
 

@@ -50,7 +50,7 @@ def site_map(scenario: Scenario, policy: str, sites: list[SiteFigures]) -> Chart
         others = np.argsort(-weights, kind="stable").tolist() if len(sites) <= _FEW_SITES else []
         _name(ax, points, sites, [*neglected[:_MOST_NAMED], *bases, *others])
         legend(ax, key)
-        caption = f"All runs together, under {policy_title(policy)}. North is up."
+        caption = f"This shows all runs under {policy_title(policy)}. North is up."
         if np.ptp(weights[weights > 0]):
             caption += " A larger dot has a higher weight."
         alt = f"A map of the sites, each coloured by its {title.lower()}. The table of sites has the same figures."

@@ -41,7 +41,7 @@ def demand_and_capacity(scenario: Scenario, policy: str, week: Week) -> Chart | 
         ax.set_xlim(0, 168)
         ax.set_ylabel("People", loc="top")
         legend(ax, {"Present": Patch(color=_PRESENT), name: Line2D([], [], color=ALERT)})
-        caption = f"All runs together{under(scenario, policy)}."
+        caption = f"This shows all runs{under(scenario, policy)}."
         if is_stream:
             caption += " Where the line is above the shading, more work arrives than can be done, and a queue builds."
         caption += "".join(f" {doubt}" for doubt in doubts)
@@ -104,5 +104,5 @@ def lateness_map(scenario: Scenario, policy: str, week: Week) -> Chart | None:
             ax,
             title=f"When {scenario.nouns.tasks} are {'late' if measure == 'on_time' else 'started late'}",
             alt=f"A map of the share late, by weekday and hour of arrival. {worst}",
-            caption=f"All runs together{under(scenario, policy)}. {worst}",
+            caption=f"This shows all runs{under(scenario, policy)}. {worst}",
         )

@@ -43,7 +43,7 @@ class Section:
     def note(self) -> str:
         held = f"These figures hold {settings_text(self.study.scenario, self.held)}." if self.held else ""
         still = [f"{one.name} ({text})" for one in words.figures(self.study) if (text := self._constant(one))]
-        unmoved = f"The same throughout, so not drawn: {', '.join(still)}." if still else ""
+        unmoved = f"These are not drawn, because they never change: {', '.join(still)}." if still else ""
         return " ".join(filter(None, (held, unmoved)))
 
     def lines(self) -> list[Chart]:
@@ -123,7 +123,7 @@ class Section:
             for axis, key in zip((ax.xaxis, ax.yaxis), self.keys, strict=True):
                 self._name_axis(axis, key, [place + 0.5 for place in range(len(self.study.variations[key]))])
             which = "this target" if targets else "every target"
-            caption = f"Darker is {'worse' if targets else 'more'}. " + (
+            caption = f"A darker cell is {'worse' if targets else 'higher'}. " + (
                 f"The blue outline holds the points that meet {which}." if met.any() else ""
             )
             if not met.any() and any(one.judgements for one in self.outcomes[policy].values()):

@@ -52,7 +52,7 @@ class Margins:
     change: Estimate | None  # in spending since today, paired
     change_in_total: Estimate | None  # likewise in pay and harm, where harm has prices
     neighbours: list[Variant]
-    more_demand: Variant
+    more_demand: Variant | None  # None where all the work is checks of sites
     more_correlation: Variant | None  # None for work without accuracy
     single_runs: Estimate  # the share that meet every target
     trade_off: TradeOff
@@ -97,14 +97,17 @@ def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending
     neighbours = _variants(plan, fresh, steps, spending)
     # Harder times would raise today's misses too, so the guard that compares with them says nothing there.
     lenient = fresh.judging_by(replace(fresh.criteria, waived=fresh.criteria.waived | {MISSES}))
-    busier, *harder = _variants(plan, lenient, [(one, 1) for one in _harder_times(scenario)], spending, settle=True)
+    busier, harder = (
+        _variants(plan, lenient, [(settings, 1)], spending, settle=True)[0] if settings else None
+        for settings in (_busier(scenario), _more_correlated(scenario))
+    )
     today = change = in_total = None
     if has_today:
         today = screened(fresh, measure_at(fresh, fresh.today, plan.assessment.replications))
         change, in_total = (amount_change(scenario, plan.sample, today.sample, one) for one in (spending, "total_cost"))
     single_runs = single_runs_meeting(scenario, plan.sample)
     given_up = trade_off(plan, today, policy_name(fresh.policy))
-    return Margins(today, change, in_total, neighbours, busier, next(iter(harder), None), single_runs, given_up)
+    return Margins(today, change, in_total, neighbours, busier, harder, single_runs, given_up)
 
 
 def _variants(
@@ -167,14 +170,17 @@ def _neighbours(plan: Tested, spaces: Sequence[Space]) -> Iterator[tuple[str, An
             yield from ((key, values[at + step], step) for step in (-1, 1) if 0 <= at + step < len(values))
 
 
-def _harder_times(scenario: Scenario) -> Iterator[Settings]:
-    """Give the settings for more demand, and then for more correlated errors if there are errors."""
+def _busier(scenario: Scenario) -> Settings:
+    """Give the settings for more demand. The checks of a map's sites are a choice, so they stay as they are."""
     tasks = scenario.tasks
     sources: dict[str, Demand] = {"tasks": tasks}
     sources |= {f"tasks.classes.{name}": keys for name, keys in (tasks.classes or {}).items()}
-    yield dict(_more_demand(section, demand) for section, demand in sources.items() if demand.has_demand)
-    if scenario.has_accuracy:
-        yield {"tasks.correlation": round(min(tasks.correlation + MORE_CORRELATION, (1 + tasks.correlation) / 2), 6)}
+    return dict(_more_demand(key, one) for key, one in sources.items() if one.has_demand and not one.checks_sites)
+
+
+def _more_correlated(scenario: Scenario) -> Settings:
+    now = scenario.tasks.correlation
+    return {"tasks.correlation": round(min(now + MORE_CORRELATION, (1 + now) / 2), 6)} if scenario.has_accuracy else {}
 
 
 def _more_demand(section: str, demand: Demand) -> tuple[str, float]:

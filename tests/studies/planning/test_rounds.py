@@ -32,6 +32,17 @@ def test_a_plan_lengthens_the_interval_as_far_as_the_target_allows():
     assert "To see the plan with today's rounds, pass --lock tasks.every." in " ".join(found.answer.sentences)
 
 
+def test_more_demand_on_a_map_means_more_calls_and_the_same_checks():
+    classes = {"calls": {"arrivals": {"per_hour": 0.1}}, "checks": {"every": "2h"}}
+    keys = yard(1) | {"targets": {"utilisation": 0.9}}
+
+    def busier(keys):
+        return crowdsim.plan(keys, {"predictors.guards.staff": [2]}, guards=False).to_dict()["margins"]["more_demand"]
+
+    assert busier(keys) is None
+    assert busier(keys | {"tasks": {"classes": classes}})["settings"]["tasks.classes.calls.arrivals.per_hour"] == 0.11
+
+
 def test_a_plan_keeps_todays_rounds_where_fewer_would_save_nothing():
     """One guard has time for one site's check every 2 hours."""
     keys = yard(1) | {"trouble": {"per_day": 1}, "targets": {"found": {"share": 0.95, "within": "7h"}}}

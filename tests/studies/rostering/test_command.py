@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -60,7 +61,9 @@ def test_head_count_hours_and_payroll(ward):
 
 
 def test_a_head_count_without_leave_says_so_in_its_headline():
-    assert rostered(contract=None).answer.headline.endswith("16 people in the group physicians, before any cover for leave.")
+    answer = rostered(contract=None).answer
+    assert answer.headline.endswith("16 people in the group physicians, before any cover for leave.")
+    assert re.search(r"Each person works 1[1-6] weekends in 16", " ".join(answer.sentences))  # 11 posts on each day
 
 
 def test_a_head_count_that_comes_out_whole_is_not_rounded_up():
