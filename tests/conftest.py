@@ -1,5 +1,6 @@
 """Fixtures for the tests of every page, and of every reader of files."""
 
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -11,8 +12,18 @@ from hypothesis.internal.conjecture import providers
 # examples would then depend on which tests ran before.
 providers._get_local_constants = lambda: providers._local_constants
 
+# The tests already share the cores among them. A test of workers asks for `jobs`.
+os.environ.setdefault("LOKY_MAX_CPU_COUNT", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 PHONE = 390
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking the tests and the libraries again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

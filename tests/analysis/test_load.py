@@ -22,7 +22,7 @@ DESK = {
 
 def simulated(source, settings=None):
     scenario = crowdsim.load(source, {"replications": 3} | (settings or {}))
-    (samples,) = replicate([Order.whole(scenario)], Compute("simpy", 1))
+    (samples,) = replicate([Order.whole(scenario)], Compute("compiled", 1))
     return scenario, samples
 
 

@@ -14,7 +14,7 @@ from crowdsim.analysis.targets import Judgement
 from crowdsim.world.world import World
 
 STUDIES = ("crowdsim.studies", "crowdsim.fitting", "crowdsim.market")
-HOW = {"engine": "simpy", "jobs": 1}
+HOW = {"engine": "compiled", "jobs": 1}
 QUOTA = "dispatch.labels_per_task"
 DESK = {
     "duration": "1d",
