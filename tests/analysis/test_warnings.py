@@ -7,7 +7,7 @@ from crowdsim.estimate.scenario_warnings import scenario_warnings
 from crowdsim.estimate.span import presence_bias, tasks_bias
 from tests.analysis.test_load import FAULTS
 
-HOW = {"engine": "simpy", "jobs": 1}
+HOW = {"engine": "compiled", "jobs": 1}
 OFFICE = {"start": "9:00", "end": "17:00", "staff": 1, "days": "mon-fri"}
 CLINIC = {
     "domain": "medical",
