@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from crowdsim import load, plan, run
-from crowdsim.studies.planning.ranges import read_ranges
+from crowdsim.studies.planning.searching.ranges import read_ranges
 
 LARGE_ROTA = Path(__file__).parent.parent / "tests" / "faults" / "big_rota.yaml"
 

@@ -11,23 +11,23 @@ if TYPE_CHECKING:
     from crowdsim.api.check import CheckResult as CheckResult, check as check
     from crowdsim.api.compare import CompareResult as CompareResult, compare as compare
     from crowdsim.api.dispatcher import Dispatcher as Dispatcher
-    from crowdsim.api.draft import Draft as Draft
-    from crowdsim.api.files import check_writable as check_writable, folder_name as folder_name
-    from crowdsim.api.first_draft import draft_from_answers as draft_from_answers
-    from crowdsim.api.fit import FitResult as FitResult, fit as fit
-    from crowdsim.api.fit_work import DemandFitResult as DemandFitResult, WorkFitResult as WorkFitResult
-    from crowdsim.api.forecast import Forecast as Forecast, Forecaster as Forecaster, Hours as Hours
+    from crowdsim.api.front_end.draft import Draft as Draft
+    from crowdsim.api.front_end.first_draft import draft_from_answers as draft_from_answers
+    from crowdsim.api.front_end.forecast import Forecast as Forecast, Forecaster as Forecaster, Hours as Hours
+    from crowdsim.api.front_end.plan_choices import Choice as Choice, plan_choices as plan_choices
     from crowdsim.api.inputs import ComputeOptions as ComputeOptions
-    from crowdsim.api.label_files import Reading as Reading
     from crowdsim.api.new import new as new
     from crowdsim.api.paper import PaperResult as PaperResult, paper as paper
     from crowdsim.api.plan import PlanResult as PlanResult, plan as plan
-    from crowdsim.api.plan_choices import Choice as Choice, plan_choices as plan_choices
-    from crowdsim.api.preview import Preview as Preview, preview as preview
-    from crowdsim.api.replay import ReplayResult as ReplayResult, replay as replay
+    from crowdsim.api.records.fit import FitResult as FitResult, fit as fit
+    from crowdsim.api.records.fit_work import DemandFitResult as DemandFitResult, WorkFitResult as WorkFitResult
+    from crowdsim.api.records.label_files import Reading as Reading
+    from crowdsim.api.records.preview import Preview as Preview, preview as preview
+    from crowdsim.api.records.replay import ReplayResult as ReplayResult, replay as replay
     from crowdsim.api.result import Result as Result
     from crowdsim.api.roster import RosterResult as RosterResult, roster as roster
     from crowdsim.api.run import RunResult as RunResult, run as run
+    from crowdsim.api.saving.files import check_writable as check_writable, folder_name as folder_name
     from crowdsim.api.schema import schema as schema
     from crowdsim.api.simulate import Simulation as Simulation, simulate as simulate
     from crowdsim.api.sweep import SweepResult as SweepResult, sweep as sweep
@@ -47,8 +47,8 @@ if TYPE_CHECKING:
     from crowdsim.scenario.loading import load as load
     from crowdsim.scenario.model import Scenario as Scenario
     from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
-    from crowdsim.scenario.ranges import split_variations as split_variations
     from crowdsim.scenario.text.syntax import parse_settings as parse_settings
+    from crowdsim.scenario.values.ranges import split_variations as split_variations
 
 # Each public name, under the module that holds it. Type checkers read the imports above, and a test compares the two.
 _HOMES = {
@@ -57,21 +57,21 @@ _HOMES = {
     "api.check": ["CheckResult", "check"],
     "api.compare": ["CompareResult", "compare"],
     "api.dispatcher": ["Dispatcher"],
-    "api.draft": ["Draft"],
-    "api.files": ["check_writable", "folder_name"],
-    "api.first_draft": ["draft_from_answers"],
-    "api.fit": ["FitResult", "fit"],
-    "api.fit_work": ["DemandFitResult", "WorkFitResult"],
+    "api.front_end.draft": ["Draft"],
+    "api.saving.files": ["check_writable", "folder_name"],
+    "api.front_end.first_draft": ["draft_from_answers"],
+    "api.records.fit": ["FitResult", "fit"],
+    "api.records.fit_work": ["DemandFitResult", "WorkFitResult"],
     "fitting.work.log": ["LogReading", "UnclearLog"],
-    "api.forecast": ["Forecast", "Forecaster", "Hours"],
+    "api.front_end.forecast": ["Forecast", "Forecaster", "Hours"],
     "api.inputs": ["ComputeOptions"],
-    "api.label_files": ["Reading"],
+    "api.records.label_files": ["Reading"],
     "api.new": ["new"],
     "api.paper": ["PaperResult", "paper"],
     "api.plan": ["PlanResult", "plan"],
-    "api.plan_choices": ["Choice", "plan_choices"],
-    "api.preview": ["Preview", "preview"],
-    "api.replay": ["ReplayResult", "replay"],
+    "api.front_end.plan_choices": ["Choice", "plan_choices"],
+    "api.records.preview": ["Preview", "preview"],
+    "api.records.replay": ["ReplayResult", "replay"],
     "api.result": ["Result"],
     "api.roster": ["RosterResult", "roster"],
     "api.run": ["RunResult", "run"],
@@ -88,7 +88,7 @@ _HOMES = {
     "scenario.loading": ["load"],
     "scenario.model": ["Scenario"],
     "scenario.nouns": ["NOUNS", "Nouns"],
-    "scenario.ranges": ["split_variations"],
+    "scenario.values.ranges": ["split_variations"],
     "scenario.text.syntax": ["parse_settings"],
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import crowdsim
 from benchmarks.simulated_export import simulate_job
 from benchmarks.simulated_log import SERVICES, simulate_log
-from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.cli.main import COMMANDS, app
 
 ROOT = Path(__file__).parent.parent

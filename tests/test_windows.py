@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from crowdsim import InputError
-from crowdsim.api import staging
-from crowdsim.api.files import check_writable, write_file, write_folder
+from crowdsim.api.saving import staging
+from crowdsim.api.saving.files import check_writable, write_file, write_folder
 from crowdsim.app.desk import Desk
 from crowdsim.app.folder import Folder
 from crowdsim.app.routes import application

@@ -9,9 +9,9 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.hours import HourCounts
-from crowdsim.analysis.load import measured_workload
-from crowdsim.analysis.measures import MEASURES, Measures
-from crowdsim.analysis.sites import SiteSums
+from crowdsim.analysis.measuring.load import measured_workload
+from crowdsim.analysis.measuring.measures import MEASURES, Measures
+from crowdsim.analysis.measuring.sites import SiteSums
 from crowdsim.estimate.workload import FULL_LOAD, ClassLoad, Workload
 
 SHARES = ("claimed_error", "collision_rate", "utilisation", "travel_share")  # beside those that are counted

@@ -9,9 +9,9 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.hours import Part
-from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.measuring.measures import MEASURES
+from crowdsim.analysis.measuring.timeliness import TIME_TARGETS
 from crowdsim.analysis.sample import SHEDDING, Sample
-from crowdsim.analysis.timeliness import TIME_TARGETS
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.model import Scenario, TimeTarget

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from crowdsim.analysis.backlog import growth_lag
+from crowdsim.analysis.measuring.backlog import growth_lag
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import NOTICEABLE, is_cleared_too_late
 from crowdsim.engines.run_length import is_hopeless
@@ -12,8 +12,8 @@ from crowdsim.errors import listed
 from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
 from crowdsim.estimate.workload import Workload
 from crowdsim.scenario.model import POLICIES, Scenario
-from crowdsim.scenario.units import DAY, HOUR, WEEK
 from crowdsim.scenario.usage import Reader, no_estimate
+from crowdsim.scenario.values.units import DAY, HOUR, WEEK
 
 MANY_DROPPED = 0.05
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from crowdsim.api.files import File
-from crowdsim.api.formats import csv_text
 from crowdsim.api.inputs import compute_for
 from crowdsim.api.result import Result
+from crowdsim.api.saving.files import File
+from crowdsim.api.saving.formats import csv_text
 from crowdsim.market.purchase import Purchase, make_purchase
 from crowdsim.market.summary import purchase_summary
 from crowdsim.market.warnings import purchase_warnings

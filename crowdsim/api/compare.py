@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from crowdsim.api.formats import plain_data
 from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for, refusing_unknown
 from crowdsim.api.result import Result
+from crowdsim.api.saving.formats import plain_data
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.loading import Overrides, load
 from crowdsim.scenario.model import Scenario

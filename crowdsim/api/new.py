@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from crowdsim.api.files import write_file
+from crowdsim.api.saving.files import write_file
 from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.scenario.loading import shipped
 

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
-from crowdsim.api.formats import plain_data
 from crowdsim.api.inputs import ComputeOptions, compute_for, refusing_unknown
 from crowdsim.api.result import Result
+from crowdsim.api.saving.formats import plain_data
 from crowdsim.report.paper import words
 from crowdsim.studies.paper.study import PaperStudy, paper_study
 

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
-from crowdsim.api.files import File
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
 from crowdsim.api.roster import WORKBOOK, lines_table, roster_keys
+from crowdsim.api.saving.files import File
 from crowdsim.report.plan import reasons
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import POLICIES
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import read_criteria
-from crowdsim.studies.planning.margins import Margins, Variant
+from crowdsim.studies.planning.explaining.margins import Margins, Variant
+from crowdsim.studies.planning.explaining.trade_off import BlockShare, TradeOff
+from crowdsim.studies.planning.judging.year import YEAR, Year
 from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.study import PlanStudy, plan_study
-from crowdsim.studies.planning.trade_off import BlockShare, TradeOff
-from crowdsim.studies.planning.year import YEAR, Year
 from crowdsim.studies.rostering.study import Rosters
 from crowdsim.studies.shift_design.comparison import Comparison, Side
 from crowdsim.studies.variations import Vary

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from crowdsim.api.files import File, write_file, write_folder
-from crowdsim.api.formats import json_text, plain_data
+from crowdsim.api.saving.files import File, write_file, write_folder
+from crowdsim.api.saving.formats import json_text, plain_data
 from crowdsim.execution.versions import versions
 
 if TYPE_CHECKING:

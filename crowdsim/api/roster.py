@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
-from crowdsim.api.files import File
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
+from crowdsim.api.saving.files import File
 from crowdsim.studies.rostering.study import Roster, Rosters, RosterStudy, roster_study
 from crowdsim.studies.run import results_by_policy
 from crowdsim.week import WEEKDAYS

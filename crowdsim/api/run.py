@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
-from crowdsim.analysis.measures import MEASURES
-from crowdsim.api.by_hour import by_hour_table
-from crowdsim.api.by_site import sites_table
-from crowdsim.api.files import File, safe_name
-from crowdsim.api.formats import csv_text, plain_data
-from crowdsim.api.graphml import graphml_text
+from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
+from crowdsim.api.saving.by_hour import by_hour_table
+from crowdsim.api.saving.by_site import sites_table
+from crowdsim.api.saving.files import File, safe_name
+from crowdsim.api.saving.formats import csv_text, plain_data
+from crowdsim.api.saving.graphml import graphml_text
 from crowdsim.api.simulate import Simulation
 from crowdsim.studies.run import RunStudy, run_study
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from crowdsim.analysis.measures import MEASURES, measure
+from crowdsim.analysis.measuring.measures import MEASURES, measure
 from crowdsim.api.inputs import PolicyLike, ScenarioLike, compute_for, with_policies
 from crowdsim.engines.records import Records
 from crowdsim.errors import InputError, Problem, shown
@@ -23,26 +23,26 @@ class Simulation:
     @cached_property
     def assignments(self) -> "pd.DataFrame":
         """A row for each label, in the order that they were started."""
-        from crowdsim.analysis.tables import assignments_table
+        from crowdsim.analysis.detail.tables import assignments_table
 
         return assignments_table(self._records)
 
     @cached_property
     def tasks(self) -> "pd.DataFrame":
-        from crowdsim.analysis.tables import tasks_table
+        from crowdsim.analysis.detail.tables import tasks_table
 
         return tasks_table(self._records)
 
     @cached_property
     def predictors(self) -> "pd.DataFrame":
-        from crowdsim.analysis.tables import predictors_table
+        from crowdsim.analysis.detail.tables import predictors_table
 
         return predictors_table(self._records)
 
     @cached_property
     def visits(self) -> "pd.DataFrame":
         """A row for each time that someone came, with the labels that they gave out of its capacity."""
-        from crowdsim.analysis.tables import visits_table
+        from crowdsim.analysis.detail.tables import visits_table
 
         return visits_table(self._records)
 
@@ -58,13 +58,13 @@ class Simulation:
 
         `idle=False` leaves out the people who never labelled.
         """
-        from crowdsim.analysis.graph import bipartite_graph
+        from crowdsim.analysis.detail.graph import bipartite_graph
 
         return bipartite_graph(self._records, idle)
 
     def player(self, weekday: int | None = None) -> str:
         """Return an HTML page that plays back the first measured day, or the first on this weekday (0 for Monday)."""
-        from crowdsim.analysis.day import day_of
+        from crowdsim.analysis.detail.day import day_of
         from crowdsim.report.player.page import player_page
 
         return player_page(day_of(self._records, weekday))

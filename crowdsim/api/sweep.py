@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from crowdsim.analysis.measures import MEASURES
-from crowdsim.api.checkpoint import CheckpointFolder
-from crowdsim.api.files import File
-from crowdsim.api.formats import csv_text, plain_data
+from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.api.inputs import ComputeOptions, PolicyLike, ScenarioLike, compute_for, refusing_unknown, with_policies
 from crowdsim.api.result import Result
+from crowdsim.api.saving.checkpoint import CheckpointFolder
+from crowdsim.api.saving.files import File
+from crowdsim.api.saving.formats import csv_text, plain_data
 from crowdsim.errors import InputError, Problem
 from crowdsim.studies.planning.criteria import usual_criteria
 from crowdsim.studies.sweep import sweep_study

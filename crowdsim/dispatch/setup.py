@@ -13,7 +13,7 @@ from crowdsim.scenario.answers import in_order, matrix, stated_confusions
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Dispatch, Gold, Scenario, Step, Team
 from crowdsim.scenario.policies import Traits, is_uniform, traits_of
-from crowdsim.scenario.units import HOUR, milliseconds
+from crowdsim.scenario.values.units import HOUR, milliseconds
 
 ASSUMPTION_WEIGHT = 10.0  # an assumed accuracy counts for so many tasks, once the dispatcher learns
 

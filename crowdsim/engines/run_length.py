@@ -1,10 +1,10 @@
 """How long a run may last, in milliseconds."""
 
 from crowdsim.dispatch.gain import NO_GAIN
-from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.model import Group, Scenario
 from crowdsim.scenario.policies import is_uniform
-from crowdsim.scenario.units import HOUR, YEAR, milliseconds
+from crowdsim.scenario.values.distributions import Fixed
+from crowdsim.scenario.values.units import HOUR, YEAR, milliseconds
 from crowdsim.world.tasks import expected_tasks
 
 LONGEST_BATCH = 10 * YEAR

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from crowdsim.scenario import distributions as dist
 from crowdsim.scenario.model import Group, Scenario, Shift, Team
-from crowdsim.scenario.units import DAY, MINUTE, WEEK
 from crowdsim.scenario.usage import Reader, require
+from crowdsim.scenario.values import distributions as dist
+from crowdsim.scenario.values.units import DAY, MINUTE, WEEK
 from crowdsim.theory.accuracies import Floats
 from crowdsim.theory.ideal import accuracies_of, pass_score
 from crowdsim.theory.laws import continuous_law

@@ -14,8 +14,8 @@ from crowdsim.estimate.short_hours import short_hours
 from crowdsim.estimate.workload import FULL_LOAD, ClassLoad, Load, Workload, tasks_by_class
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.policies import is_uniform
-from crowdsim.scenario.units import HOUR, WEEK
 from crowdsim.scenario.usage import Reader, require
+from crowdsim.scenario.values.units import HOUR, WEEK
 
 _FEW_EXHAUSTED = 0.01  # a share of tasks that is not worth a word
 _ROUNDS = 56  # whose windows are looked at

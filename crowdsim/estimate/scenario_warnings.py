@@ -12,9 +12,9 @@ from crowdsim.estimate.span import presence_bias, tasks_bias
 from crowdsim.scenario.model import Group, Scenario, Stage, TaskClass, Team
 from crowdsim.scenario.nouns import Nouns
 from crowdsim.scenario.policies import is_uniform
-from crowdsim.scenario.units import format_duration
 from crowdsim.scenario.usage import Reader, no_estimate
 from crowdsim.scenario.value_warnings import likely_slips
+from crowdsim.scenario.values.units import format_duration
 
 BIAS = 0.02  # in a figure for a week
 _RATES = ("sensitivity", "specificity")

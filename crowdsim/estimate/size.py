@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from crowdsim.engines.run_length import LONGEST_BATCH
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario import limits
-from crowdsim.scenario.distributions import Distribution, Empirical, Fixed, Mixture, Triangular, Uniform
 from crowdsim.scenario.model import Dispatch, Group, Scenario
 from crowdsim.scenario.policies import is_uniform
-from crowdsim.scenario.units import HOUR, WEEK
 from crowdsim.scenario.usage import Reader, declined_keys
+from crowdsim.scenario.values.distributions import Distribution, Empirical, Fixed, Mixture, Triangular, Uniform
+from crowdsim.scenario.values.units import HOUR, WEEK
 from crowdsim.world.arrivals import expected_arrivals
 from crowdsim.world.places import expected_trouble
 from crowdsim.world.tasks import expected_tasks

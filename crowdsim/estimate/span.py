@@ -3,7 +3,7 @@
 import math
 
 from crowdsim.scenario.model import Arrivals, Demand, Scenario, Shift
-from crowdsim.scenario.units import DAY, HOUR, WEEK, milliseconds
+from crowdsim.scenario.values.units import DAY, HOUR, WEEK, milliseconds
 from crowdsim.world.arrivals import expected_arrivals
 
 

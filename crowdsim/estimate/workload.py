@@ -15,7 +15,7 @@ import numpy as np
 from crowdsim.estimate.capacity import label_times, labels_a_week
 from crowdsim.scenario.classes import tasks_a_week
 from crowdsim.scenario.model import Arrivals, Scenario, Stage, Team
-from crowdsim.scenario.units import WEEK, YEAR
+from crowdsim.scenario.values.units import WEEK, YEAR
 
 FULL_LOAD = 0.995  # which is shown as 100%
 HORIZON = 3 * YEAR  # beyond the run, for which growth is followed
@@ -130,7 +130,7 @@ class Workload:
         def highest(week: int) -> ClassLoad:
             return max(self.at(week * WEEK), key=lambda load: load.ratio)
 
-        if not has_growth(self.scenario) or not self.loads or highest(0).ratio >= 1:
+        if not has_growth(self.scenario) or not self.loads or highest(0).ratio >= FULL_LOAD:
             return None
         weeks = range(math.ceil(max(HORIZON, self.scenario.duration or 0) / WEEK) + 1)
         week = bisect_left(weeks, True, key=lambda week: highest(week).ratio >= 1)

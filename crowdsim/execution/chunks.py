@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from crowdsim.analysis.measures import Measures, measure
+from crowdsim.analysis.measuring.measures import Measures, measure
 from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.agents.engine import simulate as simulate_agents
 from crowdsim.engines.compiled import kernel

@@ -14,7 +14,7 @@ from crowdsim.fitting.machine.measures import FEWEST_OF_A_CLASS, Machine
 from crowdsim.fitting.machine.rules import RULE_NAMES
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export, Labels
-from crowdsim.tables import listed
+from crowdsim.tables import a_few
 from crowdsim.tables.arrivals import Demand
 
 _GIVE_TRUTH = "the true answers of some tasks of each kind, with --truth or --truth-file"
@@ -36,7 +36,7 @@ def refuse_unless_identifiable(export: Export) -> None:
         return
     elif labels.label.min() == labels.label.max():
         kind, answers = ("positive", export.positive) if labels.label[0] else ("negative", export.negative)
-        cause = f"Every label is {kind} ({listed(answers, 3)}): with one class only, accuracy cannot be measured."
+        cause = f"Every label is {kind} ({a_few(answers, 3)}): with one class only, accuracy cannot be measured."
         remedy = f"Check --label and --positive, fill in any blank cells that mean no, or give {_GIVE_TRUTH}."
     elif problem := too_little_agreement(export):
         raise InputError(problem)

@@ -37,6 +37,16 @@ class FittedJob:
     def warnings(self) -> list[str]:
         return [*self.guesses, *self.doubts]
 
+    @property
+    def usual_vote(self) -> int:
+        """The largest odd vote that most tasks can supply."""
+        return (len(self.forecasts) - 1) // 2 * 2 + 1
+
+    @property
+    def verdict(self) -> str:
+        """Whether the forecast holds on tasks that it was not fitted to: met, missed or unclear."""
+        return self.backtest.verdict(self.usual_vote) if self.backtest else "unclear"
+
 
 @dataclass(frozen=True, eq=False)
 class Fitted(FittedJob):

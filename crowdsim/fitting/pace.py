@@ -7,7 +7,7 @@ import pandas as pd
 
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.fitting.recorded import Indices, Times
-from crowdsim.scenario.units import HOUR, MINUTE
+from crowdsim.scenario.values.units import HOUR, MINUTE
 from crowdsim.tables.arrivals import weekly_from_times
 
 PAUSE = 30 * MINUTE

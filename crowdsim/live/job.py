@@ -14,7 +14,7 @@ from crowdsim.engines.introduction import introduce
 from crowdsim.live.intake import Intake
 from crowdsim.live.store import Event
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import milliseconds
+from crowdsim.scenario.values.units import milliseconds
 from crowdsim.world.streams import Stream
 
 Name = str | int  # a user's id for a task or a worker

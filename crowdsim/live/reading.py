@@ -8,7 +8,7 @@ from crowdsim.errors import BadValue, InputError, Problem, listed, shown, sugges
 from crowdsim.live.job import Name
 from crowdsim.scenario import limits
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import milliseconds, parse_duration, parse_share
+from crowdsim.scenario.values.units import milliseconds, parse_duration, parse_share
 
 YES_AND_NO = ("no", "yes")
 _SPELLINGS = (("no", "n", "false", "0", "0.0", "negative"), ("yes", "y", "true", "1", "1.0", "positive"))

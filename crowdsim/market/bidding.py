@@ -12,8 +12,8 @@ from crowdsim.market.mechanisms.offers import auction_in, in_house, offers_in
 from crowdsim.market.mechanisms.orders import Order
 from crowdsim.market.mechanisms.plans import Offers
 from crowdsim.market.simulation.learner import Flags
-from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.market import Market
+from crowdsim.scenario.values.distributions import Fixed
 
 MOST_AGENTS = 8
 _BIDS = 201

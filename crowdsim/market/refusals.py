@@ -14,8 +14,8 @@ from crowdsim.market.mechanisms.beliefs import support
 from crowdsim.market.mechanisms.offers import auction_in, in_house, offers_in
 from crowdsim.scenario.limits import LABELS, REPLICATIONS
 from crowdsim.scenario.market import Market
-from crowdsim.scenario.units import LARGEST
 from crowdsim.scenario.validation import MOST_SHOWN
+from crowdsim.scenario.values.units import LARGEST
 
 _COUNTABLE = 1e12  # labels: in a larger plan, one more or fewer is lost in round-off
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from crowdsim.market.guarantee import Floats
 from crowdsim.market.step_function import along_steps
-from crowdsim.scenario.distributions import Fixed
+from crowdsim.scenario.values.distributions import Fixed
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.constants import constants
 from crowdsim.theory.population import Population, known

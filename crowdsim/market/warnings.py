@@ -7,7 +7,7 @@ from crowdsim.errors import shown
 from crowdsim.market.mechanisms.offers import auction_in
 from crowdsim.market.purchase import Purchase
 from crowdsim.market.refusals import percent
-from crowdsim.tables import listed
+from crowdsim.tables import a_few
 
 
 def purchase_warnings(purchase: Purchase) -> list[str]:
@@ -75,7 +75,7 @@ def _about_the_auction(purchase: Purchase) -> Iterator[str]:
     if ironed:
         yield (
             f"To keep lying from paying, a range of bids had to be given one score, including the bid of "
-            f"{listed(ironed)}. Of suppliers who tie, the first listed wins, even if another is better value. "
+            f"{a_few(ironed)}. Of suppliers who tie, the first listed wins, even if another is better value. "
             "If you can measure each `noise`, the mechanism `vcg` may cost less."
         )
 
@@ -83,8 +83,8 @@ def _about_the_auction(purchase: Purchase) -> Iterator[str]:
 def _about_the_table(purchase: Purchase) -> Iterator[str]:
     items = purchase.items
     if items.text_columns:
-        yield f"Rules use only columns of numbers, so these were left out: {listed(items.text_columns)}."
+        yield f"Rules use only columns of numbers, so these were left out: {a_few(items.text_columns)}."
     if items.numbering_columns:
-        yield f"These seem only to number the rows, and were left out: {listed(items.numbering_columns)}."
+        yield f"These seem only to number the rows, and were left out: {a_few(items.numbering_columns)}."
     if len(items.negatives) > 1:
-        yield f"Every right answer but {shown(items.positive)} counts as no: {listed(items.negatives)}."
+        yield f"Every right answer but {shown(items.positive)} counts as no: {a_few(items.negatives)}."

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from crowdsim.scenario.distributions import Distribution
 from crowdsim.scenario.keys.dispatch import REPLACED_BY_STEPS, Dispatch
 from crowdsim.scenario.keys.people import Group
 from crowdsim.scenario.keys.places import Map
 from crowdsim.scenario.keys.steps import MACHINE, Step
 from crowdsim.scenario.keys.targets import TimeTarget
 from crowdsim.scenario.keys.tasks import ClassKeys, Demand
-from crowdsim.scenario.units import DAY, WEEK
+from crowdsim.scenario.values.distributions import Distribution
+from crowdsim.scenario.values.units import DAY, WEEK
 
 if TYPE_CHECKING:
     from crowdsim.scenario.model import Scenario

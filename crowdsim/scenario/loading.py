@@ -10,13 +10,13 @@ from crowdsim.errors import InputError, InputWarning, Problem, listed, nearest, 
 from crowdsim.scenario import limits
 from crowdsim.scenario.conflicts import conflicts
 from crowdsim.scenario.demand_files import read_demand_files
-from crowdsim.scenario.guesses import extremes, setting
 from crowdsim.scenario.keys.answers import named_answers
 from crowdsim.scenario.maps.named_files import read_map_files
 from crowdsim.scenario.model import Confidence, Scenario
 from crowdsim.scenario.text.document import Document, plain
 from crowdsim.scenario.text.syntax import parse_document
 from crowdsim.scenario.validation import validate
+from crowdsim.scenario.values.guesses import extremes, setting
 from crowdsim.tables.text import decode
 
 Source = str | Path | Mapping[str, Any]

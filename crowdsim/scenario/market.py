@@ -8,9 +8,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, PrivateAttr, WithJsonSchema
 
 from crowdsim.errors import BadValue, InputError, Problem, shown
-from crowdsim.scenario import units
-from crowdsim.scenario.distributions import Fixed, Triangular, Uniform
-from crowdsim.scenario.fields import (
+from crowdsim.scenario.loading import Overrides, Source, locate, read_document
+from crowdsim.scenario.model import FORMAT, Format
+from crowdsim.scenario.text.document import Conflict, Document, KeyPath
+from crowdsim.scenario.validation import validate
+from crowdsim.scenario.values import units
+from crowdsim.scenario.values.distributions import Fixed, Triangular, Uniform
+from crowdsim.scenario.values.fields import (
     Amount,
     Count,
     InnerShare,
@@ -24,11 +28,7 @@ from crowdsim.scenario.fields import (
     one_of,
     or_text,
 )
-from crowdsim.scenario.loading import Overrides, Source, locate, read_document
-from crowdsim.scenario.model import FORMAT, Format
-from crowdsim.scenario.quantities import FORMS, Quantity
-from crowdsim.scenario.text.document import Conflict, Document, KeyPath
-from crowdsim.scenario.validation import validate
+from crowdsim.scenario.values.quantities import FORMS, Quantity
 
 BOUNDS = ("chernoff", "angluin_laird", "unweighted")
 MECHANISMS = ("posted", "noar", "auction", "vcg")

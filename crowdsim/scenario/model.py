@@ -6,19 +6,6 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, PrivateAttr, WithJsonSchema
 
 from crowdsim.scenario.classes import Stage, TaskClass, resolve_classes, resolve_stages
-from crowdsim.scenario.fields import (
-    PositiveSpan,
-    Section,
-    Sentences,
-    Span,
-    Text,
-    WeekTime,
-    Whole,
-    must,
-    one_of,
-    written,
-)
-from crowdsim.scenario.guesses import Guesses
 from crowdsim.scenario.keys.arrivals import Arrivals
 from crowdsim.scenario.keys.dispatch import POLICIES, REPLACED_BY_STEPS, Confidence, Dispatch
 from crowdsim.scenario.keys.machine import Machine
@@ -32,6 +19,19 @@ from crowdsim.scenario.limits import CAVEATS
 from crowdsim.scenario.nouns import NOUNS, PATROL_ON_A_MAP, Nouns
 from crowdsim.scenario.remembering import remembered
 from crowdsim.scenario.text.writing import as_yaml
+from crowdsim.scenario.values.fields import (
+    PositiveSpan,
+    Section,
+    Sentences,
+    Span,
+    Text,
+    WeekTime,
+    Whole,
+    must,
+    one_of,
+    written,
+)
+from crowdsim.scenario.values.guesses import Guesses
 
 __all__ = [
     "DOMAINS",

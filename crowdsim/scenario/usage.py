@@ -13,11 +13,11 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import TypeAdapter
 
 from crowdsim.errors import InputError, Problem, listed
-from crowdsim.scenario.fields import Section
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.text.document import KeyPath
+from crowdsim.scenario.values.fields import Section
 
 
 class Reader(Flag):
@@ -30,7 +30,7 @@ class Reader(Flag):
     SIZE = auto()  # estimate/size.py, and the pace in execution/engine_choice.py
     SPAN = auto()  # estimate/span.py
     WARNINGS = auto()  # estimate/scenario_warnings.py
-    LOAD = auto()  # analysis/load.py, with estimate/workload.py
+    LOAD = auto()  # analysis/measuring/load.py, with estimate/workload.py
     THEORY = auto()  # theory/ideal.py, with the departures from it
 
 

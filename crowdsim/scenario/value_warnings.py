@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from crowdsim.scenario.distributions import Beta, Distribution, Exponential, Gamma, Lognormal, Mixture
 from crowdsim.scenario.model import Group, Scenario, Tasks
-from crowdsim.scenario.units import HOUR, format_clock, format_duration
+from crowdsim.scenario.values.distributions import Beta, Distribution, Exponential, Gamma, Lognormal, Mixture
+from crowdsim.scenario.values.units import HOUR, format_clock, format_duration
 
 LAX = 0.8  # as a limit on mistakes, this much is the share that should be right
 SPREADS_OF_ROOM = 2.5  # with less room below 100%, about 1% of people or more would be drawn above it

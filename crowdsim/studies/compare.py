@@ -6,16 +6,16 @@ from functools import cached_property
 from typing import Any
 
 from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.measuring.timeliness import TIME_TARGETS, time_targets
 from crowdsim.analysis.sample import Sample
-from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
 from crowdsim.errors import InputError, Problem
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order
-from crowdsim.scenario.fields import Section
 from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import format_duration
+from crowdsim.scenario.values.fields import Section
+from crowdsim.scenario.values.units import format_duration
 from crowdsim.studies.looks import looks
 from crowdsim.studies.run import RunStudy, judge_samples, results_by_policy
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from crowdsim.analysis.amounts import amount
-from crowdsim.analysis.decisions import by_answer
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.analysis.patrols import PATROL_MEASURES
+from crowdsim.analysis.measuring.decisions import by_answer
+from crowdsim.analysis.measuring.patrols import PATROL_MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, Verdict, judge, overall
 from crowdsim.scenario.model import Scenario

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.closest import closest
-from crowdsim.analysis.day import Day, day_of
+from crowdsim.analysis.detail.day import Day, day_of
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.hours import ENOUGH_TASKS
-from crowdsim.analysis.learning import LEARNING_MEASURES
-from crowdsim.analysis.measures import GROUP_MEASURES, SHARE_MEASURES, STEP_MEASURES, TASK_MEASURES
+from crowdsim.analysis.measuring.learning import LEARNING_MEASURES
+from crowdsim.analysis.measuring.measures import GROUP_MEASURES, SHARE_MEASURES, STEP_MEASURES, TASK_MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import (
     NOTICEABLE,
@@ -37,16 +37,16 @@ from crowdsim.scenario import limits
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.usage import Reader, no_estimate
-from crowdsim.studies.by_hour import Week, week_of
-from crowdsim.studies.by_site import SiteFigures, neglected_sites, site_figures
+from crowdsim.studies.findings.by_hour import Week, week_of
+from crowdsim.studies.findings.by_site import SiteFigures, neglected_sites, site_figures
+from crowdsim.studies.findings.one_more_post import Shortage, falls_short, find_shortage
 from crowdsim.studies.looks import looks
-from crowdsim.studies.one_more_post import Shortage, falls_short, find_shortage
 
 if TYPE_CHECKING:
-    from crowdsim.studies.explain import Explained
-    from crowdsim.studies.futures import Holding
-    from crowdsim.studies.run_detail import RunDetail
-    from crowdsim.studies.run_theory import RunTheory
+    from crowdsim.studies.findings.explain import Explained
+    from crowdsim.studies.findings.futures import Holding
+    from crowdsim.studies.findings.run_detail import RunDetail
+    from crowdsim.studies.findings.run_theory import RunTheory
 
 _MOST_TIMES_THE_RUNS = 10
 _TIGHT = 0.5  # of the lateness that a target allows
@@ -149,7 +149,7 @@ class RunStudy:
     @cached_property
     def details(self) -> "dict[str, RunDetail]":
         """The time lines and the graph of each policy's first run."""
-        from crowdsim.studies.run_detail import run_detail
+        from crowdsim.studies.findings.run_detail import run_detail
 
         return {policy: run_detail(records) for policy, records in self.first_runs.items()}
 
@@ -166,7 +166,7 @@ class RunStudy:
     @cached_property
     def theory(self) -> "RunTheory | None":
         """The simulated errors beside the exact ones of the idealised twin."""
-        from crowdsim.studies.run_theory import run_theory
+        from crowdsim.studies.findings.run_theory import run_theory
 
         return None if self.no_theory else run_theory(self.scenario, self.samples)
 
@@ -199,7 +199,7 @@ def run_study(
     if explain and study.no_theory:
         study = replace(study, warnings=[*study.warnings, f"{study.no_theory} So there is no gap to explain."])
     elif explain:
-        from crowdsim.studies.explain import explain_gap  # the theory's libraries are slow to import
+        from crowdsim.studies.findings.explain import explain_gap  # the theory's libraries are slow to import
 
         study = replace(study, explained=explain_gap(study.scenario, policies, study.samples, compute))
     return study
@@ -269,7 +269,7 @@ def _tasks_in_unclear_parts(study: RunStudy) -> Iterator[int]:
 
 def _with_futures(study: RunStudy, policies: Sequence[str | Policy], compute: Compute) -> RunStudy:
     """Add the futures, and recommend a policy that holds in enough of them before one that may not."""
-    from crowdsim.studies.futures import futures_study  # SciPy's statistics are slow to import
+    from crowdsim.studies.findings.futures import futures_study  # SciPy's statistics are slow to import
 
     futures = futures_study(study.scenario, policies, compute)
     for accepted in (("met",), ("met", "unclear")):

@@ -22,12 +22,12 @@ from crowdsim.scenario import limits
 from crowdsim.scenario.keys.replications import Auto
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.ranges import as_number
+from crowdsim.scenario.values.ranges import as_number
 from crowdsim.studies.looks import looks, with_runs
 from crowdsim.studies.outcome import outcome_of
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.ranges import valid
-from crowdsim.studies.planning.vetting import Advice, Option, vet
+from crowdsim.studies.planning.judging.vetting import Advice, Option, vet
+from crowdsim.studies.planning.searching.ranges import valid
 from crowdsim.studies.run import judge_samples, results_by_policy
 from crowdsim.studies.sweep_results import Findings, GridPoint, SweepStudy
 from crowdsim.studies.variations import Settings, Vary, describe_settings, read_variations

@@ -15,9 +15,9 @@ from crowdsim.scenario.model import Scenario
 from crowdsim.studies.choices import is_choice
 from crowdsim.studies.outcome import Outcome, spending_among
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.ranges import nearest_value, value_of
+from crowdsim.studies.planning.judging.vetting import Advice
 from crowdsim.studies.planning.rota import timeless_groups
-from crowdsim.studies.planning.vetting import Advice
+from crowdsim.studies.planning.searching.ranges import nearest_value, value_of
 from crowdsim.studies.variations import Settings, describe_settings
 
 

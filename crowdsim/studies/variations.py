@@ -7,8 +7,8 @@ from typing import Any
 
 from crowdsim.errors import InputError, Problem, shown
 from crowdsim.scenario import limits
-from crowdsim.scenario.ranges import magnitude, parse_values
 from crowdsim.scenario.text.document import plain
+from crowdsim.scenario.values.ranges import magnitude, parse_values
 
 Vary = Mapping[str, str | Iterable[Any]]  # text is read as `--vary` reads it
 Settings = dict[str, Any]  # as `--set` takes them

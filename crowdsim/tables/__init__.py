@@ -4,7 +4,7 @@ from crowdsim.tables.dates import DateOrder, Timestamps, is_timestamp, timestamp
 from crowdsim.tables.files import MAX_ROWS, read_bytes, too_many_rows
 from crowdsim.tables.numbers import numbers
 from crowdsim.tables.reading import read_table
-from crowdsim.tables.table import NO_COLUMN, Column, Table, is_missing, is_total, listed, plain_name
+from crowdsim.tables.table import NO_COLUMN, Column, Table, a_few, is_missing, is_total, plain_name
 
 __all__ = [
     "MAX_ROWS",
@@ -13,10 +13,10 @@ __all__ = [
     "DateOrder",
     "Table",
     "Timestamps",
+    "a_few",
     "is_missing",
     "is_timestamp",
     "is_total",
-    "listed",
     "numbers",
     "plain_name",
     "read_bytes",

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from crowdsim.errors import InputError, Problem
-from crowdsim.tables.table import listed
+from crowdsim.tables.table import a_few
 
 ZIP = b"PK\x03\x04"
 _PARTS_OF_A_WORKBOOK = {"[Content_Types].xml", "xl/workbook.xml", "mimetype"}
@@ -47,7 +47,7 @@ def _opened(data: bytes, file: str) -> IO[bytes] | io.BufferedIOBase | None:
         return None
     tables = [part.filename for part in archive.infolist() if not part.is_dir() and not _NOTES.search(part.filename)]
     if len(tables) != 1:
-        cause = f"This archive holds several files: {listed(tables)}." if tables else "This archive holds no table."
+        cause = f"This archive holds several files: {a_few(tables)}." if tables else "This archive holds no table."
         raise InputError(Problem(cause, "Unzip it, and give the file that you mean.", file))
     return archive.open(tables[0])
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from crowdsim.tables.dates import date_alone, is_timestamp
-from crowdsim.tables.table import Column, Table, is_missing, listed, plain_name
+from crowdsim.tables.table import Column, Table, a_few, is_missing, plain_name
 
 _LENGTHS_OF_TIME = {
     *("duration", "length", "elapsed", "spent", "taken", "total", "average", "avg", "aht"),
@@ -43,7 +43,7 @@ def choose(table: Table, given: str | None, candidates: Sequence[Column], flag: 
         return table.column(given)
     if len(candidates) > 1:
         raise table.error(
-            f"Each of the columns {listed(column.name for column in candidates)} could hold {role}.",
+            f"Each of the columns {a_few(column.name for column in candidates)} could hold {role}.",
             f'Name the one that you mean, as in {flag} "{candidates[0].name}".',
         )
     return candidates[0] if candidates else None
@@ -61,7 +61,7 @@ def required(table: Table, column: Column | None, flag: str, role: str) -> Colum
 def inventory(table: Table) -> str:
     """The columns, for a message about one that was not found. It may be there, with nothing in it."""
     empty = [column.name for column in table.columns if not any(column.values)]
-    return f"The columns are {listed(table.names, 40)}." + (f" Nothing is in {listed(empty)}." if empty else "")
+    return f"The columns are {a_few(table.names, 40)}." + (f" Nothing is in {a_few(empty)}." if empty else "")
 
 
 def varies_within(group: Column, column: Column) -> bool:

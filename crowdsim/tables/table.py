@@ -39,7 +39,7 @@ def is_total(name: str) -> bool:
     return plain_name(name) in _TOTALS
 
 
-def listed(values: Iterable[str], most: int = 12) -> str:
+def a_few(values: Iterable[str], most: int = 12) -> str:
     """The first few values in quotes, for a message."""
     values = list(values)
     first = ", ".join(map(shown, values[:most]))
@@ -117,7 +117,7 @@ class Table:
         """As `find`, but a column that is not there is an error."""
         column = self.find(name)
         if column is None:
-            raise self.error(f'There is no column "{name}".', f"Use one of {listed(self.names, 40)}.")
+            raise self.error(f'There is no column "{name}".', f"Use one of {a_few(self.names, 40)}.")
         return column
 
     def take(self, rows: NDArray[np.bool_]) -> "Table":

@@ -13,7 +13,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.tables.archives import ZIP
 from crowdsim.tables.header import SAMPLE_ROWS, find_header, is_blank, names_found
 from crowdsim.tables.sheet_size import refuse_oversized
-from crowdsim.tables.table import Row, Table, build_table, listed
+from crowdsim.tables.table import Row, Table, a_few, build_table
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -51,7 +51,7 @@ def _named_sheet(book: CalamineWorkbook, file: str, sheet: str) -> str:
     for name in book.sheet_names:
         if name.strip().casefold() == sheet.strip().casefold():
             return name
-    raise InputError(Problem(f'There is no sheet "{sheet}".', f"Use one of {listed(book.sheet_names)}.", file=file))
+    raise InputError(Problem(f'There is no sheet "{sheet}".', f"Use one of {a_few(book.sheet_names)}.", file=file))
 
 
 def _only_table(book: CalamineWorkbook, file: str, expected: Collection[str], sheet_option: str | None) -> str:
@@ -69,7 +69,7 @@ def _only_table(book: CalamineWorkbook, file: str, expected: Collection[str], sh
     if len(best) > 1:
         raise InputError(
             Problem(
-                f"The sheets {listed(best)} each hold a table.",
+                f"The sheets {a_few(best)} each hold a table.",
                 f'Name the one that you mean, as in {sheet_option} "{best[0]}".'
                 if sheet_option
                 else "Save the one that you mean as a file of its own.",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.values import distributions as dist
 from crowdsim.theory.laws import continuous_law
 
 Floats = NDArray[np.float64]

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.model import Group, Scenario
+from crowdsim.scenario.values.distributions import Fixed
 
 
 class Departure(StrEnum):

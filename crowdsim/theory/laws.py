@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.values import distributions as dist
 
 
 def continuous_law(value: dist.Distribution) -> Any | None:

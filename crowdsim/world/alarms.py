@@ -3,7 +3,7 @@
 import numpy as np
 
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import milliseconds
+from crowdsim.scenario.values.units import milliseconds
 from crowdsim.world.clock import DEADLINES, TASKS_AGE, TASKS_LEAVE
 from crowdsim.world.streams import Stream, durations
 from crowdsim.world.tasks import rows_by_class

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from crowdsim.scenario.model import Arrivals
-from crowdsim.scenario.units import DAY, HOUR, WEEK, YEAR
+from crowdsim.scenario.values.units import DAY, HOUR, WEEK, YEAR
 from crowdsim.world.streams import Stream
 
 DAY_MS = DAY * 1000

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from itertools import accumulate
 
-from crowdsim.scenario import distributions as laws
-from crowdsim.scenario.units import LONGEST
+from crowdsim.scenario.values import distributions as laws
+from crowdsim.scenario.values.units import LONGEST
 
 FIXED, UNIFORM, EXPONENTIAL, LOGNORMAL, GAMMA, TRIANGULAR, EMPIRICAL, MIXTURE = range(8)
 GOLDEN, FIRST_MIXER, SECOND_MIXER = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB

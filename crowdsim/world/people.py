@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crowdsim.scenario.distributions import Distribution, Fixed
 from crowdsim.scenario.keys.people import Rates
 from crowdsim.scenario.model import Gold, Group
+from crowdsim.scenario.values.distributions import Distribution, Fixed
 from crowdsim.world.streams import Sampler, Stream
 
 RATE_MARGIN = 1e-9  # rates stay this far from 0 and 1, so that no label is infinite evidence

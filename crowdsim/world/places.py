@@ -7,7 +7,7 @@ import numpy as np
 
 from crowdsim.scenario.keys.places import Map, Trouble
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import DAY, milliseconds
+from crowdsim.scenario.values.units import DAY, milliseconds
 from crowdsim.world.clock import NEVER
 from crowdsim.world.streams import Stream, durations, pick_weighted
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdsim.scenario.answers import stated_confusions
 from crowdsim.scenario.model import Scenario, Team
-from crowdsim.scenario.units import HOUR, milliseconds
+from crowdsim.scenario.values.units import HOUR, milliseconds
 from crowdsim.world.clock import NEVER
 from crowdsim.world.people import PERSON, Recruits
 from crowdsim.world.streams import Stream

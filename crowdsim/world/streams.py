@@ -5,8 +5,8 @@ from hashlib import blake2b
 
 import numpy as np
 
-from crowdsim.scenario import distributions as laws
-from crowdsim.scenario.units import LONGEST
+from crowdsim.scenario.values import distributions as laws
+from crowdsim.scenario.values.units import LONGEST
 
 
 class Stream:

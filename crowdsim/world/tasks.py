@@ -9,7 +9,7 @@ import numpy as np
 
 from crowdsim.scenario.answers import in_order
 from crowdsim.scenario.model import Demand, Scenario, TaskClass
-from crowdsim.scenario.units import milliseconds
+from crowdsim.scenario.values.units import milliseconds
 from crowdsim.world.arrivals import expected_arrivals, poisson_arrivals
 from crowdsim.world.places import draw_checks, draw_sites
 from crowdsim.world.streams import Stream, pick_weighted

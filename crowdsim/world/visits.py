@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from crowdsim.scenario.distributions import Fixed
 from crowdsim.scenario.model import Arrivals, Group, Shift
-from crowdsim.scenario.units import DAY, LONGEST
+from crowdsim.scenario.values.distributions import Fixed
+from crowdsim.scenario.values.units import DAY, LONGEST
 from crowdsim.world.arrivals import DAY_MS, poisson_arrivals
 from crowdsim.world.streams import Sampler, Stream, pick
 

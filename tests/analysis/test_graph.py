@@ -3,9 +3,9 @@ import io
 import networkx as nx
 import pytest
 
-from crowdsim.analysis import graph as graphs
-from crowdsim.analysis.graph import bipartite_graph
-from crowdsim.analysis.network import study_network
+from crowdsim.analysis.detail import graph as graphs
+from crowdsim.analysis.detail.graph import bipartite_graph
+from crowdsim.analysis.detail.network import study_network
 from crowdsim.engines.agents.engine import simulate
 from crowdsim.scenario.loading import load
 from crowdsim.world.world import draw_world

@@ -3,7 +3,7 @@
 import pytest
 
 import crowdsim
-from crowdsim.analysis.pay_rates import mean_rate
+from crowdsim.analysis.measuring.pay_rates import mean_rate
 
 NIGHTS, WEEKENDS = {"start": "22:00", "end": "06:00", "times": 1.3}, {"days": "weekends", "times": 1.5}
 NIGHT_SHIFT = {"start": "23:00", "end": "07:00", "staff": 1}

@@ -5,7 +5,7 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student, wilson
-from crowdsim.analysis.measures import Measures
+from crowdsim.analysis.measuring.measures import Measures
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, Target, recommend, verdict, verdicts
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from crowdsim.analysis.timelines import backlog, present
+from crowdsim.analysis.detail.timelines import backlog, present
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import record
 from crowdsim.scenario.loading import load
-from crowdsim.studies.run_detail import run_detail
+from crowdsim.studies.findings.run_detail import run_detail
 
 # Two tasks come each day at 07:00. One person comes at 08:00, and decides them at 08:30 and 09:00.
 SHIFTS = {"day": {"start": "8:00", "end": "9:30", "staff": 1}}

@@ -10,8 +10,8 @@ import pytest
 import crowdsim
 from crowdsim.estimate.needs import class_needs
 from crowdsim.estimate.scenario_warnings import scenario_warnings
-from crowdsim.studies.planning.guards import _unlimited_misses
-from crowdsim.studies.planning.rules import rule_values
+from crowdsim.studies.planning.judging.guards import _unlimited_misses
+from crowdsim.studies.planning.searching.rules import rule_values
 
 SAMPLE = crowdsim.load(Path(__file__).parents[1] / "formats" / "scenario-1-answers.yaml", {"replications": 3})
 QUICK = {"jobs": 1}

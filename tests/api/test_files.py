@@ -15,8 +15,8 @@ import pandas as pd
 import pytest
 
 from crowdsim import InputError
-from crowdsim.api.files import MANIFEST, check_writable, safe_name, write_file, write_folder
-from crowdsim.api.formats import csv_text, json_text
+from crowdsim.api.saving.files import MANIFEST, check_writable, safe_name, write_file, write_folder
+from crowdsim.api.saving.formats import csv_text, json_text
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions, links or pipes")
 OLD = {"us/tasks.csv": "old tasks", "report.html": "old page", "summary.json": "old summary"}

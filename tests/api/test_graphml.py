@@ -3,7 +3,7 @@
 import networkx as nx
 
 import crowdsim
-from crowdsim.api.graphml import graphml_text
+from crowdsim.api.saving.graphml import graphml_text
 
 
 def test_the_text_is_that_of_networkx(hostile_names):

@@ -90,7 +90,7 @@ def test_a_message_calls_each_key_what_its_form_does():
 def test_no_answer_that_the_app_shows_names_an_option_or_a_command():
     package = Path(crowdsim.__file__).parent
     files = [file for page in ("run", "plan", "roster", "compare") for file in (package / "report" / page).glob("*.py")]
-    files += [package / "studies/planning/search_warnings.py", package / "studies/shift_design/refusals.py"]
+    files += [package / "studies/planning/explaining/search_warnings.py", package / "studies/shift_design/refusals.py"]
     terminal = re.compile(r"(?<![\w-])--[a-z]{3}|crowdsim (run|plan|check|fit)")
     lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines() if '"""' not in line]
     advice = [re.sub(r"\{.*?\}", "20", line.replace("{key}", "tasks.every")) for line in lines if terminal.search(line)]

@@ -161,3 +161,16 @@ def test_a_run_that_can_never_progress_ends_with_its_reason(capped, settings, st
     done = capped(settings)
     assert done.returncode == status
     assert reason in done.stderr
+
+
+@pytest.mark.parametrize(
+    "too_many",
+    [
+        {"tasks": {"classes": {f"c{n}": {"count": 1} for n in range(1001)}}, "dispatch": {"max_labels": 1}},
+        {"tasks": {"count": 1}, "dispatch": {"steps": {f"s{n}": {"by": "desk"} for n in range(31)}}},
+    ],
+)
+def test_a_list_over_its_limit_is_the_only_problem(too_many):
+    with pytest.raises(crowdsim.InputError) as refusal:
+        crowdsim.load(too_many | {"predictors": {"desk": {"staff": 1, "accuracy": 0.9}}})
+    assert ["over the limit" in problem.cause for problem in refusal.value.problems] == [True]

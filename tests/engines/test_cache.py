@@ -25,7 +25,7 @@ def is_compiled(**how):
         TURNED_DECISION,
         ("dispatch/state.py", "likeliest: Tiny", "likeliest: Small"),
         ("engines/compiled/treap.py", "one.task < task", "one.task > task"),
-        ("scenario/units.py", "\nLONGEST = ", "\nLONGEST = 1 + "),
+        ("scenario/values/units.py", "\nLONGEST = ", "\nLONGEST = 1 + "),
     ],
 )
 def test_editing_a_rule_a_constant_or_a_layout_retires_the_cached_code(tmp_path, edit):

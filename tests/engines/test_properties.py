@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from crowdsim.analysis.graph import bipartite_graph
-from crowdsim.analysis.measures import measure
+from crowdsim.analysis.detail.graph import bipartite_graph
+from crowdsim.analysis.measuring.measures import measure
 from crowdsim.dispatch.rules import REASONS
 from crowdsim.engines.agents.engine import simulate
 from crowdsim.scenario.usage import KEYS, used_keys

@@ -4,7 +4,7 @@ import pytest
 
 from crowdsim.estimate.capacity import capacities, group_shares
 from crowdsim.scenario.loading import load
-from crowdsim.scenario.units import DAY, HOUR
+from crowdsim.scenario.values.units import DAY, HOUR
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -4,7 +4,7 @@ import pytest
 
 from crowdsim.estimate.demand import outlook
 from crowdsim.scenario.loading import load
-from crowdsim.scenario.units import HOUR
+from crowdsim.scenario.values.units import HOUR
 
 STREAM = {"duration": "2w", "tasks": {"arrivals": {"per_hour": 12}}}
 

@@ -14,8 +14,8 @@ from crowdsim.market.mechanisms.auction import Auction, Bidder
 from crowdsim.market.mechanisms.beliefs import ExponentialCost, LinearCost, inverse_hazard, support
 from crowdsim.market.mechanisms.orders import place_order
 from crowdsim.market.mechanisms.plans import Offers, cheapest
-from crowdsim.scenario.distributions import Fixed, Triangular, Uniform
 from crowdsim.scenario.market import load_market
+from crowdsim.scenario.values.distributions import Fixed, Triangular, Uniform
 
 USUAL = Guarantee(100, 0.1, 0.05)
 

@@ -12,7 +12,7 @@ from crowdsim.market.guarantee import Guarantee
 from crowdsim.market.mechanisms.auction import Auction, Bidder
 from crowdsim.market.mechanisms.beliefs import LinearCost
 from crowdsim.market.mechanisms.scoring import Scoring
-from crowdsim.scenario.distributions import Triangular, Uniform
+from crowdsim.scenario.values.distributions import Triangular, Uniform
 
 USUAL = Guarantee(100, 0.1, 0.05)
 TOP = 0.3333

@@ -9,11 +9,12 @@ import pytest
 from ruamel.yaml import YAML
 
 import crowdsim
-from crowdsim.scenario import distributions as laws, limits
+from crowdsim.scenario import limits
 from crowdsim.scenario.layout import all_keys
 from crowdsim.scenario.loading import shipped
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.quantities import FORMS
+from crowdsim.scenario.values import distributions as laws
+from crowdsim.scenario.values.quantities import FORMS
 
 ROOT = Path(__file__).parents[2]
 STREAM, ROUNDS = (ROOT / "tests" / "formats" / name for name in ("scenario-1.yaml", "scenario-1-rounds.yaml"))

@@ -8,7 +8,7 @@ import pytest
 import crowdsim
 from crowdsim.scenario.maps.network import network_of
 from crowdsim.scenario.maps.site_file import read_sites
-from crowdsim.scenario.ranges import parse_values
+from crowdsim.scenario.values.ranges import parse_values
 
 PATROL = {"duration": "1d", "tasks": {"every": "8h"}, "predictors": {"cars": {"staff": 1, "speed": "30km/h"}}}
 DEGREE = 111_195  # metres, along a meridian

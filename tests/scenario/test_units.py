@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from crowdsim.errors import BadValue
-from crowdsim.scenario import units
-from crowdsim.scenario.quantities import parse_amount, parse_weight
-from crowdsim.scenario.units import (
+from crowdsim.scenario.values import units
+from crowdsim.scenario.values.quantities import parse_amount, parse_weight
+from crowdsim.scenario.values.units import (
     parse_clock,
     parse_duration,
     parse_share,

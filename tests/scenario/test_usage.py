@@ -5,9 +5,9 @@ from typing import get_args
 import pytest
 
 import crowdsim
-from crowdsim.scenario.fields import Section
 from crowdsim.scenario.model import Cost, Scenario
 from crowdsim.scenario.usage import ALL, KEYS, UNDERSTOOD_BY, Reader, declined_keys, used_keys
+from crowdsim.scenario.values.fields import Section
 
 HOW = {"engine": "simpy", "jobs": 1}
 SHIFTS = {"day": {"start": "8:00", "end": "20:00", "staff": 2}}

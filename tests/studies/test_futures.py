@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 import crowdsim
-from crowdsim.scenario import distributions as laws
 from crowdsim.scenario.loading import with_guessed_values
-from crowdsim.studies.futures import draw_futures
+from crowdsim.scenario.values import distributions as laws
+from crowdsim.studies.findings.futures import draw_futures
 
 CALLS = {
     "duration": "25h",

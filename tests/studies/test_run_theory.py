@@ -7,8 +7,8 @@ import pytest
 from scipy import integrate, stats
 
 import crowdsim
-from crowdsim.scenario.distributions import Beta, Fixed, Mixture
-from crowdsim.studies.explain_steps import steps_towards
+from crowdsim.scenario.values.distributions import Beta, Fixed, Mixture
+from crowdsim.studies.findings.explain_steps import steps_towards
 from crowdsim.theory import population
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.curves import curves

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import betaln, logit
 
-from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.values import distributions as dist
 from crowdsim.theory.accuracies import midpoint, tabulate
 from crowdsim.theory.constants import constants
 from crowdsim.theory.population import known, spread

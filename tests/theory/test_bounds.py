@@ -3,7 +3,7 @@ from math import exp, log, prod, sqrt
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.values import distributions as dist
 from crowdsim.theory import population
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.bounds import BOUNDS, UNI_BOUNDS, is_broken, log_bound, panel_log_bound

@@ -9,7 +9,7 @@ from scipy import integrate, stats
 from scipy.linalg import solve_banded
 from scipy.special import expit, log_expit, loggamma, logit, logsumexp
 
-from crowdsim.scenario import distributions as dist
+from crowdsim.scenario.values import distributions as dist
 from crowdsim.theory import population
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.sizing import uni_labels_needed, us_labels_needed

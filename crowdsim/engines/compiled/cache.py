@@ -14,7 +14,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from crowdsim.engines.compiled.sources import fingerprint
-from crowdsim.scenario.units import DAY
+from crowdsim.scenario.values.units import DAY
 
 SEAL = "checksum"
 KEEP_UNUSED = 30 * DAY

@@ -17,7 +17,7 @@ from crowdsim.fitting.fit import FittedJob, calibrate
 from crowdsim.fitting.forecasting.policies import check_policies
 from crowdsim.fitting.pace import Pace
 from crowdsim.fitting.recorded import Export, Labels
-from crowdsim.tables import listed
+from crowdsim.tables import a_few
 from crowdsim.tables.arrivals import Demand
 
 _WIDE_LURE = 0.5
@@ -36,7 +36,7 @@ def fit_answers(export: Export, demand: Demand | None, plain: bool, compute: Com
     if len(np.unique(labels.truth[labels.known])) < 2 and (problem := checks.too_little_agreement(export)):
         raise InputError(problem)
     if len(labels.known) == labels.tasks and np.ptp(labels.truth) == 0:
-        cause = f"Every task is truly {listed([labels.answers[labels.truth[0]]])}, so no other can be measured."
+        cause = f"Every task is truly {a_few([labels.answers[labels.truth[0]]])}, so no other can be measured."
         raise InputError(Problem(cause, "Include tasks of each kind, or check --truth.", export.file))
     accuracy = measure_confusions(labels, plain)
     groups = group_by_confusion(export, accuracy.parameters)
@@ -80,7 +80,7 @@ def _about_shares(job: Labels, accuracy: NamedAccuracy) -> Iterator[str]:
     place = int(np.abs(fitted - by_vote).argmax())
     if 2 * len(job.known) < job.tasks and abs(fitted[place] - by_vote[place]) > _FAR_FROM_THE_VOTE:
         yield (
-            f"The fit takes {fitted[place]:.0%} of the tasks to be truly {listed([job.answers[place]])}, and a plain "
+            f"The fit takes {fitted[place]:.0%} of the tasks to be truly {a_few([job.answers[place]])}, and a plain "
             f"vote gives {by_vote[place]:.0%}. Only the truth of a random sample of tasks can tell which is nearer. "
             "Until then, do not rely on the shares of the answers, or on how often each is missed."
         )
@@ -90,7 +90,7 @@ def _about_answers(labels: Labels, accuracy: NamedAccuracy) -> Iterator[str]:
     tasks = accuracy.parameters.shares * labels.job.tasks
     if rare := [answer for answer, count in zip(labels.answers, tasks, strict=True) if count < checks.FEW_OF_A_CLASS]:
         yield (
-            f"Fewer than {checks.FEW_OF_A_CLASS} tasks are truly {listed(rare, 5)}, so how often those are missed is "
+            f"Fewer than {checks.FEW_OF_A_CLASS} tasks are truly {a_few(rare, 5)}, so how often those are missed is "
             "little more than a guess."
         )
     if (lure := accuracy.lure) and (lure.high or 0) - (lure.low or 0) > _WIDE_LURE:

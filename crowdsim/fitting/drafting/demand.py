@@ -7,7 +7,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.drafting.lines import Line, figure, indented, pattern_lines
 from crowdsim.scenario import limits
 from crowdsim.scenario.text.writing import quoted
-from crowdsim.scenario.units import format_duration
+from crowdsim.scenario.values.units import format_duration
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import DAY
 

@@ -23,7 +23,7 @@ from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.text.syntax import parse_document
 from crowdsim.scenario.text.writing import quoted, with_comments
-from crowdsim.scenario.units import format_week_time
+from crowdsim.scenario.values.units import format_week_time
 from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand, hour_of_week
 from crowdsim.week import HOUR

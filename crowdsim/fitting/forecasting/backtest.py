@@ -61,6 +61,13 @@ class Backtest:
     def missed(self) -> list[Vote]:
         return [vote for vote in self.majority if vote.verdict == "missed"]
 
+    def verdict(self, labels: int) -> str:
+        """Missed if any forecast is. Otherwise it is that of a majority of so many labels, or of the largest tested."""
+        checks: list[Vote | PolicyCheck] = [*self.majority, self.weighted, *self.policies, *self.rules.values()]
+        if any(check.verdict == "missed" for check in checks):
+            return "missed"
+        return self.majority[:labels][-1].verdict
+
 
 def backtest(labels: Labels, plain: bool) -> Backtest | None:
     """None if too few tasks have a truth."""

@@ -13,7 +13,7 @@ from crowdsim.fitting.reading.rows import CHOICES, LEVELS, Hints
 from crowdsim.fitting.recorded import UNKNOWN, Indices
 from crowdsim.printable import printable
 from crowdsim.scenario import limits
-from crowdsim.tables import Column, Table, listed
+from crowdsim.tables import Column, Table, a_few
 from crowdsim.tables.numbers import without_exponent
 
 _YES_OR_NO = [
@@ -102,12 +102,12 @@ class Classes:
         if not self.named and (yes := _plainly_positive(values)) is not None and self.positive <= _YES | {"+"}:
             return replace(classes, positive=self.positive | yes).of_rows(truth)
         if self.stated and positives:
-            warnings.append(f"No label says {listed(sorted(foreign), 5)}. As a true answer it was counted as negative.")
+            warnings.append(f"No label says {a_few(sorted(foreign), 5)}. As a true answer it was counted as negative.")
             return classes.of_rows(truth)
         raise table.value_error(
             truth,
             next(value for value in truth.values if foreign & set(map(spelling, _choices(value)))),
-            f"is not among the answers, which are {listed(self.answers.values())}",
+            f"is not among the answers, which are {a_few(self.answers.values())}",
             "Spell the truth as the labels are spelt, or name the positive value of each with a --positive of its "
             "own. Use --ignore for a value that means that the truth is not known.",
         )
@@ -131,20 +131,20 @@ def find_classes(label: Column, file: str, hints: Hints, warnings: list[str]) ->
     tally += f" and {len(left) - 40:,} more" if len(left) > 40 else ""
 
     if positive & ignored:
-        cause = f"{listed(sorted(positive & ignored))} is given to both --positive and --ignore."
+        cause = f"{a_few(sorted(positive & ignored))} is given to both --positive and --ignore."
         raise InputError(Problem(cause, "Leave one of them out.", file))
     if not left:
         raise InputError(Problem("No answer is left to use.", "Check --label and --ignore.", file))
     if positive and not positive & names:
-        raise InputError(Problem(f"No answer is {listed(hints.positive)}.", f"Give --positive one of: {tally}.", file))
+        raise InputError(Problem(f"No answer is {a_few(hints.positive)}.", f"Give --positive one of: {tally}.", file))
     if unused := [value for value in hints.ignore if spelling(value) not in names]:
-        warnings.append(f"No answer is {listed(unused)}, so --ignore left out no label for it.")
+        warnings.append(f"No answer is {a_few(unused)}, so --ignore left out no label for it.")
     if not positive:
         yes = _plainly_positive(left)
         if yes is None and (named := _several(label, {answer: counts[answer] for answer in left})):
             if odd := [answers[answer] for answer in named if _is_odd(answer, counts)]:
                 warnings.append(
-                    f"{listed(odd)} was taken for an answer of its own. If it is a slip, or means no answer, correct "
+                    f"{a_few(odd)} was taken for an answer of its own. If it is a slip, or means no answer, correct "
                     "it or give it to --ignore."
                 )
             return Classes(answers, positive, ignored, False, named)
@@ -155,7 +155,7 @@ def find_classes(label: Column, file: str, hints: Hints, warnings: list[str]) ->
             raise InputError(Problem(cause, _flags(left, answers), file))
         positive = frozenset(yes or {"1"})
     elif doubtful := [answers[answer] for answer in left if answer in _NO_ANSWER - positive and len(left) > 2]:
-        warnings.append(f"{listed(doubtful)} was counted as negative. If it means no answer, give it to --ignore.")
+        warnings.append(f"{a_few(doubtful)} was counted as negative. If it means no answer, give it to --ignore.")
     return Classes(answers, positive, ignored, bool(hints.positive))
 
 

@@ -9,7 +9,7 @@ from crowdsim.fitting.reading.classes import Classes, meaning
 from crowdsim.fitting.reading.columns import MOST_ANSWERS, sounds_like_truth
 from crowdsim.fitting.reading.rows import Rows
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Indices, Labels
-from crowdsim.tables import Column, is_missing, listed
+from crowdsim.tables import Column, a_few, is_missing
 from crowdsim.tables.columns import first_named, varies_within
 
 _MANY_DROPPED = 0.1
@@ -68,12 +68,12 @@ def _about_unused_truth(rows: Rows, classes: Classes, people: list[str]) -> Iter
 
     if found := [column.name for column in rows.table.columns if could_be_truth(column)]:
         yield (
-            f"No truth was found, but each task has one answer in {listed(found, 5)}. If that is the true one, add "
+            f"No truth was found, but each task has one answer in {a_few(found, 5)}. If that is the true one, add "
             f'--truth "{max(found, key=sounds_like_truth)}".'
         )
     if len(found := [name for name in people if sounds_like_truth(name)]) == 1:
         yield (
-            f"{listed(found)} was taken for a person. If those rows are the true answers, add --truth {listed(found)}."
+            f"{a_few(found)} was taken for a person. If those rows are the true answers, add --truth {a_few(found)}."
         )
 
 
@@ -89,7 +89,7 @@ def _about_readers(labels: Labels, people: list[str]) -> Iterator[str]:
     if 0 < len(odd) < len(judged) / 2:
         rest_named = ",".join(name for name in people if name not in odd)
         yield (
-            f"The answers of {listed(odd, 5)} agree with the rest no more than chance would. If these are facts about "
+            f"The answers of {a_few(odd, 5)} agree with the rest no more than chance would. If these are facts about "
             f'the tasks and not people, list the real readers: --worker "{rest_named}".'
         )
 
@@ -107,7 +107,7 @@ def _about_status(rows: Rows) -> Iterator[str]:
         void = status.map(str.lower).where({"rejected", "expired", "skipped", "cancelled", "canceled"}.__contains__)
         if count := int(np.sum(void & rows.label.where(bool))):
             yield (
-                f'{count:,} rows have {listed(status.take(void).values, 3)} in column "{status.name}", and were used. '
+                f'{count:,} rows have {a_few(status.take(void).values, 3)} in column "{status.name}", and were used. '
                 "Delete them if their labels should not count."
             )
 

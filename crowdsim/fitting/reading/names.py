@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowdsim.fitting.recorded import Indices
-from crowdsim.tables import Column, is_missing, listed
+from crowdsim.tables import Column, a_few, is_missing
 
 _DIGITS = re.compile(r"\d+")
 
@@ -35,7 +35,7 @@ def one_case(names: Column, other: Column, subject: str, warnings: list[str]) ->
     if len(np.unique(pairs(merged, other))) < len(np.unique(pairs(names, other))):
         return names
     variants = [name for name in names.values if usual[name.casefold()] != name]
-    warnings.append(f"{subject} whose names differ only in capitals were taken to be the same: {listed(variants, 3)}.")
+    warnings.append(f"{subject} whose names differ only in capitals were taken to be the same: {a_few(variants, 3)}.")
     return merged
 
 

@@ -8,7 +8,7 @@ from crowdsim.errors import InputError, shown
 from crowdsim.fitting.reading.columns import MOST_ANSWERS
 from crowdsim.fitting.reading.rows import Rows
 from crowdsim.fitting.recorded import Floats, Indices
-from crowdsim.tables import NO_COLUMN, Column, Table, is_missing, listed, numbers
+from crowdsim.tables import NO_COLUMN, Column, Table, a_few, is_missing, numbers
 from crowdsim.tables.columns import named
 
 _OUTPUTS = ("score", "probability", "prob", "proba", "logit")
@@ -48,7 +48,7 @@ def with_scores(rows: Rows, table: Table, candidates: list[Column], is_given: bo
             rows = replace(rows, warnings=[*rows.warnings, guess])
     if len(usable) > 1:
         guess = (
-            f"No score was used, as each of {listed(name for name, _ in usable)} could be a model's. Name the one that "
+            f"No score was used, as each of {a_few(name for name, _ in usable)} could be a model's. Name the one that "
             f'you mean, as in --score "{usable[0][0]}".'
         )
         return replace(rows, warnings=[*rows.warnings, guess])

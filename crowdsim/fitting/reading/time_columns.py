@@ -2,8 +2,8 @@
 
 import re
 
-from crowdsim.scenario.units import HOUR, MINUTE
-from crowdsim.tables import Column, Table, listed
+from crowdsim.scenario.values.units import HOUR, MINUTE
+from crowdsim.tables import Column, Table, a_few
 from crowdsim.tables.columns import first_value, holds_timestamps, named, varies_within, with_date, words_of
 
 
@@ -42,7 +42,7 @@ def time_columns(table: Table, task: Column, warnings: list[str]) -> tuple[Colum
         )
     if not (started or submitted) and (unnamed := [each.name for each in table.columns if _spells_times(each)]):
         warnings.append(
-            f"The times in {listed(unnamed)} are not used. If they say when the labels were given, rename the start "
+            f"The times in {a_few(unnamed)} are not used. If they say when the labels were given, rename the start "
             '"started" and the end "submitted".'
         )
     return started, submitted, taken
@@ -70,7 +70,7 @@ def _moment(table: Table, names: tuple[str, ...], task: Column, warnings: list[s
         if holds_timestamps(column):
             return column
         warnings.append(
-            f'Column "{column.name}" is not used: {listed([first_value(column)])} is not a date with a time.'
+            f'Column "{column.name}" is not used: {a_few([first_value(column)])} is not a date with a time.'
         )
     return None
 

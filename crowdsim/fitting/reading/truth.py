@@ -9,7 +9,7 @@ from crowdsim.fitting.reading import columns
 from crowdsim.fitting.reading.classes import Classes, spelling
 from crowdsim.fitting.reading.rows import Hints, Rows
 from crowdsim.fitting.recorded import UNKNOWN, Indices
-from crowdsim.tables import Column, Table, listed, read_table
+from crowdsim.tables import Column, Table, a_few, read_table
 from crowdsim.tables.columns import choose, named, required
 
 
@@ -73,10 +73,10 @@ def _from_file(
     strangers = [name for name in truth if name not in exact]
     if len(strangers) == len(truth):
         raise table.error(
-            f"It gives the truth of no task that has labels. Its tasks are {listed(task.values, 3)}, and those with "
-            f"labels are {listed(tasks, 3)}.",
+            f"It gives the truth of no task that has labels. Its tasks are {a_few(task.values, 3)}, and those with "
+            f"labels are {a_few(tasks, 3)}.",
             "Name the tasks in the same way in both files.",
         )
     if strangers:
-        warnings.append(f"Some tasks of the truth file have no label, and are left out: {listed(strangers, 3)}.")
+        warnings.append(f"Some tasks of the truth file have no label, and are left out: {a_few(strangers, 3)}.")
     return truth, f"{column.name} in {path.name}"

@@ -13,10 +13,10 @@ from crowdsim.fitting.work import joining
 from crowdsim.fitting.work.log import WorkLog
 from crowdsim.fitting.work.measuring.service import Group, Service, TaskClass
 from crowdsim.fitting.work.writing import law_lines, name_key, shift_lines
-from crowdsim.scenario.distributions import Distribution, Empirical, Exponential
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.text.writing import quoted, with_comments
-from crowdsim.scenario.units import format_duration
+from crowdsim.scenario.values.distributions import Distribution, Empirical, Exponential
+from crowdsim.scenario.values.units import format_duration
 from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand, Weekly
 

@@ -7,9 +7,17 @@ from collections.abc import Iterator
 from crowdsim.fitting.drafting.lines import Line, figure
 from crowdsim.fitting.work.measuring.rota import Shift
 from crowdsim.fitting.work.measuring.service import Group
-from crowdsim.scenario.distributions import Distribution, Empirical, Exponential, Gamma, Lognormal, Mixture, Uniform
 from crowdsim.scenario.text.writing import quoted
-from crowdsim.scenario.units import format_clock
+from crowdsim.scenario.values.distributions import (
+    Distribution,
+    Empirical,
+    Exponential,
+    Gamma,
+    Lognormal,
+    Mixture,
+    Uniform,
+)
+from crowdsim.scenario.values.units import format_clock
 from crowdsim.week import DAY, HOUR, MINUTE, WEEKDAYS
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdsim.market.guarantee import Floats
-from crowdsim.scenario.distributions import Fixed, Triangular, Uniform
 from crowdsim.scenario.market import Cost
+from crowdsim.scenario.values.distributions import Fixed, Triangular, Uniform
 
 Prior = Fixed | Uniform | Triangular
 

@@ -11,7 +11,7 @@ from crowdsim.errors import InputError, shown
 from crowdsim.market.guarantee import Floats
 from crowdsim.market.simulation.learner import Flags, Learner
 from crowdsim.scenario.market import Goal, Market
-from crowdsim.tables import Column, Table, listed, numbers, read_table
+from crowdsim.tables import Column, Table, a_few, numbers, read_table
 
 MADE_UP_VALUES = 10_000  # a finer scale changes the failure rate too little to see
 # The look-ahead keeps out dates such as 1.3.2024.
@@ -72,7 +72,7 @@ def _read_items(market: Market) -> Items:
     if not chosen:
         raise table.error("There is no column of numbers beside the right answers.", "Add one for the rules to use.")
     if len(chosen) > 1 and goal.rules != "stumps":
-        cause = f"`{goal.rules}` use one column, but there are {len(chosen)}: {listed(each.name for each in chosen)}."
+        cause = f"`{goal.rules}` use one column, but there are {len(chosen)}: {a_few(each.name for each in chosen)}."
         remedy = "Name one with `columns`, or let `rules: stumps` choose."
         raise InputError(market.problem(("goal", "columns"), cause, remedy))
     answers = _answers(table, truth, goal)
@@ -122,7 +122,7 @@ def _plain_yes(column: Column) -> str | None:
 def _answers(table: Table, column: Column, goal: Goal) -> Flags:
     _refuse_blanks(table, column)
     spelt = column.map(_spelling)
-    found = f'Column "{column.name}" holds {listed(spelt.values)}'
+    found = f'Column "{column.name}" holds {a_few(spelt.values)}'
     if len(spelt.values) == 1:
         raise table.error(f"{found} alone, but rules need two classes.", "Include rows of both answers.")
     if goal.positive is not None:

@@ -14,7 +14,7 @@ from crowdsim.report.common.names import Nouns, policy_title, week_time
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import capital, counted, duration, listed, number, share, stated_duration
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.units import HOUR
+from crowdsim.scenario.values.units import HOUR
 from crowdsim.studies.check import CheckStudy, is_tight
 
 VOTES_HEADING = "What each pattern of votes leads to"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from crowdsim.analysis.cohorts import Block, Cohort
+from crowdsim.analysis.measuring.timeliness import TIME_TARGETS, time_targets
 from crowdsim.analysis.targets import Target
-from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
 from crowdsim.report.common.names import DAYS, measure_name, measure_unit, policy_title
 from crowdsim.report.common.wording import (
     Unit,
@@ -19,11 +19,11 @@ from crowdsim.report.common.wording import (
     stated_duration,
     stated_share,
 )
-from crowdsim.scenario.guesses import Guess
 from crowdsim.scenario.keys.employment import Contract
 from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.model import Scenario, Shift
-from crowdsim.scenario.units import HOUR, format_clock
+from crowdsim.scenario.values.guesses import Guess
+from crowdsim.scenario.values.units import HOUR, format_clock
 
 
 def target_name(scenario: Scenario, target: Target) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from crowdsim.fitting.recorded import Export
 from crowdsim.report.common.answer import Topic
 from crowdsim.report.common.wording import counted, share
-from crowdsim.tables import listed as quoted
+from crowdsim.tables import a_few as quoted
 
 _ROLES = {
     "task": "tasks",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from crowdsim.report.common.wording import Unit, duration, money, money_in, number, per_thousand, share
 from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
-from crowdsim.scenario.units import DAY, format_clock
+from crowdsim.scenario.values.units import DAY, format_clock
 from crowdsim.week import DAY_NAMES
 
 DAYS = DAY_NAMES

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from crowdsim.analysis.decisions import by_answer
+from crowdsim.analysis.measuring.decisions import by_answer
 from crowdsim.analysis.targets import Target
 from crowdsim.report.common.description import period, target_name
 from crowdsim.report.common.grid import Cell

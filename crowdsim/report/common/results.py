@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from crowdsim.analysis.amounts import amount
-from crowdsim.analysis.decisions import by_answer
-from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.measuring.decisions import by_answer
+from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, targets_of
 from crowdsim.report.common.description import period, target_limit, target_name, under

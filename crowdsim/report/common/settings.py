@@ -6,7 +6,7 @@ from typing import Any
 from crowdsim.report.common.wording import capital, counted, stated, stated_share
 from crowdsim.scenario.model import Scenario, Shift
 from crowdsim.studies.planning.rota import staffed_teams
-from crowdsim.studies.planning.rules import is_interval
+from crowdsim.studies.planning.searching.rules import is_interval
 from crowdsim.studies.variations import as_typed
 
 _NAMES = {

@@ -182,3 +182,8 @@ def counted(count: float, one: str, many: str | None = None) -> str:
 def capital(text: str) -> str:
     """With a capital first letter and, unlike `str.capitalize`, the rest as it was."""
     return text[:1].upper() + text[1:]
+
+
+def quoted(name: str) -> str:
+    """Put a name in quotes. Those within it, as around an answer, become single."""
+    return "“" + name.replace("“", "‘").replace("”", "’") + "”"

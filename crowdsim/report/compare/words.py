@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from crowdsim.analysis.amounts import amount_change
-from crowdsim.analysis.decisions import by_answer
-from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.measuring.decisions import by_answer
+from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.analysis.targets import targets_of
 from crowdsim.analysis.warnings import overload_cause
 from crowdsim.report.common.changes import Change, change, told

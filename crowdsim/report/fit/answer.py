@@ -10,7 +10,7 @@ from crowdsim.report.common.answer import Answer, KeyFigure, Topic
 from crowdsim.report.common.grid import Grid
 from crowdsim.report.common.wording import Unit, duration, interval, mean, number, share
 from crowdsim.report.fit import answers, forecast, machine, people
-from crowdsim.tables import listed as quoted
+from crowdsim.tables import a_few as quoted
 
 _TOGETHER = "0: people err independently; 1: all together"
 
@@ -21,7 +21,6 @@ def fit_answer(fitted: Fitted | NamedFitted) -> Answer:
     A guess in the reading comes right after the verdict, since every figure rests on it.
     """
     table: Grid | None
-    tone, verdict = forecast.verdict(fitted)
     if isinstance(fitted, NamedFitted):
         figures, model, table = _named_estimates(fitted), [], answers.confusion_grid(fitted)
     else:
@@ -30,8 +29,8 @@ def fit_answer(fitted: Fitted | NamedFitted) -> Answer:
     concerns, folding = people.concerns(fitted), labels_words.hidden_by_folding(fitted.export)
     return Answer(
         headline=forecast.headline(fitted),
-        tone="unclear" if tone == "met" and fitted.export.warnings else tone,
-        sentences=[verdict, *fitted.guesses, *folding, *people.main_concern(fitted)],
+        tone="unclear" if fitted.verdict == "met" and fitted.export.warnings else fitted.verdict,
+        sentences=[forecast.on_backtest(fitted), *fitted.guesses, *folding, *people.main_concern(fitted)],
         key_figures=figures,
         details=[
             labels_words.reading_topic(reading(fitted)),

@@ -7,7 +7,7 @@ import numpy as np
 from crowdsim.fitting.drafting.demand_only import ONLY_DEMAND
 from crowdsim.report.common.answer import Answer, KeyFigure
 from crowdsim.report.common.wording import number
-from crowdsim.tables import listed as quoted
+from crowdsim.tables import a_few as quoted
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import DAY_NAMES
 

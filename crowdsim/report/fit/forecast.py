@@ -1,5 +1,7 @@
 """The forecast of a vote's error, and how it did in the backtest, in words and tables."""
 
+from collections.abc import Iterator
+
 from crowdsim.fitting.fit import FittedJob
 from crowdsim.fitting.forecasting.backtest import Backtest, Vote
 from crowdsim.fitting.forecasting.policies import CLOSE_ENOUGH, PolicyCheck
@@ -10,7 +12,7 @@ from crowdsim.report.common.wording import counted, estimate, number, share
 
 
 def headline(fitted: FittedJob) -> str:
-    first, last = fitted.forecasts[0], fitted.forecasts[_usual_vote(fitted) - 1]
+    first, last = fitted.forecasts[0], fitted.forecasts[fitted.usual_vote - 1]
     sentence = f"One label is wrong about {share(first.error)} of the time"
     if last is not first:
         vote = f"a vote of {last.labels} labels" if fitted.export.labels.answers else f"a majority of {last.labels}"
@@ -18,44 +20,37 @@ def headline(fitted: FittedJob) -> str:
     return sentence + (", as far as agreement can show." if _no_truth(fitted) else ", by the forecast.")
 
 
-def _usual_vote(fitted: FittedJob) -> int:
-    """The largest odd vote that most tasks can supply."""
-    return (len(fitted.forecasts) - 1) // 2 * 2 + 1
-
-
-def verdict(fitted: FittedJob) -> tuple[str, str]:
-    """The tone, and a few sentences."""
+def on_backtest(fitted: FittedJob) -> str:
+    """Say whether the forecast holds, and where it does not."""
     tested = fitted.backtest
     if tested is None:
-        return "unclear", f"With {'no' if _no_truth(fitted) else 'so little'} truth, the forecast cannot be tested."
-    vote, weighted = tested.majority[: _usual_vote(fitted)][-1], tested.weighted
+        return f"With {'no' if _no_truth(fitted) else 'so little'} truth, the forecast cannot be tested."
+    vote = tested.majority[: fitted.usual_vote][-1]
     subject = f"a majority of {vote.labels}" if vote.labels > 1 else "one label"
     found = f"On tasks that it was not fitted to, it says {_against_real(vote)} for {subject}"
+    if fitted.verdict == "missed":
+        return next(_misses(tested, found))
+    if fitted.verdict == "unclear":
+        return f"Too few errors were seen to confirm the forecast. {found}."
+    return f"The forecast holds. {found}."
+
+
+def _misses(tested: Backtest, found: str) -> Iterator[str]:
+    """The gravest comes first."""
     if tested.missed:
-        return (
-            "missed",
-            f"The forecast misses for {len(tested.missed)} of {len(tested.majority)} sizes of vote. {found}.",
-        )
-    if weighted.verdict == "missed":
-        return "missed", (
+        yield f"The forecast misses for {len(tested.missed)} of {len(tested.majority)} sizes of vote. {found}."
+    if tested.weighted.verdict == "missed":
+        yield (
             f"The forecast misses when people are weighted by their accuracy, as they are in the scenario. {found}, "
-            f"but {_against_real(weighted)} for the weighted vote."
+            f"but {_against_real(tested.weighted)} for the weighted vote."
         )
-    if missed := [check for check in tested.policies if check.verdict == "missed"]:
-        policy = f"{policy_name(missed[-1].policy).lower()} with {missed[-1].labels} labels a task"
-        return (
-            "missed",
-            f"The forecast misses for the scenario's policies. {found}, but {_against_real(missed[-1])} for {policy}.",
-        )
+    for check in reversed(tested.policies):
+        if check.verdict == "missed":
+            policy = f"{policy_name(check.policy).lower()} with {check.labels} labels a task"
+            yield f"The forecast misses for the scenario's policies. {found}, but {_against_real(check)} for {policy}."
     for rule, with_model in tested.rules.items():
         if with_model.verdict == "missed":
-            return (
-                "missed",
-                f"The forecast misses for {RULE_NAMES[rule]}. {found}, but {_against_real(with_model)} there.",
-            )
-    if vote.verdict == "unclear":
-        return "unclear", f"Too few errors were seen to confirm the forecast. {found}."
-    return "met", f"The forecast holds. {found}."
+            yield f"The forecast misses for {RULE_NAMES[rule]}. {found}, but {_against_real(with_model)} there."
 
 
 def _against_real(vote: Vote | PolicyCheck) -> str:

@@ -6,7 +6,7 @@ from crowdsim.fitting.answers.people import NamedPerson
 from crowdsim.fitting.fit import Fitted, FittedJob
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.wording import counted, number, share
-from crowdsim.tables import listed as quoted
+from crowdsim.tables import a_few as quoted
 
 _MOST_NAMED = 10
 _WHO = {

@@ -8,7 +8,7 @@ from crowdsim.report.common.description import days_text, period, target_limit, 
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import settings_text
-from crowdsim.report.common.wording import capital, counted, listed, mean, share
+from crowdsim.report.common.wording import capital, counted, listed, mean, quoted, share
 from crowdsim.report.plan import rounds, staffing
 from crowdsim.report.plan.reasons import why_not
 from crowdsim.report.plan.rule import stopping_rule
@@ -19,7 +19,7 @@ from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.rota import shifts_key, staffed_teams
 from crowdsim.studies.planning.rounds import interval_values
-from crowdsim.studies.planning.rules import rule_name
+from crowdsim.studies.planning.searching.rules import rule_name
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -67,7 +67,7 @@ def achievement(study: PlanStudy) -> Iterator[str]:
         budget = target_limit(scenario, ours.outcome.judgements["cost"].target)
         found = mean(ours.outcome.figures[measure], share)
         before = f", against {mean(today.outcome.figures[measure], share)} today" if today else ""
-        yield f"It is the best plan found for {budget}: “{shown.name}” is {found}{before}."
+        yield f"It is the best plan found for {budget}: {quoted(shown.name)} is {found}{before}."
     elif measure == "total_cost":
         change = f", {against(study, measure, study.margins.change_in_total, today, 'today')}" if today else ""
         total = mean(ours.outcome.figures[measure], shown.unit)

@@ -6,6 +6,7 @@ from crowdsim.report.common.settings import setting_name, setting_value
 from crowdsim.report.common.wording import (
     counted,
     listed,
+    quoted,
 )
 from crowdsim.report.plan.requirements import (
     GUARD_NAMES,
@@ -48,7 +49,8 @@ def _span(key: str, values: list[object]) -> str:
 
 def _objective(study: PlanStudy) -> str:
     if study.criteria.minimise != "cost":
-        return f"The plan has the least “{figure(study.scenario, study.criteria.minimise).name}”, and then least pay."
+        name = figure(study.scenario, study.criteria.minimise).name
+        return f"The plan has the least {quoted(name)}, and then least pay."
     return {
         "cost": "The plan is the one with the least pay.",
         "paid_hours": "No pay is set, so the plan is the one with the fewest paid hours.",

@@ -6,11 +6,11 @@ from crowdsim.report.common.settings import setting_name, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, mean, stated
 from crowdsim.report.plan.requirements import requirement_name, requirement_names, unit_of
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.obstacles import AMPLE, Obstacle
+from crowdsim.studies.planning.explaining.obstacles import AMPLE, Obstacle
+from crowdsim.studies.planning.judging.safety import HOLDS
 from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.rota import staffed_teams
-from crowdsim.studies.planning.rules import ERRORS, limited_mistakes
-from crowdsim.studies.planning.safety import HOLDS
+from crowdsim.studies.planning.searching.rules import ERRORS, limited_mistakes
 from crowdsim.studies.planning.study import PlanStudy
 
 

@@ -5,13 +5,13 @@ from itertools import islice
 
 from crowdsim.report.common.description import block_tasks, done_on_time, target_limit, target_name
 from crowdsim.report.common.names import measure_name, measure_unit
-from crowdsim.report.common.wording import Unit, listed, mean, share, stated_share
+from crowdsim.report.common.wording import Unit, listed, mean, quoted, share, stated_share
 from crowdsim.report.run.futures import percent
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.blocks import stages_without_a_shift
-from crowdsim.studies.planning.guards import KEEPING_UP
-from crowdsim.studies.planning.requirements import Requirement
-from crowdsim.studies.planning.safety import HOLDS
+from crowdsim.studies.planning.judging.blocks import stages_without_a_shift
+from crowdsim.studies.planning.judging.guards import KEEPING_UP
+from crowdsim.studies.planning.judging.requirements import Requirement
+from crowdsim.studies.planning.judging.safety import HOLDS
 
 GUARD_NAMES = {
     "keeps_up": "It keeps up",
@@ -41,7 +41,7 @@ def requirement_name(scenario: Scenario, requirement: Requirement) -> str:
         return f"the need to hold in {stated_share(target.limit)} of the futures that your guesses allow"
     if requirement.guard in (None, "keeps_up"):
         when = " over a year" if requirement.guard else ""
-        return f"the target “{target_name(scenario, target)}” ({target_limit(scenario, target)}){when}"
+        return f"the target {quoted(target_name(scenario, target))} ({target_limit(scenario, target)}){when}"
     return f"the guard “{GUARD_NAMES[requirement.guard or '']}” ({_demand(scenario, requirement)})"
 
 
@@ -115,7 +115,7 @@ def breach(scenario: Scenario, requirement: Requirement) -> str:
     if block := requirement.block:
         must = f"where {stated_share(target.limit)} must be"
         return f"only {figure} of the {block_tasks(scenario, block)} are {done_on_time(block)}, {must}"
-    name = f"“{target_name(scenario, target)}”"
+    name = quoted(target_name(scenario, target))
     if requirement.guard == "keeps_up":
         return f"{name} is {figure} over a year, against a target of {target_limit(scenario, target)}"
     if requirement.guard == "sites":

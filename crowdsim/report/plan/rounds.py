@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crowdsim.report.common.wording import counted, duration, mean, share, stated_duration
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.guards import MAY_DROP
+from crowdsim.studies.planning.judging.guards import MAY_DROP
 from crowdsim.studies.planning.rounds import interval_values
 from crowdsim.studies.planning.study import PlanStudy
 

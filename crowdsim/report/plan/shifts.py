@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from crowdsim.report.common.description import target_name
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.outcomes import figure
-from crowdsim.report.common.wording import counted, listed, mean, share, stated
+from crowdsim.report.common.wording import counted, listed, mean, quoted, share, stated
 from crowdsim.report.plan.tables import main_sums
 from crowdsim.report.roster.parts import DAYS
 from crowdsim.scenario.model import Group
-from crowdsim.scenario.units import DAY, HOUR, format_clock
+from crowdsim.scenario.values.units import DAY, HOUR, format_clock
 from crowdsim.studies.planning.rota import FULL_TIME
 from crowdsim.studies.planning.study import PlanStudy
 from crowdsim.studies.shift_design.comparison import Side
@@ -86,7 +86,7 @@ def on_erlang(study: PlanStudy) -> Iterator[str]:
     result = _ERLANG_VERDICTS[theirs.tested.assessment.verdict]
     if (measure := study.criteria.minimise) != "cost":
         shown = figure(study.scenario, measure)
-        result += f", and “{shown.name}” is {mean(theirs.tested.outcome.figures[measure], shown.unit)}"
+        result += f", and {quoted(shown.name)} is {mean(theirs.tested.outcome.figures[measure], shown.unit)}"
     yield f"Sizing each hour by Erlang C, as workforce tools do, gives a rota that {size}; simulated alike, {result}."
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from crowdsim.report.common.wording import counted, listed, number
-from crowdsim.studies.planning.skills import Takers, short_of_takers, takers_of
+from crowdsim.studies.planning.explaining.skills import Takers, short_of_takers, takers_of
 from crowdsim.studies.planning.study import PlanStudy
 
 

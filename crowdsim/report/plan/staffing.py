@@ -8,7 +8,7 @@ from crowdsim.report.common.outcomes import amount_text
 from crowdsim.report.common.settings import setting_name
 from crowdsim.report.common.wording import counted, duration, listed
 from crowdsim.report.roster.words import head_count, on_payroll, people, whom_to_employ
-from crowdsim.studies.planning.people import People
+from crowdsim.studies.planning.explaining.people import People
 from crowdsim.studies.planning.study import PlanStudy
 
 

@@ -7,12 +7,12 @@ from crowdsim.report.common.settings import setting_name, setting_title, setting
 from crowdsim.report.common.wording import counted, listed, number, signed, stated, stated_share
 from crowdsim.report.plan.requirements import GUARD_NAMES
 from crowdsim.scenario.model import Team
-from crowdsim.scenario.units import format_clock
+from crowdsim.scenario.values.units import format_clock
 from crowdsim.studies.planning.confirmation import Tested
-from crowdsim.studies.planning.guards import KEEPING_UP
-from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
+from crowdsim.studies.planning.explaining.margins import MORE_DEMAND, Variant
+from crowdsim.studies.planning.judging.guards import KEEPING_UP
+from crowdsim.studies.planning.judging.safety import HOLDS
 from crowdsim.studies.planning.rota import FULL_TIME, rota_of, staffed_teams
-from crowdsim.studies.planning.safety import HOLDS
 from crowdsim.studies.planning.study import PlanStudy
 
 

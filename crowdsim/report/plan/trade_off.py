@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from crowdsim.report.common.description import block_tasks, cohort_tasks, period
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_name
-from crowdsim.report.common.wording import counted, listed, mean, number, share
+from crowdsim.report.common.wording import counted, listed, mean, number, quoted, share
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.trade_off import BlockShare, Change, Hours, Share, ShortHanded, TradeOff
+from crowdsim.studies.planning.explaining.trade_off import BlockShare, Change, Hours, Share, ShortHanded, TradeOff
 
 
 def trade_off_grid(scenario: Scenario, found: TradeOff, what: str = "plan") -> Grid:
@@ -41,7 +41,7 @@ def trade_off_sentences(scenario: Scenario, found: TradeOff) -> Iterator[str]:
 def _rise(scenario: Scenario, change: Change) -> str:
     before, after = (mean(one.of_tasks, share) for one in (change.today, change.plan))
     counts = f"{_count(change.today)} to {_count(change.plan)} {period(scenario)}"
-    return f"“{measure_name(change.measure, scenario.nouns)}” rises from {before} to {after} ({counts})"
+    return f"{quoted(measure_name(change.measure, scenario.nouns))} rises from {before} to {after} ({counts})"
 
 
 def _count(found: Share) -> str:

@@ -14,6 +14,7 @@ from crowdsim.report.common.wording import (
     estimate,
     interval,
     listed,
+    quoted,
     rounded,
     share,
     stated,
@@ -37,10 +38,10 @@ from crowdsim.report.roster.parts import sentences as roster_sentences
 from crowdsim.report.run.futures import percent
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
-from crowdsim.studies.planning.margins import MORE_DEMAND, Variant
+from crowdsim.studies.planning.explaining.margins import MORE_DEMAND, Variant
+from crowdsim.studies.planning.judging.year import YEAR_WEEKS
 from crowdsim.studies.planning.planner import Plan
 from crowdsim.studies.planning.study import PlanStudy
-from crowdsim.studies.planning.year import YEAR_WEEKS
 
 
 def follow_up(study: PlanStudy) -> list[str]:
@@ -222,10 +223,8 @@ def over_uni(study: PlanStudy) -> str:
         return f"{policy_title(plan.policy)} meets targets that no plan with a fixed quota (UNI) was found to meet."
     if (measure := study.criteria.minimise) in MISTAKES:
         own, theirs = (share(one.tested.outcome.mean(measure)) for one in (plan, uni))
-        name = figure(study.scenario, measure).name
-        return (
-            f"Within the budget, “{name}” is {own} under {policy_title(plan.policy)}, and {theirs} with a fixed quota."
-        )
+        name = quoted(figure(study.scenario, measure).name)
+        return f"Within the budget, {name} is {own} under {policy_title(plan.policy)}, and {theirs} with a fixed quota."
     change = against(study, study.spending, study.over_uni(plan), uni.tested, "the best plan with a fixed quota (UNI)")
     return f"{policy_title(plan.policy)} takes {change}."
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from crowdsim.analysis.day import Day
+from crowdsim.analysis.detail.day import Day
 from crowdsim.dispatch.evidence import sigmoid
 from crowdsim.dispatch.rules import REASONS
 from crowdsim.report.common.description import under

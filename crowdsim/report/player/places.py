@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from crowdsim.analysis.day import Day
+from crowdsim.analysis.detail.day import Day
 from crowdsim.scenario.maps.network import network_of
 
 _WIDTH = 1000

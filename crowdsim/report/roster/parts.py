@@ -9,7 +9,7 @@ from crowdsim.report.common.colours import series_colours
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import counted, listed, money_in, number, stated
 from crowdsim.report.roster import words
-from crowdsim.scenario.units import DAY, format_clock
+from crowdsim.scenario.values.units import DAY, format_clock
 from crowdsim.studies.rostering.duties import Duty
 from crowdsim.studies.rostering.study import Roster, Rosters
 from crowdsim.week import DAY_NAMES, WEEKDAYS

@@ -146,6 +146,12 @@ def on_cover(rosters: Rosters, name: str) -> list[str]:
             f"Even if everybody comes, {share(roster.short_as_written)} of the shifts of {name} have {too_few} on duty "
             "at some time, which breaks `at_least`. Add posts, or let crowdsim plan do so."
         )
+    if roster.left_in_breaks is not None:
+        left = f"only {people(roster.left_in_breaks)}" if roster.left_in_breaks else "nobody"
+        sentences.append(
+            f"Everyone on a shift takes its break together, which leaves {left} of {name} at work, though `at_least` "
+            f"is {roster.at_least:,}. To stagger the breaks, split the shift in two."
+        )
     if absence:
         part = f"about {share(roster.short_with_absence)}" if roster.short_with_absence >= 1e-4 else "under 0.01%"
         sentences.append(

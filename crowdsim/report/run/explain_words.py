@@ -3,7 +3,7 @@
 from crowdsim.report.common.names import Nouns, policy_title
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import estimate, mean, share
-from crowdsim.studies.explain import Explained, Step
+from crowdsim.studies.findings.explain import Explained, Step
 
 _STEPS = {
     "ideal": ("The ideal", "The twin's exact error, if the dispatcher knew every accuracy."),

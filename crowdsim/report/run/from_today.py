@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from crowdsim.analysis.measures import MEASURES
+from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Target, judged_on, targets_of
 from crowdsim.report.common.changes import change

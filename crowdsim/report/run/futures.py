@@ -11,7 +11,7 @@ from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
 if TYPE_CHECKING:
-    from crowdsim.studies.futures import Holding, Swing
+    from crowdsim.studies.findings.futures import Holding, Swing
 
 _MATTERS = 0.2  # a smaller swing may come from how the other guesses fell
 

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib import ticker
 from matplotlib.lines import Line2D
 
-from crowdsim.analysis.network import Network
+from crowdsim.analysis.detail.network import Network
 from crowdsim.report.common.colours import ALERT, GREY, INK, policy_colours, series_colours
 from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, dots, legend, ticks_in
@@ -14,7 +14,7 @@ from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import policy_name, policy_title
 from crowdsim.report.common.results import policy_heads
 from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, printable, share, stated
-from crowdsim.report.run.charts import policy_lines, time_axis
+from crowdsim.report.run.charts.quality import policy_lines, time_axis
 from crowdsim.studies.run import RunStudy
 
 Networks = Mapping[str, Network]

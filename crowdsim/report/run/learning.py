@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from crowdsim.analysis.amounts import amount
-from crowdsim.analysis.learning import accuracy_of, who_worked
+from crowdsim.analysis.measuring.learning import accuracy_of, who_worked
 from crowdsim.engines.records import Records
 from crowdsim.report.common.colours import GREY, SERIES
 from crowdsim.report.common.description import period, under

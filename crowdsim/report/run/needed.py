@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.by_hour import Week
+from crowdsim.studies.findings.by_hour import Week
 
 
 class Needed(NamedTuple):

@@ -7,23 +7,13 @@ from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import policy_meaning
 from crowdsim.report.common.rendering import render
 from crowdsim.report.player.page import player_values
-from crowdsim.report.run import (
-    answers,
-    charts,
-    futures,
-    graph,
-    learning,
-    places,
-    shifts,
-    skills,
-    steps,
-    week_charts,
-    words,
-)
+from crowdsim.report.run import answers, futures, graph, learning, places, shifts, skills, steps, words
 from crowdsim.report.run.answer import run_answer
-from crowdsim.report.run.flow import flow
+from crowdsim.report.run.charts import quality
+from crowdsim.report.run.charts.flow import flow
+from crowdsim.report.run.charts.tornado import tornado
+from crowdsim.report.run.charts.week import demand_and_capacity, lateness_map
 from crowdsim.report.run.theory import theory_section
-from crowdsim.report.run.tornado import tornado
 from crowdsim.studies.run import RunStudy
 
 Values = dict[str, Any]
@@ -98,8 +88,8 @@ def _week(study: RunStudy) -> Values:
     return {
         "heading": "When is it late, and who is short?" if week.on_time else "Through the week",
         "charts": [
-            week_charts.demand_and_capacity(scenario, policy, week),
-            week_charts.lateness_map(scenario, policy, week),
+            demand_and_capacity(scenario, policy, week),
+            lateness_map(scenario, policy, week),
         ],
         "grids": [shifts.shifts_grid(scenario, one, study.weeks[one]) for one in _featured_first(study) if week.shifts],
         "posts": posts,
@@ -118,7 +108,7 @@ def _classes(study: RunStudy) -> Values | None:
     return {
         "grids": [results.classes_grid(study, policy) for policy in _featured_first(study)],
         "who": skills.who_did_what_grid(study, study.featured),
-        "charts": charts.class_on_time(study),
+        "charts": quality.class_on_time(study),
     }
 
 
@@ -130,10 +120,10 @@ def _steps(study: RunStudy) -> Values | None:
 
 
 def _quality(study: RunStudy) -> Values:
-    drawn = [charts.error(study), charts.spread(study)]
+    drawn = [quality.error(study), quality.spread(study)]
     if study.rival:
         kinds = () if study.scenario.answers else ("missed", "false_alarms")
-        drawn += [*(charts.mistakes(study, kind) for kind in kinds), charts.labels(study)]
+        drawn += [*(quality.mistakes(study, kind) for kind in kinds), quality.labels(study)]
     return {
         "confusions": [answers.confusion_grid(study, one) for one in _featured_first(study) if study.scenario.answers],
         "grid": results.mistakes_grid(study.scenario, study.samples),
@@ -144,10 +134,10 @@ def _quality(study: RunStudy) -> Values:
 def _service(study: RunStudy) -> Values:
     detail = study.details.get(study.featured)
     drawn = [
-        charts.backlog(study, study.details),
-        charts.present(study, study.featured, detail) if detail and not study.weeks else None,
-        charts.turnaround(study),
-        charts.backlog(study, study.details, whole_run=True),
+        quality.backlog(study, study.details),
+        quality.present(study, study.featured, detail) if detail and not study.weeks else None,
+        quality.turnaround(study),
+        quality.backlog(study, study.details, whole_run=True),
     ]
     grid = results.service_grid(study.scenario, study.samples)
     return {"grid": grid, "charts": drawn, "has_trouble": study.scenario.trouble is not None}

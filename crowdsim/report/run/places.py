@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from crowdsim.analysis.cohorts import LEEWAY
-from crowdsim.analysis.patrols import PATROL_MEASURES
+from crowdsim.analysis.measuring.patrols import PATROL_MEASURES
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_name, measure_unit, policy_title
 from crowdsim.report.common.results import explained_grid
 from crowdsim.report.common.wording import counted, duration, listed, mean, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.by_site import MANY_SKIPPED, SiteFigures, neglected_sites
+from crowdsim.studies.findings.by_site import MANY_SKIPPED, SiteFigures, neglected_sites
 from crowdsim.studies.run import RunStudy
 
 _MOST_NAMED = 5  # sites in one sentence
@@ -60,7 +60,7 @@ def _how_neglected(scenario: Scenario, site: SiteFigures) -> str:
 
 def section(study: RunStudy) -> dict[str, Any] | None:
     """Gather the values of the page's section on the map."""
-    from crowdsim.report.run.site_map import site_map  # the terminal draws nothing
+    from crowdsim.report.run.charts.site_map import site_map  # the terminal draws nothing
 
     if not study.sites:
         return None

@@ -8,10 +8,10 @@ from crowdsim.report.common.description import block_tasks, done_on_time, period
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_name, measure_unit
 from crowdsim.report.common.results import judged
-from crowdsim.report.common.wording import capital, counted, listed, mean, money_in, number, share
+from crowdsim.report.common.wording import capital, counted, listed, mean, money_in, number, quoted, share
 from crowdsim.scenario.model import Scenario, Team
-from crowdsim.studies.by_hour import ShiftRow, Week
-from crowdsim.studies.one_more_post import ExtraPost, Shortage
+from crowdsim.studies.findings.by_hour import ShiftRow, Week
+from crowdsim.studies.findings.one_more_post import ExtraPost, Shortage
 
 
 def team_name(scenario: Scenario, team: Team) -> str:
@@ -43,7 +43,7 @@ def on_weakest_hours(scenario: Scenario, week: Week) -> Iterator[str]:
 def on_shortage(scenario: Scenario, shortage: Shortage) -> Iterator[str]:
     """Say where one more post helps most, what it brings and what it costs."""
     best, today = shortage.best, shortage.today
-    name = f"“{target_name(scenario, today.target)}”"
+    name = quoted(target_name(scenario, today.target))
     is_short = today.verdict == "missed" or today.excess > 0
     yield from _on_unhelped(scenario, shortage.unhelped)
     if best is None:
@@ -83,7 +83,7 @@ def _on_unhelped(scenario: Scenario, unhelped: list[Judgement]) -> Iterator[str]
     if is_specialist:
         yield f"Only {listed(takers)} may take the class {target.task_class}."
     where = " for them" if is_specialist else ", wherever it is added,"
-    yield f"One more post{where} makes no clear difference to “{target_name(scenario, target)}”."
+    yield f"One more post{where} makes no clear difference to {quoted(target_name(scenario, target))}."
     if target.measure == "found":
         yield "Trouble waits for the next check, so check more often: shorten `every`."
     else:

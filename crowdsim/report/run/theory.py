@@ -20,9 +20,9 @@ from crowdsim.report.common.names import Nouns, policy_code, policy_title
 from crowdsim.report.common.theory_charts import draw_band, draw_exact, draw_points, frame
 from crowdsim.report.common.wording import estimate, number, share
 from crowdsim.report.run import explain_words
-from crowdsim.studies.explain import Step
+from crowdsim.studies.findings.explain import Step
+from crowdsim.studies.findings.run_theory import RunTheory, twin_policy
 from crowdsim.studies.run import RunStudy
-from crowdsim.studies.run_theory import RunTheory, twin_policy
 
 
 def theory_section(study: RunStudy) -> dict[str, Any] | None:

@@ -22,6 +22,7 @@ from crowdsim.report.common.wording import (
     listed,
     mean,
     money_in,
+    quoted,
     rounded,
     share,
 )
@@ -179,7 +180,8 @@ def standing(scenario: Scenario, judgements: Mapping[str, Judgement]) -> str:
 def _targets(scenario: Scenario, judgements: list[Judgement]) -> str:
     if len(judgements) > _MOST_NAMED:
         return f"{len(judgements)} of the targets"
-    names = (f"“{target_name(scenario, one.target)}” ({target_limit(scenario, one.target)})" for one in judgements)
+    targets = [one.target for one in judgements]
+    names = (f"{quoted(target_name(scenario, target))} ({target_limit(scenario, target)})" for target in targets)
     return f"the target{'s' if len(judgements) > 1 else ''} {listed(names)}"
 
 
@@ -271,7 +273,7 @@ def why_unclear(scenario: Scenario, judgements: Mapping[str, Judgement]) -> Iter
         return
     needed = []
     for one in unclear[:_MOST_NAMED]:
-        name = f"“{target_name(scenario, one.target)}”"
+        name = quoted(target_name(scenario, one.target))
         if one.is_overruled:
             yield f"{name} is unclear because it comes only after arrivals stop. Lengthen `duration`."
             continue

@@ -16,7 +16,7 @@ from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import Figure, figure
 from crowdsim.report.common.settings import setting_title, setting_value, settings_text
 from crowdsim.report.sweep import words
-from crowdsim.scenario.ranges import magnitude
+from crowdsim.scenario.values.ranges import magnitude
 from crowdsim.studies.outcome import Outcome
 from crowdsim.studies.sweep_results import SweepStudy
 

@@ -7,7 +7,7 @@ from crowdsim.report.common.description import under
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import setting_name, setting_value, settings_text
-from crowdsim.report.common.wording import counted, estimate, listed, share
+from crowdsim.report.common.wording import counted, estimate, listed, quoted, share
 from crowdsim.report.plan.headline import no_guide
 from crowdsim.report.plan.requirements import dropped_guards, ruled_out
 from crowdsim.report.plan.rule import stopping_rule
@@ -91,7 +91,7 @@ def _range_of_results(study: SweepStudy, choice: Choice) -> str:
     shown = figure(study.scenario, "time_to_find_mean" if study.scenario.trouble else usual)
     means = [mean for row in choice.rows if not math.isnan(mean := row.outcome.mean(shown.key))]
     low, high = (shown.unit(end(means, default=math.nan)) for end in (min, max))
-    return f"“{shown.name}” goes from {low} to {high}"
+    return f"{quoted(shown.name)} goes from {low} to {high}"
 
 
 def _region(study: SweepStudy, choice: Choice) -> str:

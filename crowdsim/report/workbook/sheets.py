@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from crowdsim.analysis.pay_rates import mean_rate
+from crowdsim.analysis.measuring.pay_rates import mean_rate
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.names import measure_name
 from crowdsim.report.common.wording import capital
 from crowdsim.report.roster import parts, words
 from crowdsim.report.workbook.writing import Cell, Row, Sheet, workbook_bytes
 from crowdsim.scenario.model import Scenario, Team
-from crowdsim.scenario.units import DAY, HOUR, WEEK
-from crowdsim.studies.by_hour import Week
+from crowdsim.scenario.values.units import DAY, HOUR, WEEK
+from crowdsim.studies.findings.by_hour import Week
 from crowdsim.studies.rostering.study import Rosters
 
 _WHOLE, _TENTHS, _MONEY, _SHARE, _CLOCK = "#,##0", "#,##0.0", "#,##0", "0.0%", "hh:mm"

@@ -9,7 +9,9 @@ from crowdsim.scenario.model import Scenario, TaskClass
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.text.document import Conflict
 
-STOPPING_RULES = "Set `confidence`, `agree`, `max_labels`, `decide_by` or, for a batch or uni, `labels_per_task`."
+STOPPING_RULES = (
+    "Set `confidence`, `agree`, `max_labels`, `decide_by`, `steps` or, for a batch or uni, `labels_per_task`."
+)
 
 
 def in_policies(scenario: Scenario) -> Iterator[Conflict]:

@@ -8,7 +8,7 @@ from crowdsim.scenario import limits
 from crowdsim.scenario.conflicts.tasks import in_arrivals
 from crowdsim.scenario.model import Group, Scenario, Shift
 from crowdsim.scenario.text.document import Conflict, KeyPath
-from crowdsim.scenario.units import format_clock
+from crowdsim.scenario.values.units import format_clock
 
 
 def refuse_if_shifts_are_missing(scenario: Scenario) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from crowdsim.scenario.keys.tasks import Demand
 from crowdsim.scenario.model import Arrivals, Scenario, Tasks
 from crowdsim.scenario.text.document import Conflict, KeyPath
-from crowdsim.scenario.units import format_duration
+from crowdsim.scenario.values.units import format_duration
 
 _CLASSES = ("tasks", "classes")
 
@@ -52,7 +52,8 @@ def _in_demand(path: KeyPath, demand: Demand, has_map: bool) -> Iterator[Conflic
         if not has_map:
             yield Conflict(path, "Nothing says how many tasks a round has.", "Give a `count`, or a `map` of sites.")
     elif (demand.count is None) == (demand.arrivals is None):
-        yield Conflict(path, "Tasks come as a batch or as a stream.", "Give either `count` or `arrivals`.")
+        by_class = " Or give one to each of the `classes`." if path == ("tasks",) and not demand.has_demand else ""
+        yield Conflict(path, "Tasks come as a batch or as a stream.", f"Give either `count` or `arrivals`.{by_class}")
     elif demand.every and demand.count is None:
         yield Conflict((*path, "every"), "A stream has no rounds.", "Remove `every`, or give `count` for `arrivals`.")
     if demand.arrivals:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, ValidationInfo
 
 from crowdsim.errors import BadValue
 from crowdsim.scenario import limits
-from crowdsim.scenario.fields import Share, must
+from crowdsim.scenario.values.fields import Share, must
 
 ROUNDING = 0.0101  # three answers of 33% each will do
 

@@ -6,15 +6,15 @@ from typing import Annotated
 from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 from crowdsim.errors import BadValue, shown
-from crowdsim.scenario.fields import (
+from crowdsim.scenario.remembering import remembered
+from crowdsim.scenario.values.fields import (
     Amount,
     Section,
     Share,
     Text,
     Weight,
 )
-from crowdsim.scenario.remembering import remembered
-from crowdsim.scenario.units import LARGEST, parse_number, typed
+from crowdsim.scenario.values.units import LARGEST, parse_number, typed
 from crowdsim.week import DAY_NAMES
 
 

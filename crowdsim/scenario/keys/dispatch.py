@@ -13,7 +13,10 @@ from pydantic import (
 )
 
 from crowdsim.errors import BadValue
-from crowdsim.scenario.fields import (
+from crowdsim.scenario.keys.answers import answers_in
+from crowdsim.scenario.keys.steps import Steps, Switch
+from crowdsim.scenario.policies import BUILT_IN
+from crowdsim.scenario.values.fields import (
     NOT_EMPTY,
     ONCE_EACH,
     Count,
@@ -25,10 +28,7 @@ from crowdsim.scenario.fields import (
     one_of,
     or_text,
 )
-from crowdsim.scenario.keys.answers import answers_in
-from crowdsim.scenario.keys.steps import Steps, Switch
-from crowdsim.scenario.policies import BUILT_IN
-from crowdsim.scenario.units import parse_share
+from crowdsim.scenario.values.units import parse_share
 
 POLICIES = tuple(BUILT_IN)
 REPLACED_BY_STEPS = ("labels_per_task", "agree", "min_labels", "max_labels")

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
 from crowdsim.errors import BadValue, shown
-from crowdsim.scenario import limits, units
-from crowdsim.scenario.fields import (
+from crowdsim.scenario import limits
+from crowdsim.scenario.keys.hours import Hours
+from crowdsim.scenario.values import units
+from crowdsim.scenario.values.fields import (
     Amount,
     Clock,
     Count,
@@ -19,9 +21,8 @@ from crowdsim.scenario.fields import (
     must,
     written,
 )
-from crowdsim.scenario.keys.hours import Hours
-from crowdsim.scenario.quantities import parse_amount
-from crowdsim.scenario.units import DAY, HOUR, MINUTE
+from crowdsim.scenario.values.quantities import parse_amount
+from crowdsim.scenario.values.units import DAY, HOUR, MINUTE
 
 GRID = 15 * MINUTE  # every shift that a plan may choose starts and ends on it
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from crowdsim.scenario.fields import NOT_EMPTY, Clock, Days, Section, written
-from crowdsim.scenario.units import DAY, WEEK, WEEKDAYS
+from crowdsim.scenario.values.fields import NOT_EMPTY, Clock, Days, Section, written
+from crowdsim.scenario.values.units import DAY, WEEK, WEEKDAYS
 
 
 class Hours(Section):

@@ -4,7 +4,7 @@ import math
 from statistics import NormalDist
 from typing import Annotated
 
-from crowdsim.scenario.fields import Amount, InnerShare, Section, Share, must
+from crowdsim.scenario.values.fields import Amount, InnerShare, Section, Share, must
 
 Correlation = Annotated[Share, must(lambda rho: rho < 1, "This cannot be 1.", "Write 0.99 at most.")]
 _probit = NormalDist().inv_cdf

@@ -5,8 +5,13 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from crowdsim.scenario.distributions import Distribution, Fixed
-from crowdsim.scenario.fields import (
+from crowdsim.scenario.keys.answers import Shares
+from crowdsim.scenario.keys.arrivals import Arrivals
+from crowdsim.scenario.keys.employment import Contract, Extra, Extras, ShiftChoices
+from crowdsim.scenario.keys.places import Speed
+from crowdsim.scenario.keys.steps import as_names
+from crowdsim.scenario.values.distributions import Distribution, Fixed
+from crowdsim.scenario.values.fields import (
     NOT_EMPTY,
     ONCE_EACH,
     Amount,
@@ -26,12 +31,7 @@ from crowdsim.scenario.fields import (
     Text,
     written,
 )
-from crowdsim.scenario.keys.answers import Shares
-from crowdsim.scenario.keys.arrivals import Arrivals
-from crowdsim.scenario.keys.employment import Contract, Extra, Extras, ShiftChoices
-from crowdsim.scenario.keys.places import Speed
-from crowdsim.scenario.keys.steps import as_names
-from crowdsim.scenario.units import DAY, HOUR, WEEKDAYS
+from crowdsim.scenario.values.units import DAY, HOUR, WEEKDAYS
 
 
 class Gold(Section):

@@ -6,8 +6,10 @@ from typing import Annotated, NamedTuple
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 from crowdsim.errors import BadValue, shown
-from crowdsim.scenario import limits, units
-from crowdsim.scenario.fields import (
+from crowdsim.scenario import limits
+from crowdsim.scenario.maps.lines import Line, decode_lines, encode_lines
+from crowdsim.scenario.values import units
+from crowdsim.scenario.values.fields import (
     NOT_EMPTY,
     Amount,
     DurationDistribution,
@@ -17,7 +19,6 @@ from crowdsim.scenario.fields import (
     Text,
     must,
 )
-from crowdsim.scenario.maps.lines import Line, decode_lines, encode_lines
 
 _KM_AN_HOUR = {"km/h": 1.0, "kmh": 1.0, "kph": 1.0, "km/hr": 1.0, "mph": 1.609344, "m/s": 3.6}
 _FARTHEST = 10**8  # metres from the origin

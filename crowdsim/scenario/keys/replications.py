@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, ValidatorFunctionWrapHandler, WithJsonSchema, WrapValidator
 
-from crowdsim.scenario.fields import PositiveCount
-from crowdsim.scenario.units import typed
+from crowdsim.scenario.values.fields import PositiveCount
+from crowdsim.scenario.values.units import typed
 
 AUTO_LOOKS = (20, 50, 100)
 """Under `auto`, the verdicts are looked at after so many runs. Each look is one more chance of a false verdict."""

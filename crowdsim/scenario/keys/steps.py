@@ -5,8 +5,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
 from crowdsim.errors import BadValue, shown, suggest
-from crowdsim.scenario import limits, units
-from crowdsim.scenario.fields import (
+from crowdsim.scenario import limits
+from crowdsim.scenario.keys.targets import TimeTarget
+from crowdsim.scenario.values import units
+from crowdsim.scenario.values.fields import (
     NOT_EMPTY,
     ONCE_EACH,
     DurationDistribution,
@@ -19,7 +21,6 @@ from crowdsim.scenario.fields import (
     must,
     or_text,
 )
-from crowdsim.scenario.keys.targets import TimeTarget
 
 MACHINE = "machine"
 _WORDS = ("disagree", "any_positive", "all_negative", "unsure")

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter, WithJsonSchema
 
-from crowdsim.scenario.fields import (
+from crowdsim.scenario.keys.hours import Hours
+from crowdsim.scenario.values.fields import (
     Amount,
     Duration,
     InnerShare,
@@ -14,7 +15,6 @@ from crowdsim.scenario.fields import (
     must,
     one_of,
 )
-from crowdsim.scenario.keys.hours import Hours
 
 ErrorLimit = Annotated[
     Share, must(lambda p: p > 0, "No finite run can confirm a target of 0.", "Write a small share, such as 0.1%.")

@@ -3,7 +3,12 @@
 from typing import Annotated
 
 from crowdsim.scenario import limits
-from crowdsim.scenario.fields import (
+from crowdsim.scenario.keys.answers import Answers, Shares
+from crowdsim.scenario.keys.arrivals import Arrivals
+from crowdsim.scenario.keys.dispatch import ClassDispatch
+from crowdsim.scenario.keys.machine import Correlation
+from crowdsim.scenario.keys.targets import ErrorLimit, MistakeLimit, TimeTarget
+from crowdsim.scenario.values.fields import (
     NOT_EMPTY,
     Count,
     DurationDistribution,
@@ -14,11 +19,6 @@ from crowdsim.scenario.fields import (
     Share,
     must,
 )
-from crowdsim.scenario.keys.answers import Answers, Shares
-from crowdsim.scenario.keys.arrivals import Arrivals
-from crowdsim.scenario.keys.dispatch import ClassDispatch
-from crowdsim.scenario.keys.machine import Correlation
-from crowdsim.scenario.keys.targets import ErrorLimit, MistakeLimit, TimeTarget
 
 _FEW_CLASSES = must(
     lambda classes: len(classes) <= limits.CLASSES,

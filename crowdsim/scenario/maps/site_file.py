@@ -6,7 +6,7 @@ from typing import Any
 
 from crowdsim.errors import BadValue
 from crowdsim.scenario import limits
-from crowdsim.scenario.units import parse_span
+from crowdsim.scenario.values.units import parse_span
 from crowdsim.tables import Column, Table, is_total, numbers, read_table
 from crowdsim.tables.columns import inventory, named
 

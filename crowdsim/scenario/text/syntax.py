@@ -16,7 +16,7 @@ from ruamel.yaml.error import YAMLError
 from crowdsim.errors import InputError, Problem, shown
 from crowdsim.scenario import limits
 from crowdsim.scenario.text.document import Document, KeyPath, plain
-from crowdsim.scenario.units import POINTED_THOUSANDS
+from crowdsim.scenario.values.units import POINTED_THOUSANDS
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"[+-]?\d{1,100}(_\d{3}){0,20}", re.ASCII)

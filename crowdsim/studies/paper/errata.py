@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from crowdsim.dispatch.gain import information_gain
-from crowdsim.scenario.distributions import Beta, Distribution, Fixed, Mixture
+from crowdsim.scenario.values.distributions import Beta, Distribution, Fixed, Mixture
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.bounds import log_bound
 from crowdsim.theory.constants import constants

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crowdsim.scenario.distributions import Fixed, Uniform
+from crowdsim.scenario.values.distributions import Fixed, Uniform
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.constants import rate_ratio
 from crowdsim.theory.population import known, tested

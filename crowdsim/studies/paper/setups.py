@@ -5,8 +5,8 @@ from functools import cache
 from math import exp
 from typing import Any, NamedTuple
 
-from crowdsim.scenario.distributions import Beta
 from crowdsim.scenario.policies import is_uniform
+from crowdsim.scenario.values.distributions import Beta
 from crowdsim.theory.accuracies import tabulate
 from crowdsim.theory.curves import Curves, curves
 from crowdsim.theory.population import known, tested

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from crowdsim.analysis.sample import Sample
 from crowdsim.errors import InputError, Problem
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.futures import Holding
+from crowdsim.studies.findings.futures import Holding
 from crowdsim.studies.outcome import Outcome, outcome_of
-from crowdsim.studies.planning.assessment import assessment
-from crowdsim.studies.planning.race import MOST_TO_CONFIRM
-from crowdsim.studies.planning.requirements import Assessment
-from crowdsim.studies.planning.safety import on_futures, over_futures, screen
-from crowdsim.studies.planning.search import Candidate, Search
+from crowdsim.studies.planning.judging.assessment import assessment
+from crowdsim.studies.planning.judging.requirements import Assessment
+from crowdsim.studies.planning.judging.safety import on_futures, over_futures, screen
+from crowdsim.studies.planning.judging.year import Year, over_a_year
+from crowdsim.studies.planning.searching.race import MOST_TO_CONFIRM
+from crowdsim.studies.planning.searching.search import Candidate, Search
 from crowdsim.studies.planning.trials import Evaluator, Trial
-from crowdsim.studies.planning.year import Year, over_a_year
 from crowdsim.studies.variations import Settings
 
 FRESH_SEED = 1_000_000  # added to the scenario's

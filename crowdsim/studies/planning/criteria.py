@@ -8,7 +8,7 @@ from crowdsim.analysis.targets import targets_of
 from crowdsim.errors import InputError, Problem, shown, suggest
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import Outcome
-from crowdsim.studies.planning.rules import affordable_quota
+from crowdsim.studies.planning.searching.rules import affordable_quota
 
 # It keeps up; no hours are abandoned; misses do not pay for it; work is not dropped; no sites are neglected.
 # `at_least` is the file's own, so it is judged like them but cannot be turned off.

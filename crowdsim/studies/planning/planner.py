@@ -9,11 +9,11 @@ from crowdsim.execution.compute import Compute
 from crowdsim.scenario.loading import load
 from crowdsim.studies.planning.confirmation import FRESH_SEED, Tested, confirm_cheapest, distance
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.margins import searched_values
-from crowdsim.studies.planning.obstacles import AMPLE, Obstacle, obstacle_to
-from crowdsim.studies.planning.ranges import Space
-from crowdsim.studies.planning.rules import QUOTA
-from crowdsim.studies.planning.search import Search
+from crowdsim.studies.planning.explaining.margins import searched_values
+from crowdsim.studies.planning.explaining.obstacles import AMPLE, Obstacle, obstacle_to
+from crowdsim.studies.planning.searching.ranges import Space
+from crowdsim.studies.planning.searching.rules import QUOTA
+from crowdsim.studies.planning.searching.search import Search
 from crowdsim.studies.planning.trials import Evaluator
 from crowdsim.studies.shift_design.ranges import DesignRanges
 from crowdsim.studies.shift_design.search import ShiftSearch

@@ -10,7 +10,7 @@ from crowdsim.estimate.capacity import on_duty, passing_share
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.classes import Stage
 from crowdsim.scenario.model import Scenario, Team
-from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK
+from crowdsim.scenario.values.units import DAY, HOUR, MINUTE, WEEK
 
 FULL_TIME = 40  # hours a week
 

@@ -12,8 +12,8 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Target
 from crowdsim.estimate.capacity import on_duty
 from crowdsim.scenario.model import Scenario, TimeTarget
-from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK, format_duration
-from crowdsim.studies.by_site import MANY_SKIPPED, found_at
+from crowdsim.scenario.values.units import DAY, HOUR, MINUTE, WEEK, format_duration
+from crowdsim.studies.findings.by_site import MANY_SKIPPED, found_at
 
 # Each divides a week, so that a rota can repeat.
 _INTERVALS = (*(minutes * MINUTE for minutes in (5, 10, 15, 30)), *(hours * HOUR for hours in (1, 2, 3, 4, 6, 8, 12)))

@@ -12,23 +12,23 @@ from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.execution.compute import Compute
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.by_hour import Week
+from crowdsim.studies.findings.by_hour import Week
 from crowdsim.studies.outcome import spending_among
-from crowdsim.studies.planning.after_backlog import AfterBacklog, after_backlog
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.forecast import start_forecast
-from crowdsim.studies.planning.live_rule import LiveRule, live_rule
-from crowdsim.studies.planning.margins import Margins, margins_of
-from crowdsim.studies.planning.people import People, people_for, week_for
+from crowdsim.studies.planning.explaining.after_backlog import AfterBacklog, after_backlog
+from crowdsim.studies.planning.explaining.live_rule import LiveRule, live_rule
+from crowdsim.studies.planning.explaining.margins import Margins, margins_of
+from crowdsim.studies.planning.explaining.people import People, people_for, week_for
+from crowdsim.studies.planning.explaining.search_warnings import search_warnings
+from crowdsim.studies.planning.judging.requirements import Requirement
+from crowdsim.studies.planning.judging.safety import over_futures
+from crowdsim.studies.planning.judging.year import is_part_of_a_week, lasting, over_a_year
 from crowdsim.studies.planning.planner import Plan, Planner
-from crowdsim.studies.planning.ranges import value_of
-from crowdsim.studies.planning.requirements import Requirement
 from crowdsim.studies.planning.rota import timeless_groups
-from crowdsim.studies.planning.safety import over_futures
-from crowdsim.studies.planning.search_warnings import search_warnings
+from crowdsim.studies.planning.searching.forecast import start_forecast
+from crowdsim.studies.planning.searching.ranges import value_of
 from crowdsim.studies.planning.waivers import with_fewest_waivers
-from crowdsim.studies.planning.year import is_part_of_a_week, lasting, over_a_year
 from crowdsim.studies.shift_design.comparison import Comparison, compare_with_erlang
 from crowdsim.studies.shift_design.ranges import DesignRanges, design_ranges
 from crowdsim.studies.variations import Settings, Vary

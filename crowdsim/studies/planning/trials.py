@@ -11,9 +11,9 @@ from crowdsim.estimate.size import refuse_if_too_large
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.blocks import guarded_hours
 from crowdsim.studies.planning.criteria import DEFAULT, Criteria
-from crowdsim.studies.planning.ranges import valid
+from crowdsim.studies.planning.judging.blocks import guarded_hours
+from crowdsim.studies.planning.searching.ranges import valid
 from crowdsim.studies.variations import Settings
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from crowdsim.studies.planning.confirmation import Tested, distance, measure_at, shortlist
 from crowdsim.studies.planning.criteria import WAIVABLE, Criteria, Guard
+from crowdsim.studies.planning.judging.requirements import Assessment, Requirement
 from crowdsim.studies.planning.planner import Plan, Planner
-from crowdsim.studies.planning.requirements import Assessment, Requirement
 
 _RUNS_TO_WAIVE = 80
 

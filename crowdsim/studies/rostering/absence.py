@@ -1,8 +1,9 @@
-"""How often unplanned absence leaves too few people on duty. Nobody is called in to cover it."""
+"""Where absence or a break leaves too few people on duty. Nobody is called in to cover either."""
 
 import numpy as np
 
-from crowdsim.scenario.units import DAY, WEEK
+from crowdsim.scenario.model import Group
+from crowdsim.scenario.values.units import DAY, MINUTE, WEEK
 from crowdsim.studies.rostering.duties import Posts
 
 _WEEKS = 20_000  # drawn; a share of 5% then has a standard error of about 0.05 points
@@ -20,3 +21,20 @@ def short_shifts(posts: Posts, at_least: int, absence: float) -> float:
     attending = np.random.default_rng(0).binomial(counts, 1 - absence, (_WEEKS if absence else 1, len(counts)))
     too_few = attending.astype(np.float32) @ is_on < at_least
     return float((too_few.astype(np.float32) @ is_on.T > 0).mean())
+
+
+def fewest_during_breaks(group: Group) -> int | None:
+    """Count the fewest posts at work while some shift is on its break. It is None if there are no breaks."""
+    at_work, is_break = np.zeros(WEEK // MINUTE, int), np.zeros(WEEK // MINUTE, bool)
+    for shift in (group.shifts or {}).values():
+        for day in shift.days if shift.staff else ():
+            start = day * DAY + shift.start
+            at_work[_minutes(start, start + shift.length)] += shift.staff
+            for begins, ends in shift.pauses:
+                at_work[_minutes(start + begins, start + ends)] -= shift.staff
+                is_break[_minutes(start + begins, start + ends)] = True
+    return int(at_work[is_break].min()) if is_break.any() else None
+
+
+def _minutes(since: int, until: int) -> np.ndarray:
+    return np.arange(since // MINUTE, until // MINUTE) % (WEEK // MINUTE)

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from crowdsim.scenario.model import Group
-from crowdsim.scenario.units import DAY, HOUR
+from crowdsim.scenario.values.units import DAY, HOUR
 
 SATURDAY, SUNDAY = 5, 6
 _NIGHT_BEGINS, _NIGHT_LASTS, _LEAST_OF_A_NIGHT = 23 * HOUR, 7 * HOUR, 3 * HOUR

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from crowdsim.analysis.pay_rates import mean_rate
+from crowdsim.analysis.measuring.pay_rates import mean_rate
 from crowdsim.scenario.keys.employment import Contract
 from crowdsim.scenario.model import Team
 from crowdsim.week import WEEKS_A_YEAR

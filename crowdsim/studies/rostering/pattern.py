@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from crowdsim.scenario.units import HOUR
+from crowdsim.scenario.values.units import HOUR
 from crowdsim.studies.rostering.duties import SATURDAY, Days
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from crowdsim.scenario.keys.employment import Contract
-from crowdsim.scenario.units import DAY, HOUR
+from crowdsim.scenario.values.units import DAY, HOUR
 from crowdsim.studies.rostering.duties import SATURDAY, SUNDAY, Duty, Posts
 
 RULES = ("rest", "nights_running", "days_running", "weekends")  # beside `hours`, and one shift a day

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from crowdsim.scenario.units import HOUR
+from crowdsim.scenario.values.units import HOUR
 from crowdsim.studies.rostering.cycles import Walk, from_monday
 
 _TRIES_A_LINE, _MOST_TRIES = 400, 40_000

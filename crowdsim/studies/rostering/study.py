@@ -9,7 +9,7 @@ from crowdsim.execution.compute import Compute
 from crowdsim.scenario.conflicts import refuse_if_shifts_are_missing
 from crowdsim.scenario.keys.employment import Contract
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.rostering.absence import short_shifts
+from crowdsim.studies.rostering.absence import fewest_during_breaks, short_shifts
 from crowdsim.studies.rostering.duties import Days, lines_for_hours, posts_of
 from crowdsim.studies.rostering.establishment import Establishment, establishment
 from crowdsim.studies.rostering.pattern import Pattern, pattern_of
@@ -31,6 +31,7 @@ class Roster:
     at_least: int  # the group's, or else 1
     short_as_written: float  # the share of shifts that fall below `at_least` even if everybody comes
     short_with_absence: float
+    left_in_breaks: int | None  # the fewest at work during a break, if that is below the group's `at_least`
 
     @property
     def is_proven(self) -> bool:
@@ -89,6 +90,7 @@ def rosters_for(scenario: Scenario, groups: Iterable[str]) -> Rosters:
 def _roster(scenario: Scenario, name: str, contract: Contract) -> Roster:
     group = scenario.predictors[name]
     posts, at_least = posts_of(group), group.at_least or 1
+    in_breaks = fewest_during_breaks(group)
     solution = smallest_roster(posts, contract)
     lines = [solution.days[monday : monday + 7] for monday in range(0, len(solution.days), 7)]
     return Roster(
@@ -102,4 +104,5 @@ def _roster(scenario: Scenario, name: str, contract: Contract) -> Roster:
         at_least=at_least,
         short_as_written=short_shifts(posts, at_least, absence=0.0),
         short_with_absence=short_shifts(posts, at_least, group.absence),
+        left_in_breaks=in_breaks if in_breaks is not None and in_breaks < (group.at_least or 0) else None,
     )

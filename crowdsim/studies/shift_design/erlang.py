@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy as np
 
-from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
+from crowdsim.analysis.measuring.timeliness import TIME_TARGETS, time_targets
 from crowdsim.scenario.model import Scenario, TimeTarget
-from crowdsim.scenario.units import HOUR, MINUTE
+from crowdsim.scenario.values.units import HOUR, MINUTE
 from crowdsim.studies.planning.rota import shifts_key
 from crowdsim.studies.shift_design.cover import cheapest_cover
 from crowdsim.studies.shift_design.design import Design

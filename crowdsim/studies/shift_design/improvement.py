@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from crowdsim.studies.planning.race import LOOKS, MOST_TO_CONFIRM
+from crowdsim.studies.planning.searching.race import LOOKS, MOST_TO_CONFIRM
 from crowdsim.studies.planning.trials import Evaluator, Trial
 from crowdsim.studies.shift_design.lateness import Forecast, Lateness, Observed
 from crowdsim.studies.shift_design.moves import Mover, Prices

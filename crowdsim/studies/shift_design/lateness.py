@@ -21,7 +21,7 @@ from crowdsim.analysis.cohorts import Cohort, cohorts_of
 from crowdsim.analysis.hours import ENOUGH_TASKS, HOURS_A_WEEK, HourCounts
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import judge_parts, targets_of
-from crowdsim.scenario.units import HOUR
+from crowdsim.scenario.values.units import HOUR
 from crowdsim.studies.planning.trials import Evaluator
 
 # Stretches of hours, counted from a task's own, and the slope that each is first taken to have.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crowdsim.scenario.model import Shift
-from crowdsim.scenario.units import DAY, WEEKDAYS, format_clock
+from crowdsim.scenario.values.units import DAY, WEEKDAYS, format_clock
 from crowdsim.studies.shift_design.menu import Menu
 
 

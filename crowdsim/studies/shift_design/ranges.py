@@ -7,8 +7,8 @@ from crowdsim.scenario.conflicts import refuse_if_shifts_are_missing
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.ranges import Ranges, Space, read_ranges, valid
 from crowdsim.studies.planning.rota import shifts_key
+from crowdsim.studies.planning.searching.ranges import Ranges, Space, read_ranges, valid
 from crowdsim.studies.shift_design.design import AMPLE, Design, Rung, likely_labels
 from crowdsim.studies.shift_design.refusals import refuse_if_below_at_least, refuse_uncoverable
 from crowdsim.studies.variations import Settings, Vary, is_within, read_variations

@@ -5,13 +5,13 @@ from itertools import groupby
 
 import numpy as np
 
-from crowdsim.analysis.timeliness import TIME_TARGETS, time_targets
+from crowdsim.analysis.measuring.timeliness import TIME_TARGETS, time_targets
 from crowdsim.errors import Infeasible, Problem, listed
 from crowdsim.estimate.capacity import on_duty
-from crowdsim.scenario.units import DAY, HOUR, MINUTE, WEEK, format_clock
+from crowdsim.scenario.values.units import DAY, HOUR, MINUTE, WEEK, format_clock
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.ranges import Ranges
 from crowdsim.studies.planning.rota import least_posts, posts_of_group, staffed_teams
+from crowdsim.studies.planning.searching.ranges import Ranges
 from crowdsim.studies.shift_design.cover import covering_options
 from crowdsim.studies.shift_design.design import Design
 from crowdsim.studies.shift_design.menu import rules_that_bar_choices

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from crowdsim.scenario.model import Scenario
-from crowdsim.studies.planning.ranges import Space
 from crowdsim.studies.planning.rota import shifts_key, staff_key
+from crowdsim.studies.planning.searching.ranges import Space
 from crowdsim.studies.shift_design.design import Design
 from crowdsim.studies.shift_design.naming import as_shifts
 from crowdsim.studies.variations import Settings

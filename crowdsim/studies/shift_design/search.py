@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from crowdsim.analysis.cohorts import cohorts_of
 from crowdsim.studies.planning.confirmation import distance
-from crowdsim.studies.planning.ranges import Space
-from crowdsim.studies.planning.requirements import Assessment, Requirement
+from crowdsim.studies.planning.judging.requirements import Assessment, Requirement
 from crowdsim.studies.planning.rota import shifts_key
-from crowdsim.studies.planning.search import Candidate, Search
+from crowdsim.studies.planning.searching.ranges import Space
+from crowdsim.studies.planning.searching.search import Candidate, Search
 from crowdsim.studies.planning.trials import Evaluator
 from crowdsim.studies.shift_design.design import Design
 from crowdsim.studies.shift_design.erlang import erlang_rota

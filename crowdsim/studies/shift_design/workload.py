@@ -5,7 +5,7 @@ import numpy as np
 from crowdsim.analysis.hours import HOURS_A_WEEK
 from crowdsim.scenario.classes import Stage, TaskClass, tasks_a_week
 from crowdsim.scenario.model import Group, Scenario
-from crowdsim.scenario.units import HOUR
+from crowdsim.scenario.values.units import HOUR
 
 _SLACK = 0.5  # people beyond those who are busy, for each square root of those
 _PRESENT = 0.75  # people at the quietest hour, for each label of a task

@@ -10,7 +10,7 @@ from crowdsim.tables.arrivals.demand import ArrivalHints
 from crowdsim.tables.arrivals.weekly import Floats
 from crowdsim.tables.columns import first_named, holds_timestamps, named, with_date, words_of
 from crowdsim.tables.dates import timestamps
-from crowdsim.tables.table import NO_COLUMN, Column, Table, is_missing, listed
+from crowdsim.tables.table import NO_COLUMN, Column, Table, a_few, is_missing
 from crowdsim.week import MINUTE
 
 ARRIVED = tuple(
@@ -45,7 +45,7 @@ def time_column(table: Table, hints: ArrivalHints) -> Column | None:
     if len(found) > 1:
         earliest = min(found, key=lambda column: np.nanmean(timestamps(table, column, hints.dates, "day-first").clock))
         raise table.error(
-            f"Each of the columns {listed(column.name for column in found)} holds times.",
+            f"Each of the columns {a_few(column.name for column in found)} holds times.",
             f'Name the one that says when a task arrived. The earliest would be --arrival-time "{earliest.name}".',
         )
     return found[0] if found else None
@@ -82,7 +82,7 @@ def _refuse_unnamed_counts(table: Table) -> None:
     # Where some columns are parts and one is their sum, the sum is the largest.
     likeliest = max(totals, key=totals.__getitem__)
     raise table.error(
-        f"Each row looks like a period of time, and {listed(totals)} could count the arrivals in it.",
+        f"Each row looks like a period of time, and {a_few(totals)} could count the arrivals in it.",
         f'Name the column that does, as in --arrival-count "{likeliest}". If each row is one arrival, add '
         f"--arrival-count {NO_COLUMN}.",
     )

@@ -19,7 +19,7 @@ from crowdsim.tables.arrivals.cells import (
 from crowdsim.tables.arrivals.demand import ArrivalHints, Demand
 from crowdsim.tables.arrivals.weekly import weekly
 from crowdsim.tables.columns import first_named, inventory, named, words_of
-from crowdsim.tables.table import Column, Table, listed
+from crowdsim.tables.table import Column, Table, a_few
 from crowdsim.week import parse_weekday
 
 RATE = ("mean_per_hour", "per_hour", "arrivals_per_hour", "mean", "average", "rate")
@@ -53,7 +53,7 @@ def read_typical_week(table: Table, hints: ArrivalHints) -> Demand:
     if len(cell) < 168:
         warnings.append(f"{name} leaves out {168 - len(cell)} of the week's 168 hours. Nothing arrives in those.")
     if blank := [column.name for column in table.columns if column.name in used and not any(column.values)]:
-        warnings.append(f"In {name}, {listed(blank)} is blank throughout. Nothing arrives then.")
+        warnings.append(f"In {name}, {a_few(blank)} is blank throughout. Nothing arrives then.")
     if not is_rate and observed_in is None:
         warnings.append(
             f"The counts of {name} were taken for one week, which makes {24 * pattern.per_hour:,.1f} a day. If they "

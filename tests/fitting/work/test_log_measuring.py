@@ -10,7 +10,7 @@ from crowdsim.fitting.work.forecasting.checks import Check
 from crowdsim.fitting.work.forecasting.erlang_a import erlang_a
 from crowdsim.fitting.work.measuring import durations
 from crowdsim.fitting.work.measuring.rota import MOST_SHIFTS, Shift, draw_up, posts_by_slot
-from crowdsim.scenario.distributions import Empirical, Exponential, Lognormal, Mixture
+from crowdsim.scenario.values.distributions import Empirical, Exponential, Lognormal, Mixture
 from crowdsim.week import HOUR
 
 CASES = 20_000

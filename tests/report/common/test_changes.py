@@ -1,7 +1,7 @@
 import pytest
 
 import crowdsim
-from crowdsim.analysis.measures import Measures
+from crowdsim.analysis.measuring.measures import Measures
 from crowdsim.analysis.sample import Sample
 from crowdsim.report.common.changes import change, told
 

@@ -86,3 +86,7 @@ def test_the_terminals_words_import_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "crowdsim.report.common.wording" in loaded
     assert not {"matplotlib", "seaborn", "pandas", "jinja2"} & set(loaded)
+
+
+def test_quotes_within_quotes_become_single():
+    assert w.quoted("Missed “spam”") == "“Missed ‘spam’”"

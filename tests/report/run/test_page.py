@@ -5,7 +5,7 @@ import re
 import pytest
 
 import crowdsim
-from crowdsim.analysis import graph
+from crowdsim.analysis.detail import graph
 from crowdsim.report.run import words
 from tests.analysis.test_load import FAULTS
 

@@ -4,7 +4,7 @@ import pytest
 
 import crowdsim
 from crowdsim.execution.compute import Compute
-from crowdsim.studies.planning.live_rule import live_rule
+from crowdsim.studies.planning.explaining.live_rule import live_rule
 
 # With people of 80%, a lead of two labels is 94.1% sure. It takes 2 / (0.8² + 0.2²) = 2.94 labels (gambler's ruin).
 BATCH = {

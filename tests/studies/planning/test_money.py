@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import binom
 
 import crowdsim
-from crowdsim.studies.planning.rules import rule_values
+from crowdsim.studies.planning.searching.rules import rule_values
 from tests.studies.planning.test_guards import fault, said
 
 STAFF, QUOTA, THRESHOLD = "predictors.readers.staff", "dispatch.labels_per_task", "dispatch.positive_above"

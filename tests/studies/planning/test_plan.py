@@ -8,10 +8,11 @@ import crowdsim
 from crowdsim.execution.compute import Compute
 from crowdsim.progress import Progress
 from crowdsim.report.plan import words as plan_words
-from crowdsim.studies.planning import search, trials
-from crowdsim.studies.planning.assessment import assessment
+from crowdsim.studies.planning import trials
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.ranges import read_ranges
+from crowdsim.studies.planning.judging.assessment import assessment
+from crowdsim.studies.planning.searching import search
+from crowdsim.studies.planning.searching.ranges import read_ranges
 from crowdsim.studies.planning.study import plan_study
 
 STAFF, QUOTA, CONFIDENCE = "predictors.readers.staff", "dispatch.labels_per_task", "dispatch.confidence"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from crowdsim import InputError
-from crowdsim.scenario.ranges import magnitude, parse_values, split_variations
+from crowdsim.scenario.values.ranges import magnitude, parse_values, split_variations
 from crowdsim.studies.variations import read_variations
 
 

@@ -4,9 +4,9 @@ import pytest
 
 import crowdsim
 from crowdsim.api.inputs import compute_for
-from crowdsim.studies.planning.price import Price
-from crowdsim.studies.planning.race import LOOKS
 from crowdsim.studies.planning.rounds import interval_values, skipped_while_closed
+from crowdsim.studies.planning.searching.price import Price
+from crowdsim.studies.planning.searching.race import LOOKS
 from crowdsim.studies.planning.trials import Evaluator
 
 

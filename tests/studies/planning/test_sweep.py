@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import crowdsim
-from crowdsim.api.checkpoint import CheckpointFolder
+from crowdsim.api.saving.checkpoint import CheckpointFolder
 from crowdsim.studies import sweep as study
 from crowdsim.studies.choices import is_choice
 

@@ -165,3 +165,16 @@ def test_names_stay_text(hostile_names, open_page, tmp_path):
 def test_the_page_draws_the_roster(ward, open_page):
     cells = open_page(ward.to_html()).locator(".roster tbody td:not(:last-child)").all_inner_texts()
     assert cells == [name or "–" for line in ward.to_dict()["rosters"]["physicians"]["lines"] for name in line]
+
+
+def with_cover(staff):
+    return {"shifts.late.breaks": ["22:00-22:30"], "shifts.cover": {"start": "20:00", "end": "02:00", "staff": staff}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "left"),
+    [({"shifts.night.breaks": ["02:00-02:30"]}, "nobody"), (with_cover(1), "only 1"), (with_cover(2), None)],
+)
+def test_a_break_that_leaves_too_few_at_work_is_in_the_answer(changes, left):
+    said = " ".join(rostered(**changes).answer.sentences)
+    assert f"together, which leaves {left}" in said if left else "break together" not in said

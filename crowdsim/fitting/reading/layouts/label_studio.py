@@ -12,7 +12,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.reading.classes import meaning
 from crowdsim.fitting.reading.columns import could_be_answers, task_column
 from crowdsim.fitting.reading.rows import CHOICES, LEVELS, Hints, Rows
-from crowdsim.tables import MAX_ROWS, NO_COLUMN, Column, Table, listed, plain_name, too_many_rows
+from crowdsim.tables import MAX_ROWS, NO_COLUMN, Column, Table, a_few, plain_name, too_many_rows
 from crowdsim.tables.columns import choose, required, varies_within
 from crowdsim.tables.json_records import Record, cell_text
 
@@ -141,7 +141,7 @@ def _question(questions: list[str], file: str, hints: Hints) -> str:
         if hints.label
         else "The annotations answer several questions."
     )
-    raise InputError(Problem(cause, f"Pick one with --label: {listed(questions)}.", file))
+    raise InputError(Problem(cause, f"Pick one with --label: {a_few(questions)}.", file))
 
 
 def _answers(annotation: Record) -> dict[str, list[str]]:

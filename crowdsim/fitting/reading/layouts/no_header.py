@@ -9,7 +9,7 @@ from crowdsim.errors import InputError
 from crowdsim.fitting.reading.classes import meaning
 from crowdsim.fitting.reading.columns import MOST_ANSWERS
 from crowdsim.fitting.reading.rows import Hints
-from crowdsim.tables import Column, Table, is_timestamp, listed
+from crowdsim.tables import Column, Table, a_few, is_timestamp
 
 _MOST_COLUMNS_TO_GUESS = 8
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
@@ -41,7 +41,7 @@ def _lacks_header(table: Table) -> bool:
 
 
 def _refusal(table: Table) -> InputError:
-    held = "; ".join(f"{column.name} has {listed(column.values, 3)}" for column in table.columns[:8])
+    held = "; ".join(f"{column.name} has {a_few(column.values, 3)}" for column in table.columns[:8])
     answers = [column for column in table.columns if 1 < len(column.values) <= MOST_ANSWERS]
     plain = [column for column in answers if set(map(meaning, column.values)) <= {"yes", "no", ""}]
     label = (plain or sorted(answers, key=lambda column: len(column.values)) or table.columns[-1:])[0]

@@ -10,7 +10,7 @@ from crowdsim.fitting.reading import columns
 from crowdsim.fitting.reading.classes import meaning
 from crowdsim.fitting.reading.columns import joined
 from crowdsim.fitting.reading.rows import Rows
-from crowdsim.tables import MAX_ROWS, Column, Table, is_missing, is_total, listed, plain_name, too_many_rows
+from crowdsim.tables import MAX_ROWS, Column, Table, a_few, is_missing, is_total, plain_name, too_many_rows
 from crowdsim.tables.columns import inventory, words_of
 
 # Columns that are worked out from the readers' own, and would pass for one more, very good, reader.
@@ -50,7 +50,7 @@ def wide_rows(table: Table, task: Column | None, truth: Column | None, readers: 
         _refuse_statuses_among(table, readers)
         if left_out:
             remedy = f"If they are, {_LIST_READERS}." + ("" if truth else " If one is the truth, name it with --truth.")
-            warnings.append(f"These columns were not taken for readers: {listed(left_out)}. {remedy}")
+            warnings.append(f"These columns were not taken for readers: {a_few(left_out)}. {remedy}")
     for reader in readers:
         table.column(reader.name)  # refuses a name that two columns share
     task = task or Column.of("row number", map(str, range(1, len(table) + 1)))
@@ -123,7 +123,7 @@ def _named_as_answers(table: Table, others: list[Column]) -> list[Column]:
         rest = [column for column in _sharing_answers(others) if column not in readers]
         if rivals := [column for column in rest if not (_is_constant(column) or _is_status(column))]:
             raise table.error(
-                f"{listed(column.name for column in rivals)} could be readers too, or say something about the tasks.",
+                f"{a_few(column.name for column in rivals)} could be readers too, or say something about the tasks.",
                 f"List the readers' columns: {_as_readers(readers)}, or {_as_readers(readers + rivals)}.",
             )
         return readers
@@ -148,7 +148,7 @@ def _refuse_statuses_among(table: Table, readers: list[Column]) -> None:
     if statuses:
         rest = [reader for reader in readers if reader not in statuses]
         raise table.error(
-            f"{listed(column.name for column in statuses)} could say something about the tasks, and not be readers.",
+            f"{a_few(column.name for column in statuses)} could say something about the tasks, and not be readers.",
             f"List the readers' columns: {_as_readers(rest)}, or {_as_readers(readers)} if they all are."
             if len(rest) > 1
             else f"If not, {_LIST_READERS}. {inventory(table)}",
@@ -182,7 +182,7 @@ def turned(table: Table, worker: Column, warnings: list[str]) -> Table | None:
     if len(tasks) < 3:
         return None
     if left_out := [column.name for column in table.columns if column is not worker and column not in tasks]:
-        warnings.append(f"These columns were not taken for tasks: {listed(left_out)}.")
+        warnings.append(f"These columns were not taken for tasks: {a_few(left_out)}.")
     answers = zip(*(task.text() for task in tasks), strict=True)
     people = [Column.of(name, row) for name, row in zip(worker.text(), answers, strict=True) if not is_total(name)]
     names = Column.of("the headings", (task.name for task in tasks))
@@ -194,7 +194,7 @@ def _refuse_if_turned(table: Table, task: Column | None, readers: list[Column]) 
     headed_as_tasks = sum(not set(words_of(reader.name)).isdisjoint(columns.TASK) for reader in readers)
     if len(readers) > len(table) or 2 * headed_as_tasks > len(readers):
         raise table.error(
-            f"With {len(table):,} rows and {len(readers):,} columns of answers, such as {listed([readers[0].name])}, "
+            f"With {len(table):,} rows and {len(readers):,} columns of answers, such as {a_few([readers[0].name])}, "
             "each row could be a task or a person.",
             f'Add --task "{task.name}" if the rows are tasks, or --worker "{task.name}" if they are people.'
             if task

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, student
-from crowdsim.analysis.measures import first_measured
+from crowdsim.analysis.measuring.measures import first_measured
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import NOT_YET
 from crowdsim.execution.compute import Compute

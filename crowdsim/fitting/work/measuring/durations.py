@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from crowdsim.fitting.work.log import Flags, Floats
-from crowdsim.scenario.distributions import (
+from crowdsim.scenario.values.distributions import (
     Distribution,
     Empirical,
     Exponential,

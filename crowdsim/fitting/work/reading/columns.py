@@ -7,7 +7,7 @@ from crowdsim.errors import InputError, Problem
 from crowdsim.fitting.work.reading import names
 from crowdsim.fitting.work.reading.hints import ROLES, LogHints, option
 from crowdsim.fitting.work.reading.lengths import holds_lengths
-from crowdsim.tables import Column, Table, is_missing, listed
+from crowdsim.tables import Column, Table, a_few, is_missing
 from crowdsim.tables.columns import holds_timestamps, inventory, with_date
 from crowdsim.tables.table import NO_COLUMN
 
@@ -35,7 +35,7 @@ def find_columns(table: Table, hints: LogHints, guesses: list[str]) -> Roles:
         others = [column.name for column in candidates if names.gist(column.name) != names.gist(chosen.name)]
         if others and role != "task":
             guesses.append(
-                f'Column "{chosen.name}" was taken to say {ROLES[role]}, though {listed(others)} might. '
+                f'Column "{chosen.name}" was taken to say {ROLES[role]}, though {a_few(others)} might. '
                 f"To change that, add {option(role, others[0])}."
             )
 

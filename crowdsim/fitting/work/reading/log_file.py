@@ -13,7 +13,7 @@ from crowdsim.fitting.work.reading.faults import Tally, possible_times, repeats
 from crowdsim.fitting.work.reading.hints import ROLES, LogHints, option
 from crowdsim.fitting.work.reading.outcomes import read_outcomes
 from crowdsim.fitting.work.reading.times import Times, read_times
-from crowdsim.tables import Column, Table, is_missing, is_total, listed, plain_name, read_table
+from crowdsim.tables import Column, Table, a_few, is_missing, is_total, plain_name, read_table
 from crowdsim.tables.arrivals.dated import refuse_stray_date
 
 FEWEST_SERVED = 50
@@ -114,7 +114,7 @@ def _classes(column: Column | None, kept: Flags, guesses: list[str]) -> tuple[In
     while name in classes[:own]:
         name += " kinds"
     guesses.append(
-        f'The {len(classes) - own:,} smallest kinds in column "{column.name}" ({listed(classes[own:], 4)}), with '
+        f'The {len(classes) - own:,} smallest kinds in column "{column.name}" ({a_few(classes[own:], 4)}), with '
         f'{np.sum(task_class >= own):,} tasks, were joined as "{name}".'
     )
     return np.minimum(task_class, own), [*classes[:own], name]

@@ -11,7 +11,7 @@ from crowdsim.fitting.work.reading.columns import Roles, is_yes_or_no
 from crowdsim.fitting.work.reading.hints import LogHints
 from crowdsim.fitting.work.reading.names import gist
 from crowdsim.fitting.work.reading.times import Times
-from crowdsim.tables import Column, Table, is_missing, listed, plain_name
+from crowdsim.tables import Column, Table, a_few, is_missing, plain_name
 
 SERVED, ABANDONED, OPEN, IGNORED = "served", "abandoned", "open", "ignored"
 
@@ -49,7 +49,7 @@ def read_outcomes(table: Table, roles: Roles, times: Times, hints: LogHints, gue
         values = [value for value in column.take(guessed).values if value]
         said = f"{guessed.sum():,} rows end without any work, and were taken for tasks that gave up waiting."
         if values:
-            said += f' Their outcomes are {listed(values, 6)}. To leave some out, add --work-ignore "{values[0]}".'
+            said += f' Their outcomes are {a_few(values, 6)}. To leave some out, add --work-ignore "{values[0]}".'
         guesses.append(said)
 
     shares = np.bincount(column.codes, abandoned) / np.maximum(np.bincount(column.codes), 1)
@@ -85,5 +85,5 @@ def _refuse_unless_present(table: Table, given: Sequence[str], columns: list[Col
     values = [value for column in columns for value in column.values if value]
     for one in given:
         if not any(_is_among(value, [one]) for value in values):
-            remedy = f"Use one of {listed(values, 30)}." if values else 'Add --work-column "outcome=NAME".'
+            remedy = f"Use one of {a_few(values, 30)}." if values else 'Add --work-column "outcome=NAME".'
             raise table.error(f'No row has the value "{one}", which {flag} names.', remedy)

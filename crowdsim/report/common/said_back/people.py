@@ -21,7 +21,7 @@ from crowdsim.report.common.wording import (
 )
 from crowdsim.scenario.keys.people import Rates
 from crowdsim.scenario.model import Group, Scenario, Shift
-from crowdsim.scenario.units import HOUR, format_clock
+from crowdsim.scenario.values.units import HOUR, format_clock
 
 
 def about_group(scenario: Scenario, name: str, nouns: Nouns, pay: Unit) -> Iterator[str]:

@@ -7,7 +7,7 @@ from crowdsim.report.common.said_back.values import time_taken
 from crowdsim.report.common.wording import counted, duration, listed, number, speed, stated, stated_duration
 from crowdsim.scenario.keys.places import Map, Trouble
 from crowdsim.scenario.model import Group, Scenario
-from crowdsim.scenario.units import WEEK
+from crowdsim.scenario.values.units import WEEK
 
 _MOST_NAMED = 6  # sites in one sentence
 

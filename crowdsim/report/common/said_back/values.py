@@ -1,8 +1,8 @@
 """Rates of arrival and values that vary, in words."""
 
 from crowdsim.report.common.wording import Unit, duration, number, share, stated, stated_duration, stated_share
-from crowdsim.scenario import distributions as dist
 from crowdsim.scenario.model import Arrivals
+from crowdsim.scenario.values import distributions as dist
 
 
 def arrivals_text(arrivals: Arrivals) -> str:

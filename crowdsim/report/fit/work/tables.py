@@ -10,7 +10,7 @@ from crowdsim.fitting.work.writing import end_of, named_shifts
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.wording import capital, duration, listed, number, stated
 from crowdsim.report.fit.work.figures import days_text, figure_name, unit_of
-from crowdsim.scenario.units import format_clock
+from crowdsim.scenario.values.units import format_clock
 
 RIVALS = ("Erlang A", "The same as before")
 _VERDICTS = {"met": "close", "unclear": "unclear", "missed": "off"}

@@ -1,0 +1,1 @@
+"""One run's records to its measures. Start with measures.py."""

@@ -1,0 +1,1 @@
+"""What an interactive front end needs beside the commands' calls."""

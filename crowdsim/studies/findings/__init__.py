@@ -1,0 +1,1 @@
+"""What `run` finds out beyond each policy's measures."""

@@ -1,0 +1,1 @@
+"""Whether a plan is good enough: its targets, the guards, a whole year and the futures."""

@@ -1,0 +1,1 @@
+"""Which plans are tried, and in what order."""
