@@ -31,7 +31,7 @@ def measure() -> dict[str, float]:
     return {
         "two cores over one, with the workers running (at least 1.7, aim 1.9)": one / running,
         "two cores over one, counting the workers' start": one / starting,
-        f"seconds on one core for that job, {REPLICATIONS:,} replications of `medical`": one,
+        f"seconds on one core for that job, {REPLICATIONS:,} runs of `medical`": one,
     }
 
 

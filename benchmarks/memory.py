@@ -36,7 +36,7 @@ def measure() -> dict[str, float]:
             figures[title] = _megabytes(file, "compiled", 1)
     for engine, many in (("compiled", 1000), ("simpy", 200)):
         ratio = _megabytes("patrol", engine, many) / _megabytes("patrol", engine, 10)
-        figures[f"{engine}, `patrol`: {many:,} replications over 10 (about 1)"] = ratio
+        figures[f"{engine}, `patrol`: {many:,} runs over 10 (about 1)"] = ratio
     return figures
 
 
