@@ -58,7 +58,7 @@ def _causes(scenario: Scenario, plan: Plan, obstacle: Obstacle) -> Iterator[str]
     if requirement.verdict == "unclear":
         yield (
             f"It is too close to call after {counted(plan.tested.assessment.replications, 'run')}, so this plan is "
-            "unproven. Ease the target a little, or ask for more runs with --replications."
+            "unproven. Ease the target a little, or ask for more runs (--replications)."
         )
     if obstacle.reliefs:
         yield from _reliefs(scenario, obstacle)
