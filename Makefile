@@ -14,7 +14,9 @@ demo: .venv/crowdsim.installed
 app: .venv/crowdsim.installed
 	$(BIN)/crowdsim app
 
+# Many tests start a process, which would translate the source afresh where Python may not keep its bytecode.
 test: .venv/test.installed
+	$(BIN)/python -m compileall -q crowdsim
 	$(BIN)/python -m pytest -q -ra --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/lint.installed

@@ -3,11 +3,13 @@
 python -m benchmarks.against_release
 """
 
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 from benchmarks.workloads import fastest
 from tests import released
@@ -69,6 +71,8 @@ def measure() -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         if not released.check_out(folder):
             sys.exit("This needs a clone with its history.")
+        for root in (folder, released.ROOT):  # as an install does
+            compileall.compile_dir(Path(root, "crowdsim"), quiet=1)
         with _timer(folder) as old, _timer(released.ROOT) as new:
             for name, workload in WORKLOADS.items():
                 before, now = fastest(_timing(old, workload), _timing(new, workload))

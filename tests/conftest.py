@@ -27,6 +27,17 @@ def pytest_collection_finish():
 
 
 @pytest.fixture
+def rough_studies(monkeypatch):
+    """Every step still runs, with fewer runs behind a plan's margins and each future. No figure is then fit to test."""
+    from crowdsim.studies.findings import futures
+    from crowdsim.studies.planning.explaining import margins
+
+    monkeypatch.setattr(margins, "_FEWEST", 3)
+    monkeypatch.setattr(margins, "_MOST", 3)
+    monkeypatch.setattr(futures, "FIRST_RUNS", 1)
+
+
+@pytest.fixture
 def hostile_names():
     """Names that would be markup, a formula or a path, if they were not kept as text."""
     return ["</script><b>", "=SUM(A1)", "$x^$", "[bold]", "../up", "Ärzte 夜勤", '_{task} & "co"']

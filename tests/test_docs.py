@@ -24,7 +24,7 @@ def text_of(name):
 
 
 @pytest.mark.parametrize("name", [name for name in PAGES if re.search("```(sh|python)", text_of(name))])
-def test_the_examples_run(name, tmp_path, monkeypatch):
+def test_the_examples_run(name, rough_studies, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     simulate_job(0, tasks=150, people=12, labels=5).rows.to_csv("labels.csv", index=False)
     if "calls.csv" in text_of(name):

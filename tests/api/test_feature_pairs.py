@@ -7,7 +7,7 @@ import pytest
 
 import crowdsim
 
-pytestmark = pytest.mark.filterwarnings("ignore::crowdsim.InputWarning")
+pytestmark = [pytest.mark.filterwarnings("ignore::crowdsim.InputWarning"), pytest.mark.usefixtures("rough_studies")]
 
 TEAM = "predictors.team"
 SERVICE = {

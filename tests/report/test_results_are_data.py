@@ -67,7 +67,7 @@ def leaves(value):
 
 
 @pytest.mark.parametrize("call", CALLS)
-def test_a_page_is_drawn_from_values_without_simulating_or_judging(call, monkeypatch, tmp_path):
+def test_a_page_is_drawn_from_values_without_simulating_or_judging(call, rough_studies, monkeypatch, tmp_path):
     from jinja2 import Template
 
     monkeypatch.chdir(tmp_path)

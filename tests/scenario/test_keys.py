@@ -99,7 +99,7 @@ def test_the_manual_names_every_key_distribution_and_limit():
     assert {path[-1] for path in all_keys(Scenario)} | set(FORMS) <= named
     figures = [f"{limits.FILE_BYTES / 1e6:g} MB", f"{limits.NESTING} deep", f"{limits.MIXTURE_DEPTH} deep"]
     counts = {"values": "NODES", "tasks": "TASKS", "people": "RECURRING_PEOPLE", "labels": "LABELS"}
-    counts |= {"visits": "VISITS", "replications": "REPLICATIONS"}
+    counts |= {"visits": "VISITS", "runs": "REPLICATIONS"}
     figures += [f" {getattr(limits, name):,} {things}" for things, name in counts.items()]
     assert [figure for figure in figures if figure not in manual] == []
 

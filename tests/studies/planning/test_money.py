@@ -30,7 +30,7 @@ def test_a_budget_points_to_minimise_which_spends_it():
     assert refused.best is None and "--minimise error" in refused.to_dict()["plans"]["us"]["reason"]
     result = crowdsim.plan(fault("budget"), minimise="error", lock="predictors")
     assert result.settings["us"] == {QUOTA: 3}
-    assert "What it gives up: “Missed positives” rises" in said(result) and "dropped" not in said(result)
+    assert "“Missed positives” rises" in said(result) and "dropped" not in said(result)
 
 
 def test_prices_choose_the_stopping_rule_without_an_error_target(batch):

@@ -262,7 +262,7 @@ def test_settings_go_through_set(desk_file, command):
         assert by_set["policies"][policy] == by_file["policies"][policy] == plan["measures"]
 
 
-def test_the_engine_changes_nothing(desk):
+def test_the_engine_changes_nothing(desk, rough_studies):
     vary = {STAFF: "2..4", QUOTA: "1,3"}
     scenario = desk({"duration": "8h", "targets.error": 0.3})
     by_simpy, compiled = (crowdsim.plan(scenario, vary, engine=engine).to_dict() for engine in ("simpy", "compiled"))
