@@ -50,16 +50,23 @@ def settled(page):
 
 def fits_a_phone(page):
     page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_load_state()
+    page.wait_for_function("matchMedia('(max-width: 390px)').matches")
     width = page.evaluate("document.documentElement.scrollWidth")
     page.set_viewport_size({"width": 1280, "height": 800})
     return width <= 390
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).click()
+    button = page.get_by_role("button", name=name)
+    button.wait_for()
+    page.wait_for_load_state()
+    button.click()
 
 
 def enter(box, text):
+    box.wait_for()
+    box.page.wait_for_load_state()
     box.fill(text)
     box.press("Enter")
 
