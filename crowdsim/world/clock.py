@@ -30,9 +30,11 @@ def phase_of(turn: int) -> int:
 
 def next_break(breaks: Sequence[int], first: int, last: int, shift_start: int, now: int) -> tuple[int, int]:
     """When the break under way, or else the next one, begins and ends. `breaks` holds begin, end, begin, end..."""
-    for at in range(first, last, 2):
+    at = first
+    while at < last:
         if now < shift_start + breaks[at + 1]:
             return shift_start + breaks[at], shift_start + breaks[at + 1]
+        at += 2
     return NEVER, NEVER
 
 

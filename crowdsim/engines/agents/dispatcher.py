@@ -1,7 +1,8 @@
 """The dispatcher as an agent. Its rules are in dispatch/; this gives them SimPy's clock, and wakes those it answers."""
 
 from collections.abc import Generator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import simpy
 
@@ -15,7 +16,8 @@ Process = Generator[simpy.Event, Any, None]
 _ON_ALARM = {DEADLINES: dispatcher.expire, TASKS_AGE: dispatcher.age, TASKS_LEAVE: dispatcher.abandon}
 
 
-class Offer(NamedTuple):
+@dataclass(slots=True)
+class Offer:
     row: int  # of the label, or A_TEST
     stage: int
     position: int  # of the label on its task

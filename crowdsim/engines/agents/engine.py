@@ -24,7 +24,6 @@ from crowdsim.engines.parameters import parameters_for
 from crowdsim.engines.records import ASSIGNMENT, DUTY, OUTCOME, Records
 from crowdsim.engines.trouble import Scene, opening_scene
 from crowdsim.world.clock import NEVER, RUN_ENDS, TASKS_ARRIVE, VISITS_BEGIN
-from crowdsim.world.draws import mix
 from crowdsim.world.world import World
 
 ROWS_AT_ONCE = 4096
@@ -67,7 +66,7 @@ class Run:
             outcomes[name] = _column(self.job.tasks, name)
         assignments = np.empty(self.job.started, ASSIGNMENT)
         for name in ASSIGNMENT.names or ():
-            assignments[name] = _column(self.workplace.work if name in Work._fields else self.job.labels, name)
+            assignments[name] = _column(self.workplace.work if name in Work.__slots__ else self.job.labels, name)
         return Records(
             self.world,
             self.policy,
@@ -114,14 +113,13 @@ class Run:
 
     def bring_visitors(self) -> Process:
         roster, left = self.world.roster, self.workplace.left
-        team_keys = self.workplace.team_keys
         while True:
             visits = roster.visits[len(left) :][:ROWS_AT_ONCE]
             people = _profiles(roster.profiles.take(visits["person"], axis=0))
             for (start, shift_start, number, capacity, walk_in), profiles in zip(_rows_of(visits), people, strict=True):
                 yield self.at(start, VISITS_BEGIN)
                 predictor = self.recurring.get(number) or self.meet(number, profiles, start)
-                predictor.arrive(start, shift_start, capacity, mix(team_keys[predictor.person.team], walk_in))
+                predictor.arrive(start, shift_start, capacity, walk_in)
             if len(left) == len(roster.visits):
                 if roster.until == NEVER:
                     return

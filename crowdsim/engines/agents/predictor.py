@@ -32,8 +32,8 @@ class Predictor:
         self.worker = self.dispatcher.job.workers[seat]
         self.present = False
 
-    def arrive(self, now: int, shift_start: int, capacity: int, patience_key: int) -> None:
-        """A visit begins. For someone still present, it only renews their capacity."""
+    def arrive(self, now: int, shift_start: int, capacity: int, walk_in: int) -> None:
+        """A visit begins. For someone still present, it only renews their capacity. `walk_in` is its number."""
         left = self.workplace.left
         self.visit, self.capacity = len(left), capacity
         self.shift_start, self.shift_end = shift_start, shift_start + self.team.shift_length
@@ -41,11 +41,11 @@ class Predictor:
             left.append(NOT_YET)
             self.present, self.now = True, now
             start_at_base(self.dispatcher.job, self.seat)
-            self.env.process(self.stay(self.visit, patience_key))
+            self.env.process(self.stay(self.visit, walk_in))
         else:
             left.append(now)
 
-    def stay(self, visit: int, patience_key: int) -> Process:
+    def stay(self, visit: int, walk_in: int) -> Process:
         """Ask for a task, label it, do other work and ask again, until capacity, the shift or patience runs out."""
         given = 0
         while self.now < self.shift_end:
@@ -55,7 +55,7 @@ class Predictor:
             if break_begins <= self.now:
                 yield from self.do_other_work(break_ends)
                 continue
-            offer = yield self.wait_for_task(patience_key, given, break_begins)
+            offer = yield self.wait_for_task(walk_in, given, break_begins)
             self.now = int(self.env.now)
             if offer is None:
                 if self.now == break_begins:
@@ -69,14 +69,14 @@ class Predictor:
             yield from self.do_other_work(self.now + other_work)
         self.leave(visit)
 
-    def wait_for_task(self, patience_key: int, given: int, break_begins: int) -> simpy.Event:
+    def wait_for_task(self, walk_in: int, given: int, break_begins: int) -> simpy.Event:
         """The event succeeds with the dispatcher's offer, or with None if the wait ends without one."""
         reply = simpy.Event(self.env)
 
         def set_alarm(_: simpy.Event | None = None) -> None:
             if reply.triggered:
                 return
-            out_of_patience = self.out_of_patience(patience_key, given)
+            out_of_patience = self.out_of_patience(walk_in, given)
             time, phase = clock.end_of_waiting(out_of_patience, self.shift_end, break_begins)
             if time < NEVER:
                 alarm = Moment(self.env, time - self.now, phase, self.number)
@@ -88,9 +88,10 @@ class Predictor:
             set_alarm()
         return reply
 
-    def out_of_patience(self, key: int, given: int) -> int:
+    def out_of_patience(self, walk_in: int, given: int) -> int:
         if self.team.patience == NO_PATIENCE_LIMIT:
             return NEVER
+        key = draws.mix(self.workplace.team_keys[self.person.team], walk_in)
         return self.now + draws.duration(self.parameters.durations, self.team.patience, key, given)
 
     def give_up(self, reply: simpy.Event, _: simpy.Event) -> None:

@@ -1,7 +1,6 @@
 """What all the predictors of a run share, and what they write down. See records.py for the columns."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from crowdsim.dispatch.dispatcher import part_with
 from crowdsim.dispatch.state import NONE
@@ -12,7 +11,8 @@ from crowdsim.engines.trouble import Scene
 from crowdsim.world.world import World
 
 
-class Work(NamedTuple):
+@dataclass(slots=True)
+class Work:
     """What a predictor knows of a label from its start. The dispatcher has the rest of the assignment."""
 
     end: int
