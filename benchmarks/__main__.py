@@ -3,8 +3,11 @@
 python -m benchmarks
 """
 
+import json
 import platform
-from importlib import import_module, metadata
+import subprocess
+import sys
+from importlib import metadata
 from pathlib import Path
 
 from joblib import cpu_count
@@ -35,8 +38,14 @@ def _machine() -> str:
     return f"Measured on {system}, with Python {platform.python_version()}, {libraries}."
 
 
+def _measured(module: str) -> dict[str, float]:
+    """Each gets a process of its own, since a child's peak memory starts at its parent's."""
+    script = f"import json, benchmarks.{module} as own; print(json.dumps(own.measure(), default=float))"
+    return json.loads(subprocess.check_output([sys.executable, "-c", script]).splitlines()[-1])
+
+
 def _section(module: str, title: str) -> str:
-    figures = import_module(f"benchmarks.{module}").measure()
+    figures = _measured(module)
     shown = {name: f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for name, value in figures.items()}
     rows = "".join(f"| {name} | {value} |\n" for name, value in shown.items())
     section = f"### {title}\n\n| `python -m benchmarks.{module}` | measured |\n|---|--:|\n{rows}"
