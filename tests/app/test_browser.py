@@ -57,17 +57,19 @@ def fits_a_phone(page):
     return width <= 390
 
 
+def ready(element):
+    """Playwright can reach an element before the page is drawn, and so before its script listens."""
+    element.wait_for(state="attached")
+    element.page.wait_for_load_state()
+    return element
+
+
 def press(page, name):
-    button = page.get_by_role("button", name=name)
-    button.wait_for()
-    page.wait_for_load_state()
-    button.click()
+    ready(page.get_by_role("button", name=name)).click()
 
 
 def enter(box, text):
-    box.wait_for()
-    box.page.wait_for_load_state()
-    box.fill(text)
+    ready(box).fill(text)
     box.press("Enter")
 
 
@@ -149,7 +151,7 @@ def test_a_fault_shows_at_its_field_and_edits_outlast_a_reload(ward, visit, expe
 
     page.get_by_role("link", name="The file's text").click()
     text = page.get_by_role("textbox", name="The file's text")
-    text.fill(text.input_value().replace("service: 12", "service: 12min"))
+    ready(text).fill(text.input_value().replace("service: 12", "service: 12min"))
     page.reload()
     expect(text).to_have_value(re.compile("12min"))
     press(page, "Apply")
@@ -158,7 +160,7 @@ def test_a_fault_shows_at_its_field_and_edits_outlast_a_reload(ward, visit, expe
 
 def test_two_tabs_keep_in_step_and_ask_before_one_undoes_the_other(ward, ward_text, visit, expect):
     one, other = visit("edit", file=ward.name, tab="text"), visit("week", file=ward.name)
-    one.get_by_role("textbox").fill(ward_text + "seed: 3\n")
+    ready(one.get_by_role("textbox")).fill(ward_text + "seed: 3\n")
     press(other, "One post more on night")
     expect(one.locator("#message")).to_contain_text("another tab")
     press(one, "Apply")
@@ -173,7 +175,7 @@ def test_from_four_questions_to_a_day_played_back(visit, expect):
     page = visit("questions")
     answers = {"Tasks on a day": "20", "One person's time": "5", "People at a time": "1", "Within this time": "1h"}
     for label, answer in answers.items():
-        page.get_by_label(label).fill(answer)
+        ready(page.get_by_label(label)).fill(answer)
     press(page, "Show my week")
     expect(page.get_by_label("One person's time")).to_have_accessible_description(re.compile("has no unit"))
     assert fits_a_phone(page)
@@ -182,7 +184,7 @@ def test_from_four_questions_to_a_day_played_back(visit, expect):
     player = page.frame_locator("#player")
     clock = player.locator("[data-part=clock]")
     for hour, people in ((7, 0), (12, 1)):
-        player.get_by_label("Time of day").fill(str(hour * 3600))
+        ready(player.get_by_label("Time of day")).fill(str(hour * 3600))
         expect(clock).to_have_text(f"Monday {hour:02}:00")
         expect(player.locator(".player-person")).to_have_count(people)
     press(player, "Play")
@@ -202,7 +204,7 @@ def test_from_a_dropped_log_to_a_forecast(app, visit, expect, tmp_path):
     page = visit("start")
     page.set_input_files("[type=file]", tmp_path / "desk.csv")
     expect(page.get_by_role("radio", name="A work log")).to_be_checked()
-    page.get_by_label("Who did it").select_option("initials")
+    ready(page.get_by_label("Who did it")).select_option("initials")
     expect(page.get_by_label("When it arrived")).to_contain_text("arrived (found)")
     enter(page.get_by_label("You promise to start within"), "7min")
     expect(page.locator("#found")).to_contain_text("begun within 7 min")
@@ -219,7 +221,7 @@ def test_the_answers_of_dropped_labels_are_chosen_from_lists(visit, expect, tmp_
     page = visit("start")
     page.set_input_files("[type=file]", tmp_path / "pets.csv")
     expect(page.locator("#outcome")).to_contain_text("in the lists below")
-    page.get_by_label("“dog”").select_option("positive")
+    ready(page.get_by_label("“dog”")).select_option("positive")
     expect(page.get_by_label("“cat”")).to_have_value("negative")
     expect(page.get_by_role("button", name="Use it")).to_be_visible()
     expect(page.get_by_label("Who judged it").locator("option").first).to_have_text("worker (found)")
@@ -232,14 +234,14 @@ def test_several_answers_can_be_folded_and_kept_apart_again(visit, expect, tmp_p
     page = visit("start")
     page.set_input_files("[type=file]", tmp_path / "three.csv")
     for meaning, others in (("positive", "negative"), ("own", "own")):
-        page.get_by_label("“dog”").select_option(meaning)
+        ready(page.get_by_label("“dog”")).select_option(meaning)
         expect(page.get_by_label("“cat”")).to_have_value(others)
 
 
 def test_from_a_plan_to_its_workbook(app, ward, visit, expect):
     """The work of a third of a person needs one post, but the night's three are locked."""
     page = visit("plan", file=ward.name)
-    page.get_by_label("doctors on night").check()
+    ready(page.get_by_label("doctors on night")).check()
     press(page, "Find the cheapest plan")
     expect(page.locator("#plan")).to_be_visible()
     assert fits_a_phone(page)
@@ -268,7 +270,7 @@ def test_a_table_of_sites_is_chosen_beside_its_key_and_replaces_no_file(app, war
         ward.read_text().replace("accuracy:", "speed: 5km/h\n    accuracy:") + "map: {sites: {a: [0, 0]}}\n"
     )
     page = visit("edit", file=ward.name, tab="map")
-    page.get_by_label("Sites: choose a file").set_input_files(tmp_path / "gates.csv")
+    ready(page.get_by_label("Sites: choose a file")).set_input_files(tmp_path / "gates.csv")
     expect(page.get_by_role("textbox", name="Sites")).to_have_value("gates 2.csv")
     assert not page.locator("#faults").count() and (app.folder / "gates.csv").read_text() == "mine"
 
@@ -281,7 +283,7 @@ def test_a_budget_buys_the_most_accurate_plan(ward, visit, expect):
         "dispatch: {policies: [uni], labels_per_task: 1}\n"
     )
     page = visit("plan", file=ward.name)
-    page.get_by_label("readers").check()
+    ready(page.get_by_label("readers")).check()
     press(page, "Find the most accurate plan")
     expect(page.locator("#headline .sentence")).to_contain_text("with 3 labels per")
     press(page, "Adopt it")
