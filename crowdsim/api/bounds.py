@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from crowdsim.api.result import Result
-from crowdsim.report.common import theory_words
+from crowdsim.report.common.theory import words as theory_words
 from crowdsim.scenario.loading import Source, load
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.bounds import TheoryStudy, theory_study

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import crowdsim
 from crowdsim.cli.bounds import show
 from crowdsim.cli.main import app
-from crowdsim.report.common.theory_words import headline
+from crowdsim.report.common.theory.words import headline
 
 REFERENCE = json.loads((Path(__file__).parent / "reference.json").read_text())
 

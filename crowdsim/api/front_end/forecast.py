@@ -10,9 +10,9 @@ from crowdsim.api.run import RunResult
 from crowdsim.report.common.description import target_limit
 from crowdsim.report.common.grid import Cell
 from crowdsim.report.common.names import policy_name
+from crowdsim.report.common.runs.key_figures import key_figures
+from crowdsim.report.common.runs.needed import people_needed
 from crowdsim.report.run.from_today import changes_from_today
-from crowdsim.report.run.needed import people_needed
-from crowdsim.report.run.words import key_figures
 from crowdsim.scenario.loading import load
 from crowdsim.studies.from_today import Today
 from crowdsim.studies.run import RunStudy, run_stages

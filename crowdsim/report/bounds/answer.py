@@ -1,8 +1,8 @@
 """What the theory says of a scenario, for any front end."""
 
-from crowdsim.report.common import theory_words
 from crowdsim.report.common.answer import Answer, KeyFigure, Topic
 from crowdsim.report.common.names import policy_title
+from crowdsim.report.common.theory import words as theory_words
 from crowdsim.report.common.wording import stated_share
 from crowdsim.studies.bounds import TheoryStudy
 

@@ -5,7 +5,7 @@ from math import exp
 from crowdsim.report.common.colours import GREY
 from crowdsim.report.common.figures import Chart, canvas, chart, legend
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.theory_charts import draw_bounds, draw_exact, frame
+from crowdsim.report.common.theory.charts import draw_bounds, draw_exact, frame
 from crowdsim.studies.bounds import TheoryStudy
 from crowdsim.theory.bounds import BOUNDS
 from crowdsim.theory.curves import Curves

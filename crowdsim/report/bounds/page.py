@@ -5,10 +5,10 @@ from typing import Any
 
 from crowdsim.report.bounds.answer import bounds_answer
 from crowdsim.report.bounds.charts import curves_chart
-from crowdsim.report.common import theory_words
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.rendering import render
+from crowdsim.report.common.theory import words as theory_words
 from crowdsim.report.common.wording import number, stated_share
 from crowdsim.studies.bounds import TheoryStudy
 from crowdsim.theory.curves import Curves

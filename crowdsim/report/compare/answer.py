@@ -2,7 +2,7 @@
 
 from crowdsim.report.common.answer import Answer, Topic
 from crowdsim.report.common.grid import Grid
-from crowdsim.report.common.results import results_grid
+from crowdsim.report.common.runs.results import results_grid
 from crowdsim.report.compare import words
 from crowdsim.studies.compare import Comparison
 

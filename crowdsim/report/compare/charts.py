@@ -1,8 +1,6 @@
 """A comparison's figures."""
 
 from crowdsim.analysis.estimates import Estimate
-from crowdsim.report.common import results
-from crowdsim.report.common.changes import change
 from crowdsim.report.common.colours import policy_colours
 from crowdsim.report.common.figures import (
     Chart,
@@ -15,6 +13,8 @@ from crowdsim.report.common.figures import (
     ticks_in,
 )
 from crowdsim.report.common.names import measure_unit, policy_code, policy_name
+from crowdsim.report.common.runs import results
+from crowdsim.report.common.runs.changes import change
 from crowdsim.report.common.wording import Unit, duration, number, share
 from crowdsim.studies.compare import Comparison
 

@@ -5,7 +5,7 @@ from typing import Any
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.grid import Grid
 from crowdsim.report.common.rendering import render
-from crowdsim.report.common.results import results_grid
+from crowdsim.report.common.runs.results import results_grid
 from crowdsim.report.compare import words
 from crowdsim.report.compare.answer import compare_answer
 from crowdsim.report.compare.charts import changes_chart

@@ -2,9 +2,9 @@
 
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import policy_name
-from crowdsim.report.common.results import runs_note
+from crowdsim.report.common.runs.key_figures import key_figures
+from crowdsim.report.common.runs.results import runs_note
 from crowdsim.report.common.wording import UNDEFINED
-from crowdsim.report.run.words import key_figures
 from crowdsim.studies.compare import Comparison
 
 

@@ -7,13 +7,13 @@ from crowdsim.analysis.measuring.decisions import by_answer
 from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.analysis.targets import targets_of
 from crowdsim.analysis.warnings import overload_cause
-from crowdsim.report.common.changes import Change, change, told
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.results import SUMS, main_time, measured, reads_in_steps, row_name, runs_note, telling
+from crowdsim.report.common.runs.changes import Change, change, told
+from crowdsim.report.common.runs.results import SUMS, main_time, measured, reads_in_steps, row_name, runs_note, telling
+from crowdsim.report.common.runs.standing import standing, why_unclear
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import UNDEFINED, capital, listed, money_in, rounded
-from crowdsim.report.run.words import standing, why_unclear
 from crowdsim.scenario.text.writing import as_yaml
 from crowdsim.studies.compare import Comparison, Pair
 from crowdsim.week import WEEKS_A_YEAR

@@ -18,7 +18,7 @@ from crowdsim.report.common.figures import (
     ticks_in,
 )
 from crowdsim.report.common.names import NOUNS, policy_code
-from crowdsim.report.common.theory_charts import draw_bounds, draw_exact, draw_points, frame
+from crowdsim.report.common.theory.charts import draw_bounds, draw_exact, draw_points, frame
 from crowdsim.report.common.wording import capital, number, share
 from crowdsim.studies.paper.ratios import HALF_WIDTH, PANELS, RATIO_LABELS
 from crowdsim.studies.paper.setups import (

@@ -1,13 +1,13 @@
 """What a plan comes to, for any front end."""
 
+from crowdsim.report.common.advice.trade_off import trade_off_grid
 from crowdsim.report.common.answer import Answer, KeyFigure
 from crowdsim.report.common.grid import Grid
+from crowdsim.report.common.rosters.parts import key_figures as roster_figures
+from crowdsim.report.common.runs.futures import key_figure as futures_figure
 from crowdsim.report.plan import tables, words
 from crowdsim.report.plan.headline import headline
 from crowdsim.report.plan.shifts import chosen_shifts
-from crowdsim.report.plan.trade_off import trade_off_grid
-from crowdsim.report.roster.parts import key_figures as roster_figures
-from crowdsim.report.run.futures import key_figure as futures_figure
 from crowdsim.studies.planning.study import PlanStudy
 
 

@@ -1,10 +1,10 @@
 """A plan's figures."""
 
+from crowdsim.report.common.advice.outcomes import figure
 from crowdsim.report.common.colours import GREY, policy_colours
 from crowdsim.report.common.figures import Chart, canvas, chart, interval_rows, rows_height, ticks_in
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.outcomes import figure
-from crowdsim.report.run.charts.week import demand_and_capacity
+from crowdsim.report.common.runs.week_charts import demand_and_capacity
 from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.study import PlanStudy
 

@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from crowdsim.analysis.estimates import Estimate
+from crowdsim.report.common.advice.outcomes import figure, spent
+from crowdsim.report.common.advice.rule import stopping_rule
+from crowdsim.report.common.advice.timeless import no_guide
 from crowdsim.report.common.description import days_text, period, target_limit, under
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.outcomes import figure, spent
+from crowdsim.report.common.rosters.words import no_roster
 from crowdsim.report.common.settings import settings_text
-from crowdsim.report.common.wording import capital, counted, listed, mean, quoted, share
+from crowdsim.report.common.wording import counted, listed, mean, quoted, share
 from crowdsim.report.plan import rounds, staffing
 from crowdsim.report.plan.reasons import why_not
-from crowdsim.report.plan.rule import stopping_rule
 from crowdsim.report.plan.shifts import posts_by_times, weekly_hours
-from crowdsim.report.roster.words import no_roster
 from crowdsim.scenario.model import Scenario, Shift, Team
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
@@ -82,13 +83,6 @@ def against(study: PlanStudy, measure: str, change: Estimate | None, other: Test
     size = figure(study.scenario, measure).unit(abs(change.mean))
     part = f" ({share(abs(change.mean) / base)})" if base else ""
     return f"{size}{part} {'less' if change.mean < 0 else 'more'} than {name}"
-
-
-def no_guide(scenario: Scenario, groups: list[str]) -> Iterator[str]:
-    """Warn of these groups, whose labels take no time."""
-    if groups:
-        labels = capital(scenario.nouns.labels)
-        yield f"{labels} take no time in this file, so this is no guide to staffing: give {listed(groups)} a `service`."
 
 
 def _on_shifts(teams: list[Team]) -> str:

@@ -1,15 +1,15 @@
 """How a plan was searched for, as terms with a sentence or two each."""
 
+from crowdsim.report.common.advice.outcomes import figure
+from crowdsim.report.common.advice.requirements import (
+    GUARD_NAMES,
+)
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.outcomes import figure
 from crowdsim.report.common.settings import setting_name, setting_value
 from crowdsim.report.common.wording import (
     counted,
     listed,
     quoted,
-)
-from crowdsim.report.plan.requirements import (
-    GUARD_NAMES,
 )
 from crowdsim.studies.planning.study import PlanStudy
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.rendering import render
+from crowdsim.report.common.rosters.parts import drawings
 from crowdsim.report.plan import charts, reasons, tables, words
 from crowdsim.report.plan.answer import first_tables, plan_answer
 from crowdsim.report.plan.method import method
 from crowdsim.report.plan.shifts import erlang_grids
-from crowdsim.report.roster.parts import drawings
 from crowdsim.studies.planning.study import PlanStudy
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from crowdsim.report.common.advice.requirements import requirement_name, requirement_names, unit_of
 from crowdsim.report.common.settings import setting_name, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, mean, stated
-from crowdsim.report.plan.requirements import requirement_name, requirement_names, unit_of
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.explaining.obstacles import AMPLE, Obstacle
 from crowdsim.studies.planning.judging.safety import HOLDS

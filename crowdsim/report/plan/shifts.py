@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from crowdsim.report.common.advice.outcomes import figure
 from crowdsim.report.common.description import target_name
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.outcomes import figure
+from crowdsim.report.common.rosters.parts import DAYS
 from crowdsim.report.common.wording import counted, listed, mean, quoted, share, stated
 from crowdsim.report.plan.tables import main_sums
-from crowdsim.report.roster.parts import DAYS
 from crowdsim.scenario.model import Group
 from crowdsim.scenario.values.units import DAY, HOUR, format_clock
 from crowdsim.studies.planning.rota import FULL_TIME

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from crowdsim.analysis.sample import BUSY
-from crowdsim.report.common.outcomes import amount_text
+from crowdsim.report.common.advice.outcomes import amount_text
+from crowdsim.report.common.rosters.words import head_count, on_payroll, people, whom_to_employ
 from crowdsim.report.common.settings import setting_name
 from crowdsim.report.common.wording import counted, duration, listed
-from crowdsim.report.roster.words import head_count, on_payroll, people, whom_to_employ
 from crowdsim.studies.planning.explaining.people import People
 from crowdsim.studies.planning.study import PlanStudy
 

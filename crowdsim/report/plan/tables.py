@@ -1,11 +1,11 @@
 """A plan's tables."""
 
+from crowdsim.report.common.advice.outcomes import Figure, figure, figures_of
+from crowdsim.report.common.advice.requirements import GUARD_NAMES
 from crowdsim.report.common.description import days_text, target_limit
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.outcomes import Figure, figure, figures_of
 from crowdsim.report.common.settings import setting_name, setting_title, setting_value
 from crowdsim.report.common.wording import counted, listed, number, signed, stated, stated_share
-from crowdsim.report.plan.requirements import GUARD_NAMES
 from crowdsim.scenario.model import Team
 from crowdsim.scenario.values.units import format_clock
 from crowdsim.studies.planning.confirmation import Tested

@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 
 from crowdsim.analysis.amounts import WEEKS_A_YEAR
+from crowdsim.report.common.advice.outcomes import amount_text, figure, spent
+from crowdsim.report.common.advice.requirements import (
+    binding,
+    dropped_guards,
+    requirement_name,
+    requirement_names,
+    unit_of,
+)
+from crowdsim.report.common.advice.trade_off import trade_off_sentences
 from crowdsim.report.common.description import period
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.outcomes import amount_text, figure, spent
+from crowdsim.report.common.rosters.parts import sentences as roster_sentences
+from crowdsim.report.common.runs.futures import percent
 from crowdsim.report.common.said_back.answers import confidence_text
 from crowdsim.report.common.settings import setting_name, settings_text
 from crowdsim.report.common.wording import (
@@ -24,18 +34,8 @@ from crowdsim.report.common.wording import (
 from crowdsim.report.plan import rounds, staffing
 from crowdsim.report.plan.headline import achievement, against
 from crowdsim.report.plan.reasons import why_not
-from crowdsim.report.plan.requirements import (
-    binding,
-    dropped_guards,
-    requirement_name,
-    requirement_names,
-    unit_of,
-)
 from crowdsim.report.plan.shifts import on_erlang
 from crowdsim.report.plan.skills import too_few_takers
-from crowdsim.report.plan.trade_off import trade_off_sentences
-from crowdsim.report.roster.parts import sentences as roster_sentences
-from crowdsim.report.run.futures import percent
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.criteria import MISTAKES
 from crowdsim.studies.planning.explaining.margins import MORE_DEMAND, Variant

@@ -1,1 +1,1 @@
-"""The page of `crowdsim roster`, whose parts the page of a plan shows too."""
+"""The page of `crowdsim roster`."""

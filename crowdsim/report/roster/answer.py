@@ -2,9 +2,9 @@
 
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.roster import parts, words
-from crowdsim.report.run.shifts import on_shortage, on_weakest_hours
-from crowdsim.report.run.words import standing
+from crowdsim.report.common.rosters import parts, words
+from crowdsim.report.common.runs.shifts import on_shortage, on_weakest_hours
+from crowdsim.report.common.runs.standing import standing
 from crowdsim.studies.rostering.study import RosterStudy
 
 

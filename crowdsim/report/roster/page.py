@@ -2,8 +2,8 @@
 
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.rendering import render
-from crowdsim.report.common.results import results_grid
-from crowdsim.report.roster import parts
+from crowdsim.report.common.rosters import parts
+from crowdsim.report.common.runs.results import results_grid
 from crowdsim.report.roster.answer import roster_answer
 from crowdsim.studies.rostering.study import RosterStudy
 

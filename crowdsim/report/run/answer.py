@@ -2,9 +2,13 @@
 
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.grid import Grid
-from crowdsim.report.common.results import results_grid
+from crowdsim.report.common.runs import futures, shifts
+from crowdsim.report.common.runs.key_figures import key_figures
+from crowdsim.report.common.runs.results import results_grid
 from crowdsim.report.common.table import Table
-from crowdsim.report.run import futures, shifts, steps, words
+from crowdsim.report.run import steps
+from crowdsim.report.run.follow_up import follow_up
+from crowdsim.report.run.headline import headline
 from crowdsim.studies.run import RunStudy
 
 
@@ -12,7 +16,7 @@ def run_answer(study: RunStudy) -> Answer:
     """Say which policy to use and how it stands against the targets."""
     tone = study.verdict or "plain"
     if not study.is_measured:
-        return Answer(words.headline(study), tone)
+        return Answer(headline(study), tone)
     details: list[Grid | Table] = [results_grid(study, study.scenario.name)]
     if study.scenario.has_steps:
         details.append(steps.steps_grid(study, study.featured))
@@ -25,9 +29,9 @@ def run_answer(study: RunStudy) -> Answer:
 
         details += walk_tables(study.explained, study.scenario.nouns)
     return Answer(
-        headline=words.headline(study),
+        headline=headline(study),
         tone=tone,
-        sentences=words.follow_up(study),
-        key_figures=words.key_figures(study),
+        sentences=follow_up(study),
+        key_figures=key_figures(study),
         details=details,
     )

@@ -6,10 +6,10 @@ from dataclasses import replace
 from crowdsim.analysis.measuring.measures import MEASURES
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Target, judged_on, targets_of
-from crowdsim.report.common.changes import change
 from crowdsim.report.common.description import target_name
 from crowdsim.report.common.grid import Cell
-from crowdsim.report.common.results import row_name
+from crowdsim.report.common.runs.changes import change
+from crowdsim.report.common.runs.results import row_name
 from crowdsim.studies.compare import Comparison
 from crowdsim.studies.from_today import PROPOSAL
 

@@ -12,7 +12,7 @@ from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, dots, legend, ticks_in
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import policy_name, policy_title
-from crowdsim.report.common.results import policy_heads
+from crowdsim.report.common.runs.results import policy_heads
 from crowdsim.report.common.wording import UNDEFINED, capital, counted, number, printable, share, stated
 from crowdsim.report.run.charts.quality import policy_lines, time_axis
 from crowdsim.studies.run import RunStudy

@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from crowdsim.report.common import results
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.names import policy_meaning
 from crowdsim.report.common.rendering import render
+from crowdsim.report.common.runs import futures, results, shifts
+from crowdsim.report.common.runs.week_charts import demand_and_capacity, lateness_map
 from crowdsim.report.player.page import player_values
-from crowdsim.report.run import answers, futures, graph, learning, places, shifts, skills, steps, words
+from crowdsim.report.run import answers, graph, learning, places, skills, steps
 from crowdsim.report.run.answer import run_answer
 from crowdsim.report.run.charts import quality
 from crowdsim.report.run.charts.flow import flow
 from crowdsim.report.run.charts.tornado import tornado
-from crowdsim.report.run.charts.week import demand_and_capacity, lateness_map
+from crowdsim.report.run.differences import differences_grid
 from crowdsim.report.run.theory import theory_section
 from crowdsim.studies.run import RunStudy
 
@@ -75,7 +76,7 @@ def _choice(study: RunStudy) -> Values | None:
     return {
         "results": results.results_grid(study, "All policies"),
         "meanings": {policy: policy_meaning(policy, nouns) for policy in study.samples},
-        "differences": words.differences_grid(study),
+        "differences": differences_grid(study),
     }
 
 

@@ -8,7 +8,7 @@ from crowdsim.analysis.cohorts import LEEWAY
 from crowdsim.analysis.measuring.patrols import PATROL_MEASURES
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_name, measure_unit, policy_title
-from crowdsim.report.common.results import explained_grid
+from crowdsim.report.common.runs.results import explained_grid
 from crowdsim.report.common.wording import counted, duration, listed, mean, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.findings.by_site import MANY_SKIPPED, SiteFigures, neglected_sites

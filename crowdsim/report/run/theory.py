@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import exp
 from typing import Any
 
-from crowdsim.report.common import theory_words
 from crowdsim.report.common.colours import policy_colours
 from crowdsim.report.common.figures import (
     Chart,
@@ -17,7 +16,8 @@ from crowdsim.report.common.figures import (
 )
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import Nouns, policy_code, policy_title
-from crowdsim.report.common.theory_charts import draw_band, draw_exact, draw_points, frame
+from crowdsim.report.common.theory import words as theory_words
+from crowdsim.report.common.theory.charts import draw_band, draw_exact, draw_points, frame
 from crowdsim.report.common.wording import estimate, number, share
 from crowdsim.report.run import explain_words
 from crowdsim.studies.findings.explain import Step

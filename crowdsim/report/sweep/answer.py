@@ -1,8 +1,8 @@
 """What a sweep comes to, for any front end."""
 
+from crowdsim.report.common.advice.trade_off import trade_off_grid
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.grid import Grid
-from crowdsim.report.plan.trade_off import trade_off_grid
 from crowdsim.report.sweep import words
 from crowdsim.report.sweep.headline import follow_up, headline
 from crowdsim.studies.sweep_results import SweepStudy

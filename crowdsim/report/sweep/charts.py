@@ -10,10 +10,10 @@ from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
+from crowdsim.report.common.advice.outcomes import Figure, figure
 from crowdsim.report.common.colours import GREY, HEAT, INK, policy_colours
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, target_line, ticks_in, wrapped
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.outcomes import Figure, figure
 from crowdsim.report.common.settings import setting_title, setting_value, settings_text
 from crowdsim.report.sweep import words
 from crowdsim.scenario.values.ranges import magnitude

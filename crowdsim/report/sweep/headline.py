@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator
 
+from crowdsim.report.common.advice.outcomes import figure, spent
+from crowdsim.report.common.advice.requirements import dropped_guards, ruled_out
+from crowdsim.report.common.advice.rule import stopping_rule
+from crowdsim.report.common.advice.timeless import no_guide
+from crowdsim.report.common.advice.trade_off import trade_off_sentences
 from crowdsim.report.common.description import under
 from crowdsim.report.common.names import policy_title
-from crowdsim.report.common.outcomes import figure, spent
 from crowdsim.report.common.settings import setting_name, setting_value, settings_text
 from crowdsim.report.common.wording import counted, estimate, listed, quoted, share
-from crowdsim.report.plan.headline import no_guide
-from crowdsim.report.plan.requirements import dropped_guards, ruled_out
-from crowdsim.report.plan.rule import stopping_rule
-from crowdsim.report.plan.trade_off import trade_off_sentences
 from crowdsim.studies.sweep_results import Choice, SweepStudy
 
 _MOST_VALUES = 4  # listed one by one

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from crowdsim.report.common.advice.outcomes import Figure, figures_of
 from crowdsim.report.common.description import target_limit
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import policy_code
-from crowdsim.report.common.outcomes import Figure, figures_of
 from crowdsim.report.common.settings import setting_title, setting_value
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import counted

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from crowdsim.analysis.measuring.pay_rates import mean_rate
 from crowdsim.report.common.answer import Answer
 from crowdsim.report.common.names import measure_name
+from crowdsim.report.common.rosters import parts, words
 from crowdsim.report.common.wording import capital
-from crowdsim.report.roster import parts, words
 from crowdsim.report.workbook.writing import Cell, Row, Sheet, workbook_bytes
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.values.units import DAY, HOUR, WEEK

@@ -3,7 +3,7 @@ import pytest
 import crowdsim
 from crowdsim.analysis.measuring.measures import Measures
 from crowdsim.analysis.sample import Sample
-from crowdsim.report.common.changes import change, told
+from crowdsim.report.common.runs.changes import change, told
 
 
 def misses(*counts):

@@ -6,7 +6,8 @@ import pytest
 
 import crowdsim
 from crowdsim.analysis.detail import graph
-from crowdsim.report.run import words
+from crowdsim.report.run.follow_up import follow_up
+from crowdsim.report.run.headline import headline
 from tests.analysis.test_load import FAULTS
 
 HOW = {"engine": "simpy", "jobs": 1}
@@ -20,7 +21,7 @@ def batch(dispatch, count=20, top=(), **group):
 
 def opening(scenario, overrides=None):
     study = crowdsim.run(crowdsim.load(scenario, overrides), **HOW)._study
-    return " ".join([words.headline(study), *words.follow_up(study)])
+    return " ".join([headline(study), *follow_up(study)])
 
 
 @pytest.fixture(scope="module")
@@ -177,7 +178,7 @@ def test_a_target_met_by_leaving_tasks_unseen_is_not_shown_in_green():
     keys = batch(QUOTA, top={"targets": {"error": "70%"}}, staff=1, service="1min")
     study = crowdsim.run(crowdsim.load(keys, {"tasks.decide_by": "570s", "tasks.prevalence": "25%"}), **HOW)._study
     assert (study.verdicts["uni"], study.verdict) == ("met", "unclear")
-    assert "Take care: 55.0% of items are decided with nobody having seen them." in words.follow_up(study)
+    assert "Take care: 55.0% of items are decided with nobody having seen them." in follow_up(study)
 
 
 def test_a_name_with_the_direction_marks_of_a_word_processor_gets_its_report(read):

@@ -16,7 +16,7 @@ from crowdsim.report.common.colours import GREY, policy_colours, series_colours
 from crowdsim.report.common.description import period, time_allowed, under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, rows_height, target_line, ticks_in
 from crowdsim.report.common.names import DAYS, measure_name, policy_name, policy_title
-from crowdsim.report.common.results import MISTAKES, telling
+from crowdsim.report.common.runs.results import MISTAKES, telling
 from crowdsim.report.common.wording import Unit, capital, duration, mean, number, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform

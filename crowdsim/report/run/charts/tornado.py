@@ -3,8 +3,8 @@
 from crowdsim.report.common.colours import INK, SERIES
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, name_rows, target_line, ticks_in
 from crowdsim.report.common.names import policy_title
+from crowdsim.report.common.runs.futures import ends, percent
 from crowdsim.report.common.wording import share
-from crowdsim.report.run.futures import ends, percent
 from crowdsim.studies.run import RunStudy
 
 _SIDES = {"The guess turns out low": SERIES[1], "It turns out high": SERIES[7]}

@@ -10,9 +10,9 @@ from crowdsim.report.common.colours import ALERT, HEAT, RULE, SERIES
 from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in, wrapped
 from crowdsim.report.common.names import DAYS
+from crowdsim.report.common.runs.needed import people_needed
+from crowdsim.report.common.runs.shifts import team_name
 from crowdsim.report.common.wording import share, stated
-from crowdsim.report.run.needed import people_needed
-from crowdsim.report.run.shifts import team_name
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.values.units import DAY, HOUR
 from crowdsim.studies.findings.by_hour import Week

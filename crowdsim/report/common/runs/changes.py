@@ -8,7 +8,7 @@ from crowdsim.analysis.sample import Sample
 from crowdsim.report.common.description import period
 from crowdsim.report.common.grid import Cell
 from crowdsim.report.common.names import measure_unit
-from crowdsim.report.common.results import AMOUNTS, MISTAKES, SUMS
+from crowdsim.report.common.runs.results import AMOUNTS, MISTAKES, SUMS
 from crowdsim.report.common.wording import UNDEFINED, Unit, duration, money_in, number, points, share, varies
 from crowdsim.scenario.model import Scenario
 from crowdsim.week import WEEKS_A_YEAR

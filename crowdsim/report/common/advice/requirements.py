@@ -5,8 +5,8 @@ from itertools import islice
 
 from crowdsim.report.common.description import block_tasks, done_on_time, target_limit, target_name
 from crowdsim.report.common.names import measure_name, measure_unit
+from crowdsim.report.common.runs.futures import percent
 from crowdsim.report.common.wording import Unit, listed, mean, quoted, share, stated_share
-from crowdsim.report.run.futures import percent
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.judging.blocks import stages_without_a_shift
 from crowdsim.studies.planning.judging.guards import KEEPING_UP

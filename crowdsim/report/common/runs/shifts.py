@@ -7,7 +7,7 @@ from crowdsim.analysis.targets import Judgement
 from crowdsim.report.common.description import block_tasks, done_on_time, period, shift_hours, target_name, under
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.names import measure_name, measure_unit
-from crowdsim.report.common.results import judged
+from crowdsim.report.common.runs.results import judged
 from crowdsim.report.common.wording import capital, counted, listed, mean, money_in, number, quoted, share
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.studies.findings.by_hour import ShiftRow, Week

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.colours import series_colours
+from crowdsim.report.common.rosters import words
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import counted, listed, money_in, number, stated
-from crowdsim.report.roster import words
 from crowdsim.scenario.values.units import DAY, format_clock
 from crowdsim.studies.rostering.duties import Duty
 from crowdsim.studies.rostering.study import Roster, Rosters

@@ -8,7 +8,7 @@ from crowdsim.analysis.targets import Target
 from crowdsim.report.common.description import period, target_name
 from crowdsim.report.common.grid import Cell
 from crowdsim.report.common.names import measure_unit
-from crowdsim.report.common.results import judged, row_name
+from crowdsim.report.common.runs.results import judged, row_name
 from crowdsim.report.common.wording import Unit, capital, number
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.outcome import Outcome

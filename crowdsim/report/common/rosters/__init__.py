@@ -1,0 +1,1 @@
+"""Rosters and head counts, as `roster`, `plan` and the workbook show them."""

@@ -1,0 +1,1 @@
+"""Bounds and exact curves, as `bounds`, `paper` and `run` show them."""
