@@ -25,7 +25,7 @@ PER_TASK_SCANNED = {"simpy": 2.5e-6, "compiled": 0.015e-6}  # on a map, each lab
 PER_RUN = 1e-3
 UNKNOWN_LABELS = 10_000.0  # in a run whose size has no estimate
 FEW_LABELS = 3  # on a task: not worth a closer estimate
-LOADING, COMPILING = 0.8, 20.0  # the compiled engine
+LOADING, COMPILING = 0.3, 15.0  # the compiled engine
 STARTING_WORKERS = 2.0
 WORTH_SHARING = 0.05  # among workers that are running already
 

@@ -122,7 +122,7 @@ def _in_chunks(order: Order, size: int, engine: str, compute: Compute) -> list[C
 def _compile(compute: Compute) -> None:
     """Here and once, rather than in every worker."""
     if not kernel.is_compiled():
-        compute.progress.say("Compiling the fast engine. This takes about half a minute, and is kept for later runs.")
+        compute.progress.say("Compiling the fast engine. This takes up to half a minute, and is kept for later runs.")
         kernel.load()
 
 

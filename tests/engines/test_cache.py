@@ -1,13 +1,12 @@
 """The machine code on disk."""
 
-import os
-import shutil
 import subprocess
 import sys
 
 import pytest
 
 from crowdsim.engines.compiled import cache, kernel
+from crowdsim.engines.compiled.sources import fingerprint
 from tests.processes import SMALL, copy_of_package, run_command, wait_until
 
 ASK = "from crowdsim.engines.compiled import kernel; print(kernel.is_compiled())"
@@ -33,6 +32,19 @@ def test_editing_a_rule_a_constant_or_a_layout_retires_the_cached_code(tmp_path,
     assert is_compiled(**copy_of_package(tmp_path, *filter(None, [edit]))) == (edit is None)
 
 
+def test_another_kind_of_processor_has_its_own_code(monkeypatch):
+    ours = fingerprint()
+    monkeypatch.setattr("llvmlite.binding.get_host_cpu_name", lambda: "another")
+    assert fingerprint.__wrapped__() != ours
+
+
+def test_the_cached_code_runs_without_loading_the_compiler():
+    kernel.load()
+    script = "import sys; from crowdsim.engines.compiled import kernel; kernel.load(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "numba" in loaded and not {"crowdsim.engines.compiled.jit", "scipy.linalg"} & set(loaded)
+
+
 def test_with_nowhere_to_cache_an_edited_rule_is_compiled_afresh(tmp_path):
     """A file stands where the cache's folder would go, which stops root too."""
     how = copy_of_package(tmp_path, TURNED_DECISION)
@@ -47,17 +59,18 @@ def test_with_nowhere_to_cache_an_edited_rule_is_compiled_afresh(tmp_path):
 
 def test_a_damaged_cache_is_rebuilt_in_the_background_while_simpy_answers(tmp_path, monkeypatch):
     kernel.load()
-    whole = cache.folder()
+    whole = cache.file().read_bytes()
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    shutil.copytree(whole, cache.folder())
-    assert cache.is_filled()
-    for index in cache.folder().rglob("*.nbi"):
-        index.write_bytes(os.urandom(100))
-    assert not cache.is_filled()
+    cache.file().parent.mkdir()
+    cache.file().write_bytes(whole)
+    assert cache.read()
+    for damaged in (b"", whole[:-1], whole[:1000] + bytes(100 * [255]) + whole[1100:]):
+        cache.file().write_bytes(damaged)
+        assert cache.read() is None
 
     command = ("run", "crowd", "--replications", 2, "--jobs", 1, "--json", "--no-report")
     meanwhile = run_command(*command)
     assert meanwhile.returncode == 0 and "Compiling" not in meanwhile.stderr
-    wait_until(cache.is_filled, 280)
+    wait_until(cache.read, 280)
     later = run_command(*command, "--engine", "compiled")
     assert later.stdout == meanwhile.stdout and "Compiling" not in later.stderr

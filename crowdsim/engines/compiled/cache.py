@@ -1,8 +1,7 @@
-"""The folder that keeps the kernel's machine code. Nothing here loads numba."""
+"""The file that keeps the kernel's machine code. Nothing here loads numba."""
 
 import hashlib
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -16,42 +15,44 @@ from platformdirs import user_cache_path
 from crowdsim.engines.compiled.sources import fingerprint
 from crowdsim.scenario.values.units import DAY
 
-SEAL = "checksum"
 KEEP_UNUSED = 30 * DAY
+_CHECKSUM = hashlib.sha256().digest_size  # bytes, at the start of the file
 
 
-def folder() -> Path:
+def file() -> Path:
     """It is named after the code, so an edited rule is never served stale, and equal installs share it."""
     chosen = os.environ.get("NUMBA_CACHE_DIR")
-    root = Path(chosen, "crowdsim") if chosen else user_cache_path("crowdsim", appauthor=False)
-    return root / f"kernel-{fingerprint()}"
+    folder = Path(chosen, "crowdsim") if chosen else user_cache_path("crowdsim", appauthor=False)
+    return folder / f"kernel-{fingerprint()}.code"
 
 
 def lock() -> FileLock:
     """Whoever holds it is compiling. Taking it raises OSError where nothing can be written."""
-    return FileLock(folder().with_suffix(".lock"))
+    return FileLock(file().with_suffix(".lock"))
 
 
-def is_filled() -> bool:
-    """Damaged files count as none: running them could crash the process."""
+def read() -> bytes | None:
+    """A damaged or half-written file counts as none: running it could crash the process."""
     try:
-        return (folder() / SEAL).read_bytes() == _checksum()
+        content = file().read_bytes()
     except OSError:
-        return False
+        return None
+    checksum, code = content[:_CHECKSUM], content[_CHECKSUM:]
+    return code if hashlib.sha256(code).digest() == checksum else None
 
 
-def seal() -> None:
-    """Mark the folder as whole, and clear away those of other versions that have not been used for long."""
-    (folder() / SEAL).write_bytes(_checksum())
-    for other in folder().parent.glob(f"kernel-*/{SEAL}"):
+def write(code: bytes) -> None:
+    """Keep this code, and clear away that of other versions which has not been used for long."""
+    file().write_bytes(hashlib.sha256(code).digest() + code)
+    for other in file().parent.glob("kernel-*.code"):
         with suppress(OSError):
             if time.time() - other.stat().st_mtime > KEEP_UNUSED:
-                shutil.rmtree(other.parent)
+                other.unlink()
 
 
 def note_use() -> None:
     with suppress(OSError):
-        (folder() / SEAL).touch()
+        os.utime(file())
 
 
 @cache
@@ -74,17 +75,10 @@ def fill_in_background() -> bool:
             stdin=quiet,
             stdout=quiet,
             stderr=quiet,
-            cwd=folder().parent,
+            cwd=file().parent,
             start_new_session=True,
             creationflags=apart,
         ).returncode = 0  # nobody will wait for it, and Popen should not warn of that
     except OSError:
         return False
     return True
-
-
-def _checksum() -> bytes:
-    digest = hashlib.sha256()
-    for file in sorted([*folder().rglob("*.nb[ic]"), *folder().glob("*.py")]):
-        digest.update(file.read_bytes())
-    return digest.hexdigest().encode()

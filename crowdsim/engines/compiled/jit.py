@@ -18,9 +18,9 @@ from crowdsim.dispatch import (
     travel,
     weighing,
 )
-from crowdsim.engines.compiled import containers, labellers, lane, predictor, rows, treap
+from crowdsim.engines.compiled import containers, labellers, lane, loop, predictor, rows, treap
 from crowdsim.engines.compiled.memory import layout
-from crowdsim.engines.compiled.program import compile_as
+from crowdsim.engines.compiled.program import compile_as, machine_code
 from crowdsim.engines.compiled.sources import COMPILED_ONLY, SHARED
 from crowdsim.engines.compiled.state import Run
 from crowdsim.world import draws, labels
@@ -38,7 +38,16 @@ NOT_INLINED = {
     *(draws._seconds, draws.normal, draws.gamma, gain.information_gain, predictor._leave),
 }
 
-run_at = rows.row_at(layout(Run))
+_run_at = rows.row_at(layout(Run))
+
+
+def compile_kernel() -> bytes:
+    """Return the machine code of `loop.advance`, for the address of a Run."""
+    return machine_code(_advance)
+
+
+def _advance(address: int) -> int:
+    return loop.advance(_run_at(address))
 
 
 def _mix(key: Any, slot: Any) -> int:
