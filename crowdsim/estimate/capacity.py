@@ -119,16 +119,20 @@ def _by_minute(team: Team, label_time: float) -> Floats:
 
 def _on_shift(shift: Shift, group: Group, pace: float) -> Floats:
     """One post's labels by minute of the week, spread evenly over the shift outside its breaks."""
-    working = _working_minutes(shift.model_copy(update={"staff": 1}))
+    working = working_minutes(shift)
     minutes = working.sum() / len(shift.days)
     present = minutes - group.lateness.mean / MINUTE
     labels = _visit(group.capacity, max(1.0, present * pace)) if present > 0 else 0.0
     return _scaled(working, labels / minutes)
 
 
-@lru_cache(maxsize=256)
+def working_minutes(shift: Shift) -> Floats:
+    """Give the part of each minute of the week in which one post is on duty and not on a break."""
+    return _working_minutes(shift.model_copy(update={"staff": 1}))
+
+
+@lru_cache(maxsize=256)  # a plan asks this thousands of times, of shifts that differ only in their posts
 def _working_minutes(shift: Shift) -> Floats:
-    """Give the part of each minute of the week that a post works. A plan asks this thousands of times."""
     working = np.zeros(_MINUTES)
     for day in shift.days:
         start = day * DAY + shift.start

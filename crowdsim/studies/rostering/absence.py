@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from crowdsim.scenario.model import Group
-from crowdsim.scenario.values.units import DAY, MINUTE, WEEK
+from crowdsim.estimate.capacity import on_duty, working_minutes
+from crowdsim.scenario.model import Team
+from crowdsim.scenario.values.units import DAY, WEEK
 from crowdsim.studies.rostering.duties import Posts
 
 _WEEKS = 20_000  # drawn; a share of 5% then has a standard error of about 0.05 points
@@ -23,18 +24,9 @@ def short_shifts(posts: Posts, at_least: int, absence: float) -> float:
     return float((too_few.astype(np.float32) @ is_on.T > 0).mean())
 
 
-def fewest_during_breaks(group: Group) -> int | None:
+def fewest_during_breaks(teams: list[Team]) -> int | None:
     """Count the fewest posts at work while some shift is on its break. It is None if there are no breaks."""
-    at_work, is_break = np.zeros(WEEK // MINUTE, int), np.zeros(WEEK // MINUTE, bool)
-    for shift in (group.shifts or {}).values():
-        for day in shift.days if shift.staff else ():
-            start = day * DAY + shift.start
-            at_work[_minutes(start, start + shift.length)] += shift.staff
-            for begins, ends in shift.pauses:
-                at_work[_minutes(start + begins, start + ends)] -= shift.staff
-                is_break[_minutes(start + begins, start + ends)] = True
+    shifts = [(team, working_minutes(team.shift) > 0.5) for team in teams if team.shift and team.headcount]
+    at_work = np.sum([team.headcount * is_working for team, is_working in shifts], axis=0)
+    is_break = np.any([on_duty(team) & ~is_working for team, is_working in shifts], axis=0)
     return int(at_work[is_break].min()) if is_break.any() else None
-
-
-def _minutes(since: int, until: int) -> np.ndarray:
-    return np.arange(since // MINUTE, until // MINUTE) % (WEEK // MINUTE)

@@ -90,7 +90,8 @@ def rosters_for(scenario: Scenario, groups: Iterable[str]) -> Rosters:
 def _roster(scenario: Scenario, name: str, contract: Contract) -> Roster:
     group = scenario.predictors[name]
     posts, at_least = posts_of(group), group.at_least or 1
-    in_breaks = fewest_during_breaks(group)
+    teams = [one for one in scenario.teams if one.group_name == name]
+    in_breaks = fewest_during_breaks(teams)
     solution = smallest_roster(posts, contract)
     lines = [solution.days[monday : monday + 7] for monday in range(0, len(solution.days), 7)]
     return Roster(
@@ -99,7 +100,7 @@ def _roster(scenario: Scenario, name: str, contract: Contract) -> Roster:
         fewest_possible=solution.fewest_possible,
         lines_for_hours=lines_for_hours(posts, contract.hours),
         forced_by=forcing_rules(posts, contract, solution.fewest_possible),
-        establishment=establishment([one for one in scenario.teams if one.group_name == name], contract, len(lines)),
+        establishment=establishment(teams, contract, len(lines)),
         pattern=pattern_of(solution.days),
         at_least=at_least,
         short_as_written=short_shifts(posts, at_least, absence=0.0),

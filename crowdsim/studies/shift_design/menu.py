@@ -1,8 +1,7 @@
 """The shifts that a group may work, each on the days that share their posts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from crowdsim.analysis.hours import HOURS_A_WEEK
 from crowdsim.analysis.measuring.pay_rates import extra_pay, mean_rate
-from crowdsim.estimate.capacity import on_duty
+from crowdsim.estimate.capacity import on_duty, working_minutes
 from crowdsim.scenario.model import Group, Scenario, Shift, Team
 from crowdsim.scenario.values.units import DAY, HOUR, MINUTE, WEEK
 from crowdsim.studies.planning.rota import least_posts, post_hours
@@ -57,10 +56,7 @@ class Menu:
     @cached_property
     def at_work(self) -> np.ndarray:
         """By option and hour of the week, the share of that hour in which the post is on duty and not on a break."""
-        minutes = self.on_duty.copy()
-        for row, option in zip(minutes, self.options, strict=True):
-            for pause in _pauses(option):
-                row &= ~on_duty(pause)
+        minutes = np.array([working_minutes(one.shift) if one.shift else on_duty(one) for one in self.options])
         return minutes.reshape(len(minutes), HOURS_A_WEEK, -1).mean(axis=2)
 
     @cached_property
@@ -96,14 +92,6 @@ class Menu:
         """The posts that a scenario has on these options."""
         teams = [team for team in scenario.teams if team.group_name == self.options[0].group_name]
         return np.array([sum(team.headcount for team in teams if _holds(team, option)) for option in self.options])
-
-
-def _pauses(option: Team) -> Iterator[Team]:
-    """Each break as a shift of its own, whose start may lie beyond the midnight after the day that it belongs to."""
-    if shift := option.shift:
-        for begin, end in shift.pauses:
-            times = {"start": shift.start + begin, "end": shift.start + end}
-            yield replace(option, shift=shift.model_copy(update=times))
 
 
 def _holds(team: Team, option: Team) -> bool:
