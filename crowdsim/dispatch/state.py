@@ -15,6 +15,7 @@ PRIORITY_STRIDE = 2**44  # in a task's major rank
 
 # These take less room in an array. Arithmetic on them is in 64 bits all the same.
 Small = Annotated[int, "i4"]
+Short = Annotated[int, "i2"]
 Tiny = Annotated[int, "i1"]
 
 
@@ -29,7 +30,7 @@ class Task:
     score: float = 0.0  # the machine's, as a percentile
     machine_vote: Tiny = 0
     left_out: Small = 0  # the bit of each step whose random sample it is not in
-    site: Small = 0
+    site: Short = 0
     earlier_check: Small = 0  # the number of the one before it at its site, plus 1
 
     reason: Tiny = OPEN

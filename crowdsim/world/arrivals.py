@@ -51,7 +51,7 @@ class PoissonArrivals:
             times = np.floor(self._stretch(points), out=points)
             self.ahead = np.concatenate((self.ahead, times)) if len(self.ahead) else times
         due = np.searchsorted(self.ahead, time)
-        times, self.ahead = self.ahead[:due], self.ahead[due:]
+        times, self.ahead = self.ahead[:due], self.ahead[due:].copy()  # a view would keep them all
         return times.astype(np.int64)
 
     def _more_points(self, bound: float) -> np.ndarray:

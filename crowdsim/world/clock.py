@@ -31,7 +31,7 @@ def phase_of(turn: int) -> int:
 def next_break(breaks: Sequence[int], first: int, last: int, shift_start: int, now: int) -> tuple[int, int]:
     """When the break under way, or else the next one, begins and ends. `breaks` holds begin, end, begin, end..."""
     at = first
-    while at < last:
+    while at < last:  # making a `range` for each label would slow SimPy
         if now < shift_start + breaks[at + 1]:
             return shift_start + breaks[at], shift_start + breaks[at + 1]
         at += 2

@@ -107,9 +107,10 @@ def measure(records: Records, with_week: bool = False) -> Measures:
         of_class.values |= _of_opening_backlog(records.outcomes[own[own < opening]])
         of_class.values |= backlog_values(records, own, lag)
         _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
-    _add_work(measures, records, assignments, first, lag)
+    counted = _counted_labels(records, assignments, first)
+    _add_work(measures, records, assignments, counted, lag)
     if scenario.has_steps:
-        totals = step_totals(records, first, _counted_labels(records, assignments, first))
+        totals = step_totals(records, first, counted)
         measures.steps = {name: _of_step(one) for name, one in totals.items()}
         measures.ways = ways_taken(records, first) if with_week else {}
     if with_week and not scenario.is_batch:
@@ -123,16 +124,15 @@ def measure(records: Records, with_week: bool = False) -> Measures:
 
 
 def _of_opening_backlog(outcomes: np.ndarray) -> dict[str, float]:
-    if not len(outcomes):
-        return dict.fromkeys(("backlog_cleared", "backlog_abandoned"), math.nan)
     left = int(np.count_nonzero(outcomes["reason"] == rules.ABANDONED))
     return {"backlog_cleared": backlog_cleared(outcomes), "backlog_abandoned": _ratio(left, len(outcomes))}
 
 
 def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -> Measures:
+    times = time_values(records, measured)
     tasks, outcomes = Columns(records.tasks, measured), Columns(records.outcomes, measured)
     reason, labels = outcomes["reason"], int(outcomes["started"].sum())
-    measures = Measures({"tasks": len(reason), "labels": labels})
+    measures = Measures({"tasks": len(reason), "labels": labels} | times)
     taken_up = int(np.count_nonzero(reason != rules.SKIPPED))  # a skipped check must not pass for a saving
     measures.values.update(labels_per_task=_ratio(labels, taken_up), collision_rate=_ratio(collisions, labels))
     _add_decisions(measures, records.scenario, tasks, outcomes)
@@ -147,7 +147,6 @@ def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -
     measures.count("below_quota", below_quota(outcomes, records.quotas[measured]))
     measures.count("cut_short", (reason == rules.DEADLINE) | (reason == rules.EXHAUSTED))
     measures.count("unfinished", reason == rules.UNFINISHED)
-    measures.values |= time_values(records.scenario, tasks, outcomes)
     return measures
 
 
@@ -165,14 +164,15 @@ def _add_decisions(measures: Measures, scenario: Scenario, tasks: Columns, outco
     judged: slice | np.ndarray = slice(None if scenario.has_accuracy else 0)
     if scenario.trouble:
         judged = np.array([not one.is_plain for one in scenario.task_classes])[tasks["task_class"]]
+    judged_outcomes = Columns(outcomes, judged)
     if scenario.answers:
         measures.confusion = confusion_of_decisions(len(scenario.answers), tasks, outcomes)
         counts = count_named_decisions(scenario.answers, measures.confusion)
     else:
-        counts = count_decisions(Columns(tasks, judged), Columns(outcomes, judged))
+        counts = count_decisions(Columns(tasks, judged), judged_outcomes)
     for name, (hits, total) in counts.items():
         measures.counts[name], measures.values[name] = (hits, total), _ratio(hits, total)
-    claimed = claimed_errors(Columns(outcomes, judged), bool(scenario.answers))
+    claimed = claimed_errors(judged_outcomes, bool(scenario.answers))
     measures.values["claimed_error"] = _ratio(claimed, measures.counts["error"][1])
 
 
@@ -194,9 +194,11 @@ def _add_harm(measures: Measures, prices: Prices, timely: dict[str, Timeliness])
     measures.values |= harm | {"total_cost": measures.values["cost"] + sum(harm.values())}
 
 
-def _add_work(measures: Measures, records: Records, assignments: Columns, first: int, lag: float | None) -> None:
-    teams, count = records.scenario.teams, len(records.tasks)
-    task, counted = assignments["task"], _counted_labels(records, assignments, first)
+def _add_work(
+    measures: Measures, records: Records, assignments: Columns, counted: np.ndarray, lag: float | None
+) -> None:
+    teams, count, first = records.scenario.teams, len(records.tasks), first_measured(records)
+    task = assignments["task"]
     team = team_of(records, assignments["predictor"]) if len(teams) > 1 else np.zeros(len(task), np.int8)
     working = (assignments["end"] - assignments["start"]).compress(counted).sum(dtype=float)
     measures.values |= patrol_values(records, counted)

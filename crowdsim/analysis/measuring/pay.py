@@ -86,8 +86,8 @@ def team_of(records: Records, people: np.ndarray) -> np.ndarray:
 def _within_paid_span(records: Records, spells: Spells) -> tuple[np.ndarray, np.ndarray]:
     """The starts and ends of the spells, cut to that span."""
     since, until = paid_span(records)
-    starts = np.maximum(spells.starts, since)
-    return starts, np.maximum(np.minimum(spells.ends, until), starts)
+    starts, ends = np.maximum(spells.starts, since), np.minimum(spells.ends, until)
+    return starts, np.maximum(ends, starts, out=ends)
 
 
 def _hours(records: Records, spells: Spells) -> np.ndarray:
@@ -96,7 +96,7 @@ def _hours(records: Records, spells: Spells) -> np.ndarray:
     if not len(spells.people):
         return np.zeros(teams)
     starts, ends = _within_paid_span(records, spells)
-    lengths = ends - starts
+    lengths = np.subtract(ends, starts, out=ends)
     if teams == 1:
         return np.array([lengths.sum(dtype=float)]) / (HOUR * 1000)
     return np.bincount(team_of(records, spells.people), lengths, teams) / (HOUR * 1000)

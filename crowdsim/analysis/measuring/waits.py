@@ -6,30 +6,39 @@ import numpy as np
 
 from crowdsim.analysis.measuring.columns import Columns
 from crowdsim.dispatch import rules
-from crowdsim.engines.records import NO_DECISION, NOT_YET
+from crowdsim.engines.records import NO_DECISION, NOT_YET, Records
 from crowdsim.scenario.model import Scenario
 
 
-def time_values(scenario: Scenario, tasks: Columns, outcomes: Columns) -> dict[str, float]:
-    """An abandoned task waited until it left. It has no turnaround, which would make a failing service look quick."""
-    arrived, closed, first_start = tasks["arrived"], outcomes["closed"], outcomes["first_start"]
-    wait = np.where(first_start != NOT_YET, first_start, closed) - arrived
-    turnaround, stayed = closed - arrived, outcomes["decision"] != NO_DECISION
+def time_values(records: Records, measured: slice | np.ndarray) -> dict[str, float]:
+    scenario, tasks, outcomes = records.scenario, Columns(records.tasks, measured), Columns(records.outcomes, measured)
+    found = _waits(scenario, tasks, outcomes) | _turnarounds(scenario, tasks, outcomes)
+    return {name: milliseconds / 1000 for name, milliseconds in found.items()}
+
+
+def _waits(scenario: Scenario, tasks: Columns, outcomes: Columns) -> dict[str, float]:
+    """An abandoned task waited until it left."""
+    wait = np.where(outcomes["first_start"] != NOT_YET, outcomes["first_start"], outcomes["closed"]) - tasks["arrived"]
     if scenario.map:
         wait = wait[outcomes["reason"] != rules.SKIPPED]
-    ordered = np.sort(turnaround[stayed])
+    return {"wait_mean": _mean(wait), "wait_p90": percentile(np.sort(wait), 90)}
+
+
+def _turnarounds(scenario: Scenario, tasks: Columns, outcomes: Columns) -> dict[str, float]:
+    """An abandoned task has no turnaround, which would make a failing service look quick."""
+    turnaround, stayed = outcomes["closed"] - tasks["arrived"], outcomes["decision"] != NO_DECISION
+    ordered = turnaround[stayed]
+    ordered.sort()
     found = {
-        "wait_mean": _mean(wait),
-        "wait_p90": percentile(np.sort(wait), 90),
         "turnaround_mean": _mean(ordered),
         **{f"turnaround_p{percent}": percentile(ordered, percent) for percent in (50, 90, 95)},
         "turnaround_positive_mean": math.nan,
-        "makespan": _greatest(closed),
+        "makespan": _greatest(outcomes["closed"]),
         "round_makespan": _greatest(turnaround[_came_together(scenario, tasks)]),
     }
     if scenario.has_accuracy and not scenario.answers:
         found["turnaround_positive_mean"] = _mean(turnaround[stayed & (tasks["truth"] == 1)])
-    return {name: milliseconds / 1000 for name, milliseconds in found.items()}
+    return found
 
 
 def backlog_cleared(outcomes: np.ndarray) -> float:

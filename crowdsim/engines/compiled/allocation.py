@@ -24,8 +24,7 @@ def new_run(world: World, policy: str) -> Memory:
     keep_freed_memory()
     run = _with_parameters(scenario, policy).copy()
     run.fields["budget"] = budget
-    for name in ("supply", "roots", "mark_holders", "candidates", "scratch"):  # those that a run changes
-        run.attach(name, run.tables[name].copy())
+    _add_working_room(run)
     _set_world(run, world, policy)
     labels = min(budget, 32 * count) if scenario.has_budget else 4 * count
     run.resize("labels", labels + scenario.headcount + 64)
@@ -65,13 +64,11 @@ def set_roster(run: Memory, world: World) -> None:
 
 @remembered
 def _with_parameters(scenario: Scenario, policy: str) -> Memory:
-    """Return the part of a run that is the same in every replication."""
+    """Return the part of a run that is the same in every replication. Runs share its tables, and only read them."""
     parameters, run = parameters_for(scenario, policy), Memory(Run)
     given: dict[str, Any] = dict.fromkeys(_STARTING_AT_NONE, NONE)
     given |= vars(parameters) | vars(parameters.setup) | vars(parameters.mistakes)
     given |= {"team_parameters": parameters.teams, "ends_at": parameters.earliest_end, "recurring": scenario.headcount}
-    given |= {"roots": [NONE] * len(parameters.setup.supply), "mark_holders": [NONE] * MARKS}
-    given |= {"candidates": [0] * CANDIDATES, "scratch": [0.0] * CANDIDATES}
     for name in given.keys() & set(layout(Run).names or ()):
         field = layout(Run)[name]
         if (row := row_of(field)) is None:
@@ -79,6 +76,14 @@ def _with_parameters(scenario: Scenario, policy: str) -> Memory:
         else:
             run.attach(name, as_array(given[name], row))
     return run
+
+
+def _add_working_room(run: Memory) -> None:
+    run.attach("supply", run.tables["supply"].copy())
+    run.attach("roots", np.full(len(run.tables["supply"]), NONE, np.int64))
+    run.attach("mark_holders", np.full(MARKS, NONE, np.int64))
+    run.resize("candidates", CANDIDATES)
+    run.resize("scratch", CANDIDATES)
 
 
 def _set_world(run: Memory, world: World, policy: str) -> None:
