@@ -34,6 +34,7 @@ FEATURES = {
     },
     "machine": {"machine.auc": 0.9, "dispatch.confidence": 0.95},
     "contract": ROTA | {f"{TEAM}.contract.hours": 40, f"{TEAM}.at_least": 0},
+    "shift choices": ROTA | {f"{TEAM}.shift_choices": {"lengths": ["12h"], "start_every": "12h"}},
     "prices": {"prices.late": 50, f"{TEAM}.cost.per_hour": 10},
     "unsure": {"unsure": {"tasks.arrivals.per_hour": "1..3"}},
     "map": MAP,
@@ -52,13 +53,14 @@ def try_each_command(overrides):
     except crowdsim.InputError as error:
         assert all(problem.cause and problem.remedy for problem in error.problems)
         return 5
-    staff = {f"{TEAM}.shifts.day.staff" if scenario.predictors["team"].shifts else f"{TEAM}.staff": [3, 4]}
+    team = scenario.predictors["team"]
+    staff = {f"{TEAM}.shifts.day.staff" if team.shifts else f"{TEAM}.staff": [3, 4]}
     commands = [
         lambda: crowdsim.check(scenario),
         lambda: crowdsim.run(scenario, **HERE),
         lambda: crowdsim.compare([scenario, scenario], **HERE),
         lambda: crowdsim.sweep(scenario, staff, **HERE),
-        lambda: crowdsim.plan(scenario, staff, **HERE),
+        lambda: crowdsim.plan(scenario, None if team.shift_choices else staff, **HERE),
     ]
     refusals = 0
     for command in commands:
