@@ -9,7 +9,7 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.hours import HourCounts
-from crowdsim.analysis.measuring.load import measured_workload
+from crowdsim.analysis.measuring.load import measured_workload, overrun_shares
 from crowdsim.analysis.measuring.measures import MEASURES, Measures
 from crowdsim.analysis.measuring.sites import SiteSums
 from crowdsim.estimate.workload import FULL_LOAD, ClassLoad, Workload
@@ -108,6 +108,12 @@ class Sample:
         asked = measured_workload([run.work for run in self.runs if run.work], as_asked=True) if short else None
         as_asked = {one.task_class: one for one in asked.loads if one.task_class in short} if asked else {}
         return [as_asked.get(one.task_class, one) for one in done]
+
+    @property
+    def overrun(self) -> dict[str, float]:
+        """For each group, the share of its work that runs into breaks or overtime. A batch has none."""
+        work = [run.work for run in self.runs if run.work]
+        return overrun_shares(work) if work else {}
 
     @property
     def by_site(self) -> SiteSums:

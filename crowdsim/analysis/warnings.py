@@ -16,6 +16,7 @@ from crowdsim.scenario.usage import Reader, no_estimate
 from crowdsim.scenario.values.units import DAY, HOUR, WEEK
 
 MANY_DROPPED = 0.05
+MUCH_OVERRUN = 0.05  # of a group's work
 
 
 def warnings_for(scenario: Scenario, samples: Mapping[str, Sample]) -> list[str]:
@@ -76,6 +77,12 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
     yield from (sentence[0].lower() + sentence[1:] for sentence in on_opening_backlog(scenario, sample))
     yield from _starved_classes(scenario, sample)
     yield from _lost_staff(scenario, sample)
+    for name, overrun in sample.overrun.items():
+        if overrun > MUCH_OVERRUN:
+            yield (
+                f"{overrun:.0%} of the work of {name} runs into breaks or past the end of a shift, since nobody puts "
+                f"down {nouns.a_task} half done. The load and the waits rely on that, so check that people would do it."
+            )
 
 
 def _lost_staff(scenario: Scenario, sample: Sample) -> Iterator[str]:

@@ -126,6 +126,14 @@ def _on_shift(shift: Shift, group: Group, pace: float) -> Floats:
     return _scaled(working, labels / minutes)
 
 
+def working_time(shift: Shift, since: Floats, until: Floats) -> Floats:
+    """Give the seconds that one post works between these times, which count from a Monday 00:00."""
+    worked = MINUTE * np.concatenate(([0], np.cumsum(working_minutes(shift))))
+    weeks, rest = np.divmod([since, until], WEEK)
+    before, after = weeks * worked[-1] + np.interp(rest, MINUTE * np.arange(len(worked)), worked)
+    return np.asarray(after - before)
+
+
 def working_minutes(shift: Shift) -> Floats:
     """Give the part of each minute of the week in which one post is on duty and not on a break."""
     return _working_minutes(shift.model_copy(update={"staff": 1}))

@@ -54,6 +54,32 @@ def test_a_label_that_ends_in_overtime_adds_to_capacity():
     assert sample.load == pytest.approx(2.8 / 3, abs=0.02) and not sample.overloaded
 
 
+@pytest.mark.parametrize(
+    ("shift", "service", "a_day", "overrun"),
+    [
+        # Labels start at 8, 11 and 14. The first covers the break, and the last ends an hour late.
+        ({"end": "16:00", "breaks": ["9:00-9:15"]}, "3h", 3, 75 / 540),
+        # Labels start at 8 and at 13, when the break ends. The first takes an hour of it, and the last ends at 17.
+        ({"end": "16:00", "breaks": ["11:00-13:00"]}, "4h", 2, 2 / 8),
+        ({"end": "8:00"}, "10h", 2.4, 0),  # one shift runs into the next
+    ],
+)
+def test_a_label_that_outlasts_a_pause_uses_the_time_after_it(shift, service, a_day, overrun):
+    """With work always waiting, the load is the demand over what is done."""
+    desk = {"accuracy": 0.9, "service": service, "shifts": {"day": {"start": "8:00", "staff": 1} | shift}}
+    sample = sample_of(DESK, {"duration": "20w", "tasks": {"count": 4, "every": "1d"}, "predictors.desk": desk})
+    assert sample.load == pytest.approx(4 / a_day, rel=0.01)
+    assert sample.overrun["desk"] == pytest.approx(overrun, abs=0.005)
+
+
+@pytest.mark.parametrize(("service", "said"), [("3h", ["Under UNI, 11% of the work of desk"]), ("2h", [])])
+def test_a_service_that_relies_on_overtime_says_so(service, said):
+    """Three labels of three hours end an hour after the shift. Four of two hours end with it."""
+    desk = {"accuracy": 0.9, "service": service, "shifts": {"day": {"start": "8:00", "end": "16:00", "staff": 1}}}
+    found = crowdsim.run(crowdsim.load(DESK, {"tasks": {"count": 3, "every": "1d"}, "predictors.desk": desk}))
+    assert [one.split(" runs into")[0] for one in found.to_dict()["warnings"] if "end of a shift" in one] == said
+
+
 def test_a_limit_on_each_visit_limits_capacity():
     shifts = {"day": {"start": "8:00", "end": "16:00", "staff": 2}}
     desk = {"accuracy": 0.9, "service": "1min", "shifts": shifts, "capacity": 10}

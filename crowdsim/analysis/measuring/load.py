@@ -10,10 +10,11 @@ from crowdsim.analysis.measuring.columns import Columns
 from crowdsim.analysis.measuring.learning import capacity_left
 from crowdsim.dispatch import rules
 from crowdsim.engines.records import Records
-from crowdsim.estimate.capacity import label_times, labels_a_week
+from crowdsim.estimate.capacity import label_times, labels_a_week, working_time
 from crowdsim.estimate.workload import Workload
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.usage import Reader, declined_keys
+from crowdsim.scenario.values.units import DAY
 from crowdsim.world.clock import NEVER
 
 
@@ -26,6 +27,7 @@ class Work:
     skipped: np.ndarray  # those of them that were checks left out
     labels: np.ndarray
     seconds: np.ndarray  # of working time, which the labels, the way to them and the other work after them took
+    overrun: np.ndarray  # for each group, the further seconds that fell in breaks or beyond the ends of shifts
     capacity_left: np.ndarray  # for each team, the share that hidden tests have not removed by the end
 
 
@@ -36,30 +38,49 @@ def work_done(records: Records, assignments: Columns, team: np.ndarray) -> Work:
     group_of_team = np.array([names.index(one.group_name) for one in scenario.teams])
     cell = group_of_team.take(team) * len(stages) + assignments["stage"]
     size = len(names) * len(stages)
+    other_work = np.array([1000 * one.group.other_work.mean for one in scenario.teams])
+    taken = assignments["end"] - assignments["start"] + other_work.take(team)
+    working = _working_time(records, assignments, team, taken)
+    cut = np.flatnonzero(working < taken)
     seen = (outcomes["reason"] != rules.UNFINISHED) | (outcomes["started"] > 0)
     return Work(
         scenario,
         tasks=np.bincount(task_class[seen], minlength=stages[-1].class_number + 1),
         skipped=np.bincount(task_class[outcomes["reason"] == rules.SKIPPED], minlength=stages[-1].class_number + 1),
         labels=np.bincount(cell, minlength=size).reshape(len(names), -1),
-        seconds=np.bincount(cell, _working_time(records, assignments, team), size).reshape(len(names), -1) / 1000,
+        seconds=np.bincount(cell, working, size).reshape(len(names), -1) / 1000,
+        overrun=np.bincount(group_of_team[team[cut]], taken[cut] - working[cut], len(names)) / 1000,
         capacity_left=capacity_left(records) if scenario.beliefs_change else np.ones(len(scenario.teams)),
     )
 
 
-def _working_time(records: Records, assignments: Columns, team: np.ndarray) -> np.ndarray:
-    """Give the milliseconds of each label and its other work. What runs into a break or overtime uses no capacity."""
-    teams = records.scenario.teams
-    other_work = np.array([1000 * one.group.other_work.mean for one in teams])
-    taken = assignments["end"] - assignments["start"] + other_work.take(team)
-    if not any(one.shift for one in teams):
+def _working_time(records: Records, assignments: Columns, team: np.ndarray, taken: np.ndarray) -> np.ndarray:
+    """Give the milliseconds of `taken` that use capacity: not those that run into a break or overtime."""
+    scenario = records.scenario
+    shifts = {number: one.shift for number, one in enumerate(scenario.teams) if one.shift}
+    if not shifts:
         return taken
     into_shift = assignments["start"] - records.visits["shift_start"].take(assignments["visit"])
-    stop = np.array([1000 * one.shift.length if one.shift else NEVER for one in teams]).take(team)
-    for number, one in enumerate(teams):
-        for begin, _ in reversed(one.shift.pauses) if one.shift else ():
-            stop[(team == number) & (into_shift < 1000 * begin)] = 1000 * begin
-    return np.minimum(taken, stop - into_shift)
+    stops = np.array([1000 * one.shift.length if one.shift else NEVER for one in scenario.teams]).take(team)
+    resumes = np.array([1000 * DAY if one.shift else NEVER for one in scenario.teams]).take(team)
+    for number, shift in shifts.items():
+        for begin, end in reversed(shift.pauses):
+            is_before = (team == number) & (into_shift < 1000 * begin)
+            stops[is_before], resumes[is_before] = 1000 * begin, 1000 * end
+    working = np.minimum(taken, stops - into_shift)
+    outlasting = np.flatnonzero(into_shift + taken > resumes)  # these few take from the time after the pause too
+    for number in set(team[outlasting].tolist()):
+        own = outlasting[team[outlasting] == number]
+        since = scenario.starts + assignments["start"][own] / 1000
+        working[own] = 1000 * working_time(shifts[number], since, since + taken[own] / 1000)
+    return working
+
+
+def overrun_shares(runs: Sequence[Work]) -> dict[str, float]:
+    """Give the share of each group's work that runs into its breaks, or beyond the end of its shifts."""
+    overrun = np.sum([run.overrun for run in runs], axis=0)
+    whole = overrun + np.sum([run.seconds.sum(axis=1) for run in runs], axis=0)
+    return dict(zip(runs[0].scenario.predictors, (overrun / np.maximum(whole, 1)).tolist(), strict=True))
 
 
 def measured_workload(runs: Sequence[Work], as_asked: bool = False) -> Workload | None:
