@@ -16,6 +16,7 @@ from crowdsim.errors import InputError, Problem, listed
 from crowdsim.scenario.keys.dispatch import ConfidenceByAnswer
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform
+from crowdsim.scenario.remembering import remembered
 from crowdsim.scenario.text.document import KeyPath
 from crowdsim.scenario.values.fields import Section
 
@@ -151,11 +152,16 @@ def used_keys(part: object, prefix: KeyPath = ()) -> Iterator[UsedKey]:
 def declined_keys(scenario: Scenario, readers: Reader) -> list[str]:
     """List the outermost paths of the keys in use that any of these readers does not understand."""
     paths: list[str] = []
-    for key in used_keys(scenario):
+    for key in _all_used_keys(scenario):
         is_understood = readers in UNDERSTOOD_BY.get((key.section, key.name), Reader(0))
         if not is_understood and not any(key.path.startswith(f"{outer}.") for outer in paths):
             paths.append(key.path)
     return paths
+
+
+@remembered
+def _all_used_keys(scenario: Scenario) -> list[UsedKey]:
+    return list(used_keys(scenario))
 
 
 def no_estimate(scenario: Scenario, readers: Reader, of: str) -> str | None:

@@ -30,6 +30,9 @@ class Criteria:
         first = outcome.mean(self.minimise)
         return outcome.price if self.minimise == "cost" or math.isnan(first) else (first, *outcome.price)
 
+    def without(self, *guards: Guard) -> "Criteria":
+        return replace(self, guards=tuple(guard for guard in self.guards if guard not in guards))
+
 
 DEFAULT = Criteria()
 
@@ -62,7 +65,7 @@ def read_criteria(scenario: Scenario, minimise: str | None, guards: bool) -> Cri
         raise InputError(Problem(cause, remedy, scenario.file, key="targets"))
     if measure in MISTAKES and (scenario.dispatch.labels_per_task or 0) > affordable_quota(scenario):
         # It is then the budget that raises misses above today's, and no saving of the plan's.
-        usual = replace(usual, guards=tuple(guard for guard in usual.guards if guard != "misses"))
+        usual = usual.without("misses")
     return replace(usual, minimise=measure)
 
 

@@ -25,7 +25,7 @@ def with_fewest_waivers(planners: Sequence[Planner], criteria: Criteria, plans: 
         return Guarded(plans, {})
     # Misses go last: a rule that closes positives unseen has them all on time, and must not win by that.
     for waivable in (("hours",), WAIVABLE) if "hours" in stopped else (WAIVABLE,):
-        firm = replace(criteria, guards=tuple(guard for guard in criteria.guards if guard not in waivable))
+        firm = criteria.without(*waivable)
         unguarded = {planner.policy: planner.plan(firm) for planner in planners}
         if _any_feasible(unguarded):
             break

@@ -231,3 +231,16 @@ def test_a_large_rota_takes_few_runs():
     summary = crowdsim.plan(fault("big_rota", {"targets.error": 0.1}), policies="uni", lock="dispatch").to_dict()
     assert 180 < sum(summary["plans"]["uni"]["settings"].values()) < 215
     assert summary["runs"] < 3000
+
+
+def test_harder_times_are_not_held_against_todays_misses_of_any_answer():
+    """More correlation raises the misses of every rota, today's too."""
+    service = {
+        "duration": "2d",
+        "tasks": {"arrivals": {"per_hour": 10}, "answers": {"cat": 0.5, "dog": 0.3, "fox": 0.2}},
+        "predictors": {"readers": {"accuracy": 0.8, "staff": 4, "service": "2min"}},
+        "dispatch": {"labels_per_task": 3, "policies": ["uni"]},
+        "targets": {"on_time": {"share": 0.5, "within": "1h"}},
+    }
+    harder = crowdsim.plan(service, {STAFF: [3, 4]}, jobs=1)._study.margins.more_correlation
+    assert harder.tested.assessment.unmet == {}

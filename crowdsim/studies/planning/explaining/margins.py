@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,6 @@ from crowdsim.scenario.keys.tasks import Demand
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.confirmation import Tested, measure_at, screened
 from crowdsim.studies.planning.explaining.trade_off import TradeOff, trade_off
-from crowdsim.studies.planning.judging.guards import MISSES
 from crowdsim.studies.planning.judging.requirements import Requirement, single_runs_meeting
 from crowdsim.studies.planning.rota import is_shifts_key, post_hours, staffed_teams
 from crowdsim.studies.planning.searching.ranges import Space
@@ -96,7 +95,7 @@ def margins_of(plan: Tested, fresh: Evaluator, spaces: Sequence[Space], spending
     steps = [({key: value}, step) for key, value, step in _neighbours(plan, spaces)]
     neighbours = _variants(plan, fresh, steps, spending)
     # Harder times would raise today's misses too, so the guard that compares with them says nothing there.
-    lenient = fresh.judging_by(replace(fresh.criteria, waived=fresh.criteria.waived | {MISSES}))
+    lenient = fresh.judging_by(fresh.criteria.without("misses"))
     busier, harder = (
         _variants(plan, lenient, [(settings, 1)], spending, settle=True)[0] if settings else None
         for settings in (_busier(scenario), _more_correlated(scenario))

@@ -40,7 +40,7 @@ def vet(today: Scenario, options: Sequence[Option], criteria: Criteria, compute:
     advice = vetting.first_to_keep(criteria)
     if advice.chosen is not None:
         return advice
-    firm = replace(criteria, guards=tuple(guard for guard in criteria.guards if guard not in WAIVABLE))
+    firm = criteria.without(*WAIVABLE)
     for place in sorted(advice.passed_over, key=lambda place: advice.passed_over[place].shortfall):
         if waivable_failures(advice.passed_over[place]) and vetting.standing(place, firm).verdict == "met":
             return vetting.waiving_for(place, criteria)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from crowdsim.analysis.estimates import Estimate, student
 from crowdsim.analysis.targets import Target, excess, target_values
 from crowdsim.studies.planning.judging.assessment import assessment
-from crowdsim.studies.planning.judging.guards import KEEPING_UP, MISSES
+from crowdsim.studies.planning.judging.guards import KEEPING_UP
 from crowdsim.studies.planning.judging.requirements import Assessment, Requirement
 from crowdsim.studies.planning.judging.safety import screen
 from crowdsim.studies.planning.judging.year import YEAR
@@ -76,7 +76,7 @@ class Race:
         self.evaluator = evaluator
         self.close_calls: list[CloseCall] = []
         self.overturned: dict[Trial, dict[str, Requirement]] = {}  # what each failed over a year
-        self.misses_are_close = False  # once the guard on misses has stopped a plan that passed here
+        self.close_misses: dict[str, Requirement] = {}  # the parts of that guard that stopped a plan which passed here
 
     def run(self, trial: Trial, saves_much: bool) -> tuple[Result, Assessment]:
         """Judge a plan at the stated values, and if it passes, in the futures that `unsure` allows."""
@@ -92,11 +92,11 @@ class Race:
         """Hold a plan that has passed against what earlier ones failed. Misses then go by their mean in more runs."""
         if failures := self._foreseen_failures(trial):
             return failures
-        if self.misses_are_close:
-            misses = assessment(self.evaluator, trial, _SHORT_LOOKS[-1]).requirements[MISSES]
+        for name in self.close_misses:
+            misses = assessment(self.evaluator, trial, _SHORT_LOOKS[-1]).requirements[name]
             if misses.estimate and misses.target and misses.estimate.mean > misses.target.limit:
                 shortfall = math.log1p(excess(misses.estimate.mean, misses.target.limit))
-                return {MISSES: replace(misses, verdict="missed", shortfall=shortfall)}
+                return {name: replace(misses, verdict="missed", shortfall=shortfall)}
         return {}
 
     def _foreseen_failures(self, trial: Trial) -> dict[str, Requirement]:
@@ -130,8 +130,9 @@ class Race:
         unmet = on_fresh_seeds.unmet
         if failures := {name: one for name, one in unmet.items() if name.startswith(YEAR)}:
             self.overturned[trial] = failures
-        misses = unmet.get(MISSES)
-        self.misses_are_close |= bool(misses and misses.guard and misses.verdict == "missed")
+        self.close_misses |= {
+            name: one for name, one in unmet.items() if one.guard == "misses" and one.verdict == "missed"
+        }
         self.remember(trial, on_fresh_seeds)
 
     def remember(self, trial: Trial, unmet: Assessment) -> None:
