@@ -48,7 +48,7 @@ def refuse_unless_identifiable(export: Export) -> None:
 def too_little_agreement(export: Export) -> Problem | None:
     """Say why agreement alone could not tell how accurate these people are, if it could not."""
     labels = export.labels
-    if labels.per_task.max() < 2:
+    if not labels.shows_agreement:
         cause = "No task was labelled twice, so without truth accuracy cannot be identified."
         remedy = f"Have three or more people label the same tasks, or give {_GIVE_TRUTH}."
     elif labels.workers < 3:
@@ -87,22 +87,22 @@ def about_truth(labels: Labels) -> Iterator[str]:
         yield "People gave few labels each, and most tasks have no truth. The intervals are then somewhat too narrow."
 
 
-def about_accuracy(labels: Labels, accuracy: Accuracy, plain: bool) -> Iterator[str]:
+def about_accuracy(labels: Labels, accuracy: Accuracy) -> Iterator[str]:
     yield from about_truth(labels)
     prevalence = accuracy.prevalence.mean
     if (rarer := min(prevalence, 1 - prevalence) * labels.tasks) < FEW_OF_A_CLASS:
         kind, rate = ("positive", "sensitivity") if prevalence < 0.5 else ("negative", "specificity")
         yield f"Only about {rarer:.0f} of the tasks are {kind}, so {rate} is little more than a guess."
-    yield from about_correlation(accuracy.correlation, plain)
+    yield from about_correlation(labels, accuracy.correlation)
     if labels.workers > MOST_PEOPLE:
         yield f"The {MOST_PEOPLE:,} busiest people were measured one by one. The others share one pair of rates."
 
 
-def about_correlation(correlation: Estimate | None, plain: bool) -> Iterator[str]:
+def about_correlation(labels: Labels, correlation: Estimate | None) -> Iterator[str]:
     if correlation is None:
         why = (
             "--plain takes errors to be independent"
-            if plain
+            if labels.shows_agreement
             else "No task has two labels, so errors are taken to be independent"
         )
         yield f"{why}. In real work they seldom are, and a vote is then wrong more often than the scenario will say."

@@ -13,7 +13,7 @@ from crowdsim.fitting.forecasting.backtest import Backtest, backtest
 from crowdsim.fitting.forecasting.policies import check_policies
 from crowdsim.fitting.forecasting.votes import Forecast, forecast
 from crowdsim.fitting.machine.measures import Machine, measure_machine, scored
-from crowdsim.fitting.pace import Pace
+from crowdsim.fitting.pace import Pace, pace_of
 from crowdsim.fitting.recorded import Export
 from crowdsim.tables.arrivals import Demand
 
@@ -66,41 +66,54 @@ def fit_export(export: Export, demand: Demand | None, plain: bool, compute: Comp
             accuracy, correlation=shared, parameters=replace(accuracy.parameters, correlation=shared.mean)
         )
     groups = group_people(accuracy.parameters, labels.per_worker, export.worker_names)
-    pace = Pace(export.times, labels.worker) if export.times else None
-    batch = Draft(export, accuracy, groups, pace)
-    tested = backtest(labels, plain)
-    if tested:
-        tested = replace(tested, policies=check_policies(labels, batch.scenario(), compute))
-    calibration = None if demand else calibrate(batch, compute)
-    draft = replace(batch, demand=demand, machine=machine, visit_factor=calibration.factor if calibration else 1)
+    job = with_scenario(
+        Draft(export, accuracy, groups, pace_of(export), machine=machine),
+        forecast(labels.job, accuracy.parameters),
+        backtest(labels, plain),
+        [*checks.about_accuracy(labels, accuracy), *checks.about_machine(labels, machine)],
+        demand,
+        compute,
+    )
+    return Fitted(**vars(job), accuracy=accuracy, people=measure_people(export, accuracy, groups), machine=machine)
 
-    guesses = [*export.warnings, *(demand.warnings if demand else ())]
+
+def with_scenario(
+    draft: Draft,
+    forecasts: list[Forecast],
+    tested: Backtest | None,
+    on_accuracy: list[str],
+    demand: Demand | None,
+    compute: Compute,
+) -> FittedJob:
+    """Test the draft's policies, give it the job's pace or another demand, and write it out with its caveats."""
+    export, pace = draft.export, draft.pace
+    batch = replace(draft, machine=None)  # as the real job was done
+    if tested:
+        tested = replace(tested, policies=check_policies(export.labels, batch.scenario(), compute))
+    calibration = None if demand else _calibrate(batch, compute)
+    draft = replace(draft, demand=demand, visit_factor=calibration.factor if calibration else 1)
     caveats = [
-        *checks.about_backtest(labels, tested),
-        *checks.about_accuracy(labels, accuracy, plain),
-        *checks.about_machine(labels, machine),
+        *checks.about_backtest(export.labels, tested),
+        *on_accuracy,
         *checks.about_missing_times(pace),
         *(() if demand else checks.about_duration(pace, calibration)),
     ]
-    doubts = [*caveats, *checks.about_pace(pace), *checks.about_supply(pace, demand, draft.labels_per_task)]
-    return Fitted(
-        export,
-        groups,
-        forecast(labels.job, accuracy.parameters),
-        tested,
-        pace,
-        calibration,
-        demand,
-        draft.text([*caveats, *(demand.warnings if demand else ())]),
-        guesses,
-        doubts,
-        accuracy,
-        measure_people(export, accuracy, groups),
-        machine,
+    on_demand = demand.warnings if demand else ()
+    return FittedJob(
+        export=export,
+        groups=draft.groups,
+        forecasts=forecasts,
+        backtest=tested,
+        pace=pace,
+        calibration=calibration,
+        demand=demand,
+        scenario_text=draft.text([*caveats, *on_demand]),
+        guesses=[*export.warnings, *on_demand],
+        doubts=[*caveats, *checks.about_pace(pace), *checks.about_supply(pace, demand, draft.labels_per_task)],
     )
 
 
-def calibrate(batch: Draft, compute: Compute) -> duration.Calibration | None:
+def _calibrate(batch: Draft, compute: Compute) -> duration.Calibration | None:
     """Find how often people must come for the batch to take as long as the job did, where that can be tried."""
     labels = len(batch.export.labels)
     if not (batch.pace and batch.pace.visits) or labels > duration.MOST_LABELS:

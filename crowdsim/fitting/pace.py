@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crowdsim.analysis.estimates import Estimate, student
-from crowdsim.fitting.recorded import Indices, Times
+from crowdsim.fitting.recorded import Export, Indices, Times
 from crowdsim.scenario.values.units import HOUR, MINUTE
 from crowdsim.tables.arrivals import weekly_from_times
 
@@ -80,3 +80,8 @@ class Pace:
         followed = timed.began < timed.groupby(timed.opens.cumsum()).began.transform("max")
         between = float(timed.idle.sum() / max(followed.sum(), 1))
         return Visits(count, per_hour, len(timed) / count, (timed.service.sum() + timed.idle.sum()) / count, between)
+
+
+def pace_of(export: Export) -> Pace | None:
+    """There is none for a file without times."""
+    return Pace(export.times, export.labels.worker) if export.times else None

@@ -39,6 +39,11 @@ class Labels:
         return np.bincount(self.task, minlength=self.tasks)
 
     @property
+    def shows_agreement(self) -> bool:
+        """Whether any task has two labels, without which nothing shows how far errors go together."""
+        return bool(self.per_task.max() > 1)
+
+    @property
     def per_worker(self) -> Indices:
         return np.bincount(self.worker, minlength=self.workers)
 

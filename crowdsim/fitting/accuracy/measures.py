@@ -34,7 +34,7 @@ def best_guess(labels: Labels, plain: bool = False) -> Parameters:
     if plain:
         return dawid_skene(labels)
     merged, slot = _merge_least_busy(labels)
-    parameters = Posterior(merged, _shows_correlation(labels)).maximise().parameters
+    parameters = Posterior(merged, labels.shows_agreement).maximise().parameters
     return replace(parameters, rates=parameters.rates[slot])
 
 
@@ -42,7 +42,7 @@ def measure_accuracy(labels: Labels, plain: bool) -> Accuracy:
     """`plain` is Dawid and Skene's own estimate. Its rates can be exactly 0 or 1, where curvature says nothing, so its
     intervals are those of the shrunk fit without correlation, stretched to hold it."""
     merged, slot = _merge_least_busy(labels)
-    posterior = Posterior(merged, correlated=not plain and _shows_correlation(labels))
+    posterior = Posterior(merged, correlated=not plain and labels.shows_agreement)
     point = posterior.maximise()
     errors, shrunk = standard_errors(posterior, point), point.parameters
     fitted = dawid_skene(merged) if plain else shrunk
@@ -77,10 +77,6 @@ def measure_accuracy(labels: Labels, plain: bool) -> Accuracy:
 
 def _holding(value: float, *others: float) -> Estimate:
     return Estimate(float(value), float(min(value, *others)), float(max(value, *others)))
-
-
-def _shows_correlation(labels: Labels) -> bool:
-    return bool(labels.per_task.max() > 1)
 
 
 def _merge_least_busy(labels: Labels) -> tuple[Labels, Indices]:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import optimize, special
 
 from crowdsim.fitting.accuracy.dawid_skene import Parameters, dawid_skene
-from crowdsim.fitting.accuracy.likelihood import ALL_ALIKE, IS_RIGHT, Difficulty, Likelihood, by_label
+from crowdsim.fitting.accuracy.likelihood import ALL_ALIKE, SIGN_OF_TRUTH, Difficulty, Likelihood, log_table
 from crowdsim.fitting.recorded import Floats, Labels
 
 # Priors, each worth a handful of observations. They keep small and perfect data sets finite.
@@ -76,12 +76,12 @@ class Posterior:
         prevalence = special.expit(point.log_odds)
         offsets = _CORNERS[:, None] * point.sd
         probits = (point.probit + offsets).reshape(-1, 2)
-        margins = by_label(difficulty.margins(probits, correlation))
-        table = special.log_ndtr(margins)
+        margins = difficulty.margins(probits, correlation)
+        table = log_table(margins)
         expected = self._likelihood.expect(table, prevalence)
 
-        slopes = np.exp((point.sharing - margins**2) / 2 - table) / np.sqrt(2 * np.pi)
-        pull = np.einsum("plyn,plyn,ly->pyn", slopes, expected.counts, np.where(IS_RIGHT, 0.5, -0.5))
+        slopes = expected.counts * np.exp((point.sharing - margins[:, None] ** 2) / 2 - table)
+        pull = (slopes[:, 1] - slopes[:, 0]) * (SIGN_OF_TRUTH / 2 / np.sqrt(2 * np.pi))
         by_probit = pull.sum(axis=-1).reshape(offsets.shape)
         return expected.log_likelihood / 2, Unknowns(
             by_probit.sum(axis=0),

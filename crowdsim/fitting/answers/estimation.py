@@ -4,21 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from crowdsim.analysis.estimates import NORMAL_975, Estimate, wilson
 from crowdsim.fitting.answers import likelihood
 from crowdsim.fitting.answers.groups import grouped
 from crowdsim.fitting.answers.likelihood import TINY, Confusions
 from crowdsim.fitting.answers.shrinkage import shrink
+from crowdsim.fitting.profile_likelihood import Curve, around, peak
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
 from crowdsim.progress import pulse
 
 _HIGHEST = 0.95  # correlation or lure
 _MOST_CELLS = 200_000  # labels times answers, in the sample that gives the correlation and the lure
 _MOST_STEPS, _SETTLED = 30, 0.005
-
-Curve = Callable[[float], float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +57,9 @@ def best_confusions(labels: Labels, plain: bool = False) -> Confusions:
             break
     sample = _sample(labels)
     # With every truth known, neither of the two depends on the other.
-    for _ in range((1 if len(sample.known) == sample.tasks else 2) if _shows_agreement(labels) else 0):
-        fitted = replace(fitted, correlation=_peak(_correlation_curve(sample, fitted)))
-        fitted = replace(fitted, lure=_peak(_lure_curve(sample, fitted)))
+    for _ in range((1 if len(sample.known) == sample.tasks else 2) if labels.shows_agreement else 0):
+        fitted = replace(fitted, correlation=peak(_correlation_curve(sample, fitted), _HIGHEST))
+        fitted = replace(fitted, lure=peak(_lure_curve(sample, fitted), _HIGHEST))
     return fitted
 
 
@@ -82,16 +81,19 @@ def measure_confusions(labels: Labels, plain: bool) -> NamedAccuracy:
     """Fit the model, and give its estimates their intervals."""
     fitted, sample, tasks = best_confusions(labels, plain), _sample(labels), labels.job.tasks
     truths = _truths(labels, fitted)
-    is_checked, is_shared = 2 * len(labels.known) >= labels.tasks, not plain and _shows_agreement(labels)
+    is_checked, is_shared = 2 * len(labels.known) >= labels.tasks, not plain and labels.shows_agreement
 
     def told(value: float, estimate: Callable[[], Estimate]) -> Estimate:
         return replace(estimate(), mean=value) if is_checked else Estimate(value, None, None)
 
+    def profiled(curve_of: Callable[[Labels, Confusions], Curve], best: float) -> Estimate:
+        return told(best, lambda: around(curve_of(sample, fitted), best, _HIGHEST))
+
     right = np.bincount(labels.task, truths[labels.task, labels.label]).astype(float)
     correlation = lure = None
     if is_shared:
-        correlation = told(fitted.correlation, lambda: _profile(_correlation_curve(sample, fitted), fitted.correlation))
-        lure = told(fitted.lure, lambda: _profile(_lure_curve(sample, fitted), fitted.lure))
+        correlation = profiled(_correlation_curve, fitted.correlation)
+        lure = profiled(_lure_curve, fitted.lure)
     shares = [wilson(share * tasks, tasks) for share in fitted.shares.tolist()]
     return NamedAccuracy(
         fitted,
@@ -102,10 +104,6 @@ def measure_confusions(labels: Labels, plain: bool) -> NamedAccuracy:
         lure,
         likelihood.total(likelihood.log_joint(labels, fitted)),
     )
-
-
-def _shows_agreement(labels: Labels) -> bool:
-    return bool(labels.per_task.max() > 1)
 
 
 def _sample(labels: Labels) -> Labels:
@@ -153,23 +151,6 @@ def _lure_curve(labels: Labels, fitted: Confusions) -> Curve:
     alike = replace(fitted, matrices=np.broadcast_to(mean, fitted.matrices.shape))
     rest = likelihood.log_prior(labels, fitted.shares) + likelihood.log_wrongness(labels, fitted, fitted.correlation)
     return lambda lure: likelihood.total(rest + likelihood.log_mistakes(labels, alike, lure))
-
-
-def _peak(curve: Curve) -> float:
-    """It is 0 where the labels say nothing either way, as when no task has two wrong ones."""
-    pulse()
-    best = optimize.minimize_scalar(lambda x: -curve(x), bounds=(0, _HIGHEST), options={"xatol": _SETTLED / 2})
-    return float(best.x) if -best.fun > curve(0.0) + 1e-6 else 0.0
-
-
-def _profile(curve: Curve, best: float) -> Estimate:
-    """Give the values whose likelihood is not clearly lower than the best one's (Wilks 1938)."""
-    floor = curve(best) - NORMAL_975**2 / 2
-    low, high = (
-        end if curve(end) >= floor else float(optimize.brentq(lambda x: curve(x) - floor, best, end, xtol=0.002))
-        for end in (0.0, _HIGHEST)
-    )
-    return Estimate(best, low, high)
 
 
 def _share_of_labels(right: Floats, given: np.ndarray) -> Estimate:

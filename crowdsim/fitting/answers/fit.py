@@ -1,7 +1,7 @@
 """From an export with several answers to estimates, tests of their forecast, and a scenario."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,9 +13,8 @@ from crowdsim.fitting.answers.groups import group_by_confusion, grouped
 from crowdsim.fitting.answers.people import NamedPerson, measure_named_people
 from crowdsim.fitting.answers.votes import backtest_pluralities, forecast_pluralities
 from crowdsim.fitting.drafting.draft import Draft
-from crowdsim.fitting.fit import FittedJob, calibrate
-from crowdsim.fitting.forecasting.policies import check_policies
-from crowdsim.fitting.pace import Pace
+from crowdsim.fitting.fit import FittedJob, with_scenario
+from crowdsim.fitting.pace import pace_of
 from crowdsim.fitting.recorded import Export, Labels
 from crowdsim.tables import a_few
 from crowdsim.tables.arrivals import Demand
@@ -40,36 +39,21 @@ def fit_answers(export: Export, demand: Demand | None, plain: bool, compute: Com
         raise InputError(Problem(cause, "Include tasks of each kind, or check --truth.", export.file))
     accuracy = measure_confusions(labels, plain)
     groups = group_by_confusion(export, accuracy.parameters)
-    pace = Pace(export.times, labels.worker) if export.times else None
-    batch = Draft(export, accuracy, groups, pace)
-    if tested := backtest_pluralities(labels, plain):
-        tested = replace(tested, policies=check_policies(labels, batch.scenario(), compute))
-    calibration = None if demand else calibrate(batch, compute)
-    draft = replace(batch, demand=demand, visit_factor=calibration.factor if calibration else 1)
-    caveats = [
-        *checks.about_backtest(labels, tested),
+    on_accuracy = [
         *checks.about_truth(labels),
         *_about_shares(labels.job, accuracy),
         *_about_answers(labels, accuracy),
-        *checks.about_correlation(accuracy.correlation, plain),
-        *checks.about_missing_times(pace),
-        *(() if demand else checks.about_duration(pace, calibration)),
+        *checks.about_correlation(labels, accuracy.correlation),
     ]
-    on_demand = demand.warnings if demand else ()
-    return NamedFitted(
-        export=export,
-        groups=groups,
-        forecasts=forecast_pluralities(labels.job, grouped(accuracy.parameters, labels.per_worker)[1]),
-        backtest=tested,
-        pace=pace,
-        calibration=calibration,
-        demand=demand,
-        scenario_text=draft.text([*caveats, *on_demand]),
-        guesses=[*export.warnings, *on_demand],
-        doubts=[*caveats, *checks.about_pace(pace), *checks.about_supply(pace, demand, draft.labels_per_task)],
-        accuracy=accuracy,
-        people=measure_named_people(export, accuracy, groups),
+    job = with_scenario(
+        Draft(export, accuracy, groups, pace_of(export)),
+        forecast_pluralities(labels.job, grouped(accuracy.parameters, labels.per_worker)[1]),
+        backtest_pluralities(labels, plain),
+        on_accuracy,
+        demand,
+        compute,
     )
+    return NamedFitted(**vars(job), accuracy=accuracy, people=measure_named_people(export, accuracy, groups))
 
 
 def _about_shares(job: Labels, accuracy: NamedAccuracy) -> Iterator[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, special
 
-from crowdsim.fitting.accuracy.likelihood import Difficulty
+from crowdsim.fitting.accuracy.likelihood import Difficulty, log_chances, log_sum
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
 from crowdsim.progress import pulse
 
@@ -48,13 +48,13 @@ def log_wrongness(labels: Labels, fitted: Confusions, correlation: float) -> Flo
     count, difficulty = len(labels.answers), Difficulty.for_labels_per_task(labels.per_task.max())
     people, worker = np.unique(labels.worker, return_inverse=True)
     margins = difficulty.margins(special.ndtri(np.clip(fitted.right[people], TINY, 1 - TINY)), correlation)
-    wrong = special.log_ndtr(-margins)  # [person, truth, node]
-    gain = special.log_ndtr(margins) - wrong
+    right, wrong = log_chances(margins)  # [person, truth, node]
+    gain = right - wrong
     all_wrong = _sums(labels.task, worker, wrong.reshape(len(people), -1), labels.tasks)
     said = labels.task * count + labels.label
     mended = _sums(said, worker * count + labels.label, gain.reshape(-1, gain.shape[-1]), labels.tasks * count)
     joint = (all_wrong.ravel() + mended.ravel()).reshape(labels.tasks, count, -1)
-    return _log_mean(joint, difficulty.weights)
+    return log_sum(joint, difficulty.weights)
 
 
 def log_mistakes(labels: Labels, fitted: Confusions, lure: float) -> Floats:
@@ -65,7 +65,7 @@ def log_mistakes(labels: Labels, fitted: Confusions, lure: float) -> Floats:
     gain = np.log1p(lure / unlured)
     gain[rows, labels.label] = 0
     lured = _sums(labels.task * count + labels.label, rows, gain, labels.tasks * count).reshape(-1, count, count)
-    tempted = _log_mean(lured.transpose(0, 2, 1), tempting_answers(labels, fitted))
+    tempted = log_sum(lured.transpose(0, 2, 1), tempting_answers(labels, fitted))
     return labels.summed_by_task(np.log(unlured)) + tempted
 
 
@@ -90,15 +90,9 @@ def log_joint(labels: Labels, fitted: Confusions) -> Floats:
 
 def total(joint: Floats) -> float:
     """Give the log-likelihood of all the tasks."""
-    return float(_log_mean(joint, np.ones(1)).sum())
+    return float(log_sum(joint).sum())
 
 
 def _sums(into: np.ndarray, taken: np.ndarray, table: Floats, size: int) -> Floats:
     """Add each row `taken` from the table to the row of the result that `into` names."""
     return sparse.coo_array((np.ones(len(into)), (into, taken)), (size, len(table))) @ table
-
-
-def _log_mean(logs: Floats, weights: Floats) -> Floats:
-    """This is scipy's logsumexp over the last axis, at a third of its cost."""
-    peak = logs.max(axis=-1)
-    return peak + np.log(np.maximum((np.exp(logs - peak[..., None]) * weights).sum(axis=-1), 1e-300))

@@ -7,7 +7,7 @@ from scipy import special
 
 from crowdsim.dispatch import evidence
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
-from crowdsim.fitting.accuracy.likelihood import Difficulty
+from crowdsim.fitting.accuracy.likelihood import ALL_ALIKE, Difficulty
 from crowdsim.fitting.recorded import Floats, Indices, Labels
 
 _LARGEST_VOTE = 25
@@ -49,21 +49,23 @@ def majority_errors(
     `positive` is each task's chance of being positive.
     """
     task, voters = _panels(labels, largest, random)
-    given, probits = labels.per_task[task], special.ndtri(fitted.rates[voters])
+    given, probits = labels.per_task[task], special.ndtri(fitted.rates)
     classes = np.column_stack([1 - positive, positive])[task]
-    difficulty = Difficulty.for_labels_per_task(largest)
+    models = [(Difficulty.for_labels_per_task(largest), fitted.correlations[:, None]), (ALL_ALIKE, np.zeros(1))]
 
     errors = np.full((largest, 2), np.nan)
-    for column, correlation in enumerate((fitted.correlations[voters], np.zeros(voters.shape))):
-        # The chance of each number of right labels so far [number, vote, truth, node], one voter at a time.
-        tally = np.zeros((largest + 1, len(task), 2, len(difficulty.nodes)))
+    for column, (difficulty, correlations) in enumerate(models):
+        right = special.ndtr(difficulty.margins(probits, correlations))  # [person, truth, node]
+        # The chance of each number of right labels so far [number, vote, truth, node], one voter at a time. Numbers
+        # above half the largest vote are dropped, since no vote with so many is wrong.
+        tally = np.zeros((largest // 2 + 1, len(task), 2, len(difficulty.nodes)))
         tally[0] = 1
         for size in range(1, min(largest, given.max()) + 1):
-            margins = difficulty.margins(probits[:, size - 1], correlation[:, size - 1, None])
-            gained = tally[:size] * special.ndtr(margins)
-            tally[:size] -= gained
-            tally[1 : size + 1] += gained
-            wrong = np.tensordot(wrongness(size), tally[: size + 1], 1) @ difficulty.weights
+            held = tally[: size + 1]
+            gained = held * right[voters[:, size - 1]]
+            held -= gained
+            held[1:] += gained[:-1]
+            wrong = np.tensordot(wrongness(size)[: len(held)], held, 1) @ difficulty.weights
             errors[size - 1, column] = np.average((wrong * classes).sum(axis=1), weights=(given >= size) / given)
     return errors
 

@@ -1,21 +1,23 @@
 """The `machine` of a scenario, from the scores of the tasks whose truth is known."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from functools import cache
 
 import numpy as np
 from scipy import special
 
-from crowdsim.analysis.estimates import NORMAL_975, Estimate
+from crowdsim.analysis.estimates import Estimate
 from crowdsim.fitting.accuracy.dawid_skene import Parameters
-from crowdsim.fitting.accuracy.likelihood import Difficulty
+from crowdsim.fitting.accuracy.likelihood import Difficulty, log_sum
 from crowdsim.fitting.machine.binormal import Binormal, counted_auc, fit_binormal, percentiles
+from crowdsim.fitting.profile_likelihood import Curve, around, peak
 from crowdsim.fitting.recorded import UNKNOWN, Floats, Labels
 
 FEWEST_OF_A_CLASS = 10
 HARDNESS = Difficulty.spaced(0.1)
 """Fine enough for a machine that all but pins a task's hardness down."""
 
-_CORRELATIONS = np.arange(0, 0.985, 0.01)
+_HIGHEST_CORRELATION = 0.98
 _MOST_LABELS = 20_000
 
 
@@ -51,16 +53,15 @@ def measure_machine(labels: Labels, people: Parameters, plain: bool) -> Machine:
     tasks = np.sort(labels.first_of(np.random.default_rng(0).permutation(labels.tasks), _MOST_LABELS))
     sample, misleading = labels.of_tasks(tasks), misleading[tasks]
 
-    if labels.per_task.max() > 1 or people.correlation:
+    if labels.shows_agreement or people.correlation:
         chances = _chances_of_labels(sample, people, people.correlations)
-        correlation = _peak([_log_likelihood(chances, misleading, each) for each in _CORRELATIONS])
+        correlation = _likeliest(lambda own: _log_likelihood(chances, misleading, own))
         return Machine(curve, auc, correlation, None, labels.tasks)
-    correlation = _peak(
-        [
-            _log_likelihood(_chances_of_labels(sample, people, np.full(labels.workers, each)), misleading, each)
-            for each in _CORRELATIONS
-        ]
-    )
+
+    def if_equal(both: float) -> float:
+        return _log_likelihood(_chances_of_labels(sample, people, np.full(labels.workers, both)), misleading, both)
+
+    correlation = _likeliest(if_equal)
     return Machine(curve, auc, correlation, correlation, labels.tasks)
 
 
@@ -79,12 +80,12 @@ def _chances_of_labels(labels: Labels, people: Parameters, correlations: Floats)
 def _log_likelihood(chances: Floats, misleading: Floats, correlation: float) -> float:
     """Given u = sqrt(c) T + sqrt(1 - c) E, the hardness T is normal around sqrt(c) u, with variance 1 - c."""
     apart = HARDNESS.nodes - np.sqrt(correlation) * misleading[:, None]
-    weights = special.log_softmax(-(apart**2) / (2 * (1 - correlation)), axis=1)
-    return float(special.logsumexp(chances + weights, axis=1).sum())
+    weights = -(apart**2) / (2 * (1 - correlation))
+    return float(np.sum(log_sum(chances + weights) - log_sum(weights)))
 
 
-def _peak(log_likelihoods: list[float]) -> Estimate:
-    """The likeliest correlation, and those within 1.92 of it in log-likelihood (Wilks 1938)."""
-    fall = max(log_likelihoods) - np.array(log_likelihoods)
-    plausible = _CORRELATIONS[fall < NORMAL_975**2 / 2].round(2).tolist()
-    return Estimate(round(float(_CORRELATIONS[np.argmin(fall)]), 2), plausible[0], plausible[-1])
+def _likeliest(curve: Curve) -> Estimate:
+    """Give the correlation and its interval, to the two decimals that the scenario holds."""
+    curve = cache(curve)
+    found = around(curve, peak(curve, _HIGHEST_CORRELATION), _HIGHEST_CORRELATION)
+    return Estimate(*(round(value, 2) for value in astuple(found)))

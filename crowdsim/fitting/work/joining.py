@@ -45,7 +45,7 @@ def caveats(labels: Fitted) -> Iterator[str]:
     """Those of the label file's that are about accuracy. Its times are not used."""
     recorded = labels.export.labels
     yield from checks.about_backtest(recorded, labels.backtest)
-    yield from checks.about_accuracy(recorded, labels.accuracy, plain=labels.accuracy.correlation is None)
+    yield from checks.about_accuracy(recorded, labels.accuracy)
     if (each := len(recorded.job) / recorded.job.tasks) >= 1.5:
         yield (
             f"The label file has {each:.1f} labels a task. The scenario asks one, since each row of the work log is "

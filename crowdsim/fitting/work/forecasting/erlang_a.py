@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logsumexp
-from scipy.stats import poisson
+from scipy.special import gammaln, softmax
 
 from crowdsim.fitting.work.forecasting.waits import NO_FIGURES, Figures
 from crowdsim.fitting.work.log import Floats
@@ -52,15 +51,16 @@ def erlang_a(rates: Floats, posts: Floats, handling: float, patience: float) -> 
     edges = np.append(0, np.geomspace(1e-5 * handling, longest, _POINTS))
     times = (edges[:-1] + edges[1:]) / 2
     held = -patience * np.expm1(-times / patience) if math.isfinite(patience) else times
+    log_widths = np.log(np.diff(edges))
     chances = np.zeros((len(rates), _POINTS + 2))
     for period in np.flatnonzero(rates):
         rate, people, load = rates[period], int(posts[period]), rates[period] * handling
         if not people or (math.isinf(patience) and load >= people):
             chances[period, -1] = 1
             continue
-        busy = poisson.logpmf(np.arange(people), load)
-        logs = np.append(
-            logsumexp(busy) - busy[-1], rate * held - people * times / handling + np.log(rate * np.diff(edges))
-        )
-        chances[period, :-1] = np.exp(logs - logsumexp(logs))
+        counts = np.arange(people)
+        busy = counts * math.log(load) - gammaln(counts + 1)  # Poisson's log chances, but for a constant
+        at_once = np.logaddexp.reduce(busy) - busy[-1]
+        later = rate * held - people * times / handling + math.log(rate) + log_widths
+        chances[period, :-1] = softmax(np.append(at_once, later))
     return ErlangA(rates, np.concatenate(([0], times, [math.inf])), chances, patience)

@@ -1,7 +1,8 @@
 """The four figures by which waits are judged, worked out in the same way for real tasks and simulated ones."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -52,12 +53,15 @@ class Waits:
         return len(self.wait)
 
     def take(self, rows: Flags | Indices) -> "Waits":
-        return Waits(*(values[rows] for values in vars(self).values()))
+        return Waits(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def in_hour(self, hour: int) -> "Waits":
         """Those that arrived in this hour of the day."""
-        seconds = self.arrived % DAY
-        return self.take((hour * HOUR <= seconds) & (seconds < (hour + 1) * HOUR))
+        return self.take(np.flatnonzero(self._hours == hour))
+
+    @cached_property
+    def _hours(self) -> Indices:
+        return self.arrived.astype(np.intp) % DAY // HOUR
 
     def of_class(self, task_class: int) -> "Waits":
         return self.take(self.task_class == task_class)
