@@ -50,7 +50,7 @@ class CheckResult(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return self._study.warnings + shortages(self._study.scenario, self._study.outlook)
+        return self._study.warnings + shortages(self._study)
 
     def _demand(self) -> dict[str, dict[str, Any]]:
         by_policy = {policy: demand for demand in self._study.outlook.demands for policy in demand.policies}

@@ -93,7 +93,7 @@ def test_every_value_is_marked_measured_or_assumed(fit, rows):
     text = re.sub(r'caveats:.*?"\n(?=\w)', "", text_of(fit(rows[rows.task < 80])), flags=re.DOTALL)
     lines = [line for line in text.splitlines() if not line.startswith("#")]
     unmarked = [line for line in lines if not re.search(":$|# (measured|calibrated|assumed)", line)]
-    assert unmarked == ["format: 1", 'name: "labels"']
+    assert unmarked == ["format: 1", "name: labels"]
     assert all(("# measured" in line) == ("submitted" in rows) for line in lines if "capacity:" in line)
 
 
@@ -147,3 +147,21 @@ def test_a_small_panel_has_a_group_each_under_any_name(fit, hostile_names):
         changed = crowdsim.load(result.scenario, {f"predictors.{person.group}.pool": 2}).predictors[person.group]
         assert changed.sensitivity.mean == pytest.approx(person.sensitivity, abs=1e-3)
     assert len(result.scenario.predictors) == 12
+
+
+UNSEEN = ["a\tb", "a b", "می\u200cشود", "a\u2028b", "tRUE"]  # the third is Persian, which needs its unseen letter
+
+
+def test_answers_keep_their_names_whatever_letters_they_hold(fit):
+    names = UNSEEN[1:3] + UNSEEN[4:]
+    rows = [(task, who, names[task % 3]) for task in range(12) for who in "xyz"]
+    result = fit(pd.DataFrame(rows, columns=["task", "worker", "label"]))
+    assert set(result.scenario.answers) == set(names) and "می" in text_of(result)
+
+
+def test_classes_keep_their_names_and_a_files_name_stays_in_its_comment(save):
+    minutes = pd.Timestamp("2025-01-06") + pd.to_timedelta(5 * np.arange(200), unit="min")
+    rows = {"arrived": minutes, "started": minutes, "ended": minutes + pd.Timedelta("2min")}
+    log = save(pd.DataFrame(rows | {"class": np.resize(UNSEEN, 200)}), "a\u2028seed. #5.csv")
+    scenario = crowdsim.fit(work=log).scenario
+    assert set(scenario.tasks.classes) == set(UNSEEN) and scenario.name == "a\u2028seed. #5"

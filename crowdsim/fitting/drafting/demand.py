@@ -1,12 +1,10 @@
 """The keys of a scenario that come from a file of demand."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from crowdsim.errors import InputError, Problem
-from crowdsim.fitting.drafting.lines import Line, figure, indented, pattern_lines
+from crowdsim.fitting.drafting.lines import Line, figure, file_name, indented, pattern_lines
 from crowdsim.scenario import limits
-from crowdsim.scenario.text.writing import quoted
 from crowdsim.scenario.values.units import format_duration
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import DAY
@@ -16,7 +14,7 @@ _WARMUP_DAYS = {28: 7, 8: 1, 1: 0}  # by the days simulated; they leave whole we
 
 
 def arrivals_lines(demand: Demand) -> Iterator[Line]:
-    weekly, file = demand.weekly, quoted(Path(demand.file).name)
+    weekly, file = demand.weekly, file_name(demand.file)
     source = f"{weekly.arrivals:,.0f} arrivals on {weekly.days:,.0f} days in {file}"
     yield "arrivals:", ""
     yield f"  per_day: {figure(24 * weekly.per_hour, 5)}", f"measured: {source}; the mean of all seven weekdays"

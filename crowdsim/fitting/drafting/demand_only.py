@@ -1,12 +1,10 @@
 """The scenario of a file of demand alone. Everything about the people is a placeholder."""
 
 import math
-from pathlib import Path
 
 from crowdsim.fitting.drafting.demand import arrivals_lines, span_lines
-from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, caveat_lines, indented
-from crowdsim.scenario.text.writing import quoted, with_comments
-from crowdsim.tables.archives import stem
+from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, file_name, indented, opening_lines
+from crowdsim.scenario.text.writing import with_comments
 from crowdsim.tables.arrivals import Demand
 
 ONLY_DEMAND = (
@@ -18,15 +16,12 @@ _MINUTES, _BUSY_AT_THE_PEAK = 10, 0.8
 
 def demand_scenario(demand: Demand) -> str:
     """Return the text of a scenario that runs, with enough people for the busiest hour."""
-    file = Path(demand.file).name
     staff = math.ceil(max(demand.rates) * _MINUTES / 60 / _BUSY_AT_THE_PEAK)
     return with_comments(
         [
-            (f"# Fitted to {quoted(file)}. Values marked `measured` come from it. Replace those marked `assumed`.", ""),
-            ("format: 1", ""),
-            (f"name: {quoted(stem(file))}", ""),
-            *caveat_lines([ONLY_DEMAND, *demand.warnings]),
-            ("domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"),
+            ("", f"Fitted to {file_name(demand.file)}."),
+            ("", "Values marked `measured` come from it. Replace those marked `assumed`."),
+            *opening_lines(demand.file, [ONLY_DEMAND, *demand.warnings]),
             *span_lines(demand, labels_per_task=1),
             ("tasks:", ""),
             *indented(arrivals_lines(demand)),

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -11,7 +10,16 @@ from crowdsim.fitting.accuracy.groups import Group
 from crowdsim.fitting.accuracy.measures import Accuracy
 from crowdsim.fitting.answers.estimation import NamedAccuracy
 from crowdsim.fitting.drafting.demand import arrivals_lines, replications_line, span_lines
-from crowdsim.fitting.drafting.lines import Line, caveat_lines, indented, interval, share, shares_by_answer
+from crowdsim.fitting.drafting.lines import (
+    INDEPENDENT,
+    Line,
+    file_name,
+    indented,
+    interval,
+    opening_lines,
+    share,
+    shares_by_answer,
+)
 from crowdsim.fitting.drafting.machine import machine_lines, rule_lines
 from crowdsim.fitting.drafting.predictors import Workforce
 from crowdsim.fitting.machine.measures import Machine
@@ -22,9 +30,8 @@ from crowdsim.scenario import limits
 from crowdsim.scenario.loading import load
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.text.syntax import parse_document
-from crowdsim.scenario.text.writing import quoted, with_comments
+from crowdsim.scenario.text.writing import with_comments
 from crowdsim.scenario.values.units import format_week_time
-from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand, hour_of_week
 from crowdsim.week import HOUR
 
@@ -76,13 +83,10 @@ class Draft:
         return max(self.accuracy.prevalence.mean, 1 - self.accuracy.prevalence.mean)
 
     def _heading(self, caveats: Sequence[str]) -> Iterator[Line]:
-        labels, file = self.export.labels, Path(self.export.file).name
-        yield f"# Fitted to {quoted(file)}: {len(labels):,} labels by {labels.workers:,} people.", ""
-        yield "# Values marked `measured` come from the data, with 95% intervals. Check those marked `assumed`.", ""
-        yield "format: 1", ""
-        yield f"name: {quoted(stem(file))}", ""
-        yield from caveat_lines(caveats)
-        yield "domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"
+        labels, file = self.export.labels, self.export.file
+        yield "", f"Fitted to {file_name(file)}: {len(labels):,} labels by {labels.workers:,} people."
+        yield "", "Values marked `measured` come from the data, with 95% intervals. Check those marked `assumed`."
+        yield from opening_lines(file, caveats)
         if self.demand:
             yield from span_lines(self.demand, self.labels_per_task)
             return
@@ -109,7 +113,7 @@ class Draft:
             prevalence = accuracy.prevalence
             yield f"prevalence: {share(prevalence.mean)}", f"measured: {source}; {interval(prevalence)}"
         if accuracy.correlation is None:
-            yield "correlation: 0", "assumed: errors are independent, which in real work is too hopeful"
+            yield INDEPENDENT
             return
         source = f"{np.sum(labels.per_task > 1):,} tasks with several labels; {interval(accuracy.correlation)}"
         if self.machine and self.machine.people_correlation:
@@ -120,13 +124,10 @@ class Draft:
 
     def _dispatch(self) -> Iterator[Line]:
         if not self.export.entry_test and self.export.labels.answers:
-            yield "# Assumed: the dispatcher knows each group's confusion. To undo that, set `assumed_accuracy`.", ""
+            yield "", "Assumed: the dispatcher knows each group's confusion. To undo that, set `assumed_accuracy`."
         elif not self.export.entry_test:
-            yield (
-                "# Assumed: the dispatcher knows how accurate each group is. To count all labels alike, give every",
-                "",
-            )
-            yield "# group the same `assumed_accuracy`, and set `positive_above` equal to `prevalence`.", ""
+            yield "", "Assumed: the dispatcher knows how accurate each group is. To count all labels alike, give every"
+            yield "", "group the same `assumed_accuracy`, and set `positive_above` equal to `prevalence`."
         source = f"the mean of {self.export.labels.job.tasks:,} tasks; lower it to see what us and ig can save"
         yield "dispatch:", ""
         yield "  policies: [uni, us, ig]", "assumed: those to compare"

@@ -1,33 +1,46 @@
 """Lines of YAML with a note beside each, and how values are written in them."""
 
 import math
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.scenario import limits
-from crowdsim.scenario.text.writing import quoted
+from crowdsim.scenario.text.writing import inline, paragraph
+from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Weekly
 from crowdsim.week import WEEKDAYS
 
 Line = tuple[str, str]
-"""Some YAML, and where its value comes from: `measured`, `calibrated` or `assumed`, and then how."""
+"""Some YAML, and where its value comes from: `measured`, `calibrated` or `assumed`, and then how.
+
+A user's names go into the YAML only through `inline`. With no YAML, the note is a comment on a line of its own.
+"""
 
 PAY_UNKNOWN: Line = ("cost: {per_hour: 0}", "assumed: put in what you pay; until then, a plan goes by hours")
+INDEPENDENT: Line = ("correlation: 0", "assumed: errors are independent, which in real work is too hopeful")
 
 
 def indented(lines: Iterable[Line]) -> Iterator[Line]:
     return ((f"  {line}", note) for line, note in lines)
 
 
-def caveat_lines(caveats: Sequence[str]) -> Iterator[Line]:
+def opening_lines(file: str, caveats: Sequence[str]) -> Iterator[Line]:
+    """The keys with which every fitted scenario begins."""
+    yield "format: 1", ""
+    yield f"name: {inline(stem(Path(file).name))}", ""
     if caveats:
         yield "caveats:", "every report opens with these; delete one once you have dealt with it"
     for caveat in caveats[: limits.CAVEATS]:
-        wrapped = textwrap.wrap(quoted(" ".join(caveat.split())), 100, break_long_words=False, break_on_hyphens=False)
-        yield "  - " + "\n    ".join(wrapped), ""
+        yield "  - " + "\n    ".join(paragraph(caveat)), ""
+    yield "domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"
+
+
+def file_name(file: str) -> str:
+    """For a note."""
+    return f'"{Path(file).name}"'
 
 
 def pattern_lines(weekly: Weekly, source: str) -> Iterator[Line]:
@@ -57,7 +70,7 @@ def share(value: float) -> str:
 
 
 def shares_by_answer(answers: Sequence[str], shares: Iterable[float]) -> str:
-    pairs = (f"{quoted(answer)}: {share(float(part))}" for answer, part in zip(answers, shares, strict=True))
+    pairs = (f"{inline(answer)}: {share(float(part))}" for answer, part in zip(answers, shares, strict=True))
     return f"{{{', '.join(pairs)}}}"
 
 

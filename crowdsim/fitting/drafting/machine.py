@@ -27,7 +27,7 @@ def steps_of(rule: str, thresholds: Thresholds) -> str:
 
 
 def rule_lines(thresholds: Thresholds) -> Iterator[Line]:
-    yield "# Above, the machine's score counts in every decision beside the labels. For triage, or for the machine", ""
-    yield "# as a second reader, put one of these lines in place of `dispatch` and the keys under it.", ""
+    yield "", "Above, the machine's score counts in every decision beside the labels. For triage, or for the machine"
+    yield "", "as a second reader, put one of these lines in place of `dispatch` and the keys under it."
     for rule in (TRIAGE, SECOND_READER):
-        yield f"# dispatch: {steps_of(rule, thresholds)}", ""
+        yield "", f"dispatch: {steps_of(rule, thresholds)}"

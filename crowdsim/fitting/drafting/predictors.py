@@ -1,6 +1,5 @@
 """The `predictors` of a scenario that is fitted to labels: its groups, how they work, and any test that they sit."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from crowdsim.fitting.drafting.lines import Line, figure, indented, pattern_line
 from crowdsim.fitting.pace import Pace, Service, Visits
 from crowdsim.fitting.recorded import EntryTest, Export, Labels
 from crowdsim.scenario import limits
-from crowdsim.scenario.text.writing import quoted
+from crowdsim.scenario.text.writing import inline
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import HOUR
 
@@ -38,7 +37,7 @@ class Workforce:
 
     def lines(self) -> Iterator[Line]:
         for group in self.groups:
-            yield f"{group.name if re.fullmatch(r'group_[0-9]+', group.name) else quoted(group.name)}:", ""
+            yield f"{inline(group.name)}:", ""
             yield from indented(self._group(group))
         if test := self.export.entry_test:
             yield "failed_test:", ""
@@ -54,7 +53,7 @@ class Workforce:
             answers = self.export.labels.answers
             yield "confusion:", f"{source}; a row for each true answer"
             for truth, row in zip(answers, group.confusion, strict=True):
-                yield f"  {quoted(truth)}: {shares_by_answer(answers, row)}", ""
+                yield f"  {inline(truth)}: {shares_by_answer(answers, row)}", ""
         if group.shared_errors < 0.995:
             yield f"shared_errors: {group.shared_errors:.2f}", "measured: who guesses is not misled by a hard task"
         if test := self.export.entry_test:

@@ -3,21 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from crowdsim.fitting.drafting.demand import arrivals_lines, span_lines
 from crowdsim.fitting.drafting.draft import scenario_from
-from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, Line, caveat_lines, indented
+from crowdsim.fitting.drafting.lines import PAY_UNKNOWN, Line, file_name, indented, opening_lines
 from crowdsim.fitting.fit import Fitted
 from crowdsim.fitting.work import joining
 from crowdsim.fitting.work.log import WorkLog
 from crowdsim.fitting.work.measuring.service import Group, Service, TaskClass
-from crowdsim.fitting.work.writing import law_lines, name_key, shift_lines
+from crowdsim.fitting.work.writing import law_lines, shift_lines
 from crowdsim.scenario.model import Scenario
-from crowdsim.scenario.text.writing import quoted, with_comments
+from crowdsim.scenario.text.writing import inline, with_comments
 from crowdsim.scenario.values.distributions import Distribution, Empirical, Exponential
 from crowdsim.scenario.values.units import format_duration
-from crowdsim.tables.archives import stem
 from crowdsim.tables.arrivals import Demand, Weekly
 
 _TOO_SHORT_TO_SCALE = 0.02  # of the mean service time
@@ -41,19 +39,13 @@ class WorkDraft:
         return scenario_from(self.text())
 
     def text(self, caveats: Sequence[str] = ()) -> str:
-        file = Path(self.log.file).name
+        log = self.log
         return with_comments(
             [
-                (f"# Fitted to {quoted(file)}: {len(self.log):,} tasks on {self.log.days_with_tasks:,} days.", ""),
-                (
-                    "# Values marked `measured` come from the data, and any marked `calibrated` are tuned to it.",
-                    "",
-                ),
-                ("# Check those marked `assumed`.", ""),
-                ("format: 1", ""),
-                (f"name: {quoted(stem(file))}", ""),
-                *caveat_lines(caveats),
-                ("domain: crowd", "assumed: or medical, or patrol; it only chooses the report's words"),
+                ("", f"Fitted to {file_name(log.file)}: {len(log):,} tasks on {log.days_with_tasks:,} days."),
+                ("", "Values marked `measured` come from the data, and any marked `calibrated` are tuned to it."),
+                ("", "Check those marked `assumed`."),
+                *opening_lines(log.file, caveats),
                 *span_lines(self._demand(self.service.demand), labels_per_task=1),
                 ("tasks:", ""),
                 *indented(self._tasks()),
@@ -78,7 +70,7 @@ class WorkDraft:
         is_ranked = any(one.priority > 1 for one in classes)
         order = "measured: from who was taken first" if is_ranked else "assumed: the log shows no class going first"
         for one in classes:
-            yield f"  {name_key(one.name)}:", ""
+            yield f"  {inline(one.name)}:", ""
             keys = [(f"priority: {one.priority}", order), *_service(one), *self._arrivals_and_patience(one)]
             yield from indented(indented(keys))
 
@@ -106,7 +98,7 @@ class WorkDraft:
         elif len(group.takes) < len(classes) or any(group.takes.values()):
             yield "takes:", f"measured: what its {len(group.people):,} people did"
             for name, own in group.takes.items():
-                yield f"  {name_key(name)}:{'' if own else ' {}'}", ""
+                yield f"  {inline(name)}:{'' if own else ' {}'}", ""
                 if own:
                     yield from indented(
                         indented(law_lines("service", own.law, f"measured: {own.cases:,} of its tasks"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from crowdsim.fitting import checks
-from crowdsim.fitting.drafting.lines import Line, interval, share
+from crowdsim.fitting.drafting.lines import INDEPENDENT, Line, interval, share
 from crowdsim.fitting.fit import Fitted
 from crowdsim.fitting.work.measuring.service import Group
 
@@ -18,7 +18,7 @@ def task_lines(labels: Fitted) -> Iterator[Line]:
     if correlation:
         yield f"correlation: {correlation.mean:.3f}", f"measured: in the label file; {interval(correlation)}"
     else:
-        yield "correlation: 0", "assumed: errors are independent, which in real work is too hopeful"
+        yield INDEPENDENT
 
 
 def group_lines(labels: Fitted, group: Group) -> Iterator[Line]:

@@ -1,13 +1,12 @@
-"""Distributions, names and shifts as lines of a scenario."""
+"""Distributions and shifts as lines of a scenario."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from crowdsim.fitting.drafting.lines import Line, figure
 from crowdsim.fitting.work.measuring.rota import Shift
 from crowdsim.fitting.work.measuring.service import Group
-from crowdsim.scenario.text.writing import quoted
+from crowdsim.scenario.text.writing import inline
 from crowdsim.scenario.values.distributions import (
     Distribution,
     Empirical,
@@ -19,12 +18,6 @@ from crowdsim.scenario.values.distributions import (
 )
 from crowdsim.scenario.values.units import format_clock
 from crowdsim.week import DAY, HOUR, MINUTE, WEEKDAYS
-
-
-def name_key(name: str) -> str:
-    """A user's name as a key, in quotes unless it is a plain word."""
-    is_plain = re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) and name.lower() not in ("null", "true", "false")
-    return name if is_plain else quoted(name)
 
 
 def law_lines(key: str, law: Distribution, note: str) -> Iterator[Line]:
@@ -65,9 +58,9 @@ def shift_lines(group: Group, note: str) -> Iterator[Line]:
         return
     yield "shifts:", note
     for name, shift in named_shifts(group.shifts).items():
-        hours = f'start: "{format_clock(shift.start)}", end: "{format_clock(end_of(shift))}"'
-        days = "" if len(shift.days) == 7 else f", days: [{', '.join(WEEKDAYS[day] for day in shift.days)}]"
-        yield f"  {name}: {{{hours}, staff: {shift.staff}{days}}}", ""
+        hours = {"start": format_clock(shift.start), "end": format_clock(end_of(shift))}
+        days = {} if len(shift.days) == 7 else {"days": [WEEKDAYS[day] for day in shift.days]}
+        yield f"  {name}: {inline({**hours, 'staff': shift.staff, **days})}", ""
 
 
 def end_of(shift: Shift) -> int:

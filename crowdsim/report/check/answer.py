@@ -1,6 +1,6 @@
 """What a check comes to, for any front end."""
 
-from crowdsim.report.check import words
+from crowdsim.report.check import tables, words
 from crowdsim.report.common.answer import Answer, Topic
 from crowdsim.report.common.said_back.scenario import FLATTERING, describe, flattering_defaults
 from crowdsim.report.common.table import Table
@@ -23,12 +23,12 @@ def check_answer(study: CheckStudy) -> Answer:
     details += [Topic(*topic) for topic in describe(scenario)]
     if flattering := flattering_defaults(scenario):
         details.append(Topic(FLATTERING, flattering))
-    if votes := words.vote_tables(scenario, outlook):
-        details += [Topic(words.VOTES_HEADING, [words.VOTES_NOTE]), *votes]
-    details += words.capacity_tables(scenario, outlook)
+    if votes := tables.vote_tables(scenario, outlook):
+        details += [Topic(tables.VOTES_HEADING, [tables.VOTES_NOTE]), *votes]
+    details += tables.capacity_tables(scenario, outlook)
     return Answer(
         headline=words.headline(study),
         tone=_TONES[study.staffing],
-        sentences=[*words.verdicts(scenario, outlook), words.why_no_estimate(study) or words.ESTIMATE_NOTE],
+        sentences=[*words.verdicts(study), words.why_no_estimate(study) or words.ESTIMATE_NOTE],
         details=details,
     )

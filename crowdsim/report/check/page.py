@@ -1,6 +1,6 @@
 """The page of `crowdsim check`."""
 
-from crowdsim.report.check import words
+from crowdsim.report.check import tables
 from crowdsim.report.check.answer import check_answer
 from crowdsim.report.common.assumptions import assumptions
 from crowdsim.report.common.rendering import render
@@ -19,8 +19,8 @@ def check_page(study: CheckStudy, command: str | None) -> str:
         answer=check_answer(study),
         warnings=study.warnings,
         assumptions=assumptions(scenario, scenario.policies),
-        capacity=words.capacity_tables(scenario, study.outlook),
-        votes=words.vote_tables(scenario, study.outlook),
-        votes_heading=words.VOTES_HEADING,
-        votes_note=words.VOTES_NOTE,
+        capacity=tables.capacity_tables(scenario, study.outlook),
+        votes=tables.vote_tables(scenario, study.outlook),
+        votes_heading=tables.VOTES_HEADING,
+        votes_note=tables.VOTES_NOTE,
     )
