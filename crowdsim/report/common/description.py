@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from crowdsim.analysis.cohorts import Block, Cohort
 from crowdsim.analysis.measuring.timeliness import TIME_TARGETS, time_targets
 from crowdsim.analysis.targets import Target
-from crowdsim.report.common.names import DAYS, measure_name, measure_unit, policy_title
+from crowdsim.report.common.names import measure_name, measure_unit, policy_title
 from crowdsim.report.common.wording import (
     Unit,
     counted,
@@ -24,6 +24,7 @@ from crowdsim.scenario.keys.hours import Hours
 from crowdsim.scenario.model import Scenario, Shift
 from crowdsim.scenario.values.guesses import Guess
 from crowdsim.scenario.values.units import HOUR, format_clock
+from crowdsim.week import DAY_NAMES
 
 
 def target_name(scenario: Scenario, target: Target) -> str:
@@ -95,8 +96,8 @@ def days_text(days: Sequence[int]) -> str:
     if len(days) == 7:
         return "every day"
     if len(days) > 2 and days[-1] - days[0] == len(days) - 1:
-        return f"{DAYS[days[0]]} to {DAYS[days[-1]]}"
-    return "on " + listed(DAYS[day] for day in days)
+        return f"{DAY_NAMES[days[0]]} to {DAY_NAMES[days[-1]]}"
+    return "on " + listed(DAY_NAMES[day] for day in days)
 
 
 def contract_rules(contract: Contract) -> dict[str, str]:

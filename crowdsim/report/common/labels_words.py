@@ -5,7 +5,7 @@ from pathlib import Path
 from crowdsim.fitting.recorded import Export
 from crowdsim.report.common.answer import Topic
 from crowdsim.report.common.wording import counted, share
-from crowdsim.tables import a_few as quoted
+from crowdsim.tables import a_few
 
 _ROLES = {
     "task": "tasks",
@@ -42,13 +42,13 @@ def reading(export: Export) -> list[tuple[str, str]]:
         columns = {role: names for role, names in columns.items() if role != "label"}
     dropped = ", ".join(f"{count:,} {reason}" for reason, count in export.dropped.items())
     answers = [
-        ("Positive", quoted(export.positive) or "no label"),
-        ("Negative", quoted(export.negative, 6) or "no label"),
+        ("Positive", a_few(export.positive) or "no label"),
+        ("Negative", a_few(export.negative, 6) or "no label"),
     ]
     return [
         ("File", f"{Path(export.file).name}, read as {export.layout}"),
-        ("Columns", "; ".join(f"{_ROLES[role]}: {quoted(names, 40)}" for role, names in columns.items())),
-        *([("Answers", quoted(export.labels.answers, 20))] if export.labels.answers else answers),
+        ("Columns", "; ".join(f"{_ROLES[role]}: {a_few(names, 40)}" for role, names in columns.items())),
+        *([("Answers", a_few(export.labels.answers, 20))] if export.labels.answers else answers),
         ("Used", size(export)),
         ("Dropped", dropped or "no rows"),
     ]

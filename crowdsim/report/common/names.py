@@ -7,7 +7,7 @@ from crowdsim.scenario.nouns import NOUNS as NOUNS, Nouns as Nouns
 from crowdsim.scenario.values.units import DAY, format_clock
 from crowdsim.week import DAY_NAMES
 
-DAYS = DAY_NAMES
+SHORT_DAYS = [name[:3] for name in DAY_NAMES]
 
 
 def week_time(seconds: int) -> str:

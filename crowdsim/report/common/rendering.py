@@ -12,16 +12,12 @@ from markupsafe import Markup, escape
 from crowdsim.execution.versions import versions
 from crowdsim.report.common import colours, names, wording
 
-# Each is both a filter, `value | share`, and a value to pass on, `ui.estimate(value, share)`.
+# Each is both a filter, `value | share`, and a value to pass on, `value | estimate(share)`.
 _WORDS = (
     wording.number,
     wording.share,
     wording.stated_share,
-    wording.points,
-    wording.mean,
-    wording.interval,
     wording.estimate,
-    wording.varies,
     wording.counted,
     wording.listed,
     names.policy_name,

@@ -1,6 +1,7 @@
 """A comparison's figures."""
 
 from crowdsim.analysis.estimates import Estimate
+from crowdsim.analysis.measuring.timeliness import TIME_TARGETS
 from crowdsim.report.common.colours import policy_colours
 from crowdsim.report.common.figures import (
     Chart,
@@ -19,7 +20,7 @@ from crowdsim.report.common.wording import Unit, duration, number, share
 from crowdsim.studies.compare import Comparison
 
 _AXES: dict[Unit, str] = {share: "Change, in percentage points", duration: "Change in time", number: "Change, in hours"}
-_HIGHER_IS_BETTER = ("on_time", "started_on_time")
+_HIGHER_IS_BETTER = (*TIME_TARGETS, "found")
 
 
 def changes_chart(comparison: Comparison, measure: str) -> Chart | None:

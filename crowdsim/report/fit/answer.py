@@ -10,7 +10,7 @@ from crowdsim.report.common.answer import Answer, KeyFigure, Topic
 from crowdsim.report.common.grid import Grid
 from crowdsim.report.common.wording import Unit, duration, interval, mean, number, share
 from crowdsim.report.fit import answers, forecast, machine, people
-from crowdsim.tables import a_few as quoted
+from crowdsim.tables import a_few
 
 _TOGETHER = "0: people err independently; 1: all together"
 
@@ -30,7 +30,7 @@ def fit_answer(fitted: Fitted | NamedFitted) -> Answer:
     return Answer(
         headline=forecast.headline(fitted),
         tone="unclear" if fitted.verdict == "met" and fitted.export.warnings else fitted.verdict,
-        sentences=[forecast.on_backtest(fitted), *fitted.guesses, *folding, *people.main_concern(fitted)],
+        sentences=[forecast.on_backtest(fitted), *fitted.guesses, *folding, *concerns[:1]],
         key_figures=figures,
         details=[
             labels_words.reading_topic(reading(fitted)),
@@ -47,7 +47,7 @@ def reading(fitted: FittedJob) -> list[tuple[str, str]]:
     facts, demand = labels_words.reading(fitted.export), fitted.demand
     if demand:
         rate = f"{number(24 * demand.weekly.per_hour)} tasks a day"
-        facts.append(("Demand", f"{rate}, from {Path(demand.file).name} (columns {quoted(demand.columns, 4)})"))
+        facts.append(("Demand", f"{rate}, from {Path(demand.file).name} (columns {a_few(demand.columns, 4)})"))
     return facts
 
 

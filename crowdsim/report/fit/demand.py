@@ -7,7 +7,7 @@ import numpy as np
 from crowdsim.fitting.drafting.demand_only import ONLY_DEMAND
 from crowdsim.report.common.answer import Answer, KeyFigure
 from crowdsim.report.common.wording import number
-from crowdsim.tables import a_few as quoted
+from crowdsim.tables import a_few
 from crowdsim.tables.arrivals import Demand
 from crowdsim.week import DAY_NAMES
 
@@ -18,7 +18,7 @@ def demand_answer(demand: Demand) -> Answer:
     a_day, peak = number(24 * weekly.per_hour), number(max(demand.rates))
     busiest = f"from {hour:02}:00" + (f" on {DAY_NAMES[day]}" if weekly.by_day or weekly.by_week else "")
     has_hours = bool(weekly.by_hour or weekly.by_week)
-    source = f"It was read from the columns {quoted(demand.columns, 4)} of {Path(demand.file).name}."
+    source = f"It was read from the columns {a_few(demand.columns, 4)} of {Path(demand.file).name}."
     return Answer(
         headline=f"About {a_day} tasks arrive a day"
         + (f", and {peak} in the busiest hour, {busiest}." if has_hours else "."),

@@ -17,7 +17,10 @@ def headline(fitted: FittedJob) -> str:
     if last is not first:
         vote = f"a vote of {last.labels} labels" if fitted.export.labels.answers else f"a majority of {last.labels}"
         sentence += f", and {vote} about {share(last.error)}"
-    return sentence + (", as far as agreement can show." if _no_truth(fitted) else ", by the forecast.")
+    if _no_truth(fitted):
+        return f"{sentence}, as far as agreement can show."
+    doubt = " But the forecast did not pass all of its tests." if fitted.verdict == "missed" else ""
+    return f"{sentence}, by the forecast.{doubt}"
 
 
 def on_backtest(fitted: FittedJob) -> str:

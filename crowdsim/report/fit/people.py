@@ -6,7 +6,7 @@ from crowdsim.fitting.answers.people import NamedPerson
 from crowdsim.fitting.fit import Fitted, FittedJob
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.wording import counted, number, share
-from crowdsim.tables import a_few as quoted
+from crowdsim.tables import a_few
 
 _MOST_NAMED = 10
 _WHO = {
@@ -25,14 +25,9 @@ def concerns(fitted: Fitted | NamedFitted) -> list[str]:
     return [
         f"{counted(len(kinds[concern]), 'person', 'people')} {_WHO[concern]} gave "
         f"{_of_all(labels / len(fitted.export.labels))} of the labels: "
-        f"{quoted((each.name for each in kinds[concern]), _MOST_NAMED)}."
+        f"{a_few((each.name for each in kinds[concern]), _MOST_NAMED)}."
         for concern, labels in sorted(work.items(), key=lambda item: -item[1])
     ]
-
-
-def main_concern(fitted: Fitted | NamedFitted) -> list[str]:
-    """The one sentence for the first screen, if there is any."""
-    return concerns(fitted)[:1]
 
 
 def _of_all(fraction: float) -> str:

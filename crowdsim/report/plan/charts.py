@@ -42,5 +42,4 @@ def through_the_week(study: PlanStudy) -> Chart | None:
     """Draw the people on new shifts against the work. The shifts are too many for bars, and have their own table."""
     if not (study.best and study.week and study.ranges.design.groups):
         return None
-    without_shifts = study.best.tested.scenario.model_copy(update={"predictors": {}})
-    return demand_and_capacity(without_shifts, study.best.policy, study.week)
+    return demand_and_capacity(study.best.tested.scenario, study.best.policy, study.week, with_shifts=False)

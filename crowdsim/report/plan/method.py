@@ -1,16 +1,14 @@
 """How a plan was searched for, as terms with a sentence or two each."""
 
+from crowdsim.analysis.cohorts import LEEWAY
 from crowdsim.report.common.advice.outcomes import figure
 from crowdsim.report.common.advice.requirements import (
     GUARD_NAMES,
 )
 from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.settings import setting_name, setting_value
-from crowdsim.report.common.wording import (
-    counted,
-    listed,
-    quoted,
-)
+from crowdsim.report.common.wording import counted, listed, quoted, stated, stated_share
+from crowdsim.studies.planning.judging.guards import MAY_DROP, MISSES_OVER_ERROR
 from crowdsim.studies.planning.study import PlanStudy
 
 
@@ -61,11 +59,13 @@ def _objective(study: PlanStudy) -> str:
 def _guards(study: PlanStudy) -> str:
     if not study.criteria.guards:
         return "The guards are off. Only an overloaded plan is ruled out."
+    little = stated_share(MAY_DROP)
     meanings = {
         "keeps_up": "it is not overloaded, and meets its targets over a year",
-        "hours": "each time target holds to within ten points in every four hours that are staffed today",
-        "misses": "unless they have a target, they are not clearly above both today's and 1.5 times the error target",
-        "work": "at most 1% goes unseen, and no more is unfinished or cut short than 1% or today's share",
+        "hours": f"each time target holds to within {100 * LEEWAY:g} points in every four hours that are staffed today",
+        "misses": "unless they have a target, they are not clearly above both today's and "
+        f"{stated(MISSES_OVER_ERROR)} times the error target",
+        "work": f"at most {little} goes unseen, and no more is unfinished or cut short than {little} or today's share",
         "sites": "few checks are skipped, at any site, and hot sites do not carry the target on finding trouble",
     }
     applies = {"misses": study.scenario.has_accuracy, "sites": bool(study.scenario.check_intervals)}

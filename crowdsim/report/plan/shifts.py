@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from crowdsim.report.common.advice.outcomes import figure
 from crowdsim.report.common.description import target_name
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.rosters.parts import DAYS
+from crowdsim.report.common.names import SHORT_DAYS
 from crowdsim.report.common.wording import counted, listed, mean, quoted, share, stated
 from crowdsim.report.plan.tables import main_sums
 from crowdsim.scenario.model import Group
@@ -46,7 +46,7 @@ def _shifts_grid(caption: str, group: Group, note: str) -> Grid:
     on = [[own[day] for own in posts.values()] for day in range(7)]
     firsts = [day for day in range(7) if day == 0 or on[day] != on[day - 1]]
     spans = zip(firsts, [*firsts[1:], 7], strict=True)
-    names = [" to ".join(dict.fromkeys((DAYS[first], DAYS[end - 1]))) for first, end in spans]
+    names = [" to ".join(dict.fromkeys((SHORT_DAYS[first], SHORT_DAYS[end - 1]))) for first, end in spans]
     head = ["Shift", *(["Posts every day"] if len(firsts) == 1 else names), "Hours a week"]
     rows = [
         [f"{format_clock(start)} to {format_clock((start + length) % DAY or DAY)}"]

@@ -2,12 +2,11 @@
 
 from crowdsim.report.common.advice.outcomes import Figure, figure, figures_of
 from crowdsim.report.common.advice.requirements import GUARD_NAMES
-from crowdsim.report.common.description import days_text, target_limit
+from crowdsim.report.common.description import shift_hours, target_limit
 from crowdsim.report.common.grid import Cell, Grid
 from crowdsim.report.common.settings import setting_name, setting_title, setting_value
 from crowdsim.report.common.wording import counted, listed, number, signed, stated, stated_share
 from crowdsim.scenario.model import Team
-from crowdsim.scenario.values.units import format_clock
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.explaining.margins import MORE_DEMAND, Variant
 from crowdsim.studies.planning.judging.guards import KEEPING_UP
@@ -145,7 +144,7 @@ def _variants(study: PlanStudy, caption: str, variants: list[tuple[Cell, Variant
             " If a lower setting shows as met, it was still not chosen: it saves nothing, lies outside the search, or "
             "failed on the search's own seeds or over a year."
         )
-    return Grid(caption, head, rows if variants else [], note)
+    return Grid(caption, head, rows if variants else [], note, marked=[0])
 
 
 def _verdict(tested: Tested) -> Cell:
@@ -163,5 +162,4 @@ def _verdict(tested: Tested) -> Cell:
 def _hours(team: Team, is_batch: bool) -> str:
     if not team.shift:
         return "until the batch is done" if is_batch else "day and night"
-    hours = f"{format_clock(team.shift.start)} to {format_clock(team.shift.end)}"
-    return f"{hours}, {days_text(team.shift.days)}"
+    return shift_hours(team.shift)

@@ -137,13 +137,12 @@ def _a_year(study: PlanStudy) -> Iterator[str]:
 def _proof(study: PlanStudy) -> Iterator[str]:
     assert study.best and study.margins
     tested, year = study.best.tested, study.best.tested.year
-    claim = "meets every target" if tested.outcome.judgements else "keeps up"
     longer = ""
     if year:
         longer = ", and over a simulated year"
         if year.weeks < YEAR_WEEKS:
             longer = f", and over {counted(year.weeks, 'week')} (a year of this service is too large to simulate)"
-    yield f"The plan {claim} in {counted(tested.assessment.replications, 'fresh run')}{longer}."
+    yield f"The plan {_claim(tested)} in {counted(tested.assessment.replications, 'fresh run')}{longer}."
     if study.lengthened:
         yield "The file's few days would have misled, so `duration` was lengthened to a whole week."
     if study.margins.today:
@@ -235,11 +234,13 @@ def _today(today: Tested) -> str:
 
 
 def _holds(variant: Variant) -> str:
-    return (
-        f"the plan {_standing(variant.tested, 'still meets every target')}"
-        if variant.tested
-        else "the service is too large to simulate"
-    )
+    if variant.tested is None:
+        return "the service is too large to simulate"
+    return f"the plan {_standing(variant.tested, f'still {_claim(variant.tested)}')}"
+
+
+def _claim(tested: Tested) -> str:
+    return "meets every target" if tested.outcome.judgements else "keeps up"
 
 
 def _standing(tested: Tested, if_met: str) -> str:

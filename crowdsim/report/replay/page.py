@@ -43,7 +43,7 @@ def _savings(replayed: Replayed) -> Grid:
         "shuffles."
     )
     head = [Cell(error_name(replayed)), Cell.policy("uni"), Cell.policy("us"), Cell("Saved")]
-    return Grid("Labels per task needed", head, [list(map(Cell, row)) for row in rows], note)
+    return Grid("Labels per task needed", head, [list(map(Cell, row)) for row in rows], note, marked=[0])
 
 
 def _method(replayed: Replayed) -> list[tuple[str, str]]:

@@ -222,7 +222,7 @@ def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
         ax.set(xlim=(-0.6, 1.55), ylim=(1, 0))
         ax.set_axis_off()
         key = {"said yes": Line2D([], [], **_stroke(GREY, True)), "said no": Line2D([], [], **_stroke(GREY, False))}
-        key = {} if study.scenario.answers else key
+        key = key if study.scenario.has_accuracy and not study.scenario.answers else {}
         if edges["collision"].any():
             key["a collision"] = Line2D([], [], **_stroke(ALERT, True))
         members = {f"group {name}": Line2D([], [], color=colours[name], marker="o", lw=0) for name in groups.values()}
@@ -231,7 +231,7 @@ def drawing(study: RunStudy, policy: str, network: Network) -> Chart:
             ax,
             title="A part of the graph",
             alt=f"{len(people)} {nouns.predictors} on the left, joined to {len(tasks)} {nouns.tasks} on the right.",
-            caption=f"Successive {nouns.labels} under {policy_title(policy)}, one line each."
+            caption=f"Successive {nouns.labels}{under(study.scenario, policy)}, one line each."
             + (
                 nouns.fill(" A red line leads to the {task} taken in place of one that the {predictor} had seen.")
                 if edges["collision"].any()

@@ -1,5 +1,6 @@
 """The page of `crowdsim sweep`."""
 
+from dataclasses import replace
 from typing import Any
 
 from crowdsim.report.common.answer import KeyFigure
@@ -15,8 +16,6 @@ from crowdsim.studies.sweep_results import SweepStudy
 
 def sweep_page(study: SweepStudy, command: str | None) -> str:
     """Return the page as HTML."""
-    shown = study.meeting if study.guesses else study.meeting[:10]
-    cheapest = "The ten cheapest" if len(shown) < len(study.meeting) else "Cheapest first"
     efficient = [] if study.guesses else study.efficient  # the kindest guess would always win
     return render(
         "sweep/page.html.jinja",
@@ -32,14 +31,22 @@ def sweep_page(study: SweepStudy, command: str | None) -> str:
         sliders=_sliders(study),
         panel=words.what_if(study),
         cards=[KeyFigure(one.name, "", " ") for one in words.figures(study)],  # the panel's script fills them
-        meeting=words.rows_grid(study, shown, cheapest if study.choice_keys else "", with_policy=True),
-        recommended=[place for place, row in enumerate(shown) if study.recommended and row in study.recommended.rows],
+        meeting=_meeting(study),
         moves=_moves(study),
         trade_off=cost_against_error(study) if efficient else None,
         efficient=words.rows_grid(study, efficient, "The efficient points, cheapest first", with_policy=True),
         points={policy: _points_under(study, policy) for policy in study.policies},
         assumptions=assumptions(study.scenario, study.policies),
     )
+
+
+def _meeting(study: SweepStudy) -> Grid:
+    """List the points that meet every target, and mark the recommended ones."""
+    shown = study.meeting if study.guesses else study.meeting[:10]
+    cheapest = "The ten cheapest" if len(shown) < len(study.meeting) else "Cheapest first"
+    grid = words.rows_grid(study, shown, cheapest if study.choice_keys else "", with_policy=True)
+    recommended = study.recommended.rows if study.recommended else []
+    return replace(grid, marked=[place for place, row in enumerate(shown) if row in recommended])
 
 
 def _sliders(study: SweepStudy) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from crowdsim.analysis.measuring.pay_rates import mean_rate
 from crowdsim.report.common.answer import Answer
-from crowdsim.report.common.names import measure_name
+from crowdsim.report.common.names import SHORT_DAYS, measure_name
 from crowdsim.report.common.rosters import parts, words
 from crowdsim.report.common.wording import capital
 from crowdsim.report.workbook.writing import Cell, Row, Sheet, workbook_bytes
@@ -18,6 +18,7 @@ _ON_HOURS = (
     "The results by hour are simulated means, for the tasks that arrive in each hour. One hour of one weekday has few "
     "tasks, so its share on time is less sure than a target's, which pools days."
 )
+_ON_LEAVERS = " The hours of work leave out the tasks that give up waiting, so the real need is higher."
 
 
 def rota_workbook(answer: Answer, rosters: Rosters, week: Week | None) -> bytes:
@@ -38,7 +39,7 @@ def _summary(answer: Answer, rosters: Rosters, week: Week | None) -> Sheet:
         rows += [[what, name, figure] for what, figure in _roster_figures(rosters, name)]
         rows.append([f"{words.how_to_read(rosters.found[name])} {words.rules_kept(rosters, name)}"])
     if week:
-        rows.append([_ON_HOURS])
+        rows.append([_ON_HOURS + (_ON_LEAVERS if rosters.scenario.has_patience else "")])
     return Sheet("Summary", [rosters.scenario.name, "Of", "Figure"], rows)
 
 
@@ -76,7 +77,7 @@ def _posts(scenario: Scenario) -> Sheet:
     """A shift stands on the day on which it starts."""
     teams = _teams_with_posts(scenario)
     is_paid = any(team.per_hour for team in teams)
-    head = ["Group", "Shift", "Start", "End", *parts.DAYS, "Hours a week"]
+    head = ["Group", "Shift", "Start", "End", *SHORT_DAYS, "Hours a week"]
     head += [_in_money("Rostered pay a week", scenario)] if is_paid else []
     formats = [_WHOLE] * 7 + [_TENTHS] + [_MONEY] * is_paid
     figures = [_team_figures(team)[: len(formats)] for team in teams]
@@ -110,7 +111,7 @@ def _lines(rosters: Rosters) -> Sheet:
         for place, (line, hours) in enumerate(zip(roster.lines, roster.pattern.hours_by_line, strict=True), 1):
             days = (Cell(keys[duty].name, fill=keys[duty].colour) if duty else None for duty in line)
             rows.append([name, place, *days, Cell(hours, _TENTHS)])
-    return Sheet("Roster", ["Group", "Line", *parts.DAYS, "Hours"], rows)
+    return Sheet("Roster", ["Group", "Line", *SHORT_DAYS, "Hours"], rows)
 
 
 def _by_hour(scenario: Scenario, week: Week) -> Sheet:
@@ -125,7 +126,7 @@ def _by_hour(scenario: Scenario, week: Week) -> Sheet:
     }
     rows: list[Row] = [
         [
-            parts.DAYS[hour // 24],
+            SHORT_DAYS[hour // 24],
             Cell(hour % 24 / 24, _CLOCK),
             *(Cell(round(float(values[hour]), 4), style) for values, style in columns.values()),
         ]

@@ -4,9 +4,10 @@ import re
 import pytest
 
 import crowdsim
+from crowdsim.report.compare.charts import changes_chart
 
 HOW = {"engine": "simpy", "jobs": 1}
-SHORT = ("--replications", 2, "--set", "duration=3d", "--set", "warmup=1d", "--engine", "simpy")
+SHORT = ("--replications", 2, "--set", "duration=3d", "--set", "warmup=1d", "--engine", "compiled")
 
 
 def against(today, *proposals):
@@ -40,6 +41,7 @@ def test_twice_the_readers(clinic, read, open_page):
     open_page(page.html)
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_a_class_that_loses_is_named_where_the_whole_does_not_change(clinic, read):
     classes = {"urgent": {"share": "50%"}, "routine": {"share": "50%"}}
     today = crowdsim.load(clinic, {"tasks.classes": classes})
@@ -53,6 +55,7 @@ def test_a_dearer_proposal_with_no_gain_says_so(clinic):
     assert "1,120 more" in headline and "no clear change" in headline
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_several_proposals_in_the_terminal(clinic, command, tmp_path):
     for name, staff in (("today", 2), ("three", 3), ("four", 4)):
         keys = crowdsim.load(clinic, {"predictors.readers.shifts.day.staff": staff}).resolved()
@@ -163,3 +166,9 @@ def test_more_false_alarms_are_in_the_headline_of_a_triage():
     answer = against(today, {"dispatch.steps": {"first": {}}}).answer
     assert re.search(r"It also brings \d+ more false alarms a week", answer.headline)
     assert "No target limits mistakes" in " ".join(answer.sentences)
+
+
+def test_more_trouble_found_is_drawn_as_better():
+    today = crowdsim.load("rounds", {"duration": "3d", "warmup": 0, "replications": 2})
+    blind = {f"predictors.{name}.sensitivity": 0.5 for name in today.predictors}
+    assert changes_chart(against(today, blind)._comparison, "found").caption.startswith("Right of the dashed line")

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.colours import series_colours
+from crowdsim.report.common.names import SHORT_DAYS
 from crowdsim.report.common.rosters import words
 from crowdsim.report.common.table import Table
 from crowdsim.report.common.wording import counted, listed, money_in, number, stated
 from crowdsim.scenario.values.units import DAY, format_clock
 from crowdsim.studies.rostering.duties import Duty
 from crowdsim.studies.rostering.study import Roster, Rosters
-from crowdsim.week import DAY_NAMES, WEEKDAYS
+from crowdsim.week import WEEKDAYS
 
-DAYS = [name[:3] for name in DAY_NAMES]
 _MOST_PRINTED = 40  # lines, in the terminal
 _TINT = 0.25  # of a shift's colour on white, light enough to read black text on
 
@@ -113,7 +113,7 @@ def line_tables(rosters: Rosters) -> list[Table]:
             for place, line in enumerate(drawing.lines[:_MOST_PRINTED], 1)
         ]
         note = "The report and rota.xlsx have the other lines." if len(drawing.lines) > len(rows) else ""
-        tables.append(Table(f"The roster of {drawing.group}", ["Line", *DAYS], rows, note, words=8))
+        tables.append(Table(f"The roster of {drawing.group}", ["Line", *SHORT_DAYS], rows, note, words=8))
     return tables
 
 

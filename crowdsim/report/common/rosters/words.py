@@ -90,7 +90,7 @@ def _lines(roster: Roster, name: str) -> Iterator[str]:
         )
     work = f"{hours(roster.establishment.rostered_hours)} a week, at {stated(roster.contract.hours)} a person,"
     if roster.fewest_possible == needed:
-        yield f"Its {work} need {'that many' if roster.is_proven else 'those'}."
+        yield f"Its {work} need that many."
         return
     yield f"Its {work} would need only {needed:,}."
     if not roster.forced_by:

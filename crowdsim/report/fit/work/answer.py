@@ -17,10 +17,8 @@ from crowdsim.tables.arrivals.missing_dates import date_ranges
 
 def work_answer(fitted: FittedWork) -> Answer:
     """Say whether the waits hold, how simpler forecasts did, and what was guessed or set aside in the reading."""
-    labels, verdict = fitted.draft.labels, fitted.backtest.verdict if fitted.backtest else "unclear"
+    labels, verdict = fitted.draft.labels, fitted.verdict
     doubted = guesses(fitted) or caveats.other_caveats(fitted)
-    if fitted.reproduction.overall.verdict == "missed":
-        verdict = "missed"
     return Answer(
         headline=_headline(fitted),
         tone="unclear" if verdict == "met" and doubted else verdict,
@@ -88,7 +86,7 @@ def _set_aside(fitted: FittedWork) -> list[str]:
 
 
 def _headline(fitted: FittedWork) -> str:
-    if "missed" in (fitted.comparison.overall.verdict, fitted.reproduction.overall.verdict):
+    if fitted.verdict == "missed":
         return "The forecast of waits does not hold. Do not staff by this scenario alone."
     if fitted.is_overloaded:
         return "In this scenario the people cannot keep up with the demand, so its waits grow without end."

@@ -95,9 +95,9 @@ def _about_parts(fitted: FittedWork) -> Iterator[str]:
         return
     factor = stated(CLOSE_ENOUGH_IN_A_PART)
     if parts := missed_parts(fitted, hopeful=True):
-        yield f"The scenario is too hopeful, by over {factor} times, for {parts}. Leave room there."
+        yield f"The scenario is too hopeful, by a factor of over {factor}, for {parts}. Leave a margin there."
     if parts := missed_parts(fitted, hopeful=False):
-        yield f"The scenario is too gloomy, by over {factor} times, for {parts}."
+        yield f"The scenario is too gloomy, by a factor of over {factor}, for {parts}."
 
 
 def missed_parts(fitted: FittedWork, *, hopeful: bool) -> str:

@@ -6,10 +6,10 @@ from crowdsim.fitting.work.fit import FittedWork
 from crowdsim.fitting.work.forecasting.waits import Figures
 from crowdsim.report.common.colours import GREY, INK, SERIES
 from crowdsim.report.common.figures import Chart, canvas, chart, dots, legend, ticks_in
+from crowdsim.report.common.names import SHORT_DAYS
 from crowdsim.report.common.wording import capital, duration, share
 from crowdsim.report.fit.work import tables
 from crowdsim.report.fit.work.figures import figure_name, unit_of
-from crowdsim.week import DAY_NAMES
 
 
 def charts_by_hour(fitted: FittedWork) -> list[Chart]:
@@ -52,7 +52,7 @@ def presence_chart(fitted: FittedWork) -> Chart:
     with canvas(2.7) as ax:
         ax.stairs(service.present.ravel(), days, fill=True, color=SERIES[1], alpha=0.6)
         ax.stairs(service.posts.ravel(), days, color=SERIES[0], linewidth=1.1)
-        ax.set_xticks(np.arange(7) + 0.5, [name[:3] for name in DAY_NAMES])
+        ax.set_xticks(np.arange(7) + 0.5, SHORT_DAYS)
         ax.set(ylabel="People", xlim=(0, 7))
         ax.grid(visible=False, axis="x")
         legend(ax, {"At work, on average": SERIES[1], "Posts in the shifts": SERIES[0]})

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from crowdsim.fitting.work.forecasting.checks import SHARES, Check
+from crowdsim.report.common.names import SHORT_DAYS
 from crowdsim.report.common.wording import Unit, duration, listed, share, stated_duration
-from crowdsim.week import DAY_NAMES
 
 
 def figure_name(measure: str, within: float) -> str:
@@ -41,7 +41,7 @@ def hours_text(hours: Iterable[int]) -> str:
 
 def days_text(days: Iterable[int]) -> str:
     """Write weekdays as "Mon to Thu, Sun"."""
-    runs = [[DAY_NAMES[day][:3] for day in run] for run in _runs(days)]
+    runs = [[SHORT_DAYS[day] for day in run] for run in _runs(days)]
     return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
 
 

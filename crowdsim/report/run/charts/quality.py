@@ -15,7 +15,7 @@ from crowdsim.report.common import figures
 from crowdsim.report.common.colours import GREY, policy_colours, series_colours
 from crowdsim.report.common.description import period, time_allowed, under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, rows_height, target_line, ticks_in
-from crowdsim.report.common.names import DAYS, measure_name, policy_name, policy_title
+from crowdsim.report.common.names import SHORT_DAYS, measure_name, policy_name, policy_title
 from crowdsim.report.common.runs.results import MISTAKES, telling
 from crowdsim.report.common.wording import Unit, capital, duration, mean, number, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
@@ -138,7 +138,7 @@ def time_axis(ax: Axes, scenario: Scenario) -> None:
         ticks_in(ax.xaxis, duration)
         return
     days = range(-int(-(low + scenario.starts) // DAY), int((high + scenario.starts) // DAY) + 1)
-    ax.set_xticks([day * DAY - scenario.starts for day in days], [DAYS[day % 7][:3] for day in days])
+    ax.set_xticks([day * DAY - scenario.starts for day in days], [SHORT_DAYS[day % 7] for day in days])
     ax.set(xlabel="Day, marked at its start (00:00)", xlim=(low, high))
 
 

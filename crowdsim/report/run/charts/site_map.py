@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from crowdsim.report.common.colours import ALERT, GREY, HEAT, INK, SERIES
+from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, ticks_in, wrapped
-from crowdsim.report.common.names import measure_name, policy_title
+from crowdsim.report.common.names import measure_name
 from crowdsim.report.common.wording import duration, stated
 from crowdsim.scenario.maps.network import network_of
 from crowdsim.scenario.model import Scenario
@@ -50,7 +51,7 @@ def site_map(scenario: Scenario, policy: str, sites: list[SiteFigures]) -> Chart
         others = np.argsort(-weights, kind="stable").tolist() if len(sites) <= _FEW_SITES else []
         _name(ax, points, sites, [*neglected[:_MOST_NAMED], *bases, *others])
         legend(ax, key)
-        caption = f"This shows all runs under {policy_title(policy)}. North is up."
+        caption = f"This shows all runs{under(scenario, policy)}. North is up."
         if np.ptp(weights[weights > 0]):
             caption += " A larger dot has a higher weight."
         alt = f"A map of the sites, each coloured by its {title.lower()}. The table of sites has the same figures."

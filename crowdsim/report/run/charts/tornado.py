@@ -1,8 +1,8 @@
 """The chart of which guess matters most."""
 
 from crowdsim.report.common.colours import INK, SERIES
+from crowdsim.report.common.description import under
 from crowdsim.report.common.figures import Chart, canvas, chart, legend, name_rows, target_line, ticks_in
-from crowdsim.report.common.names import policy_title
 from crowdsim.report.common.runs.futures import ends, percent
 from crowdsim.report.common.wording import share
 from crowdsim.studies.run import RunStudy
@@ -35,7 +35,7 @@ def tornado(study: RunStudy, policy: str) -> Chart:
             ax,
             title="Which guess matters most",
             alt=f"The share of futures that hold, by guess. {'; '.join(said)}.",
-            caption=f"Under {policy_title(policy)}. Each bar runs from the share over all futures to the share among "
+            caption=f"Each bar runs from the share over all futures{under(study.scenario, policy)} to the share among "
             "those in which that guess is in its lowest or its highest quarter. Find out more about the top one first. "
             "A bar of under ten points may mean nothing.",
         )
