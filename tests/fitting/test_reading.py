@@ -367,3 +367,8 @@ def test_real_exports(public, file, hints, expected):
 def test_a_real_third_answer_is_listed(public):
     with pytest.raises(InputError, match=r'"Yes" \(35\), "No" \(14\), "Cannot Determine" \(2\)'):
         read_export(public / "exports" / "mturk.csv", Hints())
+
+
+def test_a_time_in_minutes_and_seconds_is_read_and_said_to_be(read):
+    export = read("task,worker,label,duration\n1,a,1,1:30\n2,a,0,0:45\n")
+    assert export.times.service.tolist() == [90, 45] and "1:30 was read as minutes and seconds" in export.warnings[0]

@@ -68,12 +68,13 @@ class Likelihood:
         tests = np.zeros(0) if labels.is_test is None or labels.is_test.all() else labels.truth[labels.is_test]
         self._tests_by_class = np.array([np.sum(tests == 0), np.sum(tests == 1)])
         step = max(_TASKS_AT_ONCE, 2 * labels.workers)
-        self._blocks = [(given[at : at + step], allowed[at : at + step]) for at in range(0, labels.tasks, step)]
+        blocks = (slice(at, at + step) for at in range(0, labels.tasks, step))
+        self._blocks = [(given[block], given[block].T, allowed[block]) for block in blocks]
 
     def expect(self, table: Floats, prevalence: float) -> Expectation:
         prior = np.log(np.outer([1 - prevalence, prevalence], self.difficulty.weights))
         log_likelihood, positives, counts = 0.0, 0.0, np.zeros(table.shape)
-        for given, allowed in self._blocks:
+        for given, by_person, allowed in self._blocks:
             pulse()
             # Indexed [task, truth, node]: first the log of the joint chance, and then, in place, the posterior.
             joint = (given @ table.reshape(-1, prior.size)).reshape(-1, *prior.shape)
@@ -85,7 +86,7 @@ class Likelihood:
             joint /= total
             log_likelihood += np.sum(peak + np.log(total))
             positives += joint[:, 1].sum()
-            counts += (given.T @ joint.reshape(len(joint), -1)).reshape(table.shape)
+            counts += (by_person @ joint.reshape(len(joint), -1)).reshape(table.shape)
         # Test questions are picked by hand, so their mix of classes says nothing of the prevalence.
         log_likelihood -= self._tests_by_class @ np.log([1 - prevalence, prevalence])
         positives += self._tests_by_class.sum() * prevalence - self._tests_by_class[1]

@@ -1,10 +1,9 @@
 """Finding the columns that say when a label was given, or how long it took."""
 
-import re
-
-from crowdsim.scenario.values.units import HOUR, MINUTE
+from crowdsim.fitting.lengths import AMOUNT, UNITS, seconds_per_unit
 from crowdsim.tables import Column, Table, a_few
 from crowdsim.tables.columns import first_value, holds_timestamps, named, varies_within, with_date, words_of
+from crowdsim.week import MINUTE
 
 
 def _names(words: str) -> tuple[str, ...]:
@@ -17,24 +16,18 @@ _SUBMITTED = (
     *_names("submitted submit submission finished finish ended end completed completion answered labelled labeled"),
     *("timestamp", "datetime", *_names("created"), "time", "date"),
 )
-_UNITS = {
-    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 0.001),
-    **dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0),
-    **dict.fromkeys(("min", "mins", "minutes"), MINUTE),
-}
 _LENGTHS = {"duration", "time", "elapsed", "spent", "taken", "rt", "latency"}
 # Any other word may make it the length of something else, as in "video duration".
 _OF_WORK = {"in", "on", "task", "work", "read", "reading", "review", "response", "answer", "label", "service", "lead"}
+_SHORT_UNITS = {word for word, seconds in UNITS.items() if seconds <= MINUTE}  # "duration (days)" is of something else
 _PLAIN_UNITS = {"seconds", "secs", "minutes", "mins", "milliseconds"}
-_AMOUNT = re.compile(r"-?\d{1,8}(?:[.,]\d+)*", re.ASCII)  # more digits make it a Unix time
-_STOPWATCH = re.compile(r"(\d{1,3}):([0-5]\d):([0-5]\d(?:\.\d+)?)", re.ASCII)
 
 
 def time_columns(table: Table, task: Column, warnings: list[str]) -> tuple[Column | None, Column | None, Column | None]:
     """When each answer was started, when it was submitted, and how long it took."""
     started, submitted = (_moment(table, names, task, warnings) for names in (_STARTED, _SUBMITTED))
     lengths = [column for column in table.columns if _is_length(column)]
-    taken = next((column for column in lengths if seconds_per_unit(column)), None)
+    taken = next((column for column in lengths if unit_of(column)), None)
     if lengths and not taken and not (started and submitted):
         warnings.append(
             f'Column "{lengths[0].name}" is not used, as it gives no unit. If it is the time that a label took, rename '
@@ -48,18 +41,9 @@ def time_columns(table: Table, task: Column, warnings: list[str]) -> tuple[Colum
     return started, submitted, taken
 
 
-def seconds_per_unit(column: Column) -> float | None:
-    """What 1 stands for in a column of lengths of time, if its name or its spelling says."""
-    words = words_of(column.name)
-    if words == ["lead", "time"] or _STOPWATCH.fullmatch(first_value(column)):  # Label Studio's is in seconds
-        return 1.0
-    return next((_UNITS[word] for word in words if word in _UNITS), None)
-
-
-def without_stopwatch(cell: str) -> str:
-    """0:01:30 is 90."""
-    parts = _STOPWATCH.fullmatch(cell)
-    return f"{int(parts[1]) * HOUR + int(parts[2]) * MINUTE + float(parts[3]):.4f}" if parts else cell
+def unit_of(column: Column) -> float | None:
+    """In seconds. Label Studio's `lead_time` does not name its unit."""
+    return 1.0 if words_of(column.name) == ["lead", "time"] else seconds_per_unit(column)
 
 
 def _moment(table: Table, names: tuple[str, ...], task: Column, warnings: list[str]) -> Column | None:
@@ -77,13 +61,13 @@ def _moment(table: Table, names: tuple[str, ...], task: Column, warnings: list[s
 
 def _is_length(column: Column) -> bool:
     words, first = set(words_of(column.name)), first_value(column)
-    if not words <= {*_LENGTHS, *_OF_WORK, *_UNITS}:
+    if not words <= {*_LENGTHS, *_OF_WORK, *_SHORT_UNITS}:
         return False
     if words == {"time"}:  # which may as well be a time of day, or a spreadsheet's number for a date
-        return bool(_AMOUNT.fullmatch(first)) and not holds_timestamps(column)
+        return bool(AMOUNT.fullmatch(first)) and not holds_timestamps(column)
     if ":" in first:
         return not words.isdisjoint(_LENGTHS - {"time"}) and not holds_timestamps(column)
-    return bool(_AMOUNT.fullmatch(first)) and not words.isdisjoint(_LENGTHS | _PLAIN_UNITS)
+    return bool(AMOUNT.fullmatch(first)) and not words.isdisjoint(_LENGTHS | _PLAIN_UNITS)
 
 
 def _spells_times(column: Column) -> bool:

@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
+from crowdsim.fitting.lengths import read_lengths
 from crowdsim.fitting.reading.rows import Rows
-from crowdsim.fitting.reading.time_columns import seconds_per_unit, without_stopwatch
+from crowdsim.fitting.reading.time_columns import unit_of
 from crowdsim.fitting.recorded import Floats, Indices, Times
-from crowdsim.tables import Column, DateOrder, Timestamps, is_missing, numbers, timestamps
+from crowdsim.tables import Column, DateOrder, Timestamps, timestamps
 
 _DATE_ALONE = re.compile(r"\d+([-/.])\d+\1\d+")
 
@@ -26,9 +27,8 @@ def read_times(rows: Rows, worker: Indices, order: DateOrder | None, warnings: l
     missing = np.full(len(worker), np.nan)
     if started and submitted:
         taken = submitted.instant - started.instant
-    elif rows.taken and any(rows.taken.values) and (unit := seconds_per_unit(rows.taken)):
-        cells = rows.taken.map(lambda cell: "" if is_missing(cell) else without_stopwatch(cell))
-        taken = unit * numbers(rows.table, cells)
+    elif rows.taken and any(rows.taken.values) and (unit := unit_of(rows.taken)):
+        taken = read_lengths(rows.table, rows.taken, unit, warnings)
     elif started or submitted:
         taken = missing
     else:

@@ -40,6 +40,13 @@ class FittedWork:
         """The harder of the tests that were made."""
         return self.backtest.comparison if self.backtest else self.reproduction
 
+    @property
+    def verdict(self) -> str:
+        """Missed if either test is. Without a backtest it is never met."""
+        if self.reproduction.overall.verdict == "missed":
+            return "missed"
+        return self.backtest.verdict if self.backtest else "unclear"
+
 
 def fit_log(
     log: WorkLog,

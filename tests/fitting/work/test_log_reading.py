@@ -178,3 +178,15 @@ def test_small_classes_are_joined_and_said_to_be(rows, read):
     log, reading = read(rows)
     assert (log.classes, np.sum(log.task_class == 2)) == (["a", "b", "other"], 10)
     assert '3 smallest kinds in column "class"' in reading.guesses[0]
+
+
+@pytest.mark.parametrize(("yes", "no"), [("t", "f"), ("1.0", "0.0"), ("WAHR", "FALSCH")])
+def test_a_flag_is_not_taken_for_two_people_however_it_is_spelt(rows, read, yes, no):
+    answered = np.where(rows["outcome"] == "served", yes, no)
+    log, reading = read(rows.drop(columns=["worker", "outcome"]).assign(answered=answered))
+    assert (log.workers, reading.outcomes) == ([], {yes: "served", no: "abandoned"})
+
+
+def test_minus_one_is_not_taken_for_no(rows, read):
+    flags = np.where(rows["outcome"] == "abandoned", -1, 0)
+    assert_is_the_log(read(rows.drop(columns="outcome").assign(abandoned=flags))[0])

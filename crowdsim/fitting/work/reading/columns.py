@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crowdsim.errors import InputError, Problem
+from crowdsim.fitting.reading.classes import meaning, spelling
 from crowdsim.fitting.work.reading import names
 from crowdsim.fitting.work.reading.hints import ROLES, LogHints, option
 from crowdsim.fitting.work.reading.lengths import holds_lengths
@@ -12,8 +13,6 @@ from crowdsim.tables.columns import holds_timestamps, inventory, with_date
 from crowdsim.tables.table import NO_COLUMN
 
 Roles = dict[str, Column]
-
-_YES_OR_NO = {"y", "n", "yes", "no", "true", "false", "0", "1"}
 
 
 def find_columns(table: Table, hints: LogHints, guesses: list[str]) -> Roles:
@@ -62,7 +61,9 @@ def called(columns: Sequence[Column], known: Sequence[str]) -> list[Column]:
 
 
 def is_yes_or_no(column: Column) -> bool:
-    return all(value.lower() in _YES_OR_NO or is_missing(value) for value in column.values)
+    """Some databases write -1 for yes, and some for no, so it says neither."""
+    values = (value for value in column.values if not is_missing(value))
+    return all(meaning(value) in ("yes", "no") and spelling(value) != "-1" for value in values)
 
 
 def not_found(table: Table, role: str, otherwise: str = "") -> InputError:

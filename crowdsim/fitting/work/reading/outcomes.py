@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crowdsim.fitting.reading.classes import meaning
 from crowdsim.fitting.work.log import Flags
 from crowdsim.fitting.work.reading.columns import Roles, is_yes_or_no
 from crowdsim.fitting.work.reading.hints import LogHints
@@ -64,17 +65,17 @@ def read_outcomes(table: Table, roles: Roles, times: Times, hints: LogHints, gue
 def _meanings(column: Column, hints: LogHints) -> dict[str, str | None]:
     asks = gist(column.name) if is_yes_or_no(column) else None
 
-    def meaning(value: str) -> str | None:
+    def outcome(value: str) -> str | None:
         if _is_among(value, hints.ignore):
             return IGNORED
         if _is_among(value, hints.abandoned):
             return ABANDONED
         if asks in ("abandoned", "answered", "served") and not is_missing(value):
-            is_yes = value.lower() in ("y", "yes", "true", "1")
+            is_yes = meaning(value) == "yes"
             return ABANDONED if is_yes == (asks == "abandoned") else SERVED
         return next((said for said, words in _WORDS.items() if words.search(plain_name(value))), None)
 
-    return {value: meaning(value) for value in column.values}
+    return {value: outcome(value) for value in column.values}
 
 
 def _is_among(value: str, given: Sequence[str]) -> bool:
