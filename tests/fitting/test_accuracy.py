@@ -33,6 +33,7 @@ def test_plain_rates_with_truth_are_counted_shares_and_the_busy_count_for_more(f
     assert result.to_dict()["estimates"]["correlation"] is None and result.scenario.tasks.correlation == 0
 
 
+@pytest.mark.usefixtures("without_backtest")
 def test_a_rate_on_few_labels_is_drawn_to_the_others_and_is_less_sure(fit):
     rows = [row for person in range(6) for row in rows_of(f"p{person}", 100, 38 + person, 40)]
     people = fit(table(rows + rows_of("new", 4, 2, 2))).people.set_index("worker")
@@ -98,6 +99,7 @@ def test_what_cannot_be_identified_is_refused(fit, text, message):
         fit("task,worker,label,truth\n" + text)
 
 
+@pytest.mark.usefixtures("without_backtest")
 def test_with_truth_single_labels_are_enough_but_show_no_correlation(fit):
     result = fit(table(rows_of("only", 200, 80, 90)))
     assert result.summary["mean"][["sensitivity", "specificity"]].tolist() == pytest.approx([0.8, 0.9], abs=0.01)
@@ -111,6 +113,7 @@ def test_the_least_busy_of_a_huge_crowd_share_their_rates(fit, monkeypatch):
 
 
 @pytest.mark.parametrize(("people", "known", "warned"), [(60, 0, True), (60, 1, False), (8, 0, False)])
+@pytest.mark.usefixtures("without_backtest")
 def test_intervals_that_may_be_too_narrow_are_pointed_out(fit, people, known, warned):
     warnings = fit(simulate_job(0, tasks=18, people=people, known=known).rows).warnings
     assert any("too narrow" in warning for warning in warnings) == warned

@@ -150,6 +150,7 @@ def test_plain_is_a_maximum_of_the_likelihood(rows, read):
         assert total(log_joint(labels, nearby)) < total(log_joint(labels, fitted))
 
 
+@pytest.mark.usefixtures("without_backtest")
 def test_the_forecast_holds_on_public_labels(public):
     real, forecast, _ = forecasts(public / "answers" / "face.csv", 7, splits=1)
     assert 1 / 1.25 < forecast / real < 1.25

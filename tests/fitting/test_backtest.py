@@ -84,6 +84,7 @@ def test_the_forecast_holds_where_the_model_does_and_independence_misses(read):
     assert backtest(labels, plain=True).majority[-1].verdict == "missed"
 
 
+@pytest.mark.usefixtures("few_replays")
 def test_a_miss_is_said_in_the_warnings_and_in_the_scenario(fit):
     # Exactly one of three is wrong on every task, so a majority never is: no model of hard tasks can foresee that.
     rows = [(task, who, (task % 2) ^ (task % 3 == who), task % 2) for task in range(300) for who in range(3)]
@@ -157,6 +158,7 @@ def test_too_little_truth_is_no_test(fit):
 
 
 @pytest.mark.parametrize(("name", "size", "real"), [("sp_amt", 19, 0.060), ("rte", 9, 0.107)])
+@pytest.mark.usefixtures("without_backtest")
 def test_a_fitted_scenario_forecasts_real_labels(public, name, size, real):
     rows = pd.read_csv(public / "labels" / f"{name}.csv")
     scenarios = [benchmark.fitted_half(rows, split)[0] for split in range(2)]

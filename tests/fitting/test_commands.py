@@ -12,6 +12,8 @@ from crowdsim.cli.main import app
 ROWS = with_times(simulate_job(0, tasks=60, people=7, labels=5).rows, 0, visit=5)
 REPLAY = ("replay", "--replications", "2")
 
+pytestmark = pytest.mark.usefixtures("few_replays")
+
 
 @pytest.fixture
 def command(tmp_path, monkeypatch):
@@ -49,6 +51,7 @@ def test_fit_writes_a_scenario_that_runs(command, save):
 
 
 @pytest.mark.parametrize("words", [("fit",), REPLAY])
+@pytest.mark.usefixtures("without_backtest")
 def test_the_options_reach_the_reader(command, save, words):
     rows = ROWS.assign(label=ROWS.label.map({0: "b", 1: "a"}).mask(ROWS.index == 0, "?"))
     rows = rows.assign(started="03/04/2025 10:00", submitted="03/04/2025 10:01")
@@ -114,6 +117,7 @@ def test_the_page_of_a_crowd_without_truth(fit, save, open_page):
         ("label_studio.json", {"positive": "Arrested"}),
     ],
 )
+@pytest.mark.usefixtures("without_backtest")
 def test_real_exports_give_scenarios_that_finish(public, file, options):
     result = crowdsim.fit(public / "exports" / file, **options)
     run = crowdsim.simulate(result.scenario, "uni")

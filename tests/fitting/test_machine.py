@@ -43,6 +43,7 @@ def test_the_curve_and_the_correlation_are_recovered(read):
     assert machine.correlation.mean == pytest.approx(0.7, abs=0.1)
 
 
+@pytest.mark.usefixtures("without_backtest")
 def test_with_one_reader_a_task_the_two_correlations_are_taken_to_be_equal(fit):
     result = fit(job(1500, readers=1, rho=0.5, c=0.5))
     assert result.scenario.tasks.correlation == result.scenario.machine.correlation == pytest.approx(0.5, abs=0.1)

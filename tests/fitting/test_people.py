@@ -17,7 +17,9 @@ def result(tmp_path_factory):
     sheet |= {"nay": 0, "new": np.where(np.arange(TASKS) < 2, (1 - truth).astype(str), "")}
     path = tmp_path_factory.mktemp("people") / "reads.csv"
     pd.DataFrame({"task": range(TASKS), **sheet, "truth": truth}).to_csv(path, index=False)
-    return crowdsim.fit(path, worker=",".join(sheet))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("crowdsim.fitting.fit.backtest", lambda *_: None)  # it says nothing of any one person
+        return crowdsim.fit(path, worker=",".join(sheet))
 
 
 def test_those_who_stand_out_are_named_with_their_share_of_the_work(result):

@@ -55,6 +55,7 @@ def test_a_batch_takes_as_long_as_the_job_even_where_everyone_labels_everything(
     assert makespan / 3600 == pytest.approx(hours, rel=0.2)
 
 
+@pytest.mark.usefixtures("without_backtest")
 def test_test_questions_are_no_part_of_the_job(fit):
     # Ten people pass with five of six, and label 100 tasks of which a tenth are positive. Four fail with three of six.
     rows = [
@@ -73,6 +74,7 @@ def test_test_questions_are_no_part_of_the_job(fit):
     assert {(group.gold.trials, group.gold.pass_mark) for group in scenario.predictors.values()} == {(6, 0.8)}
 
 
+@pytest.mark.usefixtures("without_backtest")
 def test_a_real_job_with_test_questions(public):
     scenario = crowdsim.fit(public / "exports" / "appen_with_gold.csv", positive="yes_direct").scenario
     assert (scenario.tasks.count, scenario.dispatch.labels_per_task) == (649, 5)
@@ -97,6 +99,7 @@ def test_every_value_is_marked_measured_or_assumed(fit, rows):
     assert all(("# measured" in line) == ("submitted" in rows) for line in lines if "capacity:" in line)
 
 
+@pytest.mark.usefixtures("without_backtest")
 def test_the_busy_give_their_share_of_the_simulated_labels(fit):
     # One person gives a third of the labels and is a coin; thirty share the rest and are never wrong.
     rows = [(task, "busy", task // 2 % 2, task % 2) for task in range(0, 300)]

@@ -56,6 +56,15 @@ def read(tmp_path_factory):
 
 
 @pytest.fixture
+def blank_figures(monkeypatch):
+    """For tests of a page's text. Each figure is still built and captioned, but not laid out, which takes longest."""
+    blank = '<svg xmlns="http://www.w3.org/2000/svg" width="330" height="220"/>'
+    monkeypatch.setattr(
+        "matplotlib.backends.backend_svg.FigureCanvasSVG.print_svg", lambda _, to, **__: to.write(blank)
+    )
+
+
+@pytest.fixture
 def command(tmp_path, monkeypatch):
     """Runs `crowdsim ...` in an empty folder."""
     monkeypatch.chdir(tmp_path)

@@ -29,6 +29,7 @@ CALLS = {
 
 
 @pytest.mark.parametrize("call", CALLS)
+@pytest.mark.usefixtures("blank_figures", "rough_studies")
 def test_every_result_opens_with_the_caveats(call, open_page, capsys):
     result = CALLS[call]()
     assert result.to_dict()["caveats"] == [CAVEAT] and result.answer.tone != "met"
@@ -39,6 +40,7 @@ def test_every_result_opens_with_the_caveats(call, open_page, capsys):
     assert page.locator(".headline").first.bounding_box()["y"] < box["y"] < 700
 
 
+@pytest.mark.usefixtures("blank_figures", "rough_studies")
 def test_a_plan_hands_them_on(tmp_path):
     CALLS["plan"]().save(tmp_path)
     assert [crowdsim.load(file).caveats for file in tmp_path.glob("*.yaml")] == [(CAVEAT,)]

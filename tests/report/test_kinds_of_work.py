@@ -12,7 +12,7 @@ DESK = {
     "tasks": {"arrivals": {"per_hour": 6}},
     "predictors": {"desk": {"staff": 1, "service": "5min"}},
 }
-QUICK = {"engine": "simpy", "jobs": 1}
+QUICK = {"engine": "compiled", "jobs": 1}
 
 
 def text_of(result):
@@ -31,6 +31,7 @@ def radiology():
 
 
 @pytest.mark.parametrize("command", ["run", "check", "compare"])
+@pytest.mark.usefixtures("blank_figures")
 def test_work_without_accuracy_speaks_of_no_errors_and_no_policies(radiology, command):
     fewer = crowdsim.load(radiology, {"name": "fewer", "predictors.outside.staff": 1})
     result = {
@@ -60,6 +61,7 @@ def test_the_scenario_is_said_back(radiology):
     assert "takes no time" not in text
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_who_did_which_class():
     classes = {"a": {"count": 4, "service": "30min"}, "b": {"count": 1, "service": "3h"}}
     groups = {"left": {"staff": 1, "takes": "a"}, "right": {"staff": 1, "takes": "b"}}

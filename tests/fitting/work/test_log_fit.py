@@ -29,6 +29,12 @@ def fit(save):
     return lambda rows, **more: crowdsim.fit(work=save(rows, "log.csv"), **more)
 
 
+@pytest.fixture
+def few_runs(monkeypatch):
+    """Simulate the waits in two runs, not twenty. It is for tests of what is measured, and of gross misses."""
+    monkeypatch.setattr("crowdsim.fitting.work.forecasting.waits._TASKS_IN_ALL_RUNS", 0)
+
+
 def rota_of(group):
     return sorted((shift.start, shift.length, shift.staff, shift.days) for shift in group.shifts.values())
 
@@ -67,6 +73,7 @@ def test_the_fit_recovers_the_service_and_the_worth_of_one_more_person(fit, name
     assert mean_wait(with_one_more(fitted)) == pytest.approx(mean_wait(with_one_more(truth)), rel=0.2)
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_classes_that_share_a_line_keep_equal_priority(fit, calls):
     kinds = np.random.default_rng(0).choice(["a", "b", "c"], len(calls), p=[0.8, 0.15, 0.05])
     scenario = fit(calls.assign(**{"class": kinds})).scenario
@@ -74,6 +81,7 @@ def test_classes_that_share_a_line_keep_equal_priority(fit, calls):
     assert len(scenario.predictors) == 1
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_without_names_the_rota_is_inferred_and_said_to_be(fit, calls):
     result = fit(calls.drop(columns="worker"))
     assert rota_of(result.scenario.predictors["team"]) == rota_of(
@@ -83,6 +91,7 @@ def test_without_names_the_rota_is_inferred_and_said_to_be(fit, calls):
     assert "# calibrated: time away" in result.scenario_text
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_a_missed_backtest_is_the_headline_and_travels_with_the_scenario(fit, calls):
     short = simulate_log(
         crowdsim.load(SERVICES["call_centre"], THREE_WEEKS | {"predictors.agents.shifts.early.staff": 2})
@@ -96,6 +105,7 @@ def test_a_missed_backtest_is_the_headline_and_travels_with_the_scenario(fit, ca
     assert "does not hold" in later.answer.caveats[0] and "too few people" in later.answer.caveats[0]
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_waits_for_an_appointment_are_not_taken_for_a_queue(fit, calls):
     served = calls[calls["outcome"] == "served"]
     booked = pd.to_timedelta(np.random.default_rng(0).integers(1, 3 * 86400, len(served)), unit="s")
@@ -104,23 +114,27 @@ def test_waits_for_an_appointment_are_not_taken_for_a_queue(fit, calls):
     assert any("appointment" in caveat for caveat in result.scenario.caveats)
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_a_short_log_says_that_it_was_not_tested(fit, calls):
     result = fit(calls.head(1500))
     assert (result.waits, result.to_dict()["waits"]["verdict"], result.answer.tone) == (None, None, "unclear")
     assert "not tested" in result.scenario.caveats[0]
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_a_single_day_keeps_its_hours(fit, calls):
     day = calls[calls["arrived"] < "2025-01-07"]
     arrivals = fit(day).scenario.tasks.arrivals
     assert arrivals.week[:24] == pytest.approx(np.bincount(day["arrived"].dt.hour, minlength=24), rel=0.01)
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_a_class_may_be_new_in_the_later_half(fit, calls):
     is_new = (calls["arrived"] > "2025-01-20") & (calls["task"] % 3 == 0)
     assert fit(calls.assign(**{"class": np.where(is_new, "new", "old")})).waits.comparison.by_class["old"].tasks > 100
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_patience_is_recovered_from_a_log_that_does_not_say_when_tasks_left(fit, calls):
     scenario = fit(calls.assign(ended=calls["ended"].where(calls["outcome"] == "served"))).scenario
     assert scenario.tasks.patience.mean == pytest.approx(240, rel=0.15)
@@ -134,6 +148,7 @@ def test_the_four_figures_are_those_of_a_run():
     assert pooled == pytest.approx([ran[name] for name in Figures._fields], rel=0.03)
 
 
+@pytest.mark.usefixtures("few_runs", "without_backtest")
 def test_labels_add_accuracy_and_leave_the_waits_alone(fit, calls, save):
     labels = simulate_job(0, tasks=200, people=7, labels=3).rows
     labels["worker"] = "w" + pd.Series(pd.factorize(labels["worker"])[0], labels.index).astype(str)
@@ -152,6 +167,7 @@ def test_labels_add_accuracy_and_leave_the_waits_alone(fit, calls, save):
     assert 'id="accuracy"' in joined.to_html()
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_arrivals_fit_alone_or_replace_the_logs_demand(fit, calls, save):
     doubled = save(pd.DataFrame({"arrived": [*calls["arrived"], *calls["arrived"]]}), "arrivals.csv")
     alone = crowdsim.fit(arrivals=doubled)
@@ -177,6 +193,7 @@ def test_arguments_that_would_do_nothing_are_refused(arguments, message):
         crowdsim.fit(**arguments)
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_the_command_writes_a_scenario_and_a_page_in_which_names_stay_text(
     calls, save, tmp_path, hostile_names, open_page
 ):
@@ -200,6 +217,7 @@ def test_a_real_call_centre_is_forecast_to_within_15_percent(public):
     assert "not that it beats a simpler forecast" in result.answer.sentences[0]
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_a_real_loan_office_is_said_not_to_hold(public):
     result = crowdsim.fit(work=public / "work" / "loans_2012.csv.gz")
     assert "does not hold" in result.answer.headline
@@ -213,6 +231,7 @@ def test_an_hour_that_only_the_first_week_misjudged_makes_no_caveat(fit):
     assert not any("The scenario is too" in caveat for caveat in result.scenario.caveats)
 
 
+@pytest.mark.usefixtures("few_runs")
 def test_an_hour_that_the_scenario_gets_wrong_makes_a_caveat(fit, calls):
     """Every call from 17:00 is taken to have come five minutes sooner, which no queue explains."""
     late = (calls["arrived"].dt.hour == 17) & (calls["arrived"].dt.minute >= 5)

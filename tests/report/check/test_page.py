@@ -89,7 +89,7 @@ def test_an_omission_that_flatters_is_flagged(keys, words):
 
 def test_json_and_refusals(command):
     assert list(json.loads(command("check", "crowd", "--json").stdout)["demand"]) == ["uni", "us", "ig"]
-    vast = ("check", "crowd", "--set", "tasks.count=2000000")
+    vast = ("check", "crowd", "--set", "tasks.count=2000000", "--set", "dispatch.policies=uni")
     assert (command(*vast).exit_code, command(*vast, "--no-limits").exit_code) == (2, 0)
 
 

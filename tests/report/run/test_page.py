@@ -86,6 +86,7 @@ def test_a_shipped_scenario_has_every_section_and_passes_in_a_browser(read, open
         assert open_page(page.html, width).locator("figure").count() == len(page.figures) >= 18
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_each_class_has_its_own_target(clinic, read):
     # Urgent cases go first, and no round ends later than 100 minutes in. No case at all is decided within 5.
     classes = {
@@ -153,6 +154,7 @@ def test_500_agreeing_labels_overflow_nowhere(read):
     assert not re.search(r"\b(nan|inf)\b", page.text + str(page.figures), re.IGNORECASE)
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_a_graph_that_is_cut_off_says_so(monkeypatch, tmp_path):
     monkeypatch.setattr(graph, "MOST_EDGES", 12)
     crowdsim.run(batch(QUOTA), **HOW).save(tmp_path)
@@ -186,6 +188,7 @@ def test_a_name_with_the_direction_marks_of_a_word_processor_gets_its_report(rea
     assert page.row("רופאים")[0].startswith("100%")
 
 
+@pytest.mark.usefixtures("blank_figures")
 def test_every_sum_has_its_currency(clinic, read):
     keys = {"currency": "£", "prices": {"late": 7}, "targets.cost": 6000}
     page = read(crowdsim.run(crowdsim.load(clinic, keys), **HOW))
