@@ -6,9 +6,8 @@ from typing import Any
 
 from crowdsim.analysis.cohorts import LEEWAY
 from crowdsim.analysis.measuring.patrols import PATROL_MEASURES
-from crowdsim.report.common.description import under
 from crowdsim.report.common.grid import Cell, Grid
-from crowdsim.report.common.names import measure_name, measure_unit
+from crowdsim.report.common.names import measure_name, measure_unit, policy_title
 from crowdsim.report.common.runs.results import explained_grid
 from crowdsim.report.common.wording import counted, duration, listed, mean, share, stated_duration, stated_share
 from crowdsim.scenario.model import Scenario
@@ -99,7 +98,7 @@ def _sites_grid(scenario: Scenario, caption: str, policy: str, sites: list[SiteF
         note += " The wait is that of the tasks other than checks."
     if len(shown) < len(sites):
         note += f" These are the worst {len(shown)} of {len(sites):,}, and sites.csv has them all."
-    return Grid(f"{caption}{under(scenario, policy)}", list(map(Cell, head)), rows, note)
+    return Grid(f"{caption} under {policy_title(policy)}", list(map(Cell, head)), rows, note)
 
 
 def _or_zero(value: float) -> float:
