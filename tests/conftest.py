@@ -28,10 +28,12 @@ def pytest_collection_finish():
 
 @pytest.fixture
 def rough_studies(monkeypatch):
-    """Every step still runs, with fewer runs behind a plan's margins and each future. No figure is then fit to test."""
+    """Every step still runs, but a plan's margins, the futures and `check` get samples too small to test by."""
+    from crowdsim.estimate import votes
     from crowdsim.studies.findings import futures
     from crowdsim.studies.planning.explaining import margins
 
+    monkeypatch.setattr(votes, "_TRIALS", 400)
     monkeypatch.setattr(margins, "_FEWEST", 3)
     monkeypatch.setattr(margins, "_MOST", 3)
     monkeypatch.setattr(futures, "FIRST_RUNS", 1)
