@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from crowdsim import Draft, InputError, Problem
-from crowdsim.app.forms import KeyPath
+from crowdsim.app.form_layout import KeyPath
 from crowdsim.app.shapes import in_detail, reshaped
 from crowdsim.app.week import DAY, clock
 

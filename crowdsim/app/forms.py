@@ -4,71 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, count
-from typing import Any, NamedTuple
+from typing import Any
 
 from crowdsim import Draft, Nouns, Problem, schema
 from crowdsim.app import words
+from crowdsim.app.form_layout import KeyPath, is_common, tab_of
 from crowdsim.app.shapes import PARTS, in_detail
 from crowdsim.app.week import DAYS
 
-KeyPath = tuple[str | int, ...]
 Schema = dict[str, Any]
 
 
-class Tab(NamedTuple):
-    title: str
-    lead: str
-    keys: tuple[str, ...] = ()
-
-
-TABS = {
-    "work": Tab("Work", "Work may keep arriving, come in rounds, or be one batch.", ("tasks",)),
-    "people": Tab("People", "Each group of people works shifts, is always present, or drops in.", ("predictors",)),
-    "rule": Tab("Rule or steps", "This decides who gets what next, and when it has been seen enough.", ("dispatch",)),
-    "machine": Tab("Machine", "A model may score everything as it arrives, for the steps to use.", ("machine",)),
-    "map": Tab("Map", "Add a map if the work is at sites, and people lose time in travel.", ("map", "trouble")),
-    "targets": Tab("Targets", "Each target that you set is judged met, missed or unclear.", ("targets", "prices")),
-    "guesses": Tab("Guesses", "Give a range for any figure you are unsure of, such as 4..6.", ("unsure",)),
-    "general": Tab("General", "Name the scenario, and say how it is simulated."),  # it has every other key too
-}
-
-# These are shown even where the file leaves them out. The others wait under "More settings".
-_COMMON = {
-    "": "name domain currency duration warmup replications machine map trouble prices unsure",
-    "tasks": "prevalence backlog classes",
-    "classes": "share arrivals prevalence service backlog on_time",
-    "predictors": "accuracy service absence at_least shifts cost contract",
-    "arrivals": "per_day by_hour by_day growth",
-    "map": "streets",
-    "shifts": "days",
-    "cost": "per_hour",
-    "dispatch": "policies labels_per_task confidence max_labels steps",
-    "steps": "by labels when",
-    "machine": "auc flags cost",
-    "targets": "error missed cost on_time",
-    "prices": "missed false_alarms late",
-}
-_REPLACED_BY = {  # unless the file has a key that takes their place
-    "accuracy": ("sensitivity", "confusion"),
-    "shifts": ("staff", "arrivals"),
-    "prevalence": ("classes", "answers"),
-    "share": ("arrivals", "count", "every"),
-    "arrivals": ("share", "count", "every"),
-    "backlog": ("classes", "count", "every"),
-    "per_day": ("per_hour", "file"),
-    **dict.fromkeys(("by_hour", "by_day"), ("by_week", "file")),
-    **dict.fromkeys(("absence", "at_least", "contract"), ("staff", "arrivals")),
-    "labels_per_task": ("steps",),
-    "max_labels": ("steps",),
-}
-_CALLED_FOR_BY: dict[str, KeyPath] = {  # these are shown once the file has the key that gives them a use
-    "takes": ("tasks", "classes"),
-    "speed": ("map",),
-    "base": ("map",),
-    "every": ("map",),
-    "started_on_time": ("map",),
-    "found": ("trouble",),
-}
 _FILE_KEYS = (("map", "sites"), ("map", "streets"), ("arrivals", "file"))
 _UNITS = {"share": "Give it with a % sign.", "time-span": "Give its unit: s, min, h, d or w."}
 _MOST_ENTRIES = 100
@@ -109,10 +55,6 @@ class Field:
         yield self
 
 
-def tab_of(path: KeyPath) -> str:
-    return next((name for name, tab in TABS.items() if path[:1] and path[0] in tab.keys), "general")
-
-
 def form(draft: Draft, tab: str, nouns: Nouns, problems: Sequence[Problem] = ()) -> Field:
     """Build one tab. Each problem goes to the innermost field that holds its key."""
     builder = _Builder(draft, nouns)
@@ -124,49 +66,7 @@ def form(draft: Draft, tab: str, nouns: Nouns, problems: Sequence[Problem] = ())
         holders[0].problems.append(problem)
         for holder in holders:
             holder.is_rare = False
-    if tab == "guesses":
-        _name_the_guesses(top.children[0], draft, nouns)
     return top
-
-
-def place_of(draft: Draft, path: KeyPath, nouns: Nouns) -> str:
-    """Say where a key is, as its form does: 'physicians, night, Posts'."""
-    fields = form(draft, tab_of(path), nouns).walk() if tab_of(path) != "guesses" else ()
-    trail = [one for one in fields if one.path and path[: len(one.path)] == one.path]
-    in_a_file = path[len(trail[0].path) :][:1] if trail and trail[0].names_a_file else ()  # a site, say
-    return ", ".join(map(str, (_trail(trail[::-1]) or TABS[tab_of(path)].title, *in_a_file)))
-
-
-def key_names(draft: Draft, nouns: Nouns) -> dict[str, str]:
-    """Give each dotted key its place in the forms."""
-    return {key: _trail(trail) for key, trail in _keys(draft, nouns, [tab for tab in TABS if tab != "guesses"])}
-
-
-def _name_the_guesses(guesses: Field, draft: Draft, nouns: Nouns) -> None:
-    """Offer each figure that the file states as a guess, by its name in the forms."""
-    keys = list(_keys(draft, nouns, ("work", "people", "machine", "map")))
-    names = {key: _trail(trail) for key, trail in keys if trail[-1].is_set and trail[-1].kind in ("typed", "varies")}
-    for child in guesses.children:
-        stated = next((trail[-1] for key, trail in keys if key == child.label), None)
-        child.help = f"The rest of the scenario has {stated.value}." if stated and stated.kind == "typed" else ""
-        child.label = names.pop(child.label, child.label)
-    guesses.choices = names
-
-
-def _keys(draft: Draft, nouns: Nouns, tabs: Sequence[str]) -> Iterator[tuple[str, list[Field]]]:
-    """Yield each dotted key with the fields that lead to it."""
-
-    def below(trail: list[Field], holder: Field) -> Iterator[tuple[str, list[Field]]]:
-        for child in holder.children if holder.kind in ("block", "named") else ():
-            yield ".".join(map(str, child.path)), [*trail, child]
-            yield from below([*trail, child], child)
-
-    for tab in tabs:
-        yield from below([], form(draft, tab, nouns))
-
-
-def _trail(fields: list[Field]) -> str:
-    return ", ".join(one.label for one in fields if one is fields[-1] or (one.kind != "named" and one.path[1:]))
 
 
 @cache
@@ -232,7 +132,7 @@ class _Builder:
         for key, own in described["properties"].items():
             label = words.label_of(key, block, self.nouns)
             child = self.build((*found.path, key), label, own, is_required=key in described.get("required", ()))
-            is_wanted = child.is_set or child.is_required or self._is_common(block, key, found.path)
+            is_wanted = child.is_set or child.is_required or is_common(self.draft, child.path, block)
             child.is_rare = not is_wanted or key == "confusion"  # its many boxes would bury the group's pay
             found.children.append(child)
         found.children.sort(key=lambda child: child.kind in ("block", "named", "entries") and bool(found.path))
@@ -252,12 +152,6 @@ class _Builder:
             else:
                 described = holder.get("additionalProperties") or holder.get("items") or {}
         return block
-
-    def _is_common(self, block: str, key: str, path: KeyPath) -> bool:
-        if key in _CALLED_FOR_BY:
-            return self.draft.get(_CALLED_FOR_BY[key]) is not None
-        is_replaced = any(self.draft.get((*path, other)) is not None for other in _REPLACED_BY.get(key, ()))
-        return key in _COMMON.get(block, "").split() and not is_replaced
 
     def _named(self, found: Field, described: Schema, value: dict[str, Any] | None) -> Field:
         found.kind = "named"

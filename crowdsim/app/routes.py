@@ -17,9 +17,9 @@ from starlette.staticfiles import StaticFiles
 from crowdsim import InputError, Problem
 from crowdsim.app import downloads, screens, uploads
 from crowdsim.app.actions import Call, Reply, perform
+from crowdsim.app.advice import for_the_app
 from crowdsim.app.desk import Desk
 from crowdsim.app.jobs import problems_of
-from crowdsim.app.words import for_the_app
 
 _LONGEST_WAIT = 1.5  # seconds that a screen waits for a change, before it looks at the disk and asks again
 _LONGEST_ACTION = 3_000_000  # bytes: the largest scenario file, written as JSON

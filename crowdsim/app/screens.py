@@ -1,20 +1,19 @@
-"""Each screen's values, and the template that shows them."""
+"""The values that each screen shows."""
 
-import hashlib
-import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
-from jinja2.runtime import Context
-
 from crowdsim import NOUNS, Draft, InputError, Nouns, Problem, plan_choices
-from crowdsim.app import comparing, dropped, forms, planning, rostering, week, words
+from crowdsim.app import comparing, dropped, forms, planning, rostering, week
 from crowdsim.app.actions import address
 from crowdsim.app.desk import Desk
+from crowdsim.app.form_layout import TABS, tab_of
+from crowdsim.app.key_names import key_names, name_the_guesses, place_of
+from crowdsim.app.rendering import page
+from crowdsim.app.shift_rows import shift_rows
 
 Values = dict[str, Any]
 Query = Mapping[str, str]
@@ -33,16 +32,11 @@ def render(desk: Desk, screen: str, query: Query) -> str:
     """Return a screen's whole page. Hold the desk's lock."""
     values = _of_a_file(desk, query["file"]) if screen in MENU else {}
     values |= SCREENS[screen](desk, query, values)
-    return _page(screen, desk, **values)
+    return page(screen, desk.workshop.version, values)
 
 
 def render_refusal(desk: Desk, problems: tuple[Problem, ...]) -> str:
-    return _page("refusal", desk, problems=problems)
-
-
-def _page(screen: str, desk: Desk, **values: Any) -> str:
-    template = _environment().get_template(f"{screen}.html.jinja")
-    return template.render(values, screen=screen, version=desk.workshop.version)
+    return page("refusal", desk.workshop.version, {"problems": problems})
 
 
 def _of_a_file(desk: Desk, name: str) -> Values:
@@ -72,7 +66,7 @@ def _fault(name: str, draft: Draft, problem: Problem, nouns: Nouns) -> Values:
     """Say where a problem lies, with a link to its field."""
     with suppress(InputError):
         if problem.path:
-            place, tab = forms.place_of(draft, problem.path, nouns), forms.tab_of(problem.path)
+            place, tab = place_of(draft, problem.path, nouns), tab_of(problem.path)
             return {"problem": problem, "place": place, "link": address("edit", name, tab=tab) + "#fault"}
     place = f"Line {problem.line}" if problem.line else "The file"
     return {"problem": problem, "place": place, "link": address("edit", name, tab="text")}
@@ -114,7 +108,7 @@ def _week(desk: Desk, query: Query, shared: Values) -> Values:
         "hours": hours,
         "whole": hours and week.chart(hours),
         "chart": hours and week.chart(hours, day),
-        "groups": week.rows(scenario, day) if scenario else {},
+        "groups": shift_rows(scenario, day) if scenario else {},
         "has_week": bool(scenario and not scenario.is_batch),
     }
 
@@ -126,19 +120,21 @@ def _day(query: Query) -> int:
 def _edit(desk: Desk, query: Query, shared: Values) -> Values:
     tab, form = query.get("tab", "work"), None
     with suppress(InputError):  # a file that is not YAML can only be mended in its text
-        if tab in forms.TABS:
+        if tab in TABS:
             form = forms.form(shared["workspace"].draft, tab, shared["nouns"], shared["problems"])
-    faulty = {forms.tab_of(problem.path) for problem in shared["problems"] if problem.path}
-    return {"tabs": forms.TABS, "tab": tab if form else "text", "form": form, "faulty": faulty}
+    if form and tab == "guesses":
+        name_the_guesses(form.children[0], shared["workspace"].draft, shared["nouns"])
+    faulty = {tab_of(problem.path) for problem in shared["problems"] if problem.path}
+    return {"tabs": TABS, "tab": tab if form else "text", "form": form, "faulty": faulty}
 
 
 def _compare(desk: Desk, query: Query, shared: Values) -> Values:
     job = comparing.comparison(desk, query["file"])
-    key_names: dict[str, str] = {}
+    names: dict[str, str] = {}
     for draft in job.subject if job and job.found else ():
-        key_names |= forms.key_names(draft, shared["nouns"])
+        names |= key_names(draft, shared["nouns"])
     others = [name for name in desk.folder.scenarios() if desk.folder.today_of(name) != shared["today"]]
-    return {"job": job, "key_names": key_names, "others": others}
+    return {"job": job, "key_names": names, "others": others}
 
 
 def _plan(desk: Desk, query: Query, shared: Values) -> Values:
@@ -167,28 +163,3 @@ SCREENS: dict[str, Callable[[Desk, Query, Values], Values]] = {
     "roster": lambda desk, query, shared: {"job": rostering.roster_job(desk, query["file"])},
     "watch": lambda desk, query, shared: {"day": _day(query)},
 }
-
-
-@cache
-def _environment() -> Environment:
-    """Everything that a template is given is escaped, so a user's text stays text."""
-    environment = Environment(
-        loader=PackageLoader("crowdsim.app"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(plainly=_plainly, for_the_app=words.for_the_app, clock=week.clock, id=_element_id)
-    environment.filters["json"] = partial(json.dumps, separators=(",", ":"))
-    environment.globals.update(address=address, DAYS=week.DAYS, most_megabytes=dropped.MOST_BYTES // 10**6)
-    return environment
-
-
-@pass_context
-def _plainly(context: Context, sentence: str, path: forms.KeyPath = ()) -> str:
-    return words.with_labels(words.for_the_app(sentence), context.get("nouns", NOUNS["crowd"]), path)
-
-
-def _element_id(path: Any) -> str:
-    return "f" + hashlib.sha256(ascii(tuple(path)).encode()).hexdigest()[:10]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from crowdsim import Draft
+from crowdsim.app.form_layout import KeyPath
 
 PARTS = {"uniform": ("Least", "Most"), "triangular": ("Least", "Likeliest", "Most"), "beta": ("Right", "Wrong")}
 
@@ -21,7 +22,7 @@ def reshaped(value: Any, shape: str) -> Any:
     return {shape: {"empirical": [average], "mixture": [["100%", average]]}.get(shape, average)}
 
 
-def in_detail(draft: Draft, path: tuple[str | int, ...]) -> dict[str, Any] | None:
+def in_detail(draft: Draft, path: KeyPath) -> dict[str, Any] | None:
     """Return the block of keys that says what this one value does, or None if there is none."""
     value, key, answers = draft.get(path), path[-1], draft.get(("tasks", "answers"))
     if key in ("confidence", "missed", "false_alarms"):

@@ -1,10 +1,9 @@
-"""The shapes of the week's screen: where each line and bar goes, as percentages of its box."""
+"""The charts of the week's screen: where each line and bar goes, as percentages of its box."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from crowdsim import Hours, Scenario
+from crowdsim import Hours
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 DAY = 24 * 60  # minutes
@@ -32,29 +31,6 @@ class Chart(NamedTuple):
     allowed: float | None  # the height of the target's line
 
 
-class Piece(NamedTuple):
-    """The part of a shift that falls in one day."""
-
-    left: float
-    width: float
-    is_worked: bool  # on this day
-    has_start: bool
-    has_end: bool
-
-
-class Row(NamedTuple):
-    """One shift, or the people of a group who are always present."""
-
-    name: str
-    path: tuple[str, ...]
-    staff: int
-    start: int | None = None  # minutes from midnight
-    length: int = DAY
-    days: Sequence[int] = ()
-    pieces: Sequence[Piece] = (Piece(0, 100, True, False, False),)
-    breaks: Sequence[Sequence[int]] = ()
-
-
 def chart(hours: Hours, day: int | None = None) -> Chart:
     """Lay out one day, or the whole week."""
     span = range(7 * 24) if day is None else range(24 * day, 24 * day + 24)
@@ -75,25 +51,6 @@ def chart(hours: Hours, day: int | None = None) -> Chart:
 
     needed, present = f"M0 100{steps(hours.needed)}V100Z", "M0 " + steps(hours.present)[1:]
     return Chart(needed, present, most_people, list(map(one, span)), allowed and 100 * allowed / top)
-
-
-def rows(scenario: Scenario, day: int) -> dict[str, list[Row]]:
-    """List each group's rows. People who drop in have none."""
-    found: dict[str, list[Row]] = {}
-    for name, group in scenario.predictors.items():
-        path = ("predictors", name)
-        found[name] = [] if group.staff is None else [Row("always present", path, group.staff)]
-        for shift_name, shift in (group.shifts or {}).items():
-            start, length = shift.start // 60 % DAY, shift.length // 60
-            pieces = _pieces(start, start + length, day in shift.days, (day - 1) % 7 in shift.days)
-            own, breaks = (*path, "shifts", shift_name), [[time // 60 for time in pair] for pair in shift.breaks]
-            found[name].append(Row(shift_name, own, shift.staff, start, length, shift.days, pieces, breaks))
-    return found
-
-
-def _pieces(start: int, end: int, starts_today: bool, started_yesterday: bool) -> list[Piece]:
-    first = Piece(100 * start / DAY, 100 * (min(end, DAY) - start) / DAY, starts_today, True, end <= DAY)
-    return [first] if end <= DAY else [first, Piece(0, 100 * (end - DAY) / DAY, started_yesterday, False, True)]
 
 
 def clock(minutes: int) -> str:

@@ -9,13 +9,15 @@ import pytest
 import crowdsim
 from crowdsim import NOUNS, Draft, Scenario
 from crowdsim.app import edits, forms, words
+from crowdsim.app.advice import for_the_app
+from crowdsim.app.form_layout import TABS
 from crowdsim.scenario.layout import all_keys
 
 DOCTORS = ("predictors", "doctors")
 
 
 def fields_of(draft):
-    return {one.path: one for tab in forms.TABS for one in forms.form(draft, tab, NOUNS["medical"]).walk()}
+    return {one.path: one for tab in TABS for one in forms.form(draft, tab, NOUNS["medical"]).walk()}
 
 
 def test_every_key_can_be_reached_by_buttons_and_has_its_help():
@@ -76,8 +78,8 @@ def test_help_and_advice_are_in_the_planners_words():
         words.in_domain("A task's labels, for {a} `per_label`.", NOUNS["medical"])
         == "A case's opinions, for {a} `per_label`."
     )
-    assert words.for_the_app('If so, add --truth "Expert".') == 'If so, choose “The right answer”: "Expert".'
-    assert words.for_the_app("It is in ward--task.yaml.") == "It is in ward--task.yaml."
+    assert for_the_app('If so, add --truth "Expert".') == 'If so, choose “The right answer”: "Expert".'
+    assert for_the_app("It is in ward--task.yaml.") == "It is in ward--task.yaml."
 
 
 def test_a_message_calls_each_key_what_its_form_does():
@@ -94,4 +96,4 @@ def test_no_answer_that_the_app_shows_names_an_option_or_a_command():
     terminal = re.compile(r"(?<![\w-])--[a-z]{3}|crowdsim (run|plan|check|fit)")
     lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines() if '"""' not in line]
     advice = [re.sub(r"\{.*?\}", "20", line.replace("{key}", "tasks.every")) for line in lines if terminal.search(line)]
-    assert len(advice) > 10 and [line for line in advice if terminal.search(words.for_the_app(line))] == []
+    assert len(advice) > 10 and [line for line in advice if terminal.search(for_the_app(line))] == []
