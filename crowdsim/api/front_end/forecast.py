@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
+from crowdsim.analysis.cohorts import cohorts_of
 from crowdsim.api.inputs import ComputeOptions, ScenarioLike, compute_for, refusing_unknown
 from crowdsim.api.run import RunResult
 from crowdsim.report.common.description import target_limit
@@ -23,6 +24,16 @@ if TYPE_CHECKING:
 _EARLY_LOOKS = (4,)
 
 
+class Lateness(NamedTuple):
+    """How one class fares against one time target, by the hour of the week in which its tasks arrive."""
+
+    task_class: str | None  # None where the scenario has no classes
+    means: str  # "decided" or "started" late
+    shares: list[float | None]
+    allowed: float  # the share that may be late
+    promise: str  # the target, in words
+
+
 class Hours(NamedTuple):
     """Means for the 168 hours of the week, from Monday 00:00. One with nothing to average is None."""
 
@@ -34,6 +45,7 @@ class Hours(NamedTuple):
     late_means: str  # "decided" or "started" late
     allowed_late: float | None  # by the target for all tasks, if there is one
     promise: str  # that target, in words
+    lateness: list[Lateness]  # class by class, since late urgent work hides in a share of all tasks
 
 
 @dataclass(frozen=True)
@@ -99,7 +111,26 @@ def _hours(study: RunStudy) -> Hours | None:
         late_means="decided" if measure == "on_time" else "started",
         allowed_late=1 - judgement.target.limit if judgement else None,
         promise=target_limit(study.scenario, judgement.target) if judgement else "",
+        lateness=list(_lateness(study)),
     )
+
+
+def _lateness(study: RunStudy) -> Iterator[Lateness]:
+    scenario, sample = study.scenario, study.samples[study.featured]
+    for cohort in cohorts_of(scenario):
+        target = cohort.target
+        pools_classes = target.task_class is None and scenario.tasks.classes
+        if cohort.positive or pools_classes:
+            continue
+        counts = cohort.counts(sample)
+        hours = zip(counts.on_time.sum(axis=0).tolist(), counts.judged.sum(axis=0).tolist(), strict=True)
+        yield Lateness(
+            task_class=target.task_class,
+            means="decided" if target.measure == "on_time" else "started",
+            shares=[(judged - on_time) / judged if judged else None for on_time, judged in hours],
+            allowed=round(1 - target.limit, 9),
+            promise=target_limit(scenario, target),
+        )
 
 
 def _known(values: list[float]) -> list[float | None]:
