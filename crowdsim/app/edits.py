@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from crowdsim import Draft, InputError, Problem
 from crowdsim.app.form_layout import KeyPath
@@ -10,6 +11,11 @@ from crowdsim.app.shapes import in_detail, reshaped
 from crowdsim.app.week import DAY, clock
 
 _NEW_SHIFT = {"start": "09:00", "end": "17:00", "staff": 1}
+# A new group or class takes these from the first. Left out, they would mean work that takes no time and costs nothing.
+_AS_THE_FIRST: dict[KeyPath, str] = {
+    ("predictors",): "service other_work accuracy sensitivity specificity confusion speed base absence cost contract",
+    ("tasks", "classes"): "service",
+}
 
 
 def set_key(draft: Draft, path: KeyPath, value: str, kind: str = "typed") -> Draft:
@@ -42,7 +48,17 @@ def add_named(draft: Draft, path: KeyPath, value: str) -> Draft:
     name = value.strip()
     if not name or name in (draft.get(path) or ()):
         raise InputError(Problem("This name is empty, or in use already.", "Choose another."))
-    return draft.with_value((*path, name), {"shifts": _NEW_SHIFT, "unsure": ""}.get(str(path[-1]), {}))
+    return draft.with_value((*path, name), _new_entry(draft, path))
+
+
+def _new_entry(draft: Draft, path: KeyPath) -> dict[str, Any] | str:
+    if path == ("unsure",):
+        return ""
+    if path[-1] == "shifts":
+        return _NEW_SHIFT
+    first = next(iter(draft.get(path) or ()), "")
+    taken = {key: draft.get((*path, first, key)) for key in _AS_THE_FIRST.get(path, "").split()}
+    return {key: value for key, value in taken.items() if value is not None}
 
 
 def add_entry(draft: Draft, path: KeyPath, blank: str) -> Draft:

@@ -14,8 +14,17 @@ class Tab(NamedTuple):
 
 
 TABS = {
-    "work": Tab("Work", "Work may keep arriving, come in rounds, or be one batch.", ("tasks",)),
-    "people": Tab("People", "Each group of people works shifts, is always present, or drops in.", ("predictors",)),
+    "work": Tab(
+        "Work",
+        "Work may keep arriving, come in rounds, or be one batch. A new class starts with the time of the first.",
+        ("tasks",),
+    ),
+    "people": Tab(
+        "People",
+        "Each group of people works shifts, is always present, or drops in. "
+        "A new group starts with the times, accuracy, pay and contract of the first.",
+        ("predictors",),
+    ),
     "rule": Tab("Rule or steps", "This decides who gets what next, and when it has been seen enough.", ("dispatch",)),
     "machine": Tab("Machine", "A model may score everything as it arrives, for the steps to use.", ("machine",)),
     "map": Tab("Map", "Add a map if the work is at sites, and people lose time in travel.", ("map", "trouble")),
@@ -34,6 +43,7 @@ _COMMON = {
     "map": "streets",
     "shifts": "days",
     "cost": "per_hour",
+    "contract": "hours leave weekends",
     "dispatch": "policies labels_per_task confidence max_labels steps",
     "steps": "by labels when",
     "machine": "auc flags cost",
