@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from crowdsim import Draft, InputError, PlanResult, check_writable, folder_name, plan, plan_choices
+from crowdsim import Draft, InputError, PlanResult, Scenario, check_writable, folder_name, load, plan, plan_choices
 from crowdsim.app.desk import Desk, OpenFile
 from crowdsim.app.jobs import Job
 
@@ -48,13 +48,31 @@ def start(desk: Desk, opened: OpenFile, minimise: str | None = None) -> None:
 
     def work(_: Job[Planned]) -> Planned:
         scenario = draft.load(inside=desk.folder.root)
+        if desk.folder.today_of(workspace.name) != workspace.name:
+            scenario = _as_a_proposal(scenario, desk.folder.title_of(workspace.name))
         locked = [choice.key for choice in plan_choices(scenario) if choice.key in locks]
         result = plan(scenario, lock=locked, guards=guards, minimise=minimise)
         result.save(folder)
-        return Planned(result, draft.with_settings(result.adopted) if result.best else None, folder)
+        return Planned(result, _adopted(draft, scenario, result) if result.best else None, folder)
 
     stop(opened)
     opened.plan = Job(desk.workshop, subject(opened), work)
+
+
+def _as_a_proposal(scenario: Scenario, title: str) -> Scenario:
+    """A plan calls its starting point today, which the app does not."""
+    caveat = (
+        f"In this plan, “today” is the proposal “{title}”. So what it saves and what it gives up are not counted from "
+        "the service that you run now. To see those, adopt the plan and open “Compare”."
+    )
+    return load(scenario, {"caveats": [caveat, *(scenario.caveats or ())]})
+
+
+def _adopted(draft: Draft, scenario: Scenario, result: PlanResult) -> Draft:
+    """Put the plan in with the runs that confirmed it. Fewer runs, or others, could leave its targets unclear."""
+    confirmed = result.to_dict()["plans"][result.best]
+    runs = {key: confirmed[key] for key in ("seed", "replications") if confirmed[key] != getattr(scenario, key)}
+    return draft.with_settings(result.adopted | runs)
 
 
 def stop(opened: OpenFile) -> None:
