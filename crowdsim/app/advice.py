@@ -1,11 +1,16 @@
 """The library's advice names commands and options. In the app, it must name screens and buttons."""
 
+import html
 import re
 
 _IN_THE_APP = {
     r'^"" is not': "An empty box is not",
     r"try crowdsim plan": "open “Find a plan”",
     r"let crowdsim plan": "let “Find a plan”",
+    r"(, and then|\. Then) give it to crowdsim run( or crowdsim plan)?": "",
+    r"To see where the gap comes from, run again with --explain\.": "",
+    r"with --truth or --truth-file": "in a column of the file, and choose it under “The right answer”",
+    r"leave out --positive": "make each “An answer of its own”",
     r"use crowdsim run": "open its week",
     r"crowdsim run shows": "the week's full report shows",
     r"measure it with crowdsim fit": "measure it by dropping a file of labels on the first screen",
@@ -50,12 +55,26 @@ _LISTS = {
 }
 _OPTION = re.compile(r'(?:\b([Aa])dd )?(?<![\w-])--([a-z-]+)(?: ("[^"]*"|none\b|\w+-first))?')
 
+# A page's text, from one tag to the next. Code within a sentence is part of it, and a block of code is not text.
+_PAGE_TEXT = re.compile(r"<(script|style|pre)\b.*?</\1>|<(?!/?code>)[^>]*>|(?P<text>(?:[^<]|</?code>)+)", re.DOTALL)
+
 
 def for_the_app(sentence: str) -> str:
     """Point to the app's screens where a sentence points to a command or an option."""
     for advice, instead in _IN_THE_APP.items():
         sentence = re.sub(advice, instead, sentence)
     return _OPTION.sub(_as_a_list, sentence)
+
+
+def page_for_the_app(page: str) -> str:
+    """Do the same for the sentences of a report. All else in its HTML stays as it is."""
+
+    def reworded(found: re.Match[str]) -> str:
+        text = html.unescape(re.sub("</?code>", "", found["text"] or ""))
+        instead = for_the_app(text)
+        return found[0] if instead == text else html.escape(instead)
+
+    return _PAGE_TEXT.sub(reworded, page)
 
 
 def _as_a_list(option: re.Match[str]) -> str:
