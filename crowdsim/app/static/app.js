@@ -79,7 +79,8 @@ async function watch() {
     }
     waiting = new AbortController();
     try {
-      const response = await fetch(location.href, { headers: { "x-version": shown }, signal: waiting.signal });
+      // Through the browser's cache, a reload of this address would queue behind the wait.
+      const response = await fetch(location.href, { headers: { "x-version": shown }, cache: "no-store", signal: waiting.signal });
       if (response.status === 403) throw new Error();
       if (document.getElementById("message").textContent === STOPPED) say("");
       if (response.status !== 204) show(await response.text());
