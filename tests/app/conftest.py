@@ -1,5 +1,6 @@
 """The app as a real process, and a client that behaves like one of its tabs."""
 
+import html
 import http.client
 import json
 import re
@@ -8,7 +9,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from tests.processes import CROWDSIM
+from tests.processes import CROWDSIM, wait_until
 
 WARD = """\
 # My own note, which must stay.
@@ -16,7 +17,7 @@ name: Small ward
 domain: medical
 duration: 8d
 warmup: 1d
-replications: 6
+replications: 3
 
 tasks:
   arrivals: {per_hour: 2}   # from last year's count
@@ -62,6 +63,15 @@ class App:
     def screen(self, name, file, **query):
         return self.request(f"/{name}", file=file, **query).text
 
+    def once_it_shows(self, text, name, file):
+        return wait_until(lambda: text in (page := self.screen(name, file)) and page)
+
+    def press(self, label, name, file):
+        """Do what the button with this label on this screen asks for."""
+        button = rf'<button[^>]* data-action="(\w+)" data-arguments="([^"]*)" *>{label}'
+        action, arguments = re.search(button, self.screen(name, file)).groups()
+        return self.act(action, file, **json.loads(html.unescape(arguments)))
+
     def revision(self, file):
         return re.search(r'data-revision="(\w+)"', self.screen("week", file))[1]
 
@@ -86,7 +96,7 @@ def app(tmp_path_factory):
 
 @pytest.fixture
 def start_app():
-    """Starts a further server, for a test that kills it."""
+    """Starts a further server, for a test of how it starts."""
     started = []
     yield lambda *arguments: started.append(App(*arguments)) or started[-1]
     for one in started:

@@ -8,7 +8,7 @@ import pytest
 
 from crowdsim import Draft
 from crowdsim.week import WEEKDAYS
-from tests.processes import run_command, wait_until
+from tests.processes import run_command
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -74,7 +74,7 @@ def test_a_file_that_a_scenario_names_must_lie_inside(app, ward):
 
 def test_a_dropped_file_of_arrivals_gives_a_scenario_in_the_folder(app):
     app.request("/upload", "PUT", ARRIVALS.encode(), name="busy.csv")
-    wait_until(lambda: "Use it" in app.screen("dropped", "busy.csv"))
+    app.once_it_shows("Use it", "dropped", "busy.csv")
     app.act("use_dropped", "busy.csv", seen="-")
     assert Draft.read(app.folder / "busy.yaml").load().tasks.arrivals.hourly == pytest.approx(3)
 
@@ -102,7 +102,7 @@ def test_an_upload_over_the_limit_is_refused_before_it_is_read(app):
 
 def test_a_run_over_the_limit_is_refused_in_the_apps_own_terms(app, ward):
     app.act("set_key", ward.name, path=["tasks", "arrivals", "per_hour"], value="2000000")
-    page = wait_until(lambda: (page := app.screen("week", ward.name)) and 'data-figures="old"' in page and page)
+    page = app.once_it_shows('data-figures="old"', "week", ward.name)
     assert "over the limit of 2,000,000" in page and "--no-limits" not in page
 
 
@@ -112,8 +112,8 @@ def test_names_stay_text_on_every_screen(app, ward, hostile_names):
     draft = draft.with_name(("predictors", "doctors", "shifts", "day"), '"><b>')
     draft.with_name(("predictors", "doctors"), "<b>doctors").save()
     app.act("set_key", ward.name, path=["seed"], value="1")
-    wait_until(lambda: 'data-figures="settled"' in app.screen("week", ward.name))
-    wait_until(lambda: 'id="comparison"' in app.screen("compare", ward.name))
+    app.once_it_shows('data-figures="settled"', "week", ward.name)
+    app.once_it_shows('id="comparison"', "compare", ward.name)
     pages = [app.screen(name, ward.name) for name in ("week", "compare", "plan", "watch", "get/player")]
     pages += [app.screen("edit", ward.name, tab=tab) for tab in ("work", "people", "guesses", "general", "text")]
     assert not [page for page in pages if "<b>" in page]

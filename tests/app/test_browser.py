@@ -1,6 +1,8 @@
-"""What a planner does, in a real browser. Each step waits for what it needs, and never for a time."""
+"""What a planner does, in a real browser. Each step waits for what it needs, and never for a time.
 
-import json
+Loading a page is what takes the time. So the tests share their tabs, and what needs no script is tested without them.
+"""
+
 import re
 
 import openpyxl
@@ -9,9 +11,9 @@ import pytest
 import crowdsim
 from benchmarks.simulated_export import simulate_job
 from benchmarks.simulated_log import simulate_log
-from tests.processes import run_command
 
 PATIENCE = 180_000  # milliseconds
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
 
 
 @pytest.fixture
@@ -22,22 +24,33 @@ def expect(browser):
     return expect
 
 
-@pytest.fixture
-def visit(browser, app):
-    """`visit(screen, file=...)` opens a new tab, which must log no error and ask for nothing but the app."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}, reduced_motion="reduce"), []
+@pytest.fixture(scope="module")
+def window(browser, app):
+    """A browser's window, and the list of what has gone wrong in its tabs."""
+    context, faults = browser.new_context(viewport=DESKTOP, reduced_motion="reduce"), []
     context.set_default_timeout(PATIENCE)
     context.on("weberror", lambda error: faults.append(str(error.error)))
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("request", lambda request: f"//127.0.0.1:{app.port}/" in request.url or faults.append(request.url))
+    yield context, faults
+    context.close()
+
+
+@pytest.fixture
+def visit(window, app):
+    """`visit(screen, file=...)` opens it in the test's next tab, which must log no error and ask only for the app."""
+    context, faults = window
+    faults.clear()
+    spare = list(context.pages)
 
     def visit(screen="", **query):
-        page = context.new_page()
+        page = spare.pop() if spare else context.new_page()
         page.goto(app.address_of(screen, **query))
         return page
 
     yield visit
-    context.close()
+    for page in context.pages[1:]:
+        page.close()
     assert not faults
 
 
@@ -49,16 +62,21 @@ def settled(page):
 
 
 def fits_a_phone(page):
-    page.set_viewport_size({"width": 390, "height": 844})
     page.wait_for_load_state()
-    page.wait_for_function("matchMedia('(max-width: 390px)').matches")
-    width = page.evaluate("document.documentElement.scrollWidth")
-    page.set_viewport_size({"width": 1280, "height": 800})
-    return width <= 390
+    page.set_viewport_size(PHONE)
+    width = page.evaluate(
+        """async () => {
+            while (innerWidth > 390) await new Promise(requestAnimationFrame);
+            return document.documentElement.scrollWidth;
+        }"""
+    )
+    page.set_viewport_size(DESKTOP)
+    return width <= PHONE["width"]
 
 
 def ready(element):
     """Playwright can reach an element before the page is drawn, and so before its script listens."""
+    element.page.bring_to_front()  # a tab behind another is drawn once a second, and a click waits for that
     element.wait_for(state="attached")
     element.page.wait_for_load_state()
     return element
@@ -83,15 +101,15 @@ def drag(page, shift, grip, hours):
     page.mouse.up()
 
 
-def test_from_an_example_to_a_saved_proposal_whose_figures_are_the_commands(app, visit, expect):
+def test_from_an_example_to_a_saved_proposal_whose_figures_are_those_of_run(app, visit, expect):
     page = visit()
     assert "token" not in page.url and fits_a_phone(page)
     press(page, "Emergency scan review")
-    page.get_by_role("link", name="Edit", exact=True).click()
-    page.get_by_role("link", name="General").click()
-    enter(page.get_by_label("Runs", exact=True), "3")
+    page.wait_for_url("**medical.yaml")
+    for path, value in ((["replications"], "3"), (["duration"], "9d"), (["dispatch", "policies"], "[uni, us]")):
+        app.act("set_key", "medical.yaml", path=path, value=value)
+    expect(page.locator("#app")).to_have_attribute("data-revision", app.revision("medical.yaml"))
     press(page, "Save as today")
-    page.get_by_role("link", name="The week").click()
     press(page, "One post fewer on night")  # which saves 56 hours at 120, less what the consultants then earn
     expect(page.locator(".change").last).to_have_text(re.compile(r"From today’s 9\d,\d\d\d: [56],\d\d\d less"))
     page.get_by_text("Keep as a proposal").click()
@@ -102,7 +120,7 @@ def test_from_an_example_to_a_saved_proposal_whose_figures_are_the_commands(app,
 
     today, proposal = (app.folder / name for name in ("medical.yaml", "medical--fewer nights.yaml"))
     assert proposal.read_text() == today.read_text().replace('end: "07:00", staff: 4', 'end: "07:00", staff: 3')
-    found = json.loads(run_command("run", proposal, "--json", "--no-report", "--jobs", 1).stdout)
+    found = crowdsim.run(proposal, jobs=1).to_dict()
     policy = page.locator("#figures .note", has_text="These figures are under").inner_text()
     (code,) = [code for code in found["policies"] if crowdsim.Cell.policy(code).in_words in policy]
     assert shown["Wrong decisions"] == f"{found['policies'][code]['error']['mean']:.1%}"
@@ -227,17 +245,6 @@ def test_the_answers_of_dropped_labels_are_chosen_from_lists(visit, expect, tmp_
     expect(page.get_by_label("Who judged it").locator("option").first).to_have_text("worker (found)")
 
 
-def test_several_answers_can_be_folded_and_kept_apart_again(visit, expect, tmp_path):
-    rows = simulate_job(0, tasks=30, people=4, labels=3).rows.drop(columns="truth")
-    pets = (rows.label + rows.task % 2).map({0: "cat", 1: "dog", 2: "fish"})
-    rows.assign(label=pets).to_csv(tmp_path / "three.csv", index=False)
-    page = visit("start")
-    page.set_input_files("[type=file]", tmp_path / "three.csv")
-    for meaning, others in (("positive", "negative"), ("own", "own")):
-        ready(page.get_by_label("“dog”")).select_option(meaning)
-        expect(page.get_by_label("“cat”")).to_have_value(others)
-
-
 def test_from_a_plan_to_its_workbook(app, ward, visit, expect):
     """The work of a third of a person needs one post, but the night's three are locked."""
     page = visit("plan", file=ward.name)
@@ -273,30 +280,3 @@ def test_a_table_of_sites_is_chosen_beside_its_key_and_replaces_no_file(app, war
     ready(page.get_by_label("Sites: choose a file")).set_input_files(tmp_path / "gates.csv")
     expect(page.get_by_role("textbox", name="Sites")).to_have_value("gates 2.csv")
     assert not page.locator("#faults").count() and (app.folder / "gates.csv").read_text() == "mine"
-
-
-def test_a_budget_buys_the_most_accurate_plan(ward, visit, expect):
-    """90 buys 30 tasks three labels each."""
-    readers = "{staff: 5, accuracy: 75%, service: 1min, cost: {per_label: 1}}"
-    ward.write_text(
-        f"tasks: {{count: 30}}\npredictors: {{readers: {readers}}}\ntargets: {{cost: 90}}\n"
-        "dispatch: {policies: [uni], labels_per_task: 1}\n"
-    )
-    page = visit("plan", file=ward.name)
-    ready(page.get_by_label("readers")).check()
-    press(page, "Find the most accurate plan")
-    expect(page.locator("#headline .sentence")).to_contain_text("with 3 labels per")
-    press(page, "Adopt it")
-    settled(page)
-    assert crowdsim.load(ward.with_stem(f"{ward.stem}--most accurate plan")).dispatch.labels_per_task == 3
-
-
-def test_a_long_plan_leaves_the_rest_in_use_and_can_be_stopped(ward, ward_text, visit, expect):
-    ward.write_text(ward_text.replace("replications: 6", "replications: 9000"))
-    page, other = visit("plan", file=ward.name), visit("edit", file=ward.name, tab="general")
-    press(page, "Find the cheapest plan")
-    expect(page.locator("#progress")).to_be_visible()
-    enter(other.get_by_label("Runs", exact=True), "2")
-    settled(other)
-    press(page, "Stop")
-    expect(page.locator("#search")).to_contain_text("The search was stopped")

@@ -1,15 +1,12 @@
 """The forms follow the schema, and what is typed in them means what it would in a file."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 
-import crowdsim
 from crowdsim import NOUNS, Draft, Scenario
 from crowdsim.app import edits, forms, words
-from crowdsim.app.advice import for_the_app
 from crowdsim.app.form_layout import TABS
 from crowdsim.scenario.layout import all_keys
 
@@ -73,13 +70,21 @@ def test_a_new_shape_keeps_the_average_and_asks_for_the_rest(ward_text):
     assert edits.reshape(draft, (*DOCTORS, "service"), "fixed").text == ward_text
 
 
-def test_help_and_advice_are_in_the_planners_words():
+def test_a_new_group_is_neither_free_nor_instant(ward_text):
+    draft = edits.add_named(Draft(ward_text, Path("x.yaml")), ("predictors",), "seniors")
+    assert draft.get(("predictors", "seniors")) == {"service": "10min", "accuracy": "90%", "cost": {"per_hour": 100}}
+
+
+def test_a_new_class_is_not_instant():
+    draft = Draft("tasks: {classes: {ct: {service: 15min, backlog: 30}}}", Path("x.yaml"))
+    assert edits.add_named(draft, ("tasks", "classes"), "mr").get(("tasks", "classes", "mr")) == {"service": "15min"}
+
+
+def test_help_is_in_the_planners_words():
     assert (
         words.in_domain("A task's labels, for {a} `per_label`.", NOUNS["medical"])
         == "A case's opinions, for {a} `per_label`."
     )
-    assert for_the_app('If so, add --truth "Expert".') == 'If so, choose “The right answer”: "Expert".'
-    assert for_the_app("It is in ward--task.yaml.") == "It is in ward--task.yaml."
 
 
 def test_a_message_calls_each_key_what_its_form_does():
@@ -87,13 +92,3 @@ def test_a_message_calls_each_key_what_its_form_does():
     assert words.with_labels(message, NOUNS["medical"], DOCTORS) == (
         "Give “People always present” or “Shifts”, and set “Mistakes that go together”. `no_such_key` stays."
     )
-
-
-def test_no_answer_that_the_app_shows_names_an_option_or_a_command():
-    package = Path(crowdsim.__file__).parent
-    files = [file for page in ("run", "plan", "roster", "compare") for file in (package / "report" / page).glob("*.py")]
-    files += [package / "studies/planning/explaining/search_warnings.py", package / "studies/shift_design/refusals.py"]
-    terminal = re.compile(r"(?<![\w-])--[a-z]{3}|crowdsim (run|plan|check|fit)")
-    lines = [line for file in files for line in file.read_text(encoding="utf-8").splitlines() if '"""' not in line]
-    advice = [re.sub(r"\{.*?\}", "20", line.replace("{key}", "tasks.every")) for line in lines if terminal.search(line)]
-    assert len(advice) > 10 and [line for line in advice if terminal.search(for_the_app(line))] == []

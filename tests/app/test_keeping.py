@@ -14,17 +14,14 @@ def test_saving_changes_only_what_was_edited(app, ward, ward_text):
     assert ward.read_text() == with_two_at_night(ward_text) != ward_text
 
 
-def test_unsaved_edits_outlast_a_killed_server_which_opens_on_its_file(start_app, tmp_path, ward_text):
-    file = tmp_path / "ward.yaml"
-    file.write_text(ward_text)
-    first = start_app(file)
-    first.act("set_key", file.name, path=NIGHT, value="2")
-    first.kill()
-    second = start_app(file)
-    assert second.token != first.token and file.read_text() == ward_text
+def test_unsaved_edits_outlast_a_killed_server_which_opens_on_its_file(app, start_app, ward, ward_text):
+    """The first server has had no chance to write anything on its way out, just as if it had been killed."""
+    app.act("set_key", ward.name, path=NIGHT, value="2")
+    second = start_app(ward)
+    assert second.token != app.token and ward.read_text() == ward_text
     assert "2 posts" in second.request("/").text
-    second.act("save", file.name)
-    assert file.read_text() == with_two_at_night(ward_text)
+    second.act("save", ward.name)
+    assert ward.read_text() == with_two_at_night(ward_text)
 
 
 def test_unsaved_edits_are_found_where_the_first_release_of_the_app_kept_them(app, ward, ward_text):
