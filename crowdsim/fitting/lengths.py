@@ -14,13 +14,22 @@ UNITS = {
     **dict.fromkeys(("h", "hrs", "hours"), HOUR),
     "days": DAY,
 }
-AMOUNT = re.compile(r"-?\d{1,8}(?:[.,]\d+)*", re.ASCII)  # more digits make it a Unix time
+# More digits make it a Unix time. One with a unit after it is not read, but still shows what its column is for.
+AMOUNT = re.compile(r"-?\d{1,8}(?:[.,]\d+)*(?:e-\d+|e\+?0?[0-6])?(?: ?[a-z]+)?", re.ASCII | re.IGNORECASE)
 STOPWATCH = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)", re.ASCII)
+_CELLS_LOOKED_AT = 5
+
+
+def typical_value(column: Column) -> str:
+    """The first cell that could be a length, or else the first. One faulty cell at the top must not hide a column."""
+    first = first_value(column)
+    cells = [first, *column.values[:_CELLS_LOOKED_AT]]
+    return next((cell for cell in cells if AMOUNT.fullmatch(cell) or STOPWATCH.fullmatch(cell)), first)
 
 
 def seconds_per_unit(column: Column) -> float | None:
     """What 1 stands for, if the column's spelling or its name says."""
-    if STOPWATCH.fullmatch(first_value(column)):
+    if STOPWATCH.fullmatch(typical_value(column)):
         return 1.0
     return next((UNITS[word] for word in words_of(column.name) if word in UNITS), None)
 
@@ -28,7 +37,7 @@ def seconds_per_unit(column: Column) -> float | None:
 def read_lengths(table: Table, column: Column, unit: float, guesses: list[str]) -> Floats:
     """Give seconds, from lengths such as 0:01:30, or from numbers that each stand for `unit` seconds."""
     given = column.map(lambda cell: "" if is_missing(cell) else cell)
-    if (watch := STOPWATCH.fullmatch(first := first_value(column))) and watch[1] is None:
+    if (watch := STOPWATCH.fullmatch(first := typical_value(column))) and watch[1] is None:
         guesses.append(
             f'In column "{column.name}", {first} was read as minutes and seconds. If it is hours and minutes, '
             f"write it as {first}:00."

@@ -94,6 +94,7 @@ def test_a_miss_is_said_in_the_warnings_and_in_the_scenario(fit):
     assert three["forecast"] == pytest.approx(7 / 27, abs=0.02)
     assert "misses" in result.warnings[0] and "too gloomy" in result.warnings[0]
     assert result.scenario.caveats[0] == result.warnings[0]
+    assert "did not pass" in result.answer.headline
 
 
 def with_guessers(seed, tasks, shared):

@@ -372,3 +372,11 @@ def test_a_real_third_answer_is_listed(public):
 def test_a_time_in_minutes_and_seconds_is_read_and_said_to_be(read):
     export = read("task,worker,label,duration\n1,a,1,1:30\n2,a,0,0:45\n")
     assert export.times.service.tolist() == [90, 45] and "1:30 was read as minutes and seconds" in export.warnings[0]
+
+
+def test_a_column_of_times_is_not_lost_for_its_first_cell(read):
+    text = "task,worker,label,time taken (s)\n1,a,1,{}\n2,a,0,45\n"
+    assert read(text.format("1.25E+01")).times.service.tolist() == [12.5, 45]
+    for cell in ("#REF!", "12 s"):
+        with pytest.raises(InputError, match=f'line 2: "{cell}" in column "time taken'):
+            read(text.format(cell))

@@ -2,6 +2,7 @@
 
 import re
 
+import openpyxl
 import pytest
 
 import crowdsim
@@ -141,3 +142,11 @@ def test_a_comparison_with_triage_leads_with_hours_and_misses():
     assert "not yet money saved" in said(result)
     text = text_of(crowdsim.run(files[1], **QUICK))
     assert all(name in text for name in ("Recall rate", "Cases found per 1,000", "The flow of cases through the steps"))
+
+
+def test_the_workbook_says_that_its_hours_of_work_leave_out_those_who_gave_up(tmp_path):
+    day = {"start": "08:00", "end": "16:00", "staff": 1}
+    keys = {"tasks.patience": "1min", "predictors.desk.staff": None, "predictors.desk.shifts.day": day}
+    crowdsim.roster(crowdsim.load(DESK, keys), **QUICK).save(tmp_path)
+    summary = openpyxl.load_workbook(tmp_path / "rota.xlsx")["Summary"]
+    assert any("the real need is higher" in row[0] for row in summary.values)

@@ -1,6 +1,6 @@
 """Finding the columns that say when a label was given, or how long it took."""
 
-from crowdsim.fitting.lengths import AMOUNT, UNITS, seconds_per_unit
+from crowdsim.fitting.lengths import AMOUNT, UNITS, seconds_per_unit, typical_value
 from crowdsim.tables import Column, Table, a_few
 from crowdsim.tables.columns import first_value, holds_timestamps, named, varies_within, with_date, words_of
 from crowdsim.week import MINUTE
@@ -60,7 +60,7 @@ def _moment(table: Table, names: tuple[str, ...], task: Column, warnings: list[s
 
 
 def _is_length(column: Column) -> bool:
-    words, first = set(words_of(column.name)), first_value(column)
+    words, first = set(words_of(column.name)), typical_value(column)
     if not words <= {*_LENGTHS, *_OF_WORK, *_SHORT_UNITS}:
         return False
     if words == {"time"}:  # which may as well be a time of day, or a spreadsheet's number for a date

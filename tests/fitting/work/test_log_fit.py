@@ -167,6 +167,13 @@ def test_labels_add_accuracy_and_leave_the_waits_alone(fit, calls, save):
     assert 'id="accuracy"' in joined.to_html()
 
 
+@pytest.mark.usefixtures("few_runs", "without_backtest")
+def test_single_labels_beside_a_log_are_not_blamed_on_an_option(fit, calls, save):
+    labels = save(simulate_job(0, tasks=60, people=7, labels=1).rows)
+    caveats = " ".join(fit(calls.head(300), labels=labels).scenario.caveats)
+    assert "No task has two labels" in caveats and "--plain" not in caveats
+
+
 @pytest.mark.usefixtures("few_runs")
 def test_arrivals_fit_alone_or_replace_the_logs_demand(fit, calls, save):
     doubled = save(pd.DataFrame({"arrived": [*calls["arrived"], *calls["arrived"]]}), "arrivals.csv")

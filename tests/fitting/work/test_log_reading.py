@@ -190,3 +190,9 @@ def test_a_flag_is_not_taken_for_two_people_however_it_is_spelt(rows, read, yes,
 def test_minus_one_is_not_taken_for_no(rows, read):
     flags = np.where(rows["outcome"] == "abandoned", -1, 0)
     assert_is_the_log(read(rows.drop(columns="outcome").assign(abandoned=flags))[0])
+
+
+def test_a_faulty_first_wait_is_named_like_any_other(rows, read):
+    table = rows.drop(columns="started").assign(**{"wait (s)": ["#REF!", *[90] * (ROWS - 1)]})
+    with pytest.raises(crowdsim.InputError, match=r'line 2: "#REF!" in column "wait'):
+        read(table)

@@ -2,17 +2,17 @@
 
 import re
 
-from crowdsim.fitting.lengths import AMOUNT, STOPWATCH, UNITS, read_lengths, seconds_per_unit
+from crowdsim.fitting.lengths import AMOUNT, STOPWATCH, UNITS, read_lengths, seconds_per_unit, typical_value
 from crowdsim.fitting.work.log import Floats
 from crowdsim.tables import Column, Table
-from crowdsim.tables.columns import first_value, words_of
+from crowdsim.tables.columns import words_of
 
 _OF_TIME = {"time", "duration", "wait", "talk", "delay", *UNITS}
 
 
 def holds_lengths(column: Column) -> bool:
     """A bare "Queue" of numbers names queues, and an "Answer time" such as 09:15:02 is a time of day."""
-    words, first = set(words_of(column.name)), first_value(column)
+    words, first = set(words_of(column.name)), typical_value(column)
     if STOPWATCH.fullmatch(first):
         return words.isdisjoint({"answer", "queued", "read"}) or not words.isdisjoint({"to", "speed"})
     is_spreadsheet_date = bool(re.fullmatch(r"[345]\d{4}[.,]\d+", first))
