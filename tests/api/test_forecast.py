@@ -29,7 +29,8 @@ def test_the_last_forecast_is_the_run_and_its_changes_are_the_comparisons():
     assert last.result.to_json() == crowdsim.run(proposal, **HOW).to_json()
     assert last.changes["Cost a week"].text == "1,680 more"  # one post of 168 hours, at 10
     assert last.today["Cost a week"] == "3,360"
-    assert last.hours.present[:24] == [3] * 24 and last.hours.present[24] is None and last.hours.allowed_late == 0.5
+    assert last.hours.present[:24] == [3] * 24 and last.hours.present[24] is None
+    assert last.hours.lateness[0].allowed == 0.5
     assert last.changes["Decided on time"].note in crowdsim.compare([DESK, proposal], **HOW).to_html()
 
 

@@ -41,10 +41,6 @@ class Hours(NamedTuple):
     needed_means: str  # needed for the work that arrives, or where it comes in rounds, busy
     doubts: list[str]  # on holding those against the people present
     present: list[float | None]
-    late: list[float | None]  # the share of the tasks that arrive in the hour; empty without a time target
-    late_means: str  # "decided" or "started" late
-    allowed_late: float | None  # by the target for all tasks, if there is one
-    promise: str  # that target, in words
     lateness: list[Lateness]  # class by class, since late urgent work hides in a share of all tasks
 
 
@@ -99,18 +95,12 @@ def _hours(study: RunStudy) -> Hours | None:
     week = study.weeks.get(study.featured)
     if week is None:
         return None
-    measure = next(iter(week.on_time), "on_time")
-    judgement = study.judgements[study.featured].get(measure)
     needed = people_needed(study.scenario, week)
     return Hours(
         needed=_known(needed.people.tolist()),
         needed_means=needed.name,
         doubts=needed.doubts,
         present=_known(week.present.tolist()),
-        late=_known((1 - week.on_time[measure]).tolist()) if week.on_time else [],
-        late_means="decided" if measure == "on_time" else "started",
-        allowed_late=1 - judgement.target.limit if judgement else None,
-        promise=target_limit(study.scenario, judgement.target) if judgement else "",
         lateness=list(_lateness(study)),
     )
 
