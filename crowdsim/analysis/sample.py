@@ -12,11 +12,10 @@ from crowdsim.analysis.hours import HourCounts
 from crowdsim.analysis.measuring.load import measured_workload, overrun_shares
 from crowdsim.analysis.measuring.measures import MEASURES, Measures
 from crowdsim.analysis.measuring.sites import SiteSums
-from crowdsim.estimate.workload import FULL_LOAD, ClassLoad, Workload
+from crowdsim.estimate.workload import BUSY, FULL_LOAD, ClassLoad, Workload
 
 SHARES = ("claimed_error", "collision_rate", "utilisation", "travel_share")  # beside those that are counted
 OVERLOAD = 0.02  # the growth of a backlog, as a share of the tasks that arrived meanwhile
-BUSY = 0.85  # the load from which people have little time to spare
 SHEDDING = 0.01  # with more of its tasks dropped than this, a class's queue has a limit of its own
 
 

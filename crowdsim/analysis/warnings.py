@@ -10,7 +10,7 @@ from crowdsim.analysis.targets import NOTICEABLE, is_cleared_too_late
 from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
 from crowdsim.estimate.scenario_warnings import scenario_warnings as scenario_warnings
-from crowdsim.estimate.workload import Workload
+from crowdsim.estimate.workload import FULL_LOAD, Workload
 from crowdsim.scenario.model import POLICIES, Scenario
 from crowdsim.scenario.usage import Reader, no_estimate
 from crowdsim.scenario.values.units import DAY, HOUR, WEEK
@@ -122,6 +122,20 @@ def on_opening_backlog(scenario: Scenario, sample: Sample) -> Iterator[str]:
         yield (
             f"The opening backlog is cleared only after new {tasks} have stopped coming, at the end of `duration`, "
             "so in real life it may take much longer. Lengthen `duration` to see when."
+        )
+
+
+def on_needed_overrun(sample: Sample) -> Iterator[str]:
+    """Say so if the service would be overloaded without the work that is done in breaks and overtime."""
+    overrun, needed = sample.overrun, {}
+    for load in () if sample.overloaded else sample.loads:
+        least = min(overrun[name] for name in load.groups)
+        if FULL_LOAD * (1 - least) <= load.ratio < FULL_LOAD:
+            needed[load.groups] = least
+    for groups, part in needed.items():
+        yield (
+            f"The service keeps up only because {_rounded(100 * part)}% of the work of {listed(groups)} is finished "
+            "in breaks or after the end of a shift."
         )
 
 

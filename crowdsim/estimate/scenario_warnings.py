@@ -8,6 +8,7 @@ from crowdsim.dispatch import evidence
 from crowdsim.engines.run_length import is_hopeless
 from crowdsim.errors import listed
 from crowdsim.estimate.answer_warnings import unheard_answers
+from crowdsim.estimate.posts import on_too_few_posts
 from crowdsim.estimate.span import presence_bias, tasks_bias
 from crowdsim.scenario.model import Group, Scenario, Stage, TaskClass, Team
 from crowdsim.scenario.nouns import Nouns
@@ -29,6 +30,7 @@ def scenario_warnings(scenario: Scenario) -> list[str]:
     found = [declined] if declined else [*_on_guessers(scenario, nouns), *_on_classes(scenario)]
     if declined := no_estimate(scenario, Reader.SIZE, "a run's size"):
         found.append(declined)
+    found += on_too_few_posts(scenario)
     return [*scenario.file_warnings, *found, *_on_span(scenario, nouns), *likely_slips(scenario)]
 
 

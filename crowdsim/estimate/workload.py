@@ -17,6 +17,7 @@ from crowdsim.scenario.classes import tasks_a_week
 from crowdsim.scenario.model import Arrivals, Scenario, Stage, Team
 from crowdsim.scenario.values.units import WEEK, YEAR
 
+BUSY = 0.85  # the load from which people have little time to spare, and queues grow quickly
 FULL_LOAD = 0.995  # which is shown as 100%
 HORIZON = 3 * YEAR  # beyond the run, for which growth is followed
 _A_LITTLE = 1e-6  # of the backlog, by which to see how fast it adds to a load

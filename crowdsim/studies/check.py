@@ -7,11 +7,10 @@ from typing import Literal
 from crowdsim.analysis.targets import targets_of
 from crowdsim.estimate.demand import Band, ClassDemand, Demand, Outlook, outlook
 from crowdsim.estimate.scenario_warnings import scenario_warnings
-from crowdsim.estimate.workload import FULL_LOAD
+from crowdsim.estimate.workload import BUSY, FULL_LOAD
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.usage import NoEstimateError
 
-TIGHT = 0.85  # the load from which queues grow quickly
 _UNEVEN = 0.005  # a smaller difference in load does not show in whole percentages
 
 Staffing = Literal["short", "ends_early", "tight", "short_hours", "enough", "unknown"]
@@ -64,7 +63,7 @@ def _finding(scenario: Scenario, demand: Demand) -> Finding:
     return Finding(
         demand,
         shortage=_shortage(scenario, demand) if demand.is_short else None,
-        is_tight=not scenario.is_batch and demand.tightest >= TIGHT,
+        is_tight=not scenario.is_batch and demand.tightest >= BUSY,
         bottleneck=max(busier, key=lambda band: band.load.ratio, default=None),
         most_pressing=_most_pressing(scenario, demand),
     )

@@ -30,6 +30,7 @@ from crowdsim.analysis.targets import (
 from crowdsim.analysis.warnings import MANY_DROPPED, warnings_for
 from crowdsim.dispatch.own_policy import Policy
 from crowdsim.engines.records import Records
+from crowdsim.estimate.posts import on_too_few_posts
 from crowdsim.estimate.workload import has_growth
 from crowdsim.execution.compute import Compute
 from crowdsim.execution.replicate import Order, replicate
@@ -124,10 +125,17 @@ class RunStudy:
         hidden = [one.name for one in self.scenario.task_classes if not watched & {None, one.name}]
         return "abandoned" if any(sample.of_class(name).mean("abandoned") > MANY_DROPPED for name in hidden) else None
 
+    @cached_property
+    def too_few_posts(self) -> list[str]:
+        """A sentence for each group whose rota breaks its `at_least`."""
+        return list(on_too_few_posts(self.scenario))
+
     @property
     def verdict(self) -> Verdict | None:
-        """The verdict on the featured policy. It is never "met" while work is left undone, or too few futures hold."""
+        """The verdict on the featured policy, which also counts `at_least`, work left undone and the futures."""
         found = [verdict] if (verdict := self.verdicts[self.featured]) else []
+        if self.too_few_posts:
+            found.append("missed")
         if self.undone:
             found.append("missed" if self.undone == "overloaded" else "unclear")
         if self.futures:

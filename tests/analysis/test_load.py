@@ -80,6 +80,15 @@ def test_a_service_that_relies_on_overtime_says_so(service, said):
     assert [one.split(" runs into")[0] for one in found.to_dict()["warnings"] if "end of a shift" in one] == said
 
 
+@pytest.mark.parametrize(("every", "is_needed"), [("25h", True), ("36h", False)])
+def test_the_answer_says_when_only_overtime_keeps_the_service_up(every, is_needed):
+    """Nine hours of work every 25 hours are more than a shift of eight a day holds. Every 36 hours they are not."""
+    desk = {"accuracy": 0.9, "service": "3h", "shifts": {"day": {"start": "8:00", "end": "16:00", "staff": 1}}}
+    keys = {"duration": "20w", "replications": 2, "tasks": {"count": 3, "every": every}, "predictors.desk": desk}
+    answer = crowdsim.run(crowdsim.load(DESK, keys), "uni").answer
+    assert ("keeps up only because" in " ".join(answer.sentences)) == is_needed
+
+
 def test_a_limit_on_each_visit_limits_capacity():
     shifts = {"day": {"start": "8:00", "end": "16:00", "staff": 2}}
     desk = {"accuracy": 0.9, "service": "1min", "shifts": shifts, "capacity": 10}

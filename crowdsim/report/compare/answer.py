@@ -10,7 +10,7 @@ from crowdsim.studies.compare import Comparison
 def compare_answer(comparison: Comparison) -> Answer:
     """Say what each proposal changes, and how each scenario stands against its own targets."""
     details: list[Grid | Topic] = [results_grid(study, stem) for stem, study in comparison.studies.items()]
-    sentences: list[str] = []
+    sentences = [f"{stem}: {one}" for stem, study in comparison.studies.items() for one in study.too_few_posts]
     for stem in comparison.proposals:
         # With one proposal, its gist is the headline.
         gist = f"{words.gist(comparison, stem)} " if len(comparison.proposals) > 1 else ""

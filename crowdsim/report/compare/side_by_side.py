@@ -11,8 +11,9 @@ from crowdsim.studies.compare import Comparison
 def side_by_side(comparison: Comparison) -> Grid:
     """Give each scenario a column, under the policy that its own report would feature."""
     studies = comparison.studies
+    scenarios = [study.scenario for study in studies.values()]
     columns = [
-        {figure.name: Cell(figure.value, figure.note, figure.verdict) for figure in key_figures(study)}
+        {figure.name: Cell(figure.value, figure.note, figure.verdict) for figure in key_figures(study, scenarios)}
         for study in studies.values()
     ]
     names = dict.fromkeys(name for column in columns for name in column)

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from crowdsim.analysis.sample import BUSY
+from crowdsim.analysis.warnings import on_needed_overrun
+from crowdsim.estimate.workload import BUSY
 from crowdsim.report.common.advice.outcomes import amount_text
 from crowdsim.report.common.rosters.words import head_count, on_payroll, people, whom_to_employ
 from crowdsim.report.common.settings import setting_name
@@ -67,3 +68,4 @@ def on_workload(study: PlanStudy) -> Iterator[str]:
             f"The work for {listed(busiest.groups)} is {busiest.ratio:.0%} of what they can do, which leaves little "
             "time for any duty that the scenario does not include."
         )
+    yield from on_needed_overrun(study.best.tested.sample)

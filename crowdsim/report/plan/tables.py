@@ -38,7 +38,7 @@ def rota(study: PlanStudy) -> Grid:
         if all(line.team.group.contract for line in lines if line.team):
             note += ", which is not the head count."
         else:
-            note += ", with leave excluded. For a head count with cover, give a group on shifts a contract."
+            note += ", with leave excluded. For a head count with cover, give each group on shifts a contract."
     if any(group.arrivals for group in study.scenario.predictors.values()):
         note += " Those who drop in are in the cost, but not on the rota."
     return Grid("The other posts" if chosen else "The rota", list(map(Cell, head)), rows, note)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from crowdsim.analysis.amounts import amount, yearly
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import NOTICEABLE, targets_of
-from crowdsim.analysis.warnings import on_growth, overload_cause
+from crowdsim.analysis.warnings import on_growth, on_needed_overrun, overload_cause
 from crowdsim.report.common.backlog import on_catching_up
 from crowdsim.report.common.description import period
 from crowdsim.report.common.names import policy_title
@@ -14,6 +14,7 @@ from crowdsim.report.common.runs.changes import told
 from crowdsim.report.common.runs.results import telling
 from crowdsim.report.common.runs.standing import why_unclear
 from crowdsim.report.common.said_back.rules import stopping_rule
+from crowdsim.report.common.said_back.scenario import on_unpaid
 from crowdsim.report.common.wording import (
     duration,
     listed,
@@ -62,6 +63,7 @@ def _on_the_policy(study: RunStudy) -> Iterator[str]:
         yield rule if is_named else f"{opening} {rule[0].lower()}{rule[1:]}"
     if telling(["cost"], scenario, [sample]):
         yield f"The service costs {_sum(scenario, sample, 'cost')}."
+        yield from on_unpaid(scenario)
     if scenario.prices:
         yield f"With harm at your prices, it comes to {_sum(scenario, sample, 'total_cost')}."
     if other:
@@ -86,6 +88,7 @@ def _sum(scenario: Scenario, sample: Sample, measure: str) -> str:
 def _on_shortfalls(study: RunStudy) -> Iterator[str]:
     if undone := _undone(study):
         yield undone
+    yield from on_needed_overrun(study.samples[study.featured])
     if study.shortage:
         yield from shifts.on_shortage(study.scenario, study.shortage)
 

@@ -26,7 +26,7 @@ def headline(study: RunStudy) -> str:
     """Say which policy to use or how it stands, and whether other futures tell against that."""
     is_good = study.is_measured and study.verdicts[study.featured] in ("met", None) and not study.undone
     caveat = futures.caveat(study.futures[study.featured]) if study.futures and is_good else None
-    return " ".join(filter(None, (_at_stated_values(study), places.caveat(study), caveat)))
+    return " ".join(filter(None, (_at_stated_values(study), *study.too_few_posts, places.caveat(study), caveat)))
 
 
 def _at_stated_values(study: RunStudy) -> str:

@@ -4,13 +4,11 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-import numpy as np
-
-from crowdsim.estimate.capacity import on_duty, passing_share
+from crowdsim.estimate.capacity import passing_share
 from crowdsim.estimate.span import periods
 from crowdsim.scenario.classes import Stage
 from crowdsim.scenario.model import Scenario, Team
-from crowdsim.scenario.values.units import DAY, HOUR, MINUTE, WEEK
+from crowdsim.scenario.values.units import DAY, HOUR, WEEK
 
 FULL_TIME = 40  # hours a week
 
@@ -92,25 +90,3 @@ def rota_of(plan: Scenario, today: Scenario, left_out: Collection[str] = ()) -> 
     ]
     posts, hours = sum(line.posts for line in lines), sum(line.hours for line in lines)
     return [*lines, RotaLine("", None, sum(before.values()), posts, hours)] if len(lines) > 1 else lines
-
-
-def posts_by_minute(scenario: Scenario, task_class: str | None = None) -> np.ndarray:
-    """Count the posts on duty in each minute of the week, from Monday 00:00, or those that may take one class.
-
-    Breaks and absence are left aside.
-    """
-    able = (name for name, group in scenario.predictors.items() if task_class is None or group.skill(task_class))
-    return np.sum([posts_of_group(scenario, name) for name in able], axis=0)
-
-
-def least_posts(today: Scenario, name: str) -> np.ndarray:
-    """Give the posts that a group's `at_least` asks for in each minute: when its shifts cover today, or else always."""
-    group = today.predictors[name]
-    staffed = posts_of_group(today, name) > 0 if group.shifts else np.ones(WEEK // MINUTE, bool)
-    return (group.at_least or 0) * staffed
-
-
-def posts_of_group(scenario: Scenario, name: str) -> np.ndarray:
-    """Count one group's posts on duty in each minute of the week."""
-    teams = (team for team in staffed_teams(scenario).values() if team.group_name == name)
-    return sum((team.headcount * on_duty(team) for team in teams), np.zeros(WEEK // MINUTE, int))

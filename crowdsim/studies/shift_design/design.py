@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from crowdsim.estimate.capacity import on_duty
+from crowdsim.estimate.posts import least_posts
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.scenario.values.units import HOUR, MINUTE
-from crowdsim.studies.planning.rota import least_posts, shifts_key, staff_key, staffed_teams
+from crowdsim.studies.planning.rota import shifts_key, staff_key, staffed_teams
 from crowdsim.studies.shift_design.cover import cheapest_cover, covering_options
 from crowdsim.studies.shift_design.menu import Menu, menu_of_choices, menu_of_teams
 from crowdsim.studies.shift_design.naming import as_shifts

@@ -10,9 +10,10 @@ import numpy as np
 from crowdsim.analysis.hours import HOURS_A_WEEK
 from crowdsim.analysis.measuring.pay_rates import extra_pay, mean_rate
 from crowdsim.estimate.capacity import on_duty, working_minutes
+from crowdsim.estimate.posts import least_posts
 from crowdsim.scenario.model import Group, Scenario, Shift, Team
 from crowdsim.scenario.values.units import DAY, HOUR, MINUTE, WEEK
-from crowdsim.studies.planning.rota import least_posts, post_hours
+from crowdsim.studies.planning.rota import post_hours
 from crowdsim.studies.rostering.duties import Duty
 from crowdsim.studies.rostering.solver import impossible_rules
 

@@ -8,9 +8,10 @@ import numpy as np
 from crowdsim.analysis.measuring.timeliness import TIME_TARGETS, time_targets
 from crowdsim.errors import Infeasible, Problem, listed
 from crowdsim.estimate.capacity import on_duty
+from crowdsim.estimate.posts import least_posts, posts_of_group
 from crowdsim.scenario.values.units import DAY, HOUR, MINUTE, WEEK, format_clock
 from crowdsim.studies.planning.criteria import Criteria
-from crowdsim.studies.planning.rota import least_posts, posts_of_group, staffed_teams
+from crowdsim.studies.planning.rota import staffed_teams
 from crowdsim.studies.planning.searching.ranges import Ranges
 from crowdsim.studies.shift_design.cover import covering_options
 from crowdsim.studies.shift_design.design import Design

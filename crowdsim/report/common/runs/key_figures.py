@@ -1,14 +1,20 @@
 """The few figures that stand beside the headline of a run."""
 
+from collections.abc import Sequence
+
 from crowdsim.report.common.answer import KeyFigure
 from crowdsim.report.common.description import target_limit, target_name
 from crowdsim.report.common.runs import futures
 from crowdsim.report.common.runs.results import judged, main_measures, measured, row_name, telling
+from crowdsim.scenario.model import Scenario
 from crowdsim.studies.run import RunStudy
 
 
-def key_figures(study: RunStudy) -> list[KeyFigure]:
-    """Of the featured policy: each target, then the error and the cost unless they are targets."""
+def key_figures(study: RunStudy, beside: Sequence[Scenario] = ()) -> list[KeyFigure]:
+    """Of the featured policy: each target, then the error and the cost unless they are targets.
+
+    It also gives the main measures of the scenarios that it stands `beside`.
+    """
     scenario, policy = study.scenario, study.featured
     sample, judgements = study.samples[policy], study.judgements[policy]
     figures: list[KeyFigure] = []
@@ -19,6 +25,7 @@ def key_figures(study: RunStudy) -> list[KeyFigure]:
     if study.futures:
         figures.append(futures.key_figure(study.futures[policy]))
     others = ["error", *(["labels_per_task"] if len(figures) < 3 else []), *main_measures(scenario)]
+    others += [measure for other in beside for measure in main_measures(other)]
     others += ["wait_mean"] if not scenario.has_accuracy and len(figures) < 3 else []
     shown = {*judgements, *({"backlog_cleared"} & {one.target.measure for one in judgements.values()})}
     for measure in telling((*others, "cost", "total_cost"), scenario, [sample]):

@@ -61,11 +61,6 @@ def flattering_defaults(scenario: Scenario) -> list[str]:
     nouns, groups = scenario.nouns, scenario.predictors
     timeless = {name for stage in scenario.stages for name in stage.groups if not stage.service(groups[name]).mean}
     reliable = [name for name, group in groups.items() if group.shifts and not group.absence]
-    unpaid = [
-        team.group_name if team.shift_name is None else f"{team.group_name} on {team.shift_name}"
-        for team in scenario.teams
-        if team.can_come and not team.is_paid
-    ]
     found = list(_on_errors(scenario, nouns)) if scenario.has_accuracy else []
     if instant := [name for name in groups if name in timeless]:
         found.append(f"{capital(nouns.a_label)} takes no time ({listed(instant)}). Set service.")
@@ -73,11 +68,21 @@ def flattering_defaults(scenario: Scenario) -> list[str]:
         found.append("People go in straight lines, which are shorter than real streets. Set map.streets.")
     if reliable:
         found.append(f"Nobody ever misses a shift ({listed(reliable)}). Set absence.")
-    if unpaid and any(team.is_paid for team in scenario.teams):
-        found.append(f"Some people work for nothing, so the cost leaves them out ({listed(unpaid)}). Set cost.")
+    found += on_unpaid(scenario)
     if any(one.arrivals for one in scenario.tasks.demands) and not scenario.warmup and not scenario.opening_backlog:
         found.append(f"The first {nouns.tasks} meet an empty queue, and are measured with the rest. Set warmup.")
     return found
+
+
+def on_unpaid(scenario: Scenario) -> Iterator[str]:
+    """Name those who have no pay, if others have."""
+    unpaid = [
+        team.group_name if team.shift_name is None else f"{team.group_name} on {team.shift_name}"
+        for team in scenario.teams
+        if team.can_come and not team.is_paid
+    ]
+    if unpaid and any(team.is_paid for team in scenario.teams):
+        yield f"Some people work for nothing, so the cost leaves them out ({listed(unpaid)}). Set cost."
 
 
 def _on_errors(scenario: Scenario, nouns: Nouns) -> Iterator[str]:

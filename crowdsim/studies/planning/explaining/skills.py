@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from crowdsim.analysis.targets import ON_TIME
+from crowdsim.estimate.posts import posts_by_minute
 from crowdsim.scenario.model import Scenario
 from crowdsim.scenario.values.units import HOUR, MINUTE
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.judging.guards import MAY_DROP
-from crowdsim.studies.planning.rota import posts_by_minute, staffed_teams
+from crowdsim.studies.planning.rota import staffed_teams
 
 _HELD_UP = (*ON_TIME, "abandoned", "backlog_cleared")  # the targets that too few people would miss
 

@@ -12,11 +12,13 @@ from crowdsim.analysis.cohorts import Block, Cohort, cohorts_of
 from crowdsim.analysis.estimates import Estimate
 from crowdsim.analysis.measuring.decisions import by_answer
 from crowdsim.analysis.sample import Sample
+from crowdsim.estimate.capacity import on_duty
+from crowdsim.estimate.posts import posts_by_minute
 from crowdsim.scenario.model import Scenario, Team
 from crowdsim.scenario.policies import is_uniform
 from crowdsim.studies.planning.confirmation import Tested
 from crowdsim.studies.planning.judging.guards import MAY_DROP
-from crowdsim.studies.planning.rota import on_duty, posts_by_minute, staffed_teams
+from crowdsim.studies.planning.rota import staffed_teams
 
 _MISTAKES = ("missed", "false_alarms")
 _DROPPED_WORK = ("never_labelled", "abandoned", "cut_short", "unfinished")  # shown only where there is some

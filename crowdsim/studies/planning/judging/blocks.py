@@ -10,9 +10,9 @@ from crowdsim.analysis.hours import ENOUGH_TASKS, WEEKDAYS, WEEKENDS, HourCounts
 from crowdsim.analysis.sample import Sample
 from crowdsim.analysis.targets import Judgement, verdict
 from crowdsim.estimate.capacity import on_duty
+from crowdsim.estimate.posts import posts_by_minute
 from crowdsim.scenario.model import Scenario, Stage
 from crowdsim.studies.planning.judging.requirements import Requirement
-from crowdsim.studies.planning.rota import posts_by_minute
 
 _ENOUGH_RUNS = 80  # after which a block with enough tasks is judged by its mean
 

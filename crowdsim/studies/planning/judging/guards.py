@@ -9,10 +9,10 @@ import numpy as np
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.sample import OVERLOAD, Sample
 from crowdsim.analysis.targets import Judgement, Target, Verdict, excess, leaving_limits, targets_of, verdict
+from crowdsim.estimate.posts import least_posts, posts_of_group
 from crowdsim.scenario.model import Scenario
 from crowdsim.studies.planning.judging.blocks import on_hours
 from crowdsim.studies.planning.judging.requirements import Requirement, on_target
-from crowdsim.studies.planning.rota import least_posts, posts_of_group
 from crowdsim.studies.planning.rounds import found_at_usual_sites, skip_limits
 from crowdsim.studies.planning.trials import Evaluator
 
