@@ -172,3 +172,9 @@ def test_more_trouble_found_is_drawn_as_better():
     today = crowdsim.load("rounds", {"duration": "3d", "warmup": 0, "replications": 2})
     blind = {f"predictors.{name}.sensitivity": 0.5 for name in today.predictors}
     assert changes_chart(against(today, blind)._comparison, "found").caption.startswith("Right of the dashed line")
+
+
+def test_side_by_side_gives_todays_figure_for_all_that_triage_brings_up():
+    scenarios = [crowdsim.load(name, {"replications": 2, "duration": "3w"}) for name in ("screening", "ai_triage")]
+    rows = {name.text: today.text for name, today, _ in crowdsim.compare(scenarios).side_by_side.rows}
+    assert "n/a" not in (rows["Hours of work a week"], rows["Recall rate"], rows["Cases found per 1,000"])
