@@ -70,10 +70,9 @@ def group_shares(scenario: Scenario) -> dict[str, float]:
 
 def on_duty(team: Team) -> np.ndarray:
     """Tell for each minute of the week whether the team's shift is on."""
-    midpoints = (np.arange(WEEK // MINUTE) + 0.5) * MINUTE
     if (shift := team.shift) is None:
-        return np.ones(len(midpoints), bool)
-    return np.any([(midpoints - day * DAY - shift.start) % WEEK < shift.length for day in shift.days], axis=0)
+        return np.ones(_MINUTES, bool)
+    return _working_minutes(shift.model_copy(update={"staff": 1, "breaks": ()})) > 0.5
 
 
 def passing_share(group: Group) -> float:
