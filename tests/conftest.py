@@ -1,8 +1,10 @@
 """Fixtures for the tests of every page, and of every reader of files."""
 
 import gc
+import importlib
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,14 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 PHONE = 390
+_ROUGH = {
+    "estimate.votes": {"_TRIALS": 400},
+    "studies.findings.futures": {"FUTURES": 32, "FIRST_RUNS": 1},
+    "studies.planning.confirmation": {"FEWEST_TO_CONFIRM": 8},
+    "studies.planning.judging.safety": {"_A_SET": 4},
+    "studies.planning.judging.year": {"_WEEKS": (3, 1)},
+    "studies.planning.searching.race": {"LOOKS": (2, 5, 10, 20, 30, 40), "MOST_TO_CONFIRM": 64},
+}
 
 
 def pytest_collection_finish():
@@ -27,16 +37,23 @@ def pytest_collection_finish():
 
 
 @pytest.fixture
-def rough_studies(monkeypatch):
-    """Every step still runs, but a plan's margins, the futures and `check` get samples too small to test by."""
-    from crowdsim.estimate import votes
-    from crowdsim.studies.findings import futures
-    from crowdsim.studies.planning.explaining import margins
+def rough_margins(monkeypatch):
+    """For tests of a plan itself. Its neighbours and harder times are still tried, in too few runs to test by."""
+    for name in ("_FEWEST", "_MOST"):
+        monkeypatch.setattr(f"crowdsim.studies.planning.explaining.margins.{name}", 3)
 
-    monkeypatch.setattr(votes, "_TRIALS", 400)
-    monkeypatch.setattr(margins, "_FEWEST", 3)
-    monkeypatch.setattr(margins, "_MOST", 3)
-    monkeypatch.setattr(futures, "FIRST_RUNS", 1)
+
+@pytest.fixture
+def rough_studies(rough_margins, monkeypatch):
+    """For tests that a command works. Every step still runs, on samples so small that no figure is fit to test."""
+    importlib.import_module("crowdsim.api.plan")  # so that the loops below find all who import a constant
+    importlib.import_module("crowdsim.api.sweep")
+    for home, constants in _ROUGH.items():
+        for name, value in constants.items():
+            usual = getattr(importlib.import_module(f"crowdsim.{home}"), name)
+            ours = [module for title, module in sys.modules.items() if title.startswith("crowdsim.")]
+            for module in (one for one in ours if vars(one).get(name) is usual):
+                monkeypatch.setattr(module, name, value)
 
 
 @pytest.fixture

@@ -56,7 +56,7 @@ def test_a_service_that_closes_at_weekends_keeps_its_rota():
     assert list(crowdsim.plan(fault("weekend_closed")).settings["uni"].values()) == [2, 0]
 
 
-def test_a_plan_holds_for_a_year(rough_studies):
+def test_a_plan_holds_for_a_year(rough_margins):
     scenario = fault("radiology")
     shifts = "predictors.radiologists.shifts"
     result = crowdsim.plan(scenario, {f"{shifts}.day.staff": "7..10", f"{shifts}.weekend.staff": [4]})
@@ -188,7 +188,7 @@ def test_no_work_goes_unseen_however_bad_today_is(rounds, today):
     assert crowdsim.plan(crowdsim.load(rounds, {STAFF: today}), lock=[QUOTA]).settings["uni"] == {STAFF: 5}
 
 
-def test_sites_are_checked(rough_studies):
+def test_sites_are_checked(rough_margins):
     scenario = fault("unchecked_sites")
     vary = {"predictors.cars.shifts.night.staff": "4..8", "predictors.foot.shifts.early.staff": [6]}
     result = crowdsim.plan(scenario, vary | {"predictors.foot.shifts.late.staff": [6]}, "uni")

@@ -97,7 +97,7 @@ def test_a_plan_allows_for_a_years_growth():
     assert crowdsim.plan(scenario, guards=False).settings["oldest"] == {STAFF: 1}
 
 
-def test_a_class_has_its_own_rule_searched_for_its_own_target(desk, tmp_path, rough_studies):
+def test_a_class_has_its_own_rule_searched_for_its_own_target(desk, tmp_path, rough_margins):
     """One label is wrong 20% of the time, and a vote of three 10.4%."""
     classes = {
         "grave": {"share": 0.5, "error": 0.11, "dispatch": {"labels_per_task": 1}},

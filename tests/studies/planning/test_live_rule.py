@@ -16,7 +16,7 @@ BATCH = {
 }
 
 
-def test_a_plan_on_a_budget_gives_the_confidence_for_a_live_queue(rough_studies):
+def test_a_plan_on_a_budget_gives_the_confidence_for_a_live_queue(rough_margins):
     result = crowdsim.plan(BATCH, {"dispatch.labels_per_task": [2.5]}, guards=False, engine="simpy", jobs=1)
     live = result.to_dict()["live"]
     assert 0.8 < live["confidence"]["positive"] < 16 / 17

@@ -30,7 +30,7 @@ def planned(desk):
     return crowdsim.plan(desk())
 
 
-def test_a_call_centre_gets_erlangs_answer(desk, rough_studies):
+def test_a_call_centre_gets_erlangs_answer(desk, rough_margins):
     assert erlang_c_level(13, 200, 3, 20) < 0.8 < erlang_c_level(14, 200, 3, 20)
     centre = {"duration": "7d", "warmup": "4h", "tasks.arrivals.per_hour": 200, "predictors.readers.cost": None}
     centre |= {"predictors.readers.service": {"exponential": "3min"}}

@@ -27,7 +27,7 @@ def posts(plan, name="nurses"):
     return found.reshape(7, 24)
 
 
-def test_the_emergency_department(emergency_department, rough_studies):
+def test_the_emergency_department(emergency_department, rough_margins):
     """Erlang C with an optimal cover needs 168 hours a day."""
     result, plan = planned(emergency_department)
     summary = result.to_dict()
