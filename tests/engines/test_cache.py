@@ -2,9 +2,12 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import yaml
 
+import crowdsim
 from crowdsim.engines.compiled import cache, kernel
 from crowdsim.engines.compiled.sources import fingerprint
 from tests.processes import SMALL, copy_of_package, run_command, wait_until
@@ -45,32 +48,42 @@ def test_the_cached_code_runs_without_loading_the_compiler():
     assert "numba" in loaded and not {"crowdsim.engines.compiled.jit", "scipy.linalg"} & set(loaded)
 
 
-def test_with_nowhere_to_cache_an_edited_rule_is_compiled_afresh(tmp_path):
+def test_with_nowhere_to_cache_the_kernel_is_compiled_all_the_same(tmp_path, monkeypatch, capsys):
     """A file stands where the cache's folder would go, which stops root too."""
-    how = copy_of_package(tmp_path, TURNED_DECISION)
+    kernel.load()
+    code = cache.read()
     (tmp_path / "blocked").touch()
-    how["env"] |= {"NUMBA_CACHE_DIR": str(tmp_path / "blocked")}
-    (tmp_path / "small.yaml").write_text(SMALL)
-    command = ("run", "small.yaml", "--json", "--no-report", "--engine")
-    compiled, simpy = (run_command(*command, name, **how) for name in ("compiled", "simpy"))
-    assert compiled.returncode == 0 and "Compiling" in compiled.stderr
-    assert compiled.stdout == simpy.stdout
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "blocked"))
+    monkeypatch.setattr(kernel, "_loaded", [])
+    monkeypatch.setattr("crowdsim.engines.compiled.jit.compile_kernel", lambda: code)
+    assert not kernel.is_compiled() and not cache.fill_in_background.__wrapped__()
+    small = yaml.safe_load(SMALL)
+    compiled, simpy = (crowdsim.run(small, engine=name, jobs=1).to_json() for name in ("compiled", "simpy"))
+    assert compiled == simpy and "Compiling" in capsys.readouterr().err
 
 
-def test_a_damaged_cache_is_rebuilt_in_the_background_while_simpy_answers(tmp_path, monkeypatch):
+def test_a_damaged_file_counts_as_none(tmp_path, monkeypatch):
     kernel.load()
     whole = cache.file().read_bytes()
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     cache.file().parent.mkdir()
-    cache.file().write_bytes(whole)
-    assert cache.read()
-    for damaged in (b"", whole[:-1], whole[:1000] + bytes(100 * [255]) + whole[1100:]):
-        cache.file().write_bytes(damaged)
-        assert cache.read() is None
+    for content in (whole, b"", whole[:-1], whole[:1000] + bytes(100 * [255]) + whole[1100:]):
+        cache.file().write_bytes(content)
+        assert (cache.read() is not None) == (content == whole)
 
-    command = ("run", "crowd", "--replications", 2, "--jobs", 1, "--json", "--no-report")
-    meanwhile = run_command(*command)
+
+def test_an_edited_rule_is_compiled_in_the_background_while_simpy_answers(tmp_path):
+    how = copy_of_package(tmp_path, TURNED_DECISION)
+    how["env"] |= {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    where = "from crowdsim.engines.compiled import cache; print(cache.file())"
+    file = Path(subprocess.check_output([sys.executable, "-c", where], text=True, **how).strip())
+    file.parent.mkdir(parents=True)
+    file.write_bytes(b"damaged")
+
+    crowd = Path(__file__).parents[2] / "scenarios" / "crowd.yaml"
+    command = ("run", crowd, "--replications", 2, "--jobs", 1, "--json", "--no-report")
+    meanwhile = run_command(*command, **how)
     assert meanwhile.returncode == 0 and "Compiling" not in meanwhile.stderr
-    wait_until(cache.read, 280)
-    later = run_command(*command, "--engine", "compiled")
+    wait_until(lambda: file.stat().st_size > len(b"damaged") and is_compiled(**how))
+    later = run_command(*command, "--engine", "compiled", **how)
     assert later.stdout == meanwhile.stdout and "Compiling" not in later.stderr

@@ -12,7 +12,9 @@ from crowdsim.execution import cluster
 from crowdsim.progress import Progress, watched_by
 from tests.processes import copy_of_package, wait_until
 
-SCENARIO = crowdsim.load("patrol", {"replications": 12, "dispatch.policies": ["uni", "us"]})
+SCENARIO = crowdsim.load(
+    "patrol", {"duration": "8d", "warmup": "1d", "replications": 12, "dispatch.policies": ["uni", "us"]}
+)
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 

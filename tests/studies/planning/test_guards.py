@@ -46,7 +46,7 @@ def rounds(desk):
     return desk(keys | {"predictors.readers.service": "10min"})
 
 
-def test_a_week_does_not_hide_an_overload():
+def test_a_week_does_not_hide_an_overload(rough_margins):
     """20 tasks an hour of 30 minutes each keep exactly 10 people busy."""
     assert crowdsim.plan(fault("hidden_overload")).settings == {"uni": {"predictors.team.staff": 11}}
 
@@ -83,7 +83,7 @@ def test_days_that_the_file_does_not_measure_are_planned_for_if_they_would_fail(
     assert "lengthened to a whole week" in said(result)
 
 
-def test_the_night_is_staffed():
+def test_the_night_is_staffed(rough_margins):
     result = crowdsim.plan(fault("empty_night"))
     assert result.settings["oldest"]["predictors.rads.shifts.night.staff"] == 1
 
@@ -106,7 +106,7 @@ def test_without_guards_the_plan_says_what_it_gives_up(quiet_night):
     assert "One more post for readers on night would bring those hours back" in said(result)
 
 
-def test_hours_that_are_closed_today_are_not_guarded(quiet_night):
+def test_hours_that_are_closed_today_are_not_guarded(quiet_night, rough_margins):
     assert crowdsim.plan(crowdsim.load(quiet_night, {NIGHT: 0}), {NIGHT: "0..2"}).settings["uni"] == {NIGHT: 0}
 
 
@@ -157,14 +157,14 @@ def test_misses_do_not_pay_for_a_saving():
     assert "give `missed` a target of its own" in said(result)
 
 
-def test_the_advice_to_loosen_the_guard_on_misses_works():
+def test_the_advice_to_loosen_the_guard_on_misses_works(rough_margins):
     """One opinion never overturns odds of 49 to 1."""
     scenario, vary = fault("rare", {"predictors.team.cost.per_label": 1}), {QUOTA: "1,3"}
     assert crowdsim.plan(scenario, vary, guards=False).settings["uni"] == {QUOTA: 1}
     assert crowdsim.plan(crowdsim.load(scenario, {"targets.missed": 1}), vary).settings["uni"] == {QUOTA: 1}
 
 
-def test_the_ward_keeps_its_positives_and_its_night():
+def test_the_ward_keeps_its_positives_and_its_night(rough_margins):
     scenario = fault("ward")
     result = crowdsim.plan(scenario, policies="oldest")
     planned = crowdsim.load(scenario, result.settings["oldest"] | INDEPENDENT)
@@ -184,7 +184,7 @@ def test_a_lone_doctor_who_cannot_give_a_second_opinion_is_named():
 
 
 @pytest.mark.parametrize("today", [6, 3])
-def test_no_work_goes_unseen_however_bad_today_is(rounds, today):
+def test_no_work_goes_unseen_however_bad_today_is(rounds, today, rough_margins):
     assert crowdsim.plan(crowdsim.load(rounds, {STAFF: today}), lock=[QUOTA]).settings["uni"] == {STAFF: 5}
 
 

@@ -47,7 +47,7 @@ def test_a_class_with_too_few_takers_is_the_reason(department):
     assert result.best is None and "Too few people may take the class mr: only neuro, with 1 post" in said(result)
 
 
-def test_hours_are_guarded_only_for_those_who_are_staffed_then(department):
+def test_hours_are_guarded_only_for_those_who_are_staffed_then(department, rough_margins):
     """MR is read by day only, so its night tasks are late today, and no plan needs to mend that."""
     shifts = {
         "day": {"start": "04:00", "end": "24:00", "staff": 3},
@@ -58,7 +58,7 @@ def test_hours_are_guarded_only_for_those_who_are_staffed_then(department):
     assert crowdsim.plan(crowdsim.load(department, keys), {night: [0, 3]}).settings["oldest"] == {night: 0}
 
 
-def test_tasks_that_leave_are_dropped_work_unless_a_target_covers_them():
+def test_tasks_that_leave_are_dropped_work_unless_a_target_covers_them(rough_margins):
     """With no patience this is Erlang's loss system: at a load of 1, n people lose 1/2, 1/5, 1/16, 1/65, 1/326."""
     tasks = {"arrivals": {"per_hour": 6}, "patience": "1s"}
 
@@ -76,13 +76,13 @@ def test_a_backlog_is_cleared_in_time():
     assert crowdsim.plan(scenario).settings["oldest"] == {STAFF: 5}
 
 
-def test_a_backlog_is_not_cleared_by_leaving():
+def test_a_backlog_is_not_cleared_by_leaving(rough_margins):
     """One person begins 30 of the 300 in the 295 minutes that they wait, so it takes ten."""
     scenario = capacity({"arrivals": {"per_hour": 1}, "backlog": 300, "patience": "295min"}, {"backlog_cleared": "11h"})
     assert crowdsim.plan(scenario).settings["oldest"] == {STAFF: 10}
 
 
-def test_a_plan_does_not_save_by_letting_a_backlog_leave():
+def test_a_plan_does_not_save_by_letting_a_backlog_leave(rough_margins):
     """As above, with no target on the backlog."""
     tasks = {"arrivals": {"per_hour": 1}, "backlog": 300, "patience": "295min"}
     scenario = capacity(tasks, {"on_time": {"share": 0.5, "within": "2d"}})
@@ -123,7 +123,7 @@ def test_steps_are_left_as_they_are(protocol):
     assert any("The `steps` were kept" in warning for warning in result.warnings)
 
 
-def test_any_threshold_can_be_varied(protocol):
+def test_any_threshold_can_be_varied(protocol, rough_margins):
     """The fewer second reads, the less is paid."""
     key = "dispatch.steps.second.when.score_above"
     result = crowdsim.plan(protocol, {key: "50%,70%,90%"})
@@ -141,7 +141,7 @@ def test_errors_cannot_be_minimised_without_accuracy(nothing_runs):
         crowdsim.plan(capacity({"count": 10}, {"cost": 100}), minimise="error")
 
 
-def test_each_class_has_its_own_limit_on_the_backlog_that_leaves():
+def test_each_class_has_its_own_limit_on_the_backlog_that_leaves(rough_margins):
     """Nobody may lose over 1% of the grave backlog because 90% of the plain tasks may leave. As above, it takes ten."""
     classes = {
         "grave": {"backlog": 300, "patience": "295min"},
@@ -151,7 +151,7 @@ def test_each_class_has_its_own_limit_on_the_backlog_that_leaves():
     assert crowdsim.plan(scenario, {STAFF: "1..12"}).settings["oldest"] == {STAFF: 10}
 
 
-def test_posts_that_only_the_backlog_needs_are_not_offered_as_lasting():
+def test_posts_that_only_the_backlog_needs_are_not_offered_as_lasting(rough_margins):
     """100 tasks are 16.7 hours of work, so it takes three people to end by 15:00. New work needs only one."""
     shifts = {"day": {"start": "08:00", "end": "16:00", "staff": 1, "days": "mon-fri"}}
     readers = {"service": "10min", "shifts": shifts, "contract": {"hours": 40}, "cost": {"per_hour": 10}}

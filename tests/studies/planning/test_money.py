@@ -20,7 +20,7 @@ def batch(desk):
     return desk(keys | {"predictors.readers.cost": {"per_label": 1}})
 
 
-def test_a_fraction_of_a_label_meets_both_targets():
+def test_a_fraction_of_a_label_meets_both_targets(rough_margins):
     settings = crowdsim.plan(fault("fractional"), lock="predictors.crowd.staff").settings
     assert settings["us"][QUOTA] == pytest.approx(2.6, abs=0.11)
 
@@ -33,7 +33,7 @@ def test_a_budget_points_to_minimise_which_spends_it():
     assert "“Missed positives” rises" in said(result) and "dropped" not in said(result)
 
 
-def test_prices_choose_the_stopping_rule_without_an_error_target(batch):
+def test_prices_choose_the_stopping_rule_without_an_error_target(batch, rough_margins):
     """At 25 a mistake, 1, 3, 5 and 7 labels come to 6, 5.6, 6.45 and 7.8 a task."""
     totals = {labels: labels + 25 * majority_error(labels) for labels in (1, 3, 5, 7)}
     scenario = crowdsim.load(batch, {"prices": {"missed": 25, "false_alarms": 25}})
@@ -48,7 +48,7 @@ def test_dear_misses_lower_the_threshold(batch):
     assert 1 / 65 < crowdsim.plan(scenario, lock=["predictors", QUOTA]).settings["uni"][THRESHOLD] < 0.2
 
 
-def test_the_price_of_lateness_buys_posts(desk):
+def test_the_price_of_lateness_buys_posts(desk, rough_margins):
     """By Erlang C, 6 an hour of 10 minutes wait with a chance of 1/3, 1/11 and 1/49 under 2, 3 and 4 people.
 
     Of 1,008 tasks a week at 12 each, the third post saves 2,932 and the fourth 853. A post costs 1,680.

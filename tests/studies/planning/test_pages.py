@@ -102,6 +102,6 @@ def test_the_plan_page_gives_the_rota(desk, open_page, tmp_path):
         assert words in page.inner_text("main")
 
 
-def test_a_page_with_no_plan_says_why(desk, open_page, tmp_path):
+def test_a_page_with_no_plan_says_why(desk, open_page, tmp_path, rough_margins):
     page = open_page(html(crowdsim.plan(desk(), {STAFF: "1..2"}), tmp_path))
     assert page.inner_text(".sentence").startswith("No plan meets the target “Wrong decisions”")

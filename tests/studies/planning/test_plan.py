@@ -92,7 +92,7 @@ def _lenient(verdict):
     return lambda assessment: "met" if assessment.replications == 5 else verdict(assessment)
 
 
-def test_a_cheaper_plan_on_the_very_edge_is_named_unproven(desk):
+def test_a_cheaper_plan_on_the_very_edge_is_named_unproven(desk, rough_margins):
     """Nobody errs on 24 tasks a run. Wilson's upper end for none in 640 runs is 0.025%, so 0.02% cannot be shown."""
     scenario = desk({"tasks": {"count": 24}, "duration": None, "targets": {"error": "0.02%"}})
     scenario = crowdsim.load(scenario, {"predictors.readers.accuracy": 1, "predictors.readers.cost": {"per_label": 1}})
@@ -101,7 +101,7 @@ def test_a_cheaper_plan_on_the_very_edge_is_named_unproven(desk):
     assert [(one["settings"], one["replications"]) for one in plan["unproven"]] == [({"tasks.count": 24}, 640)]
 
 
-def test_the_opening_names_a_cheaper_unproven_plan_of_another_policy(desk):
+def test_the_opening_names_a_cheaper_unproven_plan_of_another_policy(desk, rough_margins):
     """One label of 80% sits on the target's very edge. Waiting for two to agree is clearly better, and dearer."""
     keys = {"targets": {"error": 0.2}, "dispatch.policies": ["uni", "us"], "dispatch.agree": 2}
     scenario = desk(keys | {"predictors.readers.cost": {"per_label": 1}, "duration": "4h"})
@@ -238,7 +238,7 @@ def test_bad_input_is_refused_before_any_run(desk, nothing_runs, overrides, argu
         ({}, {QUOTA: "1,2"}, "stricter stopping rule"),
     ],
 )
-def test_no_plan_comes_with_its_reason(desk, overrides, vary, reason):
+def test_no_plan_comes_with_its_reason(desk, overrides, vary, reason, rough_margins):
     summary = crowdsim.plan(desk(overrides), vary).to_dict()
     assert (summary["best"], summary["plans"]["uni"]["feasible"]) == (None, False)
     assert reason in summary["plans"]["uni"]["reason"]

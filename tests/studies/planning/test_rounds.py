@@ -69,7 +69,7 @@ def test_trouble_that_is_soon_over_brings_short_intervals_into_the_search():
     assert "30min" in interval_values(crowdsim.load(keys))["tasks.every"]
 
 
-def test_a_hot_site_does_not_carry_the_target_for_the_rest():
+def test_a_hot_site_does_not_carry_the_target_for_the_rest(rough_margins):
     """Checks every 12 hours find half of the other sites' trouble in time, which is 97.6% of all trouble."""
     keys = yard() | {"trouble": {"per_day": 0.5}, "targets": {"found": {"share": 0.9, "within": "6h"}}}
     keys["map"]["sites"]["gate 0"] = {"x": 0, "y": 0, "weight": 100, "every": "4h"}

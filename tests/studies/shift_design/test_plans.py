@@ -79,20 +79,20 @@ def test_its_page_and_files(ward, open_page, tmp_path):
     assert np.all((present >= posts(plan).ravel() - 1e-6) & (present < posts(plan).ravel() + 2))  # with overtime
 
 
-def test_with_no_shifts_yet_a_weekly_target_does_not_cost_the_night(desk):
+def test_with_no_shifts_yet_a_weekly_target_does_not_cost_the_night(desk, rough_margins):
     """The night brings 4% of the tasks, so 70% could start in time with nobody there."""
     _, plan = planned(desk({"tasks.arrivals.by_hour": [1] * 8 + [12] * 16}))
     assert posts(plan)[:, :7].min() >= 1
 
 
-def test_work_that_may_wait_needs_no_night_shift(desk):
+def test_work_that_may_wait_needs_no_night_shift(desk, rough_margins):
     choices = {"lengths": "8h", "starts": "08:00, 12:00"}
     result, plan = planned(desk({"targets.started_on_time.within": "36h"}, shift_choices=choices))
     assert 7 * 24 <= posts(plan).sum() <= 7 * 32  # a day brings 24 hours of work, and the last task is overtime
     assert result.best == "uni"
 
 
-def test_each_group_gets_shifts_for_the_class_that_it_takes(desk):
+def test_each_group_gets_shifts_for_the_class_that_it_takes(desk, rough_margins):
     group = {"service": "15min", "shift_choices": {"lengths": "8h", "start_every": "8h"}, "cost": {"per_hour": 10}}
     classes = {
         "clinic": {"arrivals": {"per_day": 60, "by_hour": [0] * 8 + [1] * 8 + [0] * 8}},
