@@ -9,7 +9,7 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.hours import HourCounts
-from crowdsim.analysis.measuring.load import measured_workload, overrun_shares
+from crowdsim.analysis.measuring.load import measured_workload, overrun_share
 from crowdsim.analysis.measuring.measures import MEASURES, Measures
 from crowdsim.analysis.measuring.sites import SiteSums
 from crowdsim.estimate.workload import BUSY, FULL_LOAD, ClassLoad, Workload
@@ -108,11 +108,14 @@ class Sample:
         as_asked = {one.task_class: one for one in asked.loads if one.task_class in short} if asked else {}
         return [as_asked.get(one.task_class, one) for one in done]
 
-    @property
-    def overrun(self) -> dict[str, float]:
-        """For each group, the share of its work that runs into breaks or overtime. A batch has none."""
+    def overrun(self, *groups: str) -> float:
+        """Give the share of these groups' work that runs into breaks or overtime. A batch has none."""
         work = [run.work for run in self.runs if run.work]
-        return overrun_shares(work) if work else {}
+        return overrun_share(work, groups) if work else 0.0
+
+    def at_work(self, groups: Iterable[str]) -> list[str]:
+        """Name those of these groups that gave any label."""
+        return [name for name in groups if self.groups[name].mean("labels") > 0]
 
     @property
     def by_site(self) -> SiteSums:

@@ -77,8 +77,8 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
     yield from (sentence[0].lower() + sentence[1:] for sentence in on_opening_backlog(scenario, sample))
     yield from _starved_classes(scenario, sample)
     yield from _lost_staff(scenario, sample)
-    for name, overrun in sample.overrun.items():
-        if overrun > MUCH_OVERRUN:
+    for name in scenario.predictors:
+        if (overrun := sample.overrun(name)) > MUCH_OVERRUN:
             yield (
                 f"{overrun:.0%} of the work of {name} runs into breaks or past the end of a shift, since nobody puts "
                 f"down {nouns.a_task} half done. The load and the waits rely on that, so check that people would do it."
@@ -127,16 +127,14 @@ def on_opening_backlog(scenario: Scenario, sample: Sample) -> Iterator[str]:
 
 def on_needed_overrun(sample: Sample) -> Iterator[str]:
     """Say so if the service would be overloaded without the work that is done in breaks and overtime."""
-    overrun, needed = sample.overrun, {}
-    for load in () if sample.overloaded else sample.loads:
-        least = min(overrun[name] for name in load.groups)
-        if FULL_LOAD * (1 - least) <= load.ratio < FULL_LOAD:
-            needed[load.groups] = least
-    for groups, part in needed.items():
-        yield (
-            f"The service keeps up only because {_rounded(100 * part)}% of the work of {listed(groups)} is finished "
-            "in breaks or after the end of a shift."
-        )
+    for load in sorted(sample.loads, key=lambda one: -one.ratio) if not sample.overloaded else ():
+        overrun = sample.overrun(*load.groups)
+        if FULL_LOAD * (1 - overrun) <= load.ratio < FULL_LOAD:
+            yield (
+                f"The service keeps up only because {_rounded(100 * overrun)}% of the work of "
+                f"{listed(sample.at_work(load.groups))} is finished in breaks or after the end of a shift."
+            )
+            return
 
 
 def on_growth(workload: Workload | None) -> Iterator[str]:

@@ -69,7 +69,7 @@ def test_a_label_that_outlasts_a_pause_uses_the_time_after_it(shift, service, a_
     desk = {"accuracy": 0.9, "service": service, "shifts": {"day": {"start": "8:00", "staff": 1} | shift}}
     sample = sample_of(DESK, {"duration": "20w", "tasks": {"count": 4, "every": "1d"}, "predictors.desk": desk})
     assert sample.load == pytest.approx(4 / a_day, rel=0.01)
-    assert sample.overrun["desk"] == pytest.approx(overrun, abs=0.005)
+    assert sample.overrun("desk") == pytest.approx(overrun, abs=0.005)
 
 
 @pytest.mark.parametrize(("service", "said"), [("3h", ["Under UNI, 11% of the work of desk"]), ("2h", [])])
@@ -85,8 +85,9 @@ def test_the_answer_says_when_only_overtime_keeps_the_service_up(every, is_neede
     """Nine hours of work every 25 hours are more than a shift of eight a day holds. Every 36 hours they are not."""
     desk = {"accuracy": 0.9, "service": "3h", "shifts": {"day": {"start": "8:00", "end": "16:00", "staff": 1}}}
     keys = {"duration": "20w", "replications": 2, "tasks": {"count": 3, "every": every}, "predictors.desk": desk}
+    keys["predictors.nobody"] = desk | {"shifts": {"day": {"start": "8:00", "end": "16:00", "staff": 0}}}
     answer = crowdsim.run(crowdsim.load(DESK, keys), "uni").answer
-    assert ("keeps up only because" in " ".join(answer.sentences)) == is_needed
+    assert ("% of the work of desk is finished in breaks" in " ".join(answer.sentences)) == is_needed
 
 
 def test_a_limit_on_each_visit_limits_capacity():

@@ -1,6 +1,6 @@
 """The work that runs show each group to do on each stage of a task, from which the load is worked out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -76,11 +76,11 @@ def _working_time(records: Records, assignments: Columns, team: np.ndarray, take
     return working
 
 
-def overrun_shares(runs: Sequence[Work]) -> dict[str, float]:
-    """Give the share of each group's work that runs into its breaks, or beyond the end of its shifts."""
-    overrun = np.sum([run.overrun for run in runs], axis=0)
-    whole = overrun + np.sum([run.seconds.sum(axis=1) for run in runs], axis=0)
-    return dict(zip(runs[0].scenario.predictors, (overrun / np.maximum(whole, 1)).tolist(), strict=True))
+def overrun_share(runs: Sequence[Work], groups: Collection[str]) -> float:
+    """Give the share of these groups' work that runs into their breaks, or beyond the ends of their shifts."""
+    rows = [name in groups for name in runs[0].scenario.predictors]
+    overrun = sum(run.overrun[rows].sum() for run in runs)
+    return float(overrun and overrun / (overrun + sum(run.seconds[rows].sum() for run in runs)))
 
 
 def measured_workload(runs: Sequence[Work], as_asked: bool = False) -> Workload | None:

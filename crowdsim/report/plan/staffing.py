@@ -62,10 +62,11 @@ def on_temporary_posts(study: PlanStudy) -> Iterator[str]:
 def on_workload(study: PlanStudy) -> Iterator[str]:
     """Name the busiest groups, if they have little time to spare."""
     assert study.best
-    busiest = max(study.best.tested.sample.loads, key=lambda one: one.ratio, default=None)
+    sample = study.best.tested.sample
+    busiest = max(sample.loads, key=lambda one: one.ratio, default=None)
     if busiest and BUSY <= busiest.ratio < math.inf:
         yield (
-            f"The work for {listed(busiest.groups)} is {busiest.ratio:.0%} of what they can do, which leaves little "
-            "time for any duty that the scenario does not include."
+            f"The work for {listed(sample.at_work(busiest.groups))} is {busiest.ratio:.0%} of what they can do, which "
+            "leaves little time for any duty that the scenario does not include."
         )
-    yield from on_needed_overrun(study.best.tested.sample)
+    yield from on_needed_overrun(sample)

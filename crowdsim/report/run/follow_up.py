@@ -109,7 +109,9 @@ def _on_time_ahead(study: RunStudy) -> Iterator[str]:
 
 
 def _on_what_next(study: RunStudy) -> Iterator[str]:
-    if study.verdict == "missed" and study.judgements[study.featured]:
+    if study.too_few_posts and study.verdicts[study.featured] == "met":
+        yield "To find the cheapest rota with enough posts, try crowdsim plan."
+    elif study.verdict == "missed" and study.judgements[study.featured]:
         sought = "a rota and a rule that meet" if study.scenario.has_accuracy else "a rota that meets"
         yield f"To find {sought} the targets, try crowdsim plan."
     else:

@@ -34,7 +34,7 @@ def requirement_name(scenario: Scenario, requirement: Requirement) -> str:
     """'the target “Wrong decisions” (at most 5%)', 'the guard “Work is not dropped” (never seen: at most 1%)'."""
     target = requirement.target
     if requirement.guard == "at_least":
-        return "the fewest posts that `at_least` allows"
+        return "its rule on the fewest posts (`at_least`)"
     if target is None:
         return "the need to keep up with the work"
     if target.measure == HOLDS:
