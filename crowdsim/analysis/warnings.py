@@ -80,8 +80,9 @@ def _faults(scenario: Scenario, policy: str, sample: Sample) -> Iterator[str]:
     for name in scenario.predictors:
         if (overrun := sample.overrun(name)) > MUCH_OVERRUN:
             yield (
-                f"{overrun:.0%} of the work of {name} runs into breaks or past the end of a shift, since nobody puts "
-                f"down {nouns.a_task} half done. The load and the waits rely on that, so check that people would do it."
+                f"{_rounded(100 * overrun)}% of the work of {name} runs into breaks or past the end of a shift, since "
+                f"nobody puts down {nouns.a_task} half done. The load and the waits rely on that, so check that people "
+                "would do it."
             )
 
 

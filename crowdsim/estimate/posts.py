@@ -40,7 +40,7 @@ def on_too_few_posts(scenario: Scenario) -> Iterator[str]:
             worst = int(short[posts[short].argmin()])
             day, time = divmod(worst * MINUTE, DAY)
             yield (
-                f"The rota of {name} has fewer posts than its `at_least` of {group.at_least:,} for "
+                f"The rota of {name} falls below its minimum of {group.at_least:,} on duty for "
                 f"{len(short) * MINUTE / HOUR:.3g} of the week's 168 hours. "
                 f"On {DAY_NAMES[day]} at {format_clock(time)} it has {posts[worst]:,}."
             )

@@ -14,7 +14,7 @@ WARD = {
 }
 # The late shift is alone from 20:00 to 23:00. The night is closed, so `at_least` asks for nobody then.
 BROKEN = (
-    "The rota of nurses has fewer posts than its `at_least` of 2 for 21 of the week's 168 hours. "
+    "The rota of nurses falls below its minimum of 2 on duty for 21 of the week's 168 hours. "
     "On Monday at 20:00 it has 1."
 )
 
