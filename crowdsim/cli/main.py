@@ -2,13 +2,13 @@
 
 import atexit
 import gc
-import signal
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from crowdsim import __version__
+from crowdsim.cli.interrupts import stop_on_signals
 from crowdsim.cli.terminal import guarded, prepare_streams
 
 COMMANDS = (
@@ -51,7 +51,7 @@ def crowdsim(
 
 def main() -> None:
     prepare_streams()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it clears up, as after Ctrl-C
+    stop_on_signals()
     # Importing the libraries and building graphs make many objects that all live on. Searching them for garbage as
     # often as Python would takes a fifth of a run's time.
     gc.set_threshold(100_000)

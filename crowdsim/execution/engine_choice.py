@@ -7,7 +7,7 @@ import numpy as np
 
 from crowdsim.dispatch.own_policy import Policy, policy_name
 from crowdsim.dispatch.setup import stopping_rule
-from crowdsim.engines.compiled import cache, kernel
+from crowdsim.engines.compiled import compiling, kernel
 from crowdsim.errors import InputError, Problem
 from crowdsim.estimate.size import expected_visits, least_labels
 from crowdsim.execution.chunks import WHEN_READY
@@ -109,7 +109,7 @@ def choose_engine(seconds: dict[str, float], longest_run: float, compute: Comput
         return "simpy"
     if kernel.is_compiled() or longest_run > COMPILING:  # a run cannot change engines half way
         return "compiled"
-    if not compute.cluster and cache.fill_in_background():
+    if not compute.cluster and compiling.fill_in_background():
         return WHEN_READY
     return "compiled" if saving > COMPILING else "simpy"
 

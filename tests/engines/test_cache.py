@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 import crowdsim
-from crowdsim.engines.compiled import cache, kernel
+from crowdsim.engines.compiled import cache, compiling, kernel
 from crowdsim.engines.compiled.sources import fingerprint
 from tests.processes import SMALL, copy_of_package, run_command, wait_until
 
@@ -49,14 +49,15 @@ def test_the_cached_code_runs_without_loading_the_compiler():
 
 
 def test_with_nowhere_to_cache_the_kernel_is_compiled_all_the_same(tmp_path, monkeypatch, capsys):
-    """A file stands where the cache's folder would go, which stops root too."""
+    """A file stands where the cache's folder would go, which stops root too. No process can be started either."""
     kernel.load()
     code = cache.read()
     (tmp_path / "blocked").touch()
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "blocked"))
     monkeypatch.setattr(kernel, "_loaded", [])
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
     monkeypatch.setattr("crowdsim.engines.compiled.jit.compile_kernel", lambda: code)
-    assert not kernel.is_compiled() and not cache.fill_in_background.__wrapped__()
+    assert not kernel.is_compiled() and not compiling.fill_in_background.__wrapped__()
     small = yaml.safe_load(SMALL)
     compiled, simpy = (crowdsim.run(small, engine=name, jobs=1).to_json() for name in ("compiled", "simpy"))
     assert compiled == simpy and "Compiling" in capsys.readouterr().err

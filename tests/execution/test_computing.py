@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import crowdsim
-from crowdsim.engines.compiled import cache, kernel
+from crowdsim.engines.compiled import compiling, kernel
 from crowdsim.execution import engine_choice
 from crowdsim.execution.chunks import WHEN_READY
 from crowdsim.execution.compute import Compute
@@ -46,7 +46,7 @@ def test_summary_has_the_same_bytes_however_it_is_computed(small):
 )
 def test_auto_waits_for_the_compiler_only_if_it_must(monkeypatch, on_simpy, earlier, one_run, kernel_is, chosen):
     monkeypatch.setattr(kernel, "is_compiled", lambda: kernel_is == "compiled")
-    monkeypatch.setattr(cache, "fill_in_background", lambda: kernel_is == "missing")
+    monkeypatch.setattr(compiling, "fill_in_background", lambda: kernel_is == "missing")
     seconds = {"simpy": on_simpy, "compiled": on_simpy / 50}
     assert engine_choice.choose_engine(seconds, one_run, Compute(jobs=1, seconds_so_far=earlier)) == chosen
 
@@ -108,11 +108,36 @@ def test_a_signal_stops_it_and_leaves_no_process(tmp_path, engine_name, jobs, is
         stop(started)
         said = started.communicate(timeout=30)[1]
         assert started.returncode == 130 and "Interrupted" in said and "Traceback" not in said
-        assert bool(family) == (jobs > 1)
+        assert bool(family) == (jobs > 1 or is_compiling)
         wait_until(lambda: not any(map(_is_alive, family)), 20)
     finally:
         for one in filter(_is_alive, (started, *family)):
             one.kill()
+
+
+SIGNAL_IN_A_FINALISER = """
+import signal, time
+import crowdsim
+from crowdsim.cli.main import main
+
+class Freed:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+def check(*_, **__):
+    Freed()
+    for _ in range(2000):
+        time.sleep(0.01)
+
+crowdsim.check = check
+main()
+"""
+
+
+def test_a_signal_that_lands_while_an_object_is_freed_is_not_lost():
+    command = [sys.executable, "-c", SIGNAL_IN_A_FINALISER, "check", "crowd"]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (130, "Interrupted. No result is left half-written.\n")
 
 
 def _is_alive(process):

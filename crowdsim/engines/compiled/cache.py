@@ -2,11 +2,8 @@
 
 import hashlib
 import os
-import subprocess
-import sys
 import time
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -53,32 +50,3 @@ def write(code: bytes) -> None:
 def note_use() -> None:
     with suppress(OSError):
         os.utime(file())
-
-
-@cache
-def fill_in_background() -> bool:
-    """Start a process that compiles and may outlive this one. Return whether the cache is being filled."""
-    try:
-        with lock().acquire(blocking=False):
-            pass
-    except OSError as error:
-        return isinstance(error, TimeoutError)  # another process is at it
-    # It must find this very package, though it leaves the working folder free to be removed.
-    path = [str(Path(entry).resolve()) for entry in sys.path]
-    script = f"import sys; sys.path[:] = {path!r}; from {__package__} import kernel; kernel.fill_cache()"
-    quiet = subprocess.DEVNULL
-    # Windows' form of a new session. Under DETACHED_PROCESS, a virtual environment's Python would open a window.
-    apart = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    try:
-        subprocess.Popen(
-            [sys.executable, "-c", script],
-            stdin=quiet,
-            stdout=quiet,
-            stderr=quiet,
-            cwd=file().parent,
-            start_new_session=True,
-            creationflags=apart,
-        ).returncode = 0  # nobody will wait for it, and Popen should not warn of that
-    except OSError:
-        return False
-    return True

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from crowdsim.engines.compiled import cache
+from crowdsim.engines.compiled import cache, compiling
 
 _loading = threading.Lock()
 _loaded: list[Callable[[int], int]] = []
@@ -30,13 +30,6 @@ def load() -> Callable[[int], int]:
     return _loaded[0]
 
 
-def fill_cache() -> None:
-    """This is the background process's job. Of several that start at once, one does it."""
-    with suppress(OSError), cache.lock().acquire(blocking=False):
-        if cache.read() is None:
-            _compile()
-
-
 def _compile_in_turn() -> bytes:
     try:
         with cache.lock():
@@ -46,9 +39,7 @@ def _compile_in_turn() -> bytes:
 
 
 def _compile() -> bytes:
-    from crowdsim.engines.compiled.jit import compile_kernel
-
-    code = compile_kernel()
+    code = compiling.compile_and_wait()
     with suppress(OSError):  # there is nowhere to write, or no room
         cache.write(code)
     return code

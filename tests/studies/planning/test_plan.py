@@ -275,7 +275,7 @@ def test_a_first_plan_compiles_at_once_unless_it_is_tiny(desk, monkeypatch, per_
         raise InterruptedError(lots[0].engine)
 
     monkeypatch.setattr("crowdsim.engines.compiled.kernel.is_compiled", lambda: False)
-    monkeypatch.setattr("crowdsim.execution.engine_choice.cache.fill_in_background", lambda: False)
+    monkeypatch.setattr("crowdsim.execution.engine_choice.compiling.fill_in_background", lambda: False)
     monkeypatch.setattr("crowdsim.execution.replicate._compile", lambda _: None)
     monkeypatch.setattr("crowdsim.execution.replicate._measure", stop)
     with pytest.raises(InterruptedError, match=engine):
