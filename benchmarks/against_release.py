@@ -29,10 +29,10 @@ for line in sys.stdin:
     print(eval(f"replications({line})")(), flush=True)
 """
 COMPILE = """
-import time
+import os
 from crowdsim.engines.compiled import kernel
 kernel.load()
-print(time.process_time())
+print(sum(os.times()[:4]))  # with the process that compiled
 """
 WHOLE_RUN = """
 import sys, tempfile
