@@ -9,7 +9,7 @@ import numpy as np
 
 from crowdsim.analysis.estimates import Estimate, share_of_tasks, student
 from crowdsim.analysis.hours import HourCounts
-from crowdsim.analysis.measuring.load import measured_workload, overrun_share
+from crowdsim.analysis.measuring.load import Work, measured_workload, overrun_share
 from crowdsim.analysis.measuring.measures import MEASURES, Measures
 from crowdsim.analysis.measuring.sites import SiteSums
 from crowdsim.estimate.workload import BUSY, FULL_LOAD, ClassLoad, Workload
@@ -91,10 +91,13 @@ class Sample:
         return HourCounts(on_time=counts[:, 1], judged=counts.sum(axis=1))
 
     @cached_property
+    def _work(self) -> list[Work]:
+        return [run.work for run in self.runs if run.work]
+
+    @cached_property
     def workload(self) -> Workload | None:
         """Who does how much on each stage of a task. A batch has none."""
-        work = [run.work for run in self.runs if run.work]
-        return measured_workload(work) if work else None
+        return measured_workload(self._work) if self._work else None
 
     @cached_property
     def loads(self) -> list[ClassLoad]:
@@ -104,14 +107,13 @@ class Sample:
         """
         done = self.workload.loads if self.workload else []
         short = [one.task_class for one in done if one.ratio >= BUSY and self.of_class(one.task_class).is_skipping]
-        asked = measured_workload([run.work for run in self.runs if run.work], as_asked=True) if short else None
+        asked = measured_workload(self._work, as_asked=True) if short else None
         as_asked = {one.task_class: one for one in asked.loads if one.task_class in short} if asked else {}
         return [as_asked.get(one.task_class, one) for one in done]
 
     def overrun(self, *groups: str) -> float:
         """Give the share of these groups' work that runs into breaks or overtime. A batch has none."""
-        work = [run.work for run in self.runs if run.work]
-        return overrun_share(work, groups) if work else 0.0
+        return overrun_share(self._work, groups) if self._work else 0.0
 
     def at_work(self, groups: Iterable[str]) -> list[str]:
         """Name those of these groups that gave any label."""

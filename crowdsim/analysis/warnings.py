@@ -128,7 +128,9 @@ def on_opening_backlog(scenario: Scenario, sample: Sample) -> Iterator[str]:
 
 def on_needed_overrun(sample: Sample) -> Iterator[str]:
     """Say so if the service would be overloaded without the work that is done in breaks and overtime."""
-    for load in sorted(sample.loads, key=lambda one: -one.ratio) if not sample.overloaded else ():
+    if sample.overloaded:
+        return
+    for load in sorted(sample.loads, key=lambda one: -one.ratio):
         overrun = sample.overrun(*load.groups)
         if FULL_LOAD * (1 - overrun) <= load.ratio < FULL_LOAD:
             yield (

@@ -108,7 +108,7 @@ def measure(records: Records, with_week: bool = False) -> Measures:
         of_class.values |= backlog_values(records, own, lag)
         _add_timeliness(of_class, timely, slice(task_class, task_class + 1))
     counted = _counted_labels(records, assignments, first)
-    _add_work(measures, records, assignments, counted, lag)
+    _add_work(measures, records, assignments, first, counted, lag)
     if scenario.has_steps:
         totals = step_totals(records, first, counted)
         measures.steps = {name: _of_step(one) for name, one in totals.items()}
@@ -129,7 +129,7 @@ def _of_opening_backlog(outcomes: np.ndarray) -> dict[str, float]:
 
 
 def _of_tasks(records: Records, measured: slice | np.ndarray, collisions: int) -> Measures:
-    times = time_values(records, measured)
+    times = time_values(records, measured)  # first, so that its columns are freed before the others are copied
     tasks, outcomes = Columns(records.tasks, measured), Columns(records.outcomes, measured)
     reason, labels = outcomes["reason"], int(outcomes["started"].sum())
     measures = Measures({"tasks": len(reason), "labels": labels} | times)
@@ -195,9 +195,9 @@ def _add_harm(measures: Measures, prices: Prices, timely: dict[str, Timeliness])
 
 
 def _add_work(
-    measures: Measures, records: Records, assignments: Columns, counted: np.ndarray, lag: float | None
+    measures: Measures, records: Records, assignments: Columns, first: int, counted: np.ndarray, lag: float | None
 ) -> None:
-    teams, count, first = records.scenario.teams, len(records.tasks), first_measured(records)
+    teams, count = records.scenario.teams, len(records.tasks)
     task = assignments["task"]
     team = team_of(records, assignments["predictor"]) if len(teams) > 1 else np.zeros(len(task), np.int8)
     working = (assignments["end"] - assignments["start"]).compress(counted).sum(dtype=float)

@@ -21,10 +21,10 @@ def is_compiled() -> bool:
 
 def load() -> Callable[[int], int]:
     """Return `loop.advance`, which takes the address of a Run. If another process is compiling it, wait for that."""
-    from crowdsim.engines.compiled.program import as_function
-
     with _loading:
         if not _loaded:
+            from crowdsim.engines.compiled.program import as_function
+
             _loaded.append(as_function(cache.read() or _compile_in_turn()))
             cache.note_use()
     return _loaded[0]
